@@ -36,6 +36,8 @@ type File struct {
 	Supplement string `json:"supplement,omitempty"`
 	Linked     bool   `json:"linked"`
 	Why        string `json:"why"`
+	// LLVM is the release that wrote a linked file.
+	LLVM int `json:"llvm,omitempty"`
 }
 
 // An Attempt records one place where a library was looked for.

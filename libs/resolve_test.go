@@ -48,7 +48,7 @@ func TestFirstCompleteSetIsChosen(t *testing.T) {
 	got := tr.resolve(tr.query())
 	wantEqual(t, "set", got.Set.Name, "free")
 	wantEqual(t, "files", tr.names(got.Files), []string{"[amdgcn-builtins]", "usr/free/any.bc"})
-	wantEqual(t, "last file", got.Files[1], libs.File{Library: "free", Path: tr.path("usr/free/any.bc"), Linked: true, Why: "for gfx90a"})
+	wantEqual(t, "last file", got.Files[1], libs.File{Library: "free", Path: tr.path("usr/free/any.bc"), Linked: true, Why: "for gfx90a", LLVM: 19})
 	wantEqual(t, "trace", tr.trace(got.Tried), []string{
 		"vendor opt/bc rejected lacks b.bc", "vendor opt/lib/bc absent", "vendor usr/bc absent", "vendor usr/lib/bc absent",
 		"free opt/free absent", "free usr/free found",

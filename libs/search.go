@@ -106,48 +106,55 @@ func (s *search) inFolder(name string, library Library, folder string) (found, e
 		// Files that name the same fact must agree on its value.
 		maps.Copy(result.bound, file.bound)
 		facts = facts.with(file.bound)
-		result.files = append(result.files, File{Library: name, Path: file.text, Linked: !library.Unlinked, Why: facts.first(rule.Why)})
+		result.files = append(result.files, File{Library: name, Path: file.text, Linked: !library.Unlinked, Why: facts.first(rule.Why), LLVM: file.llvm})
 	}
 	return result, nil
 }
 
+type foundFile struct {
+	expansion
+	llvm int
+}
+
 // file returns the first usable one of a file's names, or why the first one present is unusable.
-func (s *search) file(names []expansion, folder string, linked bool) (expansion, error) {
+func (s *search) file(names []expansion, folder string, linked bool) (foundFile, error) {
 	fault := fs.ErrNotExist
 	for _, name := range names {
 		path := filepath.Join(folder, name.text)
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
+		file := foundFile{expansion: expansion{path, name.bound}}
 		var err error
 		if linked {
-			err = s.readable(path)
+			file.llvm, err = s.readableRelease(path)
 		}
 		if err == nil {
-			return expansion{path, name.bound}, nil
+			return file, nil
 		}
 		if errors.Is(fault, fs.ErrNotExist) {
 			fault = fmt.Errorf("has %s, but %w", name.text, err)
 		}
 	}
-	return expansion{}, fault
+	return foundFile{}, fault
 }
 
-func (s *search) readable(path string) error {
+// readableRelease returns the release of LLVM that wrote a file, if the compiler can read it.
+func (s *search) readableRelease(path string) (int, error) {
 	// For a regular file the flag changes nothing, but spares Go four system calls.
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer file.Close()
 	producer, err := bitcode.ReadProducer(file)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	if producer.Major > s.LLVM {
-		return fmt.Errorf("LLVM %d wrote it, and clang %d cannot read newer bitcode", producer.Major, s.LLVM)
+		return 0, fmt.Errorf("LLVM %d wrote it, and clang %d cannot read newer bitcode", producer.Major, s.LLVM)
 	}
-	return nil
+	return producer.Major, nil
 }
 
 // lacks explains a folder that holds the library, but not the file that this build needs.

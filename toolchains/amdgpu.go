@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -95,7 +96,7 @@ func (t *Toolchain) lowerAMDGPU(ctx context.Context, l Lowering) ([]Stage, error
 // generateAMDGPU pauses LLVM 22 just before it structurizes branches, which it gets wrong unless the
 // joins are guarded. No option turns the faulty step off, and any earlier, LLVM would remove the guards.
 func (t *Toolchain) generateAMDGPU(l Lowering, out target.Format, action string) []Stage {
-	if t.Compiler.Major != 22 || !l.GuardsJoins {
+	if !t.Errata.Has(errata.HoistedPhi) {
 		return []Stage{t.backEnd("generate code", l, out, action)}
 	}
 	const pause = "amdgpu-unify-divergent-exit-nodes"

@@ -74,7 +74,7 @@ func (t *Toolchain) HeaderFolders() []string {
 
 // Supplement returns the stage that compiles a unit of the supplement library for the target.
 func (t *Toolchain) Supplement() Stage {
-	args := t.clangArgs()
+	args := slices.Concat(t.clangArgs(), t.Errata.FrontEnd(), t.Errata.Supplement())
 	switch {
 	case t.Target.Family == target.AMDGPU:
 		args = append(args, "-DTRICC_CODE_OBJECT_VERSION="+strconv.Itoa(t.CodeObjectVersion()), "-DTRICC_WAVE_SIZE="+strconv.Itoa(t.WaveSize()))
@@ -91,7 +91,7 @@ func (t *Toolchain) frontEnd(name string, s Source, out target.Format, action []
 	if err != nil {
 		return Stage{}, err
 	}
-	return Stage{Name: name, Tool: t.Compiler.Tool, Args: slices.Concat(args, s.Flags, action, []string{"-x", language}), Out: out}, nil
+	return Stage{Name: name, Tool: t.Compiler.Tool, Args: slices.Concat(args, t.Errata.FrontEnd(), s.Flags, action, []string{"-x", language}), Out: out}, nil
 }
 
 func (t *Toolchain) openCLArgs(s Source) (args []string, language string, err error) {

@@ -45,15 +45,12 @@ type Lowering struct {
 	Libraries []string
 	// Optimise is false for -O0.
 	Optimise bool
-	// GuardsJoins says that the caller will turn any [target.MachineIR] that a stage writes into the
-	// next one's input, with prepare.GuardJoins. Without that, LLVM 22 miscompiles some branches for AMD.
-	GuardsJoins bool
 	// Flags are the user's options for clang, the linker and ptxas.
 	Flags, LinkerFlags, PtxasFlags []string
 }
 
 // Lower returns the stages that link the device libraries, optimise and generate code.
-// Each reads what the one before it wrote.
+// Each reads what the one before it wrote, but [target.MachineIR] must first go through prepare.GuardJoins.
 func (t *Toolchain) Lower(ctx context.Context, l Lowering) ([]Stage, error) {
 	var stages []Stage
 	// Before this release, clang links libraries only into what it compiled from source.
@@ -109,7 +106,7 @@ func (t *Toolchain) stage(ctx context.Context, name string, program Program, out
 func (t *Toolchain) backEnd(name string, l Lowering, out target.Format, action ...string) Stage {
 	// Libraries spell the triple in their own ways, and the front end has already judged the options.
 	const otherSpelling = "warning: Linking two modules of different "
-	args := slices.Concat(t.clangArgs(), []string{"-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option"})
+	args := slices.Concat(t.clangArgs(), t.Errata.BackEnd(), []string{"-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option"})
 	for _, library := range l.Libraries {
 		args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 	"github.com/tricc/tricc/triples/nearest"
 )
@@ -33,6 +34,9 @@ type Settings struct {
 	PTXVersion triples.Version
 
 	DenormalsAreZero, UnsafeMath, FiniteOnly, ExactSqrt bool
+
+	// Uncured are the errata that the user wants left as they are.
+	Uncured []errata.ID
 }
 
 // A Toolchain is a profile applied to one compiler.
@@ -47,6 +51,8 @@ type Toolchain struct {
 	LibrariesErr error
 	// Prefixes are the install prefixes that were searched for libraries.
 	Prefixes []string
+	// Errata are the faults of the compiler and the libraries that a build cures.
+	Errata errata.List
 
 	machine  Machine
 	settings Settings
@@ -114,6 +120,7 @@ func (t *Toolchain) resolve(sets []libs.Set, libraries map[string]libs.Library) 
 	if err != nil {
 		t.LibrariesErr = fmt.Errorf("%s with %s: %w", t.Target, compiler, err)
 	}
+	t.Errata = t.ErrataOf(t.releases())
 	return nil
 }
 

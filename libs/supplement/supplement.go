@@ -17,6 +17,8 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+
+	"github.com/tricc/tricc/target/errata"
 )
 
 //go:embed cl
@@ -24,8 +26,9 @@ var sources embed.FS
 
 // A unit is a list of files under cl. Each file may use what the ones before it define.
 type unit struct {
-	name  string
-	files []string
+	name      string
+	overrides errata.Tool
+	files     []string
 }
 
 func units() []unit {
@@ -41,25 +44,25 @@ func units() []unit {
 		"math/fract.cl", "common/saturate.cl",
 	}
 	return []unit{
-		{"amdgcn-builtins", slices.Concat(
+		{"amdgcn-builtins", errata.Libclc, slices.Concat(
 			prelude,
 			[]string{"amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl"},
 			portable,
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl"},
 		)},
-		{"amdgcn-rocm", slices.Concat(
+		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,
 			[]string{"amdgcn/memory.cl", "common/address_space.cl", "common/atomic_relaxed.cl", "common/atomic_c11.cl"},
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl", "common/saturate.cl"},
 		)},
-		{"nvptx-builtins", slices.Concat(
+		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,
 			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl", "nvptx/ldexp.cl"},
 			portable,
 			[]string{"nvptx/infinity.cl", "nvptx/bytes.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
 		)},
-		{"nvptx-libdevice", slices.Concat(
+		{"nvptx-libdevice", "", slices.Concat(
 			prelude,
 			[]string{"math/half_turns.cl", "libdevice/basic.cl", "libdevice/log.cl"},
 		)},
@@ -73,6 +76,16 @@ func Names() []string {
 		names = append(names, u.name)
 	}
 	return names
+}
+
+// Overrides returns the library that the named unit is linked before, or "".
+func Overrides(name string) errata.Tool {
+	for _, u := range units() {
+		if u.name == name {
+			return u.overrides
+		}
+	}
+	return ""
 }
 
 // Source returns the named unit as one translation unit that includes no other file,

@@ -15,9 +15,9 @@ import (
 // release of clang.
 func Normalize(text string, language target.Format, t target.Target) (string, error) {
 	if language == target.CUDA || language == target.HIP {
-		return rewrite(text, t, unit.shareTemplateKernels, unit.hideUnitID, unit.callExactMathematics)
+		return rewrite(text, Options{Target: t}, unit.shareTemplateKernels, unit.hideUnitID, unit.callExactMathematics)
 	}
-	normal, err := rewrite(text, t, unit.markKernels, unit.checkKernels, unit.bindArguments, unit.checkVariables, unit.placeVariables, unit.placeFormats, unit.claimOpenCL, unit.callExactMathematics)
+	normal, err := rewrite(text, Options{Target: t}, unit.markKernels, unit.checkKernels, unit.bindArguments, unit.checkVariables, unit.placeVariables, unit.placeFormats, unit.claimOpenCL, unit.callExactMathematics)
 	// Such a call may be the very reason for a failure.
 	return normal, cmp.Or(refuseKernelCalls(cmp.Or(normal, text)), err)
 }
@@ -46,7 +46,7 @@ func stringAt(address ir.Value) (*ir.Global, string) {
 // claimOpenCL names the first version of OpenCL with generic pointers. Khronos' translator knows the
 // built-in functions only in a module that names one.
 func (u unit) claimOpenCL() error {
-	if u.target.Family == target.SPIRV {
+	if u.Target.Family == target.SPIRV {
 		const name = "opencl.ocl.version"
 		version := ir.NewTuple(ir.NewInt(ir.I32, 2), ir.NewInt(ir.I32, 0))
 		u.Named = slices.DeleteFunc(u.Named, func(named ir.NamedMetadata) bool { return named.Name == name }) // clang says 0.0
@@ -58,7 +58,7 @@ func (u unit) claimOpenCL() error {
 // callExactMathematics replaces what a GPU's back end refuses or only approximates. It comes from
 // the likes of __builtin_sin, as in the host's C++ library.
 func (u unit) callExactMathematics() error {
-	if u.target.Family == target.SPIRV {
+	if u.Target.Family == target.SPIRV {
 		return nil
 	}
 	letters := map[*ir.Type]string{ir.Float: "f", ir.Double: "d", ir.I32: "i"}

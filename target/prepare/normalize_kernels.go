@@ -30,10 +30,10 @@ func (u unit) markKernels() error {
 		if _, text := stringAt(fields[1]); !isFunction || text != "device_kernel\x00" {
 			return false
 		}
-		if u.target.Family == target.AMDGPU && !hasKernelConvention(fn) {
+		if u.Target.Family == target.AMDGPU && !hasKernelConvention(fn) {
 			err = fmt.Errorf("this clang has not made a kernel of %s; mark it with __attribute__((device_kernel))", Demangle(fn.Name))
 		}
-		if fn.Conv = ir.CallConv(u.target.CallingConvention(target.Kernel).Name); fn.Visibility == "hidden" {
+		if fn.Conv = ir.CallConv(u.Target.CallingConvention(target.Kernel).Name); fn.Visibility == "hidden" {
 			fn.Visibility = "protected"
 		}
 		return true
@@ -51,7 +51,7 @@ func (u unit) checkKernels() error {
 	for _, fn := range u.Functions {
 		hasResult := func(p *ir.Param) bool { return p.Attrs.Has("sret") }
 		isHiddenCopy := func(p *ir.Param) bool {
-			spaces := u.target.Spaces
+			spaces := u.Target.Spaces
 			return p.Typ.Kind == ir.PointerKind && p.Typ.Space == spaces.Private && spaces.Private != spaces.Generic && !p.Attrs.Has("byval")
 		}
 		switch {
@@ -100,8 +100,8 @@ func (u unit) bindArguments() error {
 			switch {
 			case old.Typ == ir.I1:
 				cast.Op, types[i] = ir.OpTrunc, ir.I8
-			case old.Typ.Kind == ir.PointerKind && old.Typ.Space == u.target.Spaces.Generic && !old.Attrs.Has("byval"):
-				cast.Op, types[i] = ir.OpAddrSpaceCast, u.Types.PointerTo(old.Typ.Elem, u.target.Spaces.Global)
+			case old.Typ.Kind == ir.PointerKind && old.Typ.Space == u.Target.Spaces.Generic && !old.Attrs.Has("byval"):
+				cast.Op, types[i] = ir.OpAddrSpaceCast, u.Types.PointerTo(old.Typ.Elem, u.Target.Spaces.Global)
 			default:
 				continue
 			}

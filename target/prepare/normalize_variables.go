@@ -32,7 +32,7 @@ func (u unit) checkVariables() error {
 // placeVariables moves plain variables to global memory, and takes C's zeros from those in local
 // memory, which nothing initialises.
 func (u unit) placeVariables() error {
-	spaces, moved := u.target.Spaces, map[ir.Value]ir.Value{}
+	spaces, moved := u.Target.Spaces, map[ir.Value]ir.Value{}
 	for i, g := range u.Globals {
 		switch {
 		case strings.HasPrefix(g.Name, "llvm.") || g.Section == "llvm.metadata" || g.Alias:
@@ -63,10 +63,10 @@ func isBlank(c *ir.Const) bool {
 
 // placeFormats copies the strings of printf to constant memory, as SPIR-V requires.
 func (u unit) placeFormats() error {
-	if u.target.Family != target.SPIRV {
+	if u.Target.Family != target.SPIRV {
 		return nil
 	}
-	constant := u.Types.PointerTo(ir.I8, u.target.Spaces.Constant)
+	constant := u.Types.PointerTo(ir.I8, u.Target.Spaces.Constant)
 	sig := u.Types.Func(ir.I32, []*ir.Type{constant}, true)
 	var printf *ir.Function
 	for caller, call := range u.instructions() {
@@ -91,7 +91,7 @@ func (u unit) placeFormats() error {
 
 // constantCopy returns the address that matches one in a variable, in a copy of it in constant memory.
 func (u unit) constantCopy(address ir.Value, of *ir.Global) ir.Value {
-	space := u.target.Spaces.Constant
+	space := u.Target.Spaces.Constant
 	c, isExpression := address.(*ir.Const)
 	if !isExpression {
 		twin := u.AddGlobal(fmt.Sprintf(".format.%d", len(u.Globals)), of.Elem, space)

@@ -2,10 +2,7 @@ package prepare
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
@@ -15,38 +12,27 @@ import (
 // generic one, but it still clears structs and arrays to 0, and older clang uses 0 throughout. Here every
 // null becomes that cast. In memory and in aggregates a local pointer is held as its generic address, so
 // that cleared bytes are null too.
-func unifyLocalNulls(text string, t target.Target) (string, error) {
-	if t.Family != target.NVPTX || !mentionsNull(text, t.Spaces.Local) {
-		return text, nil
+func (u unit) unifyLocalNulls() error {
+	p := localPointers{u.Types.Pointer(u.Target.Spaces.Local), u.Types.Pointer(u.Target.Spaces.Generic), u.Types.Int(u.Target.PointerBits)}
+	mentionsNull := false
+	u.Rewrite(func(v ir.Value) ir.Value { mentionsNull = mentionsNull || p.isNull(v); return v })
+	if !mentionsNull {
+		return nil // nothing can tell one null from another
 	}
-	return rewrite(text, t, func(u unit) error {
-		p := localPointers{u.Types.Pointer(u.target.Spaces.Local), u.Types.Pointer(u.target.Spaces.Generic), u.Types.Int(u.target.PointerBits)}
-		u.Rewrite(p.clearNullMembers)
-		for _, g := range u.Globals {
-			g.Init = p.cleared(g.Init)
-		}
-		for _, fn := range u.Functions {
-			for _, block := range fn.Blocks {
-				var mended []*ir.Inst
-				for _, in := range block.Insts {
-					mended = append(mended, p.mend(in)...)
-				}
-				block.Insts = mended
+	u.Rewrite(p.clearNullMembers)
+	for _, g := range u.Globals {
+		g.Init = p.cleared(g.Init)
+	}
+	for _, fn := range u.Functions {
+		for _, block := range fn.Blocks {
+			var mended []*ir.Inst
+			for _, in := range block.Insts {
+				mended = append(mended, p.mend(in)...)
 			}
-		}
-		return nil
-	})
-}
-
-// mentionsNull spares the many modules that cannot tell one null from another.
-func mentionsNull(text string, space int) bool {
-	pointer := "ptr addrspace(" + strconv.Itoa(space) + ")"
-	for line := range strings.Lines(text) {
-		if strings.Contains(line, " null") && strings.Contains(line, pointer) {
-			return true
+			block.Insts = mended
 		}
 	}
-	return false
+	return nil
 }
 
 type localPointers struct{ local, generic, bits *ir.Type }

@@ -2,40 +2,13 @@ package prepare
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// passWholeObjects mends two ways in which a struct or union that is passed by value gets damaged.
-//
 // A union has the type of one of its members, and for AMD and NVIDIA it travels field by field. So the bytes
 // that are padding in that member are lost, though another has data there. And LLVM 19 reads a packed
 // argument for NVIDIA as if it were aligned. Both now travel as plain words of the same size and alignment.
-func passWholeObjects(text string, t target.Target) (string, error) {
-	if t.Family != target.AMDGPU && t.Family != target.NVPTX || !mayDamageObjects(text) {
-		return text, nil
-	}
-	return rewrite(text, t, unit.copyWholeObjects, unit.carryWholeObjects)
-}
-
-// mayDamageObjects spares the modules whose unions hold only numbers and arrays of them.
-func mayDamageObjects(text string) bool {
-	anyPacked := false
-	for line := range strings.Lines(text) {
-		if !strings.HasPrefix(line, "%") {
-			continue
-		}
-		name, body, _ := strings.Cut(line, " = type ")
-		isUnion := strings.HasPrefix(strings.TrimLeft(name, `%"`), ir.UnionPrefix)
-		if isUnion && (strings.Contains(body, "%") || strings.Contains(body, "<3 x")) {
-			return true
-		}
-		anyPacked = anyPacked || strings.HasPrefix(body, "<{")
-	}
-	return anyPacked && strings.Contains(text, "byval(")
-}
 
 // hidesBytes reports a type with padding inside a union.
 func (u unit) hidesBytes(t *ir.Type, inUnion bool) bool {

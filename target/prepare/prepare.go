@@ -4,6 +4,7 @@ package prepare
 
 import (
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/internal/llvm"
 )
 
@@ -24,6 +25,8 @@ type Options struct {
 	Extensions []string `json:"extensions,omitempty"`
 	// Libraries are the paths of the device libraries that will be linked.
 	Libraries []string `json:"-"`
+	// Errata are the faults of the tools that passes must cure.
+	Errata []errata.ID `json:"errata,omitempty"`
 	// WaveSize and CodeObjectVersion are AMD's.
 	WaveSize          int `json:"wave_size,omitempty"`
 	CodeObjectVersion int `json:"code_object_version,omitempty"`
@@ -63,10 +66,7 @@ func Module(text string, o Options) (string, error) {
 			return "", err
 		}
 	}
-	if text, err = unifyLocalNulls(m.String(), o.Target); err != nil {
-		return "", err
-	}
-	return passWholeObjects(text, o.Target)
+	return runPasses(m.String(), o, beforeLinking())
 }
 
 // declarations returns the functions that something else has to define.

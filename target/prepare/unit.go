@@ -4,18 +4,17 @@ import (
 	"fmt"
 	"iter"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
 // rewrite parses a module, changes it step by step, and prints it.
-func rewrite(text string, t target.Target, steps ...func(unit) error) (string, error) {
+func rewrite(text string, o Options, steps ...func(unit) error) (string, error) {
 	parsed, err := ir.Parse(text)
 	if err != nil {
 		return "", fmt.Errorf("its IR has something that no GPU runs: %w", err)
 	}
 	for _, step := range steps {
-		if err := step(unit{parsed, t}); err != nil {
+		if err := step(unit{parsed, o}); err != nil {
 			return "", err
 		}
 	}
@@ -25,7 +24,7 @@ func rewrite(text string, t target.Target, steps ...func(unit) error) (string, e
 // A unit is a module that has been parsed whole, for the changes that its outline cannot show.
 type unit struct {
 	*ir.Module
-	target target.Target
+	Options
 }
 
 // instructions yields each instruction, after the function that has it.

@@ -14,6 +14,7 @@ import (
 
 // The parts of commands.
 const (
+	withClang23 = "TRICC_CLANG=$tools/llvm-23/usr/bin/clang-23 tricc "
 	withClang22 = "TRICC_CLANG=clang-22 tricc "
 	withClang19 = "TRICC_CLANG=clang-19 tricc "
 	withClang15 = "TRICC_CLANG=clang-15 tricc "

@@ -12,6 +12,7 @@ import (
 
 var ownOptions = []args.Option{
 	{Name: "--no-verify", Shape: args.Flag},
+	{Name: "--no-cure=", Shape: args.Joined},
 	{Name: "--spirv-route=", Shape: args.Joined},
 	{Name: "--target-env=", Shape: args.Joined},
 	{Name: "-j", Shape: args.JoinedOrSeparate},

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/spirv"
 )
 
@@ -28,6 +29,10 @@ func (p *parser) target(arg args.Arg, value string) (taken bool, err error) {
 		p.Environment, err = spirv.ParseEnvironment(value)
 	case "--spec-const=":
 		err = p.specConstant(value)
+	case "--no-cure=":
+		var id errata.ID
+		id, err = errata.Parse(value)
+		settings.Uncured = append(settings.Uncured, id)
 	case "--device-libs=":
 		settings.LibrarySet = value
 	case "--no-offloadlib", "--offloadlib":

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/libs/supplement"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
@@ -28,7 +29,7 @@ func (p *planner) generate(l lowering) string {
 	pass := &passes.Prepare{
 		Target: tc.Target, Whole: l.whole, Lower: true, Extensions: tc.Extensions(),
 		SpecConstants: p.SpecConstants, RequiredSpecConstants: p.wantedOfIR,
-		WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(),
+		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(),
 		ForSPIRVBackEnd: tc.Target.Family == target.SPIRV && tc.Route() == toolchains.Backend,
 	}
 	l.ir = p.pass(pass, l.subject, target.IR, append([]string{l.ir}, l.libraries...)...)
@@ -78,7 +79,7 @@ func (p *planner) deviceLibraries() []string {
 // lower runs the toolchain's stages, and checks what each of them writes.
 func (p *planner) lower(l lowering) string {
 	stages, err := p.tc.Lower(p.ctx, toolchains.Lowering{
-		To: l.to, Libraries: l.libraries, Optimise: p.Optimise, GuardsJoins: true,
+		To: l.to, Libraries: l.libraries, Optimise: p.Optimise,
 		Flags: p.BackEnd, LinkerFlags: p.Linker, PtxasFlags: p.Ptxas,
 	})
 	p.check(err)
@@ -103,7 +104,7 @@ func (p *planner) mend(l lowering, path string, format target.Format) string {
 		path = p.pass(&passes.GuardJoins{}, l.subject, target.IR, path)
 	case target.PTX:
 		path = p.pass(&passes.RaisePTXVersion{}, l.subject, target.PTX, path)
-		if p.tc.Compiler.Major < 19 {
+		if p.tc.Errata.Has(errata.RotateCount) {
 			path = p.pass(&passes.MaskRotations{}, l.subject, target.PTX, path)
 		}
 		// NVIDIA's OpenCL runtime binds constant memory itself.

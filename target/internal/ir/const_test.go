@@ -40,9 +40,22 @@ func TestFloatsKeepTheirBits(t *testing.T) {
 }
 
 func TestInexactFloatsAreRefused(t *testing.T) {
-	for _, literal := range []string{"65520.0", "65536.0", "1.0e-8", "0x3E60000000000000", "0x1", "0x7FF0000000000001", "0xH10000", "0xR0", "-0x1.0p0"} {
+	for _, literal := range []string{"65520.0", "65536.0", "0x3E60000000000000", "0x1", "0x7FF0000000000001", "0xH10000", "0xR0", "f0x10000", "+nan(0x200)", "1"} {
 		if c := parseFloat(Half, literal); c != nil {
 			t.Errorf("%s is read as the half %04X", literal, c.Bits)
+		}
+	}
+}
+
+func TestFloatsOfLLVM23(t *testing.T) {
+	for literal, want := range map[string]uint64{
+		"float f0x40490FDB": 0x40490FDB, "float 1.000000e-01": 0x3DCCCCCD, "float 1.401300e-45": 1, "float -0.000000e+00": 0x80000000,
+		"float +inf": 0x7F800000, "half -inf": 0xFC00, "double +qnan": 0x7FF8 << 48, "float -nan(0x5)": 0xFFC00005, "half +snan(0x1)": 0x7C01,
+		"half 9.997550e-02": 0x2E66, "half 5.960460e-08": 1, "half 6.550400e+04": 0x7BFF, "half 2049.0": 0x6800, "half 2051.0": 0x6802,
+		"half 6.103e-05": 0x400, "half -0x1.8p0": 0xBE00, "bfloat 3.140630e+00": 0x4049, "double 1.000000e-01": 0x3FB999999999999A,
+	} {
+		if got := mustParse(t, "@g = global "+literal).Globals[0].Init.(*Const).Bits; got != want {
+			t.Errorf("%s is read as %X", literal, got)
 		}
 	}
 }

@@ -72,7 +72,15 @@ func (in *Inst) Callee() *Function {
 }
 
 // Args returns the arguments of a call.
-func (in *Inst) Args() []Value { return in.Operands[1:] }
+func (in *Inst) Args() []Value {
+	if in.Op == OpCallBr {
+		return in.Operands[1:min(1+len(in.Elem.Fields), len(in.Operands))]
+	}
+	return in.Operands[1:]
+}
+
+// labels returns the targets of a callbr.
+func (in *Inst) labels() []Value { return in.Operands[1+len(in.Args()):] }
 
 // ArgAttrs returns the attributes that a call gives an argument.
 func (in *Inst) ArgAttrs(i int) Attrs {
@@ -236,11 +244,13 @@ const (
 	RMWFMin
 	RMWFMaximum
 	RMWFMinimum
+	RMWFMaximumNum
+	RMWFMinimumNum
 )
 
 var rmwNames = [...]string{
 	"", "xchg", "add", "sub", "and", "nand", "or", "xor", "max", "min", "umax", "umin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat",
-	"fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum",
+	"fadd", "fsub", "fmax", "fmin", "fmaximum", "fminimum", "fmaximumnum", "fminimumnum",
 }
 
 func (op RMWOp) String() string { return rmwNames[op] }

@@ -1,10 +1,10 @@
 // Package ir holds LLVM IR in memory, and parses, verifies and prints its text as releases 15 to
-// 22 write it. The specification is https://llvm.org/docs/LangRef.html.
+// 23 write it. The specification is https://llvm.org/docs/LangRef.html.
 //
 // A module is plain data. There are no parent pointers or use lists to keep up: a pass edits
 // slices and fields, and then mends the uses with one call of ReplaceUses.
 //
-// What no GPU can run is refused by name: exception handling, computed and assembly gotos,
+// What no GPU can run is refused by name: exception handling, computed gotos,
 // indirect functions and scalable vectors.
 //
 // A module is not safe for concurrent use, not even for printing.

@@ -10,6 +10,7 @@ const (
 	OpRet         Op = iota + 1 // [value]
 	OpBr                        // target; or condition, then, else
 	OpSwitch                    // value, default, {constant, target}
+	OpCallBr                    // assembly, {argument}, default, {target}; as OpCall
 	OpUnreachable               //
 
 	OpAdd // left, right; and so on to OpFRem
@@ -102,6 +103,7 @@ var ops = [...]struct {
 	OpRet:         {"ret", 0, 1, 0, "a value or void"},
 	OpBr:          {"br", 1, 3, 0, "a label, or an i1 and two labels"},
 	OpSwitch:      {"switch", 2, many, 0, "an integer, a label, and distinct constants of that type with their labels"},
+	OpCallBr:      {"callbr", 2, many, 0, "inline assembly, arguments that match its type, and labels"},
 	OpUnreachable: {"unreachable", 0, 0, 0, "no operands"},
 
 	OpAdd:  {"add", 2, 2, wrapFlags, twoInts},

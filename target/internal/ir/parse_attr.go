@@ -17,7 +17,7 @@ func (p *parser) atAttribute() bool {
 	case "noundef", "align": // the commonest
 		return true
 	case "define", "declare", "attributes", "module", "source_filename", "uselistorder", "uselistorder_bb",
-		"section", "partition", "comdat", "addrspace", "asm", "tail", "musttail", "notail":
+		"section", "partition", "comdat", "addrspace", "asm", "to", "tail", "musttail", "notail":
 		return false
 	default:
 		return !beginsType(word) && !beginsConstant(word) && p.opcodes[word] == 0 && unsupported(word) == ""

@@ -106,6 +106,12 @@ func (p *parser) operands(in *Inst) {
 		in.Typ = p.typ()
 	case op == OpCall:
 		p.call(in)
+	case op == OpCallBr:
+		p.call(in)
+		p.expectWord("to")
+		p.pushTypedValue()
+		p.expect('[')
+		p.list(']', p.pushTypedValue)
 	case op >= OpLoad:
 		p.access(in, atomic)
 	case op == OpAlloca:

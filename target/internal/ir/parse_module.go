@@ -37,7 +37,12 @@ func (p *parser) declaration() {
 		p.m.SourceName = p.string()
 	case p.eatWord("module"):
 		p.expectWord("asm")
-		p.m.Asm = append(p.m.Asm, p.string())
+		if p.at('(') {
+			p.parenthesised() // LLVM 23 repeats the processor and its features
+		}
+		for more := true; more; more = p.tok.Kind == llvm.String {
+			p.m.Asm = append(p.m.Asm, p.string())
+		}
 	case p.eatWord("target"):
 		p.targetProperty()
 	case !p.skipUseListOrder():

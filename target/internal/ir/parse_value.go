@@ -36,8 +36,10 @@ func beginsConstant(word string) bool {
 	case "true", "false", "null", "none", "undef", "poison", "zeroinitializer", "splat", "c":
 		return true
 	}
-	return isHexInt(word)
+	return isHexInt(word) || isHexFloat(word)
 }
+
+func isHexFloat(word string) bool { return strings.HasPrefix(word, "f0x") }
 
 func isHexInt(word string) bool {
 	return len(word) > 3 && word[1:3] == "0x" && (word[0] == 'u' || word[0] == 's')
@@ -46,7 +48,7 @@ func isHexInt(word string) bool {
 func (p *parser) constant(t *Type) *Const {
 	word := p.word()
 	switch {
-	case p.tok.Kind == llvm.Number || isHexInt(word):
+	case p.tok.Kind == llvm.Number || isHexInt(word) || isHexFloat(word):
 		return p.numeral(t)
 	case p.tok.Kind == llvm.Punctuation:
 		return p.aggregate(t)
@@ -86,6 +88,14 @@ func (p *parser) numeral(t *Type) (c *Const) {
 	text := p.tok.Text
 	if len(text) > MaxDigits {
 		p.fail("a number has more than %d digits", MaxDigits)
+	}
+	if t.Kind == FloatKind && strings.HasSuffix(text, "nan") && strings.HasPrefix(p.text[p.tok.End:], "(") {
+		p.next()
+		text += "(" + p.parenthesised() + ")"
+		if c = parseValue(t, text); c == nil {
+			p.fail("%s is no value of type %s", shorten(text), shorten(t.String()))
+		}
+		return c
 	}
 	digits, negative := strings.CutPrefix(text, "-")
 	n, small := decimal(digits)

@@ -123,8 +123,6 @@ func unsupported(word string) string {
 		return "exceptions"
 	case "indirectbr", "blockaddress":
 		return "computed gotos"
-	case "callbr":
-		return "gotos in inline assembly"
 	case "ifunc", "dso_local_equivalent", "no_cfi", "ptrauth":
 		return "addresses that a dynamic linker works out"
 	case "prefix", "prologue", "gc":

@@ -58,6 +58,9 @@ func (p *printer) operands(in *Inst) {
 		p.put(" ").typed(operands[0]).put(" to ").typ(in.Typ)
 	case op == OpCall:
 		p.call(in)
+	case op == OpCallBr:
+		p.call(in)
+		p.put(" to ").typed(in.labels()[0]).put(" [").typedList(in.labels()[1:]).put("]")
 	case op == OpPhi:
 		p.put(" ").typ(in.Typ).put(" ")
 		for i := 0; i < len(operands); i += 2 {

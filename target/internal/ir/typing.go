@@ -100,6 +100,10 @@ func (ts *Types) result(in *Inst, a, b, c *Type) *Type {
 		return when(in.Typ.isData() && pairsFit(in.Operands, in.Typ), in.Typ)
 	case OpCall:
 		return callResult(in)
+	case OpCallBr:
+		t := callResult(in)
+		isOther := func(v Value) bool { return v.Type() != Label }
+		return when(t != nil && len(in.labels()) > 0 && !slices.ContainsFunc(in.labels(), isOther), t)
 	case OpVAArg:
 		return when(a.Kind == PointerKind && in.Typ.isData(), in.Typ)
 	case OpExtractElement:
@@ -213,9 +217,12 @@ func casesDiffer(in *Inst) bool {
 }
 
 func callResult(in *Inst) *Type {
-	sig, args := in.Elem, in.Args()
-	if in.Call == nil || sig == nil || sig.Kind != FuncKind || !in.Operands[0].Type().pointsTo(sig) ||
-		len(args) < len(sig.Fields) || len(args) > len(sig.Fields) && !sig.Variadic {
+	sig := in.Elem
+	if in.Call == nil || sig == nil || sig.Kind != FuncKind || !in.Operands[0].Type().pointsTo(sig) {
+		return nil
+	}
+	args := in.Args()
+	if len(args) < len(sig.Fields) || len(args) > len(sig.Fields) && !sig.Variadic {
 		return nil
 	}
 	for i, arg := range args {

@@ -111,7 +111,7 @@ func (v *verifier) checkOperation(in *Inst) {
 		v.checkSized(in.Typ)
 	case OpStore:
 		v.checkSized(in.Operands[0].Type())
-	case OpCall:
+	case OpCall, OpCallBr:
 		v.checkAttrs(in.Call.ResultAttrs, in.Typ)
 		for i, arg := range in.Args() {
 			v.checkAttrs(in.ArgAttrs(i), arg.Type())
@@ -150,7 +150,7 @@ func (v *verifier) checkUses(in *Inst, b *Block) {
 	for i, operand := range in.Operands {
 		switch operand := operand.(type) {
 		case *Asm:
-			v.require(in.Op == OpCall && i == 0, "inline assembly can only be called")
+			v.require(in.Call != nil && i == 0, "inline assembly can only be called")
 		case *Block:
 		default:
 			v.checkUse(operand, in, b)

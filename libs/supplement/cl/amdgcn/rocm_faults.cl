@@ -1,8 +1,9 @@
 // Replacements for functions that ROCm's libraries get wrong.
 
-// Theirs scales the argument twice.
+#ifdef ERRATUM_ROCM_NATIVE_TAN
 BUILTIN float native_tan(float x) { return native_divide(native_sin(x), native_cos(x)); }
 VECTORIZE1(float, native_tan, float)
+#endif
 
 // Theirs is beyond its bound for some negative arguments.
 IMPORT double tgamma(double);

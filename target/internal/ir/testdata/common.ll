@@ -81,3 +81,13 @@ attributes #0 = { nounwind } attributes #1 = { "a\0Ab"="" }
 !1 = !{!70} !2 = !{!"exec"}
 !70 = !DIBasicType(name: "in\22t", size: 32, flags: DIFlagPublic|DIFlagVector)
 !names = !{!0} !odd\20name = !{} !names = !{!1}
+
+define i32 @jumps(i32 %x) {
+  %y = callbr i32 asm "", "=r,r,!i"(i32 %x) to label %1 [label %2]
+
+1:
+  ret i32 %y
+
+2:
+  ret i32 0
+}

@@ -54,15 +54,15 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	if err != nil {
 		return nil, fmt.Errorf("not a code object: %w", err)
 	}
-	const flagsOffset, gfx942 = 48, 0x4C
-	if file.Machine != elf.EM_AMDGPU || file.Type != elf.ET_DYN || program.Artifact[flagsOffset] != gfx942 {
+	const flagsOffset, gfx940, gfx942 = 48, 0x40, 0x4C // which have the same instructions
+	if machine := program.Artifact[flagsOffset]; file.Machine != elf.EM_AMDGPU || file.Type != elf.ET_DYN || machine != gfx940 && machine != gfx942 {
 		return nil, runner.Unsupported("the emulator takes linked code for gfx942 only")
 	}
 	m := &module{symbols: make(map[string]uint64), unit: newUnit()}
 	if err := errors.Join(m.mapSegments(file), m.link(file), m.readMetadata(file)); err != nil {
 		return nil, err
 	}
-	disassemble := exec.CommandContext(ctx, r.Disassembler, "--disassemble", "-")
+	disassemble := exec.CommandContext(ctx, r.Disassembler, "--disassemble", "--mcpu=gfx942", "-")
 	disassemble.Stdin = bytes.NewReader(program.Artifact)
 	listing, err := disassemble.Output()
 	if err != nil {

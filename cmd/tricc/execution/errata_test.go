@@ -1,0 +1,61 @@
+package execution
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tricc/tricc/target/errata"
+)
+
+// TestErrata wants each erratum's samples right with every release, also those outside its range,
+// and each of them wrong with some release if the cure is left out.
+func TestErrata(t *testing.T) {
+	t.Parallel()
+	for _, e := range errata.All() {
+		t.Run(string(e.ID), func(t *testing.T) {
+			t.Parallel()
+			samples := readSamples(t, "testdata/errata/"+string(e.ID)+".*", testedReleases)
+			if samples == nil {
+				t.Fatal("it has no sample")
+			}
+			for _, s := range samples {
+				s.requireRight(t)
+				if !s.needsCure(t, e) {
+					t.Errorf("%s is right without the cure", filepath.Base(s.path))
+				}
+			}
+		})
+	}
+}
+
+func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
+	t.Helper()
+	needed := false
+	for _, release := range slices.Backward(s.releases) {
+		// With -v, go on to show which releases have the fault.
+		if needed && !testing.Verbose() || e.In == errata.LLVM && !e.Releases.Has(release) {
+			continue
+		}
+		for _, build := range s.builds {
+			if err := s.try(t, release, build, "--no-cure="+string(e.ID)); err != nil {
+				t.Logf("without the cure, clang %d and %s: %.300s", release, build, err)
+				needed = true
+				break
+			}
+		}
+	}
+	return needed
+}
+
+func TestEverySampleHasItsErratum(t *testing.T) {
+	t.Parallel()
+	paths, _ := filepath.Glob("testdata/errata/*")
+	for _, path := range paths {
+		name, _, _ := strings.Cut(filepath.Base(path), ".")
+		if _, err := errata.Parse(name); err != nil {
+			t.Error(err)
+		}
+	}
+}

@@ -1,0 +1,190 @@
+package execution
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+)
+
+// A sample is a source with a kernel k(in, out), whose comments say how to build it and what it
+// must compute. testdata/README.md describes them.
+type sample struct {
+	path     string
+	builds   []string
+	releases []int
+	items    int
+	runs     []sampleRun
+}
+
+type sampleRun struct{ in, out []string }
+
+// testedReleases are those of LLVM.
+var testedReleases = []int{15, 19, 22, 23}
+
+func readSamples(t *testing.T, pattern string, releases []int) (samples []sample) {
+	t.Helper()
+	paths, _ := filepath.Glob(pattern)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		s := sample{releases: releases, items: 1}
+		s.path, _ = filepath.Abs(path)
+		for line := range strings.Lines(string(text)) {
+			switch key, value, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(line), "/; "), ":"); key {
+			case "build":
+				s.builds = append(s.builds, strings.TrimSpace(value))
+			case "releases":
+				s.releases = nil
+				for _, release := range words(t, strings.Fields(value)) {
+					s.releases = append(s.releases, int(release))
+				}
+			case "items":
+				s.items = int(words(t, strings.Fields(value))[0])
+			case "run":
+				in, out, _ := strings.Cut(value, "->")
+				s.runs = append(s.runs, sampleRun{strings.Fields(in), strings.Fields(out)})
+			}
+		}
+		if s.builds == nil || s.runs == nil {
+			t.Fatalf("%s needs a build and a run", path)
+		}
+		samples = append(samples, s)
+	}
+	return samples
+}
+
+// words reads integers, and floats as their bits.
+func words(t *testing.T, texts []string) (values []uint32) {
+	t.Helper()
+	for _, text := range texts {
+		if n, err := strconv.ParseInt(text, 0, 64); err == nil {
+			values = append(values, uint32(n))
+		} else if x, err := strconv.ParseFloat(text, 32); err == nil {
+			values = append(values, math.Float32bits(float32(x)))
+		} else {
+			t.Fatalf("%q is no number", text)
+		}
+	}
+	return values
+}
+
+// withRelease returns the start of a step that uses a release of LLVM, and its own libclc.
+func withRelease(release int) string {
+	switch release {
+	case 22:
+		return withClang22
+	case 23:
+		return withClang23
+	}
+	return fmt.Sprintf("TRICC_CLANG=clang-%d TRICC_ROOTS=$tools/libclc-%[1]d/usr tricc ", release)
+}
+
+// try builds and runs the sample in one way, and returns what went wrong.
+func (s sample) try(t *testing.T, release int, build, options string) error {
+	t.Helper()
+	if release == 15 {
+		build = strings.ReplaceAll(build, "gfx942", "gfx940") // the same instructions
+	}
+	w := way{steps: strings.Split(build, "&&"), artifact: "k.spv", device: openCL}
+	last := len(w.steps) - 1
+	for word := range strings.FieldsSeq(w.steps[last]) {
+		if strings.HasPrefix(word, "-mcpu=") {
+			w.artifact, w.device = "k.hsaco", emulated
+		} else if processor, ok := strings.CutPrefix(word, "-march="); ok {
+			w.artifact, w.device = "k.ptx", nvidia
+			w.steps = append(w.steps, "$tools/cuda/bin/ptxas -O0 -arch="+processor+" k.ptx -o k.cubin")
+		}
+	}
+	if !strings.Contains(build, "$source") {
+		w.steps[0] += " $source"
+	}
+	w.steps[last] += " -o " + w.artifact
+	for i := range last + 1 {
+		w.steps[i] = withRelease(release) + options + " " + strings.ReplaceAll(w.steps[i], "$source", filepath.Base(s.path))
+	}
+
+	// Some faults are endless loops, in the compiler or in the kernel.
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	folder := t.TempDir()
+	if err := os.Symlink(s.path, filepath.Join(folder, filepath.Base(s.path))); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range w.commands(t) {
+		process := exec.CommandContext(ctx, c.words[0], c.words[1:]...)
+		process.Dir, process.Env = folder, append(cleanEnvironment(), c.env...)
+		if output, err := process.CombinedOutput(); err != nil || len(output) > 0 {
+			return fmt.Errorf("%s: %v\n%.2000s", strings.Join(c.words, " "), process.ProcessState, output)
+		}
+	}
+	artifact, err := os.ReadFile(filepath.Join(folder, w.artifact))
+	if err != nil {
+		return err
+	}
+	module, err := w.device(t).runner.Load(ctx, runner.Program{Artifact: artifact})
+	if err != nil {
+		return err
+	}
+	defer module.Close()
+	for _, run := range s.runs {
+		if err := run.check(ctx, t, module, s.items); err != nil {
+			return fmt.Errorf("for %s: %w", run.in, err)
+		}
+	}
+	return nil
+}
+
+func (r sampleRun) check(ctx context.Context, t *testing.T, module runner.Module, items int) error {
+	t.Helper()
+	// A word that is not written keeps its junk, and the padding lets a kernel read whole vectors.
+	in, out := append(runner.Bytes(words(t, r.in)), make([]byte, 64)...), bytes.Repeat([]byte{0xAA}, 4*len(r.out))
+	result, err := module.Launch(ctx, runner.Launch{
+		Kernel: "k", Range: runner.Range{Global: []int{items}, Local: []int{items}}, Args: []runner.Arg{runner.Buffer(in), runner.Buffer(out)},
+	})
+	if err != nil {
+		return err
+	}
+	got := runner.Elements[uint32](result.Memory[1])
+	matches := func(got uint32, want string) bool {
+		return want == "_" || want == "nan" && got<<1 > 0xFF000000 || got == words(t, []string{want})[0]
+	}
+	if !slices.EqualFunc(got, r.out, matches) {
+		return fmt.Errorf("got %#x, want %s", got, r.out)
+	}
+	return nil
+}
+
+// requireRight tries each build with each release.
+func (s sample) requireRight(t *testing.T) {
+	t.Helper()
+	for _, release := range s.releases {
+		for _, build := range s.builds {
+			if err := s.try(t, release, build, ""); err != nil {
+				t.Errorf("%s, with clang %d and %s: %v", filepath.Base(s.path), release, build, err)
+			}
+		}
+	}
+}
+
+func TestValues(t *testing.T) {
+	t.Parallel()
+	for _, s := range readSamples(t, "testdata/values/*", []int{22, 23}) {
+		t.Run(filepath.Base(s.path), func(t *testing.T) {
+			t.Parallel()
+			s.requireRight(t)
+		})
+	}
+}

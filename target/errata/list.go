@@ -1,0 +1,65 @@
+package errata
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+)
+
+// A List is the errata that a build cures.
+type List []Erratum
+
+// For returns the errata that these releases of the tools have for a target.
+func For(t target.Target, releases map[Tool]int) List {
+	return slices.DeleteFunc(All(), func(e Erratum) bool {
+		release, used := releases[e.In]
+		return !used || !e.Releases.Has(release) || !e.Targets.Has(t)
+	})
+}
+
+// Has reports whether an erratum is in the list.
+func (l List) Has(id ID) bool {
+	return slices.ContainsFunc(l, func(e Erratum) bool { return e.ID == id })
+}
+
+// Passes returns the names of those that tricc cures itself.
+func (l List) Passes() (ids []ID) {
+	for _, e := range l {
+		if e.Cure.Pass != "" {
+			ids = append(ids, e.ID)
+		}
+	}
+	return ids
+}
+
+// FrontEnd returns the options for clang on a source.
+func (l List) FrontEnd() (args []string) {
+	for _, e := range l {
+		args = append(args, e.Cure.FrontEnd...)
+	}
+	return args
+}
+
+// BackEnd returns the options for clang on IR.
+func (l List) BackEnd() (args []string) {
+	for _, e := range l {
+		args = append(args, e.Cure.BackEnd...)
+	}
+	return args
+}
+
+// Supplement returns the options that turn on the supplement's replacements.
+func (l List) Supplement() (args []string) {
+	for _, e := range l {
+		if e.Cure.Supplement != "" {
+			args = append(args, "-D"+e.ID.Macro())
+		}
+	}
+	return args
+}
+
+// Macro returns the name by which the supplement knows an erratum, as in ERRATUM_LIBCLC_ISINF.
+func (id ID) Macro() string {
+	return "ERRATUM_" + strings.ToUpper(strings.ReplaceAll(string(id), "-", "_"))
+}
