@@ -1,4 +1,5 @@
-// Package archive reads static libraries in the GNU, BSD and thin ar formats.
+// Package archive reads static libraries in each format that ar and llvm-ar write: GNU, thin, BSD,
+// Darwin, COFF, AIX and z/OS.
 package archive
 
 import (
@@ -7,8 +8,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/encoding/charmap"
 )
 
 // A Member is a file in an archive.
@@ -21,6 +25,8 @@ type Member struct {
 const (
 	magic     = "!<arch>\n"
 	thinMagic = "!<thin>\n"
+	// zosMagic is magic in EBCDIC, as all headers and names then are.
+	zosMagic = "\x5a\x4c\x81\x99\x83\x88\x6e\x15"
 
 	// A header holds the name (16 bytes), date (12), owner (6), group (6),
 	// mode (8) and size (10) as padded text, and a closing mark.
@@ -35,6 +41,10 @@ const (
 	symbolTable64 = "/SYM64/"
 	nameTable     = "//"
 
+	// libraryList holds the options that ar --record-libdeps was given. Like lld, and ld without
+	// a plugin, tricc passes over it.
+	libraryList = "__.LIBDEP"
+
 	// The names of BSD's symbol tables, which " SORTED" may follow.
 	bsdSymbolTable   = "__.SYMDEF"
 	bsdSymbolTable64 = "__.SYMDEF_64"
@@ -42,7 +52,7 @@ const (
 
 // Is reports whether data starts like an archive.
 func Is(data []byte) bool {
-	return bytes.HasPrefix(data, []byte(magic)) || bytes.HasPrefix(data, []byte(thinMagic))
+	return slices.Contains([]string{magic, thinMagic, bigMagic, zosMagic}, string(data[:min(len(data), len(magic))]))
 }
 
 // Read returns the members of the archive in data, in order and without symbol
@@ -52,13 +62,19 @@ func Read(path string, data []byte) ([]Member, error) {
 	if !Is(data) {
 		return nil, fmt.Errorf("%s: not an archive", path)
 	}
-	r := reader{data: data, offset: len(magic), thin: bytes.HasPrefix(data, []byte(thinMagic))}
+	format := string(data[:len(magic)])
+	r := reader{data: data, offset: len(magic), thin: format == thinMagic, zos: format == zosMagic}
+	readMember := r.readMember
+	if format == bigMagic {
+		readMember = r.readBigMember
+	}
 	for r.offset < len(data) {
 		start := r.offset
-		if err := r.readMember(); err != nil {
+		if err := readMember(); err != nil {
 			return nil, fmt.Errorf("%s: cannot read the archive member at offset %d: %w", path, start, err)
 		}
 	}
+	r.members = slices.DeleteFunc(r.members, func(m Member) bool { return filepath.Base(m.Name) == libraryList })
 	if r.thin {
 		for i := range r.members {
 			if err := r.members[i].load(path); err != nil {
@@ -72,7 +88,9 @@ func Read(path string, data []byte) ([]Member, error) {
 type reader struct {
 	data      []byte
 	offset    int
-	thin      bool
+	thin, zos bool
+	// indexed is set once a symbol table has been read.
+	indexed   bool
 	longNames []byte
 	members   []Member
 }
@@ -83,7 +101,10 @@ func (r *reader) readMember() error {
 		return err
 	}
 	switch {
+	case name == symbolTable && r.indexed:
+		return nil // COFF repeats the symbols, sorted and in another layout
 	case name == symbolTable:
+		r.indexed = true
 		return checkGNUSymbols(body, 4, len(r.data))
 	case name == symbolTable64:
 		return checkGNUSymbols(body, 8, len(r.data))
@@ -93,13 +114,15 @@ func (r *reader) readMember() error {
 	case strings.HasPrefix(name, "/"):
 		name, err = r.longName(name[1:])
 	case strings.HasPrefix(name, "#1/") && name != "#1/": // the latter is GNU's file "#1"
-		name, body, err = cutBSDName(name[3:], body)
+		name, body, err = r.cutBSDName(name[3:], body)
 	default:
 		name = strings.TrimSuffix(name, "/")
 	}
 	switch {
 	case err != nil:
 		return err
+	case r.zos && name == bsdSymbolTable:
+		return checkZOSSymbols(body, len(r.data))
 	case strings.HasPrefix(name, bsdSymbolTable64):
 		return checkBSDSymbols(body, 8, len(r.data))
 	case strings.HasPrefix(name, bsdSymbolTable):
@@ -115,7 +138,7 @@ func (r *reader) next() (name string, body []byte, err error) {
 	if len(rest) < headerSize {
 		return "", nil, errors.New("the file is truncated inside a header")
 	}
-	header, rest := string(rest[:headerSize]), rest[headerSize:]
+	header, rest := r.text(rest[:headerSize]), rest[headerSize:]
 	size, err := strconv.ParseUint(strings.TrimSpace(header[sizeStart:sizeEnd]), 10, 64)
 	if err != nil || header[sizeEnd:] != headerMark {
 		return "", nil, errors.New("the header is damaged")
@@ -131,6 +154,15 @@ func (r *reader) next() (name string, body []byte, err error) {
 	return name, rest[:size:size], nil
 }
 
+// text decodes a header or a name.
+func (r *reader) text(data []byte) string {
+	if !r.zos {
+		return string(data)
+	}
+	decoded, _ := charmap.CodePage1047.NewDecoder().Bytes(data) // every byte has a meaning
+	return strings.ReplaceAll(string(decoded), "\u0085", "\n")
+}
+
 // longName looks up a GNU name by its offset in the name table.
 func (r *reader) longName(field string) (string, error) {
 	if r.thin && strings.Contains(field, ":") {
@@ -141,20 +173,28 @@ func (r *reader) longName(field string) (string, error) {
 	if err != nil || offset >= uint64(len(r.longNames)) {
 		return "", errors.New("its name is not in the name table")
 	}
-	name, _, found := bytes.Cut(r.longNames[offset:], []byte("/\n"))
-	if !found {
-		return "", errors.New("its name has no end in the name table")
+	rest := r.longNames[offset:]
+	for i, c := range rest {
+		// COFF ends a name as C does.
+		if c == 0 || bytes.HasPrefix(rest[i:], []byte("/\n")) {
+			return string(rest[:i]), nil
+		}
 	}
-	return string(name), nil
+	return "", errors.New("its name has no end in the name table")
 }
 
 // cutBSDName splits a BSD member into its padded name and its contents.
-func cutBSDName(field string, body []byte) (name string, rest []byte, err error) {
+func (r *reader) cutBSDName(field string, body []byte) (name string, rest []byte, err error) {
 	size, err := strconv.ParseUint(field, 10, 64)
 	if err != nil || size > uint64(len(body)) {
 		return "", nil, errors.New("the length of its name is damaged")
 	}
-	return string(bytes.TrimRight(body[:size], "\x00")), body[size:], nil
+	// Darwin counts the line ends that pad a member to 8 bytes. SPIR-V would take four for an instruction.
+	rest = body[size:]
+	if len(rest)%8 == 0 {
+		rest = bytes.TrimSuffix(rest, []byte("\n\n\n\n"))
+	}
+	return strings.TrimRight(r.text(body[:size]), "\x00"), rest, nil
 }
 
 // load reads a member of the thin archive at archivePath.

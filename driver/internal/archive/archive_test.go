@@ -15,6 +15,13 @@ import (
 
 func run(t *testing.T, dir string, words ...string) {
 	t.Helper()
+	if words[0] == "llvm-ar-23" { // it needs the C library that it was unpacked with
+		root := filepath.Join(os.Getenv("TRICC_TEST_TOOLS"), "llvm-23/usr/lib")
+		loaders, _ := filepath.Glob(root + "/*/ld-linux*")
+		if loaders != nil {
+			words = append([]string{loaders[0], "--library-path", filepath.Dir(loaders[0]), root + "/llvm-23/bin/llvm-ar"}, words[1:]...)
+		}
+	}
 	if _, err := exec.LookPath(words[0]); err != nil {
 		t.Skipf("%s is not installed", words[0])
 	}
@@ -48,6 +55,9 @@ func build(t *testing.T, archiver string) (string, []Member) {
 		{Name: "fifteen_letters", Data: []byte("ab")},
 		{Name: "a long name with spaces é.bc", Data: []byte("`\n/\n\x00")},
 	}
+	if strings.HasSuffix(archiver, "zos") { // llvm-ar 23 miscounts a name beyond ASCII, and cannot read that itself
+		members[3].Name = "a long name with spaces.bc"
+	}
 	words := append(strings.Fields(archiver), "lib/x.a")
 	for _, m := range members {
 		if err := os.WriteFile(filepath.Join(dir, m.Name), m.Data, 0o666); err != nil {
@@ -64,6 +74,8 @@ func TestRealArchives(t *testing.T) {
 	for _, archiver := range []string{
 		"ar rcs", "ar rcS", "ar rcsT",
 		"llvm-ar-22 rcs --format=gnu", "llvm-ar-22 rcs --format=bsd", "llvm-ar-22 rcs --thin",
+		"llvm-ar-22 rcs --format=coff", "llvm-ar-22 rcs --format=bigarchive", "llvm-ar-22 rcs --thin --format=coff",
+		"ar rcs --record-libdeps=-lm", "ar rcsT --record-libdeps=-lm", "llvm-ar-23 rcs --format=zos",
 		"env SYM64_THRESHOLD=0 llvm-ar-22 rcs --format=gnu",
 	} {
 		t.Run(archiver, func(t *testing.T) {
@@ -84,13 +96,24 @@ func TestRealArchives(t *testing.T) {
 }
 
 func TestEveryTruncationIsAnError(t *testing.T) {
-	for _, archiver := range []string{"ar rcs", "llvm-ar-22 rcs --thin", "llvm-ar-22 rcs --format=bsd"} {
+	for _, archiver := range []string{"ar rcs", "llvm-ar-22 rcs --thin", "llvm-ar-22 rcs --format=bsd", "llvm-ar-22 rcs --format=coff"} {
 		path, _ := build(t, archiver)
 		data := load(t, path)
 		for n := len(magic) + 1; n < len(data); n++ {
 			if _, err := Read(path, data[:n]); err == nil || !strings.Contains(err.Error(), "truncated") {
 				t.Errorf("%s, %d of %d bytes: got error %v", archiver, n, len(data), err)
 			}
+		}
+	}
+}
+
+// Only tables follow the members of a big archive.
+func TestTruncatedBigArchiveLosesNoMember(t *testing.T) {
+	path, want := build(t, "llvm-ar-22 rcs --format=bigarchive")
+	data := load(t, path)
+	for n := len(bigMagic) + 1; n < len(data); n++ {
+		if got, err := Read(path, data[:n]); err == nil && !cmp.Equal(got, want, cmpopts.EquateEmpty()) {
+			t.Errorf("%d of %d bytes: got %d members and no error", n, len(data), len(got))
 		}
 	}
 }

@@ -15,7 +15,7 @@ type Client struct {
 // its pipe cannot be had, as in a recipe without "+", the client gets no tokens.
 func Connect(makeflags string) (client *Client, limited bool) {
 	var address string
-	for word := range strings.FieldsSeq(makeflags) {
+	for _, word := range words(makeflags) {
 		if word == "--" { // variables follow
 			break
 		}
@@ -28,6 +28,23 @@ func Connect(makeflags string) (client *Client, limited bool) {
 		}
 	}
 	return &Client{pipe: open(address)}, limited
+}
+
+// words splits MAKEFLAGS, in which a backslash protects a blank or another backslash.
+func words(makeflags string) (list []string) {
+	var word []byte
+	for i := 0; i < len(makeflags); i++ {
+		switch c := makeflags[i]; {
+		case c == '\\' && i+1 < len(makeflags):
+			i++
+			word = append(word, makeflags[i])
+		case c == ' ' || c == '\t':
+			list, word = append(list, string(word)), word[:0]
+		default:
+			word = append(word, c)
+		}
+	}
+	return append(list, string(word))
 }
 
 // Held returns the number of tokens that the client has.
