@@ -7,6 +7,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/remote"
+	"github.com/tricc/tricc/driver/internal/scratch"
 )
 
 // CacheStats describes the cache folder, and counts the builds since it was last cleared.
@@ -27,6 +28,13 @@ func (d *Driver) CheckRemoteCache(ctx context.Context) (advice []string, err err
 		err = errors.New("builds do not use it while the local cache is off, or has no folder that can be written; see `tricc config`")
 	}
 	return advice, err
+}
+
+// TempFolder makes a private folder in the system's for temporary files, and returns its absolute path.
+// If the process is killed before it calls remove, a later build removes the folder.
+func TempFolder() (path string, remove func(), err error) {
+	folder, err := scratch.NewFolder("")
+	return folder.Path, folder.Remove, err
 }
 
 // ClearCache removes all that tricc keeps in the cache folder. Builds may be running meanwhile.

@@ -221,6 +221,9 @@ func TestKilledWriters(t *testing.T) {
 		}
 	}
 	stats := c.stats()
+	if left, _ := filepath.Glob(stats.Dir + "/v1/tmp-*/*"); left != nil {
+		t.Errorf("killed builds have left %q", left)
+	}
 	if t.Logf("%d killed; %+v", killed, stats); killed == 0 || stats.Hits < variants {
 		t.Error("too few kills or hits to prove anything")
 	}

@@ -58,11 +58,11 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		dir, err := os.MkdirTemp("", "tricc-doctor-")
+		dir, remove, err := driver.TempFolder()
 		if err != nil {
 			return nil, err
 		}
-		defer os.RemoveAll(dir)
+		defer remove()
 		helper, shader := filepath.Join(dir, "helper.cl"), filepath.Join(dir, "trial.comp")
 		if err := errors.Join(os.WriteFile(helper, []byte(trialHelper), 0o666), os.WriteFile(shader, []byte(trialShader), 0o666)); err != nil {
 			return nil, err

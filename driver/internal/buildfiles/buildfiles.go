@@ -3,7 +3,6 @@
 package buildfiles
 
 import (
-	"crypto/rand"
 	"crypto/sha256"
 	"embed"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/store"
 )
 
 //go:embed share
@@ -115,7 +115,7 @@ func unpack(files []file, cacheDir string) (string, error) {
 	folder, err := filepath.Abs(filepath.Join(cacheDir, "share", fmt.Sprintf("%x", digest[:8])))
 	for _, f := range files {
 		if err == nil && !f.isIn(folder) {
-			err = f.writeIn(folder)
+			err = f.writeIn(store.Store{Dir: cacheDir}, folder)
 		}
 	}
 	return folder, err
@@ -136,18 +136,9 @@ func (f file) isIn(folder string) bool {
 }
 
 // writeIn shows readers all of the file or none. Writers that race write the same bytes.
-func (f file) writeIn(folder string) error {
-	path := filepath.Join(folder, f.name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	temporary := path + "." + rand.Text()
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, []byte(f.text), 0o666); err != nil {
-		return err
-	}
+func (f file) writeIn(cache store.Store, folder string) error {
 	// Windows refuses to replace a file that is being read, but then it is there already.
-	if err := os.Rename(temporary, path); err != nil && !f.isIn(folder) {
+	if err := cache.WriteFile(filepath.Join(folder, f.name), []byte(f.text)); err != nil && !f.isIn(folder) {
 		return err
 	}
 	return nil

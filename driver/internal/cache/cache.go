@@ -20,6 +20,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/remote"
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -174,7 +175,7 @@ func (b *Build) Job(ctx context.Context, job plan.Job, locate func(string) strin
 		}
 	}
 
-	began := fileClock()
+	began := stamp.Clock()
 	messages, err := run()
 	if err != nil {
 		return messages, false, err

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
@@ -99,15 +100,8 @@ func TestChangeDuringABuildIsNotKept(t *testing.T) {
 	}
 }
 
-func TestWholeSecondsAreTrustedLater(t *testing.T) {
-	const second = int64(time.Second)
-	if fine, coarse := (stamp{changed: 9*second + 1}), (stamp{changed: 9 * second}); !fine.precedes(10*second) || coarse.precedes(10*second) || !coarse.precedes(12*second) {
-		t.Error("a stamp in whole seconds, and only such a one, must be two seconds old")
-	}
-}
-
 func entryFor(header string, facts int) entry {
-	return entry{facts: [][]fact{slices.Repeat([]fact{{path: header, kind: regular, digest: digest{1}}}, facts)}, Messages: Messages{Said: "said"}, files: []digest{{2}}}
+	return entry{facts: [][]fact{slices.Repeat([]fact{{path: header, kind: stamp.Regular, digest: digest{1}}}, facts)}, Messages: Messages{Said: "said"}, files: []digest{{2}}}
 }
 
 func TestManifestIsBounded(t *testing.T) {

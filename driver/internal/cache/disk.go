@@ -7,61 +7,24 @@ import (
 	"io"
 	"path/filepath"
 	"sync"
-	"time"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
 type digest = [sha256.Size]byte
 
-// A kind is what a path leads to.
-type kind = int64
-
-const (
-	absent kind = iota
-	regular
-	folder
-	link
-	// special is a pipe, a device, or something that could not be looked at.
-	special
-)
-
-// An identity tells two names of one file from two files.
-type identity struct{ device, inode int64 }
-
-// A stamp changes whenever its file does, unless that happens twice in one tick of the clock.
-// No program can set the time of change.
-type stamp struct {
-	identity
-	kind                    kind
-	size, modified, changed int64
-}
-
-// coarsestTick is that of FAT.
-const coarsestTick = 2 * time.Second
-
-// precedes reports a stamp that any change from a time of [fileClock] on would have altered.
-func (s stamp) precedes(moment int64) bool {
-	if s.changed%int64(time.Second) == 0 {
-		moment -= int64(coarsestTick)
-	}
-	return s.changed < moment
-}
-
-// isOld reports a stamp that later runs may take for the contents.
-func (s stamp) isOld() bool { return s.precedes(fileClock() - int64(coarsestTick)) }
-
 // A snapshot is a file as it was at one moment.
 type snapshot struct {
 	path string
-	stamp
+	stamp.Stamp
 	method method
 	digest digest
 }
 
 // A measure names a digest by its file and method.
 type measure struct {
-	stamp
+	stamp.Stamp
 	method method
 }
 
@@ -92,7 +55,7 @@ func (d *disk) resolve(path string) string {
 	return d.dir + string(filepath.Separator) + path
 }
 
-func (d *disk) stamp(path string) stamp { return stat(d.resolve(path)) }
+func (d *disk) stamp(path string) stamp.Stamp { return stamp.Of(d.resolve(path)) }
 
 func errChanged(path string) error { return fmt.Errorf("%s changed during the build", path) }
 
@@ -107,7 +70,7 @@ func (d *disk) snapshotBy(m method, path string) (snapshot, error) {
 
 // digest returns that of a file which has just shown a stamp.
 func (d *disk) digest(path string, s measure) (sum digest, err error) {
-	if s.kind != regular {
+	if s.Kind != stamp.Regular {
 		return sum, fmt.Errorf("cannot tell when %s changes", path)
 	}
 	d.mutex.Lock()
@@ -116,8 +79,8 @@ func (d *disk) digest(path string, s measure) (sum digest, err error) {
 	if known {
 		return sum, nil
 	}
-	trusted := s.precedes(fileClock())
-	if s.size >= large && s.isOld() {
+	trusted := s.Precedes(stamp.Clock())
+	if s.Size >= large && s.Vouches(d.resolve(path)) {
 		sum, err = d.remembered(path, s)
 	} else {
 		sum, err = d.hash(path, s)
@@ -132,7 +95,7 @@ func (d *disk) digest(path string, s measure) (sum digest, err error) {
 
 func (d *disk) remembered(path string, s measure) (digest, error) {
 	h := store.NewHasher(string(s.method))
-	h.Numbers(s.device, s.inode, s.size, s.modified, s.changed)
+	h.Numbers(s.Numbers()...)
 	if value, ok := d.store.Get(h.Key()); ok && len(value) == len(digest{}) {
 		return digest(value), nil
 	}
@@ -154,7 +117,7 @@ func (d *disk) hash(path string, s measure) (sum digest, err error) {
 	} else {
 		sum, err = d.sha256(file)
 	}
-	if err == nil && d.stamp(path) != s.stamp {
+	if err == nil && d.stamp(path) != s.Stamp {
 		err = errChanged(path)
 	}
 	return sum, err
@@ -171,12 +134,12 @@ func (d *disk) sha256(file io.Reader) (sum digest, err error) {
 
 // checkUnchanged fails if a file is no longer as it was, or has been something else in between.
 func (d *disk) checkUnchanged(then snapshot) error {
-	if d.stamp(then.path) != then.stamp {
+	if d.stamp(then.path) != then.Stamp {
 		return errChanged(then.path)
 	}
 	// A snapshot without a digest had a stamp that was enough.
 	if then.digest != (digest{}) {
-		if now, err := d.digest(then.path, measure{then.stamp, then.method}); err != nil || now != then.digest {
+		if now, err := d.digest(then.path, measure{then.Stamp, then.method}); err != nil || now != then.digest {
 			return errChanged(then.path)
 		}
 	}

@@ -5,12 +5,14 @@ import (
 	"cmp"
 	"iter"
 	"strings"
+
+	"github.com/tricc/tricc/driver/internal/stamp"
 )
 
 // A fact says what a path led to when a source was compiled.
 type fact struct {
 	path string
-	kind kind
+	kind stamp.Kind
 	// digest is set for a regular file.
 	digest digest
 	// twin is the place in its list of the first fact about the same file or folder. A header with
@@ -20,7 +22,7 @@ type fact struct {
 
 func (f *fact) code(c *codec) {
 	c.text(&f.path)
-	if c.numbers(&f.kind, &f.twin); f.kind == regular {
+	if c.numbers(&f.kind, &f.twin); f.kind == stamp.Regular {
 		c.digest(&f.digest)
 	}
 	c.failed = c.failed || f.twin < 0
@@ -31,16 +33,16 @@ func compareFacts(a, b fact) int {
 }
 
 // twins finds [fact.twin] for each fact of a list in turn.
-type twins map[identity]int64
+type twins map[stamp.Identity]int64
 
-func (t twins) of(s stamp, place int) int64 {
-	if s.kind == absent {
+func (t twins) of(s stamp.Stamp, place int) int64 {
+	if s.Kind == stamp.Absent {
 		return 0
 	}
-	if _, seen := t[s.identity]; !seen {
-		t[s.identity] = int64(place)
+	if _, seen := t[s.Identity]; !seen {
+		t[s.Identity] = int64(place)
 	}
-	return t[s.identity]
+	return t[s.Identity]
 }
 
 // changes yields, in words, each fact that no longer holds.
@@ -62,15 +64,15 @@ func (d *disk) changes(lists [][]fact) iter.Seq[string] {
 	}
 }
 
-func (d *disk) change(f fact, now stamp) string {
+func (d *disk) change(f fact, now stamp.Stamp) string {
 	switch {
-	case now.kind != absent && f.kind == absent:
+	case now.Kind != stamp.Absent && f.kind == stamp.Absent:
 		return f.path + " has appeared, where a header was looked for"
-	case now.kind == absent && f.kind != absent:
+	case now.Kind == stamp.Absent && f.kind != stamp.Absent:
 		return f.path + " is gone"
-	case now.kind != f.kind:
+	case now.Kind != f.kind:
 		return f.path + " is now another kind of file"
-	case now.kind == regular:
+	case now.Kind == stamp.Regular:
 		if sum, err := d.digest(f.path, measure{now, secure}); err != nil || sum != f.digest {
 			return f.path + " has changed"
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
@@ -137,7 +138,7 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 	}
 	all, seen := slices.Concat(facts...), map[string]bool{}
 	for _, f := range all {
-		if f.kind == regular && !seen[f.path] && !onlyMakesStrings(f.path) {
+		if f.kind == stamp.Regular && !seen[f.path] && !onlyMakesStrings(f.path) {
 			text, err := readFile(u.disk.resolve(f.path))
 			if seen[f.path] = true; err != nil || sha256.Sum256(text) != f.digest {
 				return errChanged(f.path)
@@ -157,7 +158,7 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 	}
 	// The compiler may compute with such a name, and leave only a number in its output.
 	for i, root := range p.roots {
-		isRead := slices.ContainsFunc(all, func(f fact) bool { return f.kind == regular && strings.HasPrefix(f.path, root) })
+		isRead := slices.ContainsFunc(all, func(f fact) bool { return f.kind == stamp.Regular && strings.HasPrefix(f.path, root) })
 		if typeNamer != "" && isRead && slices.ContainsFunc(sources, keepsPathsInTypes) {
 			p.pin(i, typeNamer+" uses __PRETTY_FUNCTION__ or source_location, in which this clang heeds no prefix map")
 		}

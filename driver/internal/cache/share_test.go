@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -50,7 +51,7 @@ func TestNoManifestCrashesALookup(t *testing.T) {
 	must(t, write(r[0]+"/a.h", "text"))
 	s := share{unit: &unit{Build: &Build{disk: newDisk(dir, store.Store{})}, roots: r, kept: []string{"out"}}}
 	valid := manifest{{
-		facts: [][]fact{{{path: placeholder(0), kind: folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: folder, twin: 2}}},
+		facts: [][]fact{{{path: placeholder(0), kind: stamp.Folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: stamp.Folder, twin: 2}}},
 		files: []digest{{}}, pins: []pin{{}},
 	}}
 	if _, err := s.localise(valid[0]); err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -31,7 +32,7 @@ type survey struct {
 
 	facts     []fact
 	twins     twins
-	stamps    map[string]stamp
+	stamps    map[string]stamp.Stamp
 	noted     map[string]bool
 	spellings orderedSet
 	prober    prober
@@ -58,7 +59,7 @@ func (s *orderedSet) add(items ...string) {
 func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([]fact, error) {
 	const heedsEpoch = 16
 	s := &survey{
-		disk: b.disk, job: job, began: began, twins: twins{}, stamps: map[string]stamp{}, noted: map[string]bool{},
+		disk: b.disk, job: job, began: began, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]bool{},
 		fixedClock: lookUp(b.Env, "SOURCE_DATE_EPOCH") != nil && job.Tool.Major() >= heedsEpoch,
 	}
 	s.scan("an option", []byte("#define "+strings.Join(job.Args, "\n#define ")))
@@ -68,13 +69,13 @@ func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([
 
 	var folders orderedSet
 	folders.add("")
-	searched := map[identity]bool{}
+	searched := map[stamp.Identity]bool{}
 	for _, path := range job.Headers.Folders {
-		switch found := s.note(path); found.kind {
-		case folder:
-			searched[found.identity] = true
+		switch found := s.note(path); found.Kind {
+		case stamp.Folder:
+			searched[found.Identity] = true
 			folders.add(strings.TrimSuffix(path, "/") + "/")
-		case regular:
+		case stamp.Regular:
 			s.refuse(fmt.Errorf("%s is searched for headers, but is a file", path))
 		}
 	}
@@ -84,13 +85,13 @@ func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([
 			s.spellings.add(spelling)
 			continue
 		}
-		if s.note(path).kind != regular {
+		if s.note(path).Kind != stamp.Regular {
 			s.refuse(fmt.Errorf("the compiler lists %s, which is not there", path))
 		}
 		beside, _ := filepath.Split(path)
 		folders.add(beside)
 		for above, rest := range splits(path) {
-			if searched[s.look(above+".").identity] && !slices.Contains(job.Inputs, path) {
+			if searched[s.look(above+".").Identity] && !slices.Contains(job.Inputs, path) {
 				s.spellings.add(rest)
 			}
 		}
@@ -98,7 +99,7 @@ func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([
 	for _, forced := range job.Headers.Forced {
 		s.spellings.add(forced)
 		for _, path := range [...]string{forced + ".pch", forced + ".gch"} {
-			if s.note(path).kind != absent {
+			if s.note(path).Kind != stamp.Absent {
 				s.refuse(fmt.Errorf("%s is a precompiled header", path))
 			}
 		}
@@ -144,7 +145,7 @@ func (s *survey) filesRead(locate func(string) string) []string {
 	}
 	for _, name := range nodesOf(string(s.read(locate(s.job.Headers.Graph)))) {
 		// The graph drops the first slash of an absolute path.
-		readings := slices.DeleteFunc([]string{name, "/" + name}, func(path string) bool { return s.look(path).kind == absent })
+		readings := slices.DeleteFunc([]string{name, "/" + name}, func(path string) bool { return s.look(path).Kind == stamp.Absent })
 		if len(readings) == 0 && name != "<stdin>" {
 			readings = []string{name}
 		}
@@ -178,7 +179,7 @@ func (s *survey) try(folder, spelling string) {
 		folder = ""
 	}
 	for above := range splits(spelling) {
-		if above != "" && s.look(folder+above).kind == absent {
+		if above != "" && s.look(folder+above).Kind == stamp.Absent {
 			s.note(folder + above)
 			return
 		}
@@ -186,7 +187,7 @@ func (s *survey) try(folder, spelling string) {
 	s.note(folder + spelling)
 }
 
-func (s *survey) look(path string) stamp {
+func (s *survey) look(path string) stamp.Stamp {
 	found, known := s.stamps[path]
 	if !known {
 		found = s.stamp(path)
@@ -196,22 +197,22 @@ func (s *survey) look(path string) stamp {
 }
 
 // note adds the fact about a path.
-func (s *survey) note(path string) stamp {
+func (s *survey) note(path string) stamp.Stamp {
 	found := s.look(path)
 	if s.noted[path] || s.err != nil {
 		return found
 	}
 	s.noted[path] = true
-	f := fact{path: path, kind: found.kind, twin: s.twins.of(found, len(s.facts))}
-	switch found.kind {
-	case special:
+	f := fact{path: path, kind: found.Kind, twin: s.twins.of(found, len(s.facts))}
+	switch found.Kind {
+	case stamp.Special:
 		s.refuse(fmt.Errorf("cannot tell when %s changes", path))
-	case regular:
+	case stamp.Regular:
 		text := s.read(s.resolve(path))
 		f.digest = sha256.Sum256(text)
 		s.scan(path, text)
 		// An input may be newer, since it was also hashed before the compiler started.
-		if s.stamp(path) != found || !found.precedes(s.began) && !slices.Contains(s.job.Inputs, path) || s.wasMoved(path) {
+		if s.stamp(path) != found || !found.Precedes(s.began) && !slices.Contains(s.job.Inputs, path) || s.wasMoved(path) {
 			s.refuse(errChanged(path))
 		}
 	}
@@ -225,8 +226,8 @@ func (s *survey) note(path string) stamp {
 func (s *survey) wasMoved(path string) bool {
 	for above, rest := range splits(path) {
 		step, _, _ := strings.Cut(rest, "/")
-		found := lstat(s.resolve(above + step))
-		if !found.precedes(s.began) && (found.kind == link || found.kind == folder && found.changed != found.modified) {
+		found := stamp.OfLink(s.resolve(above + step))
+		if !found.Precedes(s.began) && (found.Kind == stamp.Link || found.Kind == stamp.Folder && found.Changed != found.Modified) {
 			return true
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -26,7 +27,7 @@ func (p *program) code(c *codec) {
 	c.digest(&p.digest)
 	list(c, &p.files, func(f *snapshot, c *codec) {
 		c.text(&f.path)
-		c.numbers(&f.device, &f.inode, &f.kind, &f.size, &f.modified, &f.changed)
+		c.numbers(&f.Device, &f.Inode, &f.Kind, &f.Size, &f.Modified, &f.Changed)
 	})
 }
 
@@ -45,7 +46,7 @@ func (b *Build) tool(ctx context.Context, path string) (program, error) {
 func (b *Build) identify(ctx context.Context, path string) (p program, err error) {
 	libraryPath := lookUp(b.Env, "LD_LIBRARY_PATH")
 	key := store.NewHasher(append([]string{"program", string(quick), path}, libraryPath...)...).Key()
-	isStale := func(f snapshot) bool { return stat(f.path) != f.stamp }
+	isStale := func(f snapshot) bool { return stamp.Of(f.path) != f.Stamp }
 	if value, ok := b.Store.Get(key); ok && decode(value, p.code) && !slices.ContainsFunc(p.files, isStale) {
 		return p, nil
 	}
@@ -70,16 +71,16 @@ func (b *Build) identify(ctx context.Context, path string) (p program, err error
 			return p, err
 		}
 		h.Bytes(file.digest[:])
-		p.files, size = append(p.files, file), size+file.size
+		p.files, size = append(p.files, file), size+file.Size
 	}
 	const smallestTool = 512 << 10
 	if size < smallestTool {
 		return p, errWrapper
 	}
 	for _, path := range rivals {
-		p.files = append(p.files, snapshot{path: path, stamp: stat(path)})
+		p.files = append(p.files, snapshot{path: path, Stamp: stamp.Of(path)})
 	}
-	if p.digest = h.Key(); !slices.ContainsFunc(p.files, func(f snapshot) bool { return !f.isOld() }) {
+	if p.digest = h.Key(); !slices.ContainsFunc(p.files, func(f snapshot) bool { return !f.Vouches(f.path) }) {
 		b.Store.Put(key, encode(p.code))
 	}
 	return p, nil

@@ -17,15 +17,14 @@ import (
 
 // headersOf preprocesses the sources of a plan, and returns the files that were read, as the compiler spells them.
 func headersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error) {
-	lists, err := os.MkdirTemp(runner.Getenv(env, "TMPDIR"), "tricc-")
+	lists, err := runner.Runner{Env: env}.MakeScratch()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(lists)
-	if lists, err = filepath.Abs(lists); err != nil {
-		return nil, err
+	defer lists.Remove()
+	list := func(index int, extension string) string {
+		return filepath.Join(lists.Path, strconv.Itoa(index)+extension)
 	}
-	list := func(index int, extension string) string { return filepath.Join(lists, strconv.Itoa(index)+extension) }
 
 	scan := plan.Plan{Dir: p.Dir, Files: p.Files, Parallel: p.Parallel}
 	for _, job := range p.Jobs {

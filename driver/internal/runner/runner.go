@@ -13,6 +13,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/scratch"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -53,10 +54,12 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 	}
 	defer r.Store.Trim(r.MaxSize)
 
-	if err := run.furnish(); err != nil {
+	r.Sweep()
+	remove, err := run.furnish()
+	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(run.scratch)
+	defer remove()
 	run, leave, err := run.joinTeam()
 	if err != nil {
 		return err
@@ -80,27 +83,30 @@ func (r Runner) RunJob(ctx context.Context, job plan.Job, dir, scratch string) (
 }
 
 // furnish makes the scratch folder, with the files that are known in advance.
-func (r *run) furnish() (err error) {
-	if r.scratch, err = r.MakeScratch(); err != nil {
-		return err
+func (r *run) furnish() (remove func(), err error) {
+	folder, err := r.MakeScratch()
+	if err != nil {
+		return nil, err
 	}
+	r.scratch = folder.Path
 	for _, file := range r.Files {
 		if err := os.WriteFile(r.path(file.Path), file.Data, 0o666); err != nil {
-			os.RemoveAll(r.scratch)
-			return explainFullDisk(err)
+			folder.Remove()
+			return nil, explainFullDisk(err)
 		}
 	}
-	return nil
+	return folder.Remove, nil
 }
 
-// MakeScratch returns the absolute path of a new temporary folder.
-func (r Runner) MakeScratch() (string, error) {
-	parent := Getenv(r.Env, "TMPDIR")
-	scratch, err := os.MkdirTemp(parent, "tricc-")
-	if err != nil {
-		return "", fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to a folder that can be written", err)
-	}
-	return filepath.Abs(scratch)
+// MakeScratch returns a new temporary folder.
+func (r Runner) MakeScratch() (scratch.Temp, error) {
+	return scratch.NewFolder(Getenv(r.Env, "TMPDIR"))
+}
+
+// Sweep removes the temporary folders and files that killed builds have left.
+func (r Runner) Sweep() {
+	scratch.Sweep(Getenv(r.Env, "TMPDIR"))
+	r.Store.Sweep()
 }
 
 // word replaces the name of the scratch folder in an argument.

@@ -172,10 +172,11 @@ func (s *shipment) rehearse(ctx context.Context) {
 		}
 	}
 	r := run{Runner: s.run.Runner, Plan: p}
-	if r.furnish() != nil {
+	remove, err := r.furnish()
+	if err != nil {
 		return
 	}
-	defer os.RemoveAll(r.scratch)
+	defer remove()
 	for _, job := range s.Jobs {
 		if idOf(job) == idOf(s.first) {
 			job = s.first // which has all that the worker's copy goes without

@@ -46,6 +46,7 @@ func (r Runner) NewTeam(limit int) (*Team, error) {
 	if err != nil {
 		return nil, err
 	}
+	_, _ = r.Store.MakeFolder(dir) // the client reports one that cannot be made
 	t := &Team{
 		client: distcc.Client{Dir: dir, Timeout: Getenv(r.Env, "DISTCC_IO_TIMEOUT")}, width: limit,
 		contents: cache.Options{Store: r.Store, Env: r.Env}.Contents(), program: sync.OnceValues(r.findDistcc),

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"path/filepath"
 
 	"github.com/tricc/tricc/driver/internal/cache"
@@ -24,10 +23,11 @@ func (r Runner) TryWorker(ctx context.Context, entry string, p *plan.Plan) (advi
 	}
 	defer r.Team.Close()
 	trial := run{Runner: r, Plan: p}
-	if err := trial.furnish(); err != nil {
+	remove, err := trial.furnish()
+	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(trial.scratch)
+	defer remove()
 	usual := r.Team.client
 	r.Team.client.Dir = filepath.Join(trial.scratch, "distcc")
 	trial, _, _ = trial.joinTeam()

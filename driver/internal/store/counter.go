@@ -1,9 +1,11 @@
 package store
 
 import (
+	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"syscall"
 	"time"
 )
 
@@ -13,12 +15,26 @@ type Counter string
 
 const counters = "counts"
 
+func (s Store) openCounter(c Counter) (*os.File, error) {
+	const flags = os.O_WRONLY | os.O_APPEND | syscall.O_NONBLOCK
+	path := s.file(counters, string(c))
+	file, err := os.OpenFile(path, flags, 0)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	mode, err := s.MakeFolder(s.file(counters, ""))
+	if err != nil {
+		return nil, err
+	}
+	return os.OpenFile(path, flags|os.O_CREATE, mode)
+}
+
 // Add adds to a counter if it can.
 func (s Store) Add(c Counter, n int) {
 	if s.Dir == "" || n == 0 {
 		return
 	}
-	if file, err := create(s.file(counters, string(c)), os.O_APPEND); err == nil {
+	if file, err := s.openCounter(c); err == nil {
 		_, _ = file.Write(make([]byte, n))
 		file.Close()
 	}
@@ -59,7 +75,7 @@ func (s Store) AddFirst(c Counter, span time.Duration) bool {
 	if s.Dir == "" {
 		return true
 	}
-	file, err := create(s.file(counters, string(c)), os.O_APPEND)
+	file, err := s.openCounter(c)
 	if err != nil {
 		return true
 	}

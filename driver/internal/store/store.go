@@ -1,33 +1,31 @@
 // Package store keeps values on disk between runs. It can only ever miss: a value that is absent,
 // damaged or could not be written is simply made again.
 //
-// Nothing takes a lock or calls fsync. A value is written under a name of its own and then renamed,
+// Nothing waits for another build or calls fsync. A value is written under a name of its own and then renamed,
 // and is checked whenever it is read.
 package store
 
 import (
+	"cmp"
 	"encoding/binary"
 	"encoding/hex"
-	"errors"
 	"hash/crc32"
 	"io"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
 	"syscall"
 	"time"
+
+	"github.com/tricc/tricc/driver/internal/scratch"
 )
 
 // Format names the folder of this layout, so that entries of another are never read.
 const Format = "v1"
 
-const (
-	temporary = "tmp-"
-	// useInterval is how exactly a file's time tells its last use. Most reads then write nothing.
-	useInterval = time.Hour
-)
+// useInterval is how exactly a file's time tells its last use. Most reads then write nothing.
+const useInterval = time.Hour
 
 // A Store is a folder of values. The zero Store keeps nothing.
 type Store struct{ Dir string }
@@ -41,6 +39,9 @@ func (s Store) path(key Key) string {
 	name := hex.EncodeToString(key[:])
 	return s.file(name[:1], name[1:])
 }
+
+// unfinished is the folder of the files that this user is writing.
+func (s Store) unfinished() string { return s.file("tmp-"+strconv.Itoa(os.Geteuid()), "") }
 
 // checksum covers the key, to catch a file that has come to stand in another's place.
 func checksum(key Key, value []byte) uint32 {
@@ -80,32 +81,46 @@ func (s Store) Put(key Key, value []byte) bool {
 	if s.Dir == "" {
 		return false
 	}
-	path := s.path(key)
-	folder, _ := filepath.Split(path)
-	file, err := create(folder+temporary+strconv.FormatUint(rand.Uint64(), 36), os.O_EXCL)
-	if err != nil {
-		return false
-	}
 	// Counted first, so that a writer which is killed leaves nothing unaccounted for.
 	s.Add(blocksWritten, int(blocks(int64(crc32.Size+len(value)))))
-	if _, err = file.Write(binary.LittleEndian.AppendUint32(nil, checksum(key, value))); err == nil {
-		_, err = file.Write(value)
-	}
-	if file.Close() != nil || err != nil || Replace(file.Name(), path) != nil {
-		os.Remove(file.Name())
-		return false
-	}
-	return true
+	return s.WriteFile(s.path(key), binary.LittleEndian.AppendUint32(nil, checksum(key, value)), value) == nil
 }
 
-// create opens a file for writing, and makes its folder if need be.
-func create(path string, flags int) (*os.File, error) {
-	flags |= os.O_WRONLY | os.O_CREATE | syscall.O_NONBLOCK
-	file, err := os.OpenFile(path, flags, 0o666)
-	if errors.Is(err, fs.ErrNotExist) && os.MkdirAll(filepath.Dir(path), 0o777) == nil {
-		return os.OpenFile(path, flags, 0o666)
+// WriteFile joins some parts into a file anywhere below the store's folder. Readers see all of it or none.
+func (s Store) WriteFile(path string, parts ...[]byte) error {
+	mode, err := s.MakeFolder(filepath.Dir(path))
+	if err != nil {
+		return err
 	}
-	return file, err
+	temp, err := scratch.NewFile(s.unfinished(), mode)
+	if err != nil {
+		return err
+	}
+	defer temp.Remove()
+	file, err := os.OpenFile(temp.Path, os.O_WRONLY, 0)
+	for i := 0; err == nil && i < len(parts); i++ {
+		_, err = file.Write(parts[i])
+	}
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return err
+	}
+	return Replace(temp.Path, path)
+}
+
+// MakeFolder makes one below the store's own, for the same users, and returns the mode for files in it.
+func (s Store) MakeFolder(path string) (fs.FileMode, error) {
+	mode, err := s.mode()
+	if err == nil {
+		err = os.MkdirAll(path, mode)
+	}
+	return mode &^ executable, err
+}
+
+// Sweep removes the files that killed writers have left unfinished.
+func (s Store) Sweep() {
+	if s.Dir != "" {
+		scratch.Sweep(s.unfinished())
+	}
 }
 
 // Writable reports a store that takes values.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 )
 
 const (
@@ -16,8 +15,6 @@ const (
 	blockSize = 4096
 	// blocksWritten counts from the last trim.
 	blocksWritten Counter = "blocks"
-	// abandoned is the age at which a temporary file can have no writer.
-	abandoned = time.Hour
 )
 
 func blocks(size int64) int64 { return (size + blockSize - 1) / blockSize }
@@ -27,8 +24,6 @@ type item struct {
 	shard, name string
 	size, used  int64
 }
-
-func (i item) isTemporary() bool { return strings.HasPrefix(i.name, temporary) }
 
 // items passes over any file that the store did not write.
 func (s Store) items() []item {
@@ -41,7 +36,8 @@ func (s Store) items() []item {
 		for _, entry := range entries {
 			i := item{shard: shard, name: entry.Name()}
 			isValue := len(shard+i.name) == 2*len(Key{}) && strings.Trim(i.name, hexDigits) == ""
-			if info, err := entry.Info(); err == nil && (isValue || i.isTemporary()) {
+			// Earlier releases leave their unfinished files among the values.
+			if info, err := entry.Info(); err == nil && (isValue || strings.HasPrefix(i.name, "tmp-")) {
 				i.size, i.used = blocks(info.Size())*blockSize, info.ModTime().UnixNano()
 				all = append(all, i)
 			}
@@ -74,9 +70,9 @@ func (s Store) Trim(limit int64) {
 	}
 	all := s.items()
 	slices.SortFunc(all, func(a, b item) int { return cmp.Compare(a.used, b.used) })
-	size, stale := sizeOf(all), time.Now().Add(-abandoned).UnixNano()
+	size := sizeOf(all)
 	for _, i := range all {
-		if size > limit-slack || i.isTemporary() && i.used < stale {
+		if size > limit-slack {
 			os.Remove(s.file(i.shard, i.name))
 			size -= i.size
 		}
@@ -89,6 +85,7 @@ func (s Store) Clear() error {
 	if s.Dir == "" {
 		return nil
 	}
+	s.Sweep()
 	all := s.items()
 	entries, _ := os.ReadDir(s.file(counters, ""))
 	for _, entry := range entries {

@@ -34,20 +34,17 @@ func TestTrimEvictsWhatWasUsedLeastRecently(t *testing.T) {
 	}
 }
 
-func TestTrimSweepsOnlyAbandonedFiles(t *testing.T) {
+func TestTrimLeavesOtherFiles(t *testing.T) {
 	s := Store{t.TempDir()}
 	s.Put(Key{}, make([]byte, 20*blockSize))
-	files := map[string]struct {
-		age  time.Duration
-		kept bool
-	}{"tmp-old": {2 * time.Hour, false}, "tmp-new": {0, true}, "notes": {100 * time.Hour, true}}
-	for name, file := range files {
+	files := map[string]bool{"tmp-old": false, "notes": true}
+	for name := range files {
 		write(t, s.file("0", name), []byte("text"))
-		age(t, s.file("0", name), file.age)
+		age(t, s.file("0", name), time.Hour)
 	}
-	s.Trim(100 * blockSize)
-	for name, file := range files {
-		if _, err := os.Stat(s.file("0", name)); (err == nil) != file.kept {
+	s.Trim(10 * blockSize)
+	for name, kept := range files {
+		if _, err := os.Stat(s.file("0", name)); (err == nil) != kept {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

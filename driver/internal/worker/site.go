@@ -27,16 +27,19 @@ type site struct {
 	root, scratch, work string
 	// sent maps the names of sources and headers to files, which are numbered so that a name reaches nothing.
 	sent []alias
+	// close removes the root.
+	close func()
 }
 
 func newSite(r runner.Runner, order errand.Order, installed map[string]string) (*site, error) {
-	root, err := r.MakeScratch()
+	r.Sweep()
+	folder, err := r.MakeScratch()
 	if err != nil {
 		return nil, err
 	}
-	s := &site{runner: r, order: order, installed: installed, root: root}
+	s := &site{runner: r, order: order, installed: installed, root: folder.Path, close: folder.Remove}
 	// Clang makes relative names absolute by the folder's real name.
-	if resolved, err := filepath.EvalSymlinks(root); err == nil {
+	if resolved, err := filepath.EvalSymlinks(s.root); err == nil {
 		s.root = resolved
 	}
 	s.scratch, s.work = filepath.Join(s.root, "scratch"), filepath.Join(s.root, "work")
@@ -48,8 +51,6 @@ func newSite(r runner.Runner, order errand.Order, installed map[string]string) (
 	}
 	return s, nil
 }
-
-func (s *site) close() { os.RemoveAll(s.root) }
 
 func (s *site) unpack() error {
 	for i, file := range s.order.Files {

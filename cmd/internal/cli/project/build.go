@@ -3,8 +3,6 @@ package project
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -19,8 +17,9 @@ type Build struct {
 	driver  *driver.Driver
 	steps   []*step
 	// staging is a temporary folder, and stages counts those in it.
-	staging string
-	stages  int
+	staging       string
+	stages        int
+	removeStaging func()
 }
 
 // Plan works out the chosen outputs. It fails for a fault of the whole project; that of one output is its own.
@@ -36,12 +35,8 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 	if err := errors.Join(b.checkTargets(ctx), b.checkOutputDir()); err != nil {
 		return nil, err
 	}
-	temporary, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		b.staging, err = os.MkdirTemp(temporary, "tricc-build-")
-	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to a folder that can be written", err)
+	if b.staging, b.removeStaging, err = driver.TempFolder(); err != nil {
+		return nil, err
 	}
 	for _, k := range p.Kernels {
 		for _, v := range k.Variants {
@@ -62,7 +57,7 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 }
 
 // Close removes the temporary files.
-func (b *Build) Close() { os.RemoveAll(b.staging) }
+func (b *Build) Close() { b.removeStaging() }
 
 // Dir returns the project's folder.
 func (b *Build) Dir() string { return filepath.Dir(b.project.File.Path) }

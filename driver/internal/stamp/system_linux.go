@@ -1,0 +1,26 @@
+package stamp
+
+import "golang.org/x/sys/unix"
+
+// Clock returns the earliest time that a local file which changes now can be stamped with.
+func Clock() int64 {
+	var now unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_REALTIME_COARSE, &now) // on failure every file is too new
+	return now.Nano()
+}
+
+func timesOf(path string) timekeeping {
+	const zfs = 0x2fc12fc1
+	var info unix.Statfs_t
+	if unix.Statfs(path, &info) != nil {
+		return unknown
+	}
+	switch uint32(info.Type) {
+	case unix.EXT4_SUPER_MAGIC, unix.XFS_SUPER_MAGIC, unix.BTRFS_SUPER_MAGIC, unix.F2FS_SUPER_MAGIC, unix.BCACHEFS_SUPER_MAGIC, zfs,
+		unix.TMPFS_MAGIC, unix.RAMFS_MAGIC, unix.OVERLAYFS_SUPER_MAGIC, unix.SQUASHFS_MAGIC, unix.EROFS_SUPER_MAGIC_V1:
+		return local
+	case unix.MSDOS_SUPER_MAGIC, unix.EXFAT_SUPER_MAGIC:
+		return none
+	}
+	return unknown
+}

@@ -1,0 +1,13 @@
+//go:build !linux
+
+package stamp
+
+import "time"
+
+// Clock returns the earliest time that a local file which changes now can be stamped with.
+func Clock() int64 {
+	const longestLag = 20 * time.Millisecond
+	return time.Now().Add(-longestLag).UnixNano()
+}
+
+func timesOf(string) timekeeping { return unknown }

@@ -1,0 +1,14 @@
+//go:build unix
+
+package store
+
+import (
+	"io/fs"
+	"os"
+	"syscall"
+)
+
+// hasOtherGroup reports a file that has been given to a group.
+func hasOtherGroup(file fs.FileInfo) bool {
+	return int(file.Sys().(*syscall.Stat_t).Gid) != os.Getegid()
+}
