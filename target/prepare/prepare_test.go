@@ -121,7 +121,7 @@ func TestRefusals(t *testing.T) {
 		return "define spir_kernel void @k() #0 {\n  ret void\n}\nattributes #0 = { " + attributes + " }"
 	}
 	calling := func(name string) string {
-		return "define spir_kernel void @k() { call void @" + name + "() }\ndeclare void @" + name + "()"
+		return "define spir_kernel void @k() { call void @" + name + "() ret void }\ndeclare void @" + name + "()"
 	}
 	for _, c := range []struct{ processor, text, want string }{
 		{"gfx90a", compiledWith(`"target-cpu"="gfx908"`), "k was compiled for gfx908"},
