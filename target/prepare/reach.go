@@ -27,13 +27,19 @@ func kernels(o llvm.Outline) []string {
 	return names
 }
 
+// kernelSet is [kernels] for looking names up.
+func kernelSet(o llvm.Outline) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range kernels(o) {
+		set[name] = true
+	}
+	return set
+}
+
 // internalize lets the optimiser drop a function once it is inlined. It also gives a plain
 // "inline" function a body of its own, where C99 would have it defined in some other file.
 func (m *module) internalize() {
-	isKernel := map[string]bool{}
-	for _, name := range kernels(m.Outline) {
-		isKernel[name] = true
-	}
+	isKernel := kernelSet(m.Outline)
 	for _, e := range m.Outline {
 		if e.Kind != llvm.FunctionEntity || e.IsDeclaration() || isKernel[e.Name] {
 			continue
@@ -58,35 +64,30 @@ func (m *module) dropUnreached() {
 			roots = append(roots, e.Name)
 		}
 	}
-	reached := reach(m.Globals(), roots, map[string]bool{})
-	m.Outline = slices.DeleteFunc(m.Outline, func(e *llvm.Entity) bool { return e.IsGlobal() && !reached[e.Name] })
+	reachedFrom := reach(m.Globals(), roots)
+	m.Outline = slices.DeleteFunc(m.Outline, func(e *llvm.Entity) bool {
+		_, isReached := reachedFrom[e.Name]
+		return e.IsGlobal() && !isReached
+	})
 }
 
-// reach adds the roots, and all that they use, to the set.
-func reach(globals map[string]*llvm.Entity, roots []string, reached map[string]bool) map[string]bool {
-	for pending := slices.Clone(roots); len(pending) > 0; {
-		name := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		if e := globals[name]; e != nil && !reached[name] {
-			reached[name] = true
-			pending = append(pending, e.Uses...)
-		}
-	}
-	return reached
-}
-
-// firstKernels maps each global to the first kernel that reaches it.
-func firstKernels(o llvm.Outline) map[string]string {
-	globals, reached, first := o.Globals(), map[string]bool{}, map[string]string{}
-	for _, kernel := range kernels(o) {
-		for name := range reach(globals, []string{kernel}, reached) {
-			if first[name] == "" {
-				first[name] = kernel
+// reach maps the roots, and all that they use, to the first root that reaches each.
+func reach(globals map[string]*llvm.Entity, roots []string) map[string]string {
+	first := map[string]string{}
+	for _, root := range roots {
+		for pending := []string{root}; len(pending) > 0; {
+			name := pending[len(pending)-1]
+			pending = pending[:len(pending)-1]
+			if _, isReached := first[name]; globals[name] != nil && !isReached {
+				first[name], pending = root, append(pending, globals[name].Uses...)
 			}
 		}
 	}
 	return first
 }
+
+// firstKernels maps each global to the first kernel that reaches it.
+func firstKernels(o llvm.Outline) map[string]string { return reach(o.Globals(), kernels(o)) }
 
 // user names what needs a global, for a message: a kernel if there is one.
 func (m *module) user(name string) string {
@@ -104,10 +105,8 @@ func (m *module) user(name string) string {
 // inlineKernelCalls removes calls to kernels, which no GPU can make and clang before 21 leaves in.
 // It also puts a kernel's body back from its twin, which clang marks as never to be inlined for NVIDIA.
 func (m *module) inlineKernelCalls() error {
-	names := kernels(m.Outline)
-	isKernel := func(name string) bool {
-		return strings.HasPrefix(name, builtins.TwinPrefix) || slices.Contains(names, name)
-	}
+	names := kernelSet(m.Outline)
+	isKernel := func(name string) bool { return strings.HasPrefix(name, builtins.TwinPrefix) || names[name] }
 	for _, e := range m.Outline {
 		if e.Kind != llvm.FunctionEntity || !slices.ContainsFunc(e.Uses, isKernel) {
 			continue

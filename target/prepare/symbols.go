@@ -27,10 +27,7 @@ func ReadOutline(text string) (Outline, error) {
 		return Outline{}, err
 	}
 	outline := Outline{bitcode.Module{Triple: o.Triple()}, firstKernels(o)}
-	isKernel := map[string]bool{}
-	for _, name := range kernels(o) {
-		isKernel[name] = true
-	}
+	isKernel := kernelSet(o)
 	for _, e := range o {
 		if !e.IsGlobal() || strings.HasPrefix(e.Name, "llvm.") {
 			continue

@@ -61,9 +61,13 @@ func (v *Verify) run(job files) error {
 	if len(program.Kernels) == 0 {
 		return noKernel(job.subject)
 	}
+	written := map[string]bool{}
+	for _, kernel := range program.Kernels {
+		written[kernel.Name] = true
+	}
 	for _, symbol := range source.Symbols {
 		// The kernel that runs C++'s constructors is local, and goes if the optimiser can run them itself.
-		if symbol.Kernel && !symbol.Local && !slices.ContainsFunc(program.Kernels, func(k inspect.Kernel) bool { return k.Name == symbol.Name }) {
+		if symbol.Kernel && !symbol.Local && !written[symbol.Name] {
 			return fmt.Errorf("%s: kernel %s is missing from the %s that the tools wrote; -v -save-temps shows each step", job.subject, symbol.Name, v.Format)
 		}
 	}
