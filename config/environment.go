@@ -95,7 +95,7 @@ func variables() []variable {
 			return l.Cache.MaxSize.UnmarshalText([]byte(value))
 		}},
 		{"TRICC_REMOTE_CACHE", readRemoteCache},
-		{"TRICC_REMOTE_CACHE_READ_ONLY", readReadOnly},
+		{"TRICC_REMOTE_CACHE_READ_ONLY", func(value string, l *layer) error { return readSwitch(value, &l.RemoteCache.ReadOnly) }},
 		{"TRICC_REMOTE_CACHE_TIMEOUT", func(value string, l *layer) error {
 			l.RemoteCache.Timeout = new(duration)
 			return l.RemoteCache.Timeout.UnmarshalText([]byte(value))
@@ -106,6 +106,7 @@ func variables() []variable {
 		{"TRICC_REMOTE_CACHE_TOKEN", func(value string, l *layer) error { l.credentials.token = value; return nil }},
 		{"TRICC_REMOTE_CACHE_SECRET", func(value string, l *layer) error { l.credentials.secret = value; return nil }},
 		{"TRICC_WORKERS", readWorkers},
+		{"TRICC_WORKER_UNCONFINED", func(value string, l *layer) error { return readSwitch(value, &l.unconfined) }},
 		{"TRICC_TRUSTED", func(value string, l *layer) error { l.Trusted = filepath.SplitList(value); return nil }},
 	}
 }

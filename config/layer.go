@@ -36,6 +36,7 @@ type layer struct {
 	RemoteCache remoteCacheTable `toml:"remote-cache"`
 	Workers     []string         `toml:"workers"`
 	credentials credentials
+	unconfined  *bool
 
 	toolchains.Definitions
 
@@ -101,20 +102,21 @@ func merge(layers []layer) (Config, error) {
 	workers, workersValue := workersOf(layers)
 	config := Config{
 		Settings: driver.Settings{
-			Target:       v.GetString("target"),
-			Processor:    v.GetString("processor"),
-			Clang:        v.GetString("clang"),
-			Roots:        roots,
-			Flags:        flags,
-			NoVerify:     !v.GetBool("verify"),
-			Route:        v.Get("spirv-route").(toolchains.Route),
-			CacheDir:     v.GetString("cache.dir"),
-			CacheMaxSize: int64(v.Get("cache.max-size").(Size)),
-			NoCache:      !v.GetBool("cache.enabled"),
-			VerifyCache:  v.GetBool("cache.verify"),
-			RemoteCache:  remoteCacheOf(v, layers),
-			Workers:      workers,
-			Definitions:  definitions,
+			Target:          v.GetString("target"),
+			Processor:       v.GetString("processor"),
+			Clang:           v.GetString("clang"),
+			Roots:           roots,
+			Flags:           flags,
+			NoVerify:        !v.GetBool("verify"),
+			Route:           v.Get("spirv-route").(toolchains.Route),
+			CacheDir:        v.GetString("cache.dir"),
+			CacheMaxSize:    int64(v.Get("cache.max-size").(Size)),
+			NoCache:         !v.GetBool("cache.enabled"),
+			VerifyCache:     v.GetBool("cache.verify"),
+			RemoteCache:     remoteCacheOf(v, layers),
+			Workers:         workers,
+			ServeUnconfined: slices.ContainsFunc(layers, func(l layer) bool { return l.unconfined != nil && *l.unconfined }),
+			Definitions:     definitions,
 		},
 		Values: slices.Concat(
 			scalar("target"), scalar("processor"), scalar("clang"), rootValues, flagValues,

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/viper"
 
@@ -26,7 +25,11 @@ type remoteCacheTable struct {
 }
 
 // credentials come only from the environment, and are not among [Config.Values].
-type credentials struct{ user, password, token, secret string }
+type credentials struct {
+	user, password, token, secret string
+	// lone is the only word before the @ of a Redis address.
+	lone string
+}
 
 // An address is a server's URL, which may hold a password. No error repeats it.
 type address string
@@ -56,7 +59,10 @@ func (a address) split() (string, credentials) {
 		return "", credentials{}
 	}
 	c := credentials{user: u.User.Username()}
-	c.password, _ = u.User.Password()
+	var hasPassword bool
+	if c.password, hasPassword = u.User.Password(); !hasPassword && strings.HasPrefix(u.Scheme, "redis") {
+		c = credentials{lone: c.user}
+	}
 	u.User = nil
 	return u.String(), c
 }
@@ -86,18 +92,18 @@ func readRemoteCache(value string, l *layer) error {
 	return l.RemoteCache.URL.UnmarshalText([]byte(value))
 }
 
-func readReadOnly(value string, l *layer) error {
+func readSwitch(value string, into **bool) error {
 	yes := slices.Contains([]string{"1", "true", "on"}, value)
 	if !yes && !slices.Contains([]string{"0", "false", off}, value) {
 		return fmt.Errorf("the value must be 1 or 0, not %q", value)
 	}
-	l.RemoteCache.ReadOnly = &yes
+	*into = &yes
 	return nil
 }
 
 func readWorkers(value string, l *layer) error {
 	if l.Workers = []string{}; value != off {
-		l.Workers = strings.FieldsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+		l.Workers = append(l.Workers, driver.SplitWorkers(value)...)
 	}
 	return nil
 }
@@ -110,7 +116,13 @@ func remoteCacheOf(v *viper.Viper, layers []layer) driver.RemoteCache {
 	}
 	for _, l := range layers {
 		set := l.credentials
-		c = credentials{cmp.Or(set.user, c.user), cmp.Or(set.password, c.password), cmp.Or(set.token, c.token), cmp.Or(set.secret, c.secret)}
+		c = credentials{cmp.Or(set.user, c.user), cmp.Or(set.password, c.password), cmp.Or(set.token, c.token), cmp.Or(set.secret, c.secret), c.lone}
+	}
+	// As for redis-cli, a lone word is the password. Beside one from a variable, it can only be the user.
+	if c.password == "" {
+		c.password = c.lone
+	} else {
+		c.user = cmp.Or(c.user, c.lone)
 	}
 	return driver.RemoteCache{
 		URL: public, User: c.user, Password: c.password, Token: c.token, Secret: c.secret,

@@ -39,6 +39,7 @@ func TestWorkers(t *testing.T) {
 	w.write(w.userFile(), `workers = ["a", "b:3633/8"]`)
 	wantEqual(t, "from the file", w.load().Settings.Workers, []string{"a", "b:3633/8"})
 	wantEqual(t, "from the variable", w.load("TRICC_WORKERS=c/2, [::1]:1\td,").Settings.Workers, []string{"c/2", "[::1]:1", "d"})
+	wantEqual(t, "with options", w.load("TRICC_WORKERS=c/4,cpp,lzo,d").Settings.Workers, []string{"c/4,cpp,lzo", "d"})
 	wantEqual(t, "off", w.load("TRICC_WORKERS=off").Settings.Workers, nil)
 }
 
@@ -59,6 +60,19 @@ func TestRemoteCache(t *testing.T) {
 	}
 	w.wantError(w.env("TRICC_REMOTE_CACHE_TIMEOUT=5"), `"5" is not a length of time`)
 	w.wantError(w.env("TRICC_REMOTE_CACHE_READ_ONLY=maybe"), "1 or 0")
+}
+
+func TestLoneWordInAnAddress(t *testing.T) {
+	for env, want := range map[string][2]string{
+		"redis://word@cache":                                {"", "word"},
+		"rediss://word@cache TRICC_REMOTE_CACHE_USER=me":    {"me", "word"},
+		"redis://word@cache TRICC_REMOTE_CACHE_PASSWORD=pw": {"word", "pw"},
+		"redis://word:@cache":                               {"word", ""},
+		"https://word@cache":                                {"word", ""},
+	} {
+		got := newWorld(t).load(strings.Fields("TRICC_REMOTE_CACHE=" + env)...).Settings.RemoteCache
+		wantEqual(t, env, [2]string{got.User, got.Password}, want)
+	}
 }
 
 func TestBadAddressesAreRefusedAndNotRepeated(t *testing.T) {

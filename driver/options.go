@@ -47,8 +47,10 @@ type Settings struct {
 	NoCache, VerifyCache bool
 	// RemoteCache is asked for what CacheDir lacks, and needs that to be set.
 	RemoteCache RemoteCache
-	// Workers are the distcc servers that may compile for this machine, each as HOST[:PORT][/LIMIT].
+	// Workers are the distcc servers that may compile for this machine, each as HOST[:PORT][/LIMIT][,OPTION]...
 	Workers []string
+	// ServeUnconfined lets [Driver.Serve] run tools where the system cannot keep them from this user's files.
+	ServeUnconfined bool
 	// Definitions are the user's profiles and libraries, each laid over those before it.
 	Definitions []toolchains.Definitions
 	// Files are those that the settings were read from. Depfiles name them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/distcc"
 	"github.com/tricc/tricc/driver/internal/errand"
 	"github.com/tricc/tricc/driver/internal/worker"
 	"github.com/tricc/tricc/driver/plan"
@@ -16,8 +17,11 @@ import (
 // Serve does a worker's part. It takes what a driver with [Settings.Workers] has sent through distcc,
 // and returns the answer. The form of both is private to one build of tricc.
 func (d *Driver) Serve(ctx context.Context, order []byte) ([]byte, error) {
-	return worker.Worker{Runner: d.runner, Candidates: d.candidates}.Serve(ctx, order)
+	return worker.Worker{Runner: d.runner, Candidates: d.candidates, Unconfined: d.options.ServeUnconfined}.Serve(ctx, order)
 }
+
+// SplitWorkers parts a list, such as distcc's own, into entries for [Settings.Workers].
+func SplitWorkers(list string) []string { return distcc.SplitHosts(list) }
 
 // TryWorker runs a plan's jobs with one of [Settings.Workers], and says why that could not do its part.
 // It publishes nothing. The advice tells of gaps in the worker's defences.

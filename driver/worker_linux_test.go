@@ -26,7 +26,7 @@ func TestWorkersGuards(t *testing.T) {
 	private, written := filepath.Join(dir, "private.h"), filepath.Join(dir, "written")
 	must(t, os.WriteFile(private, []byte("#error classified\n"), 0o666))
 	must(t, os.WriteFile(filepath.Join(dir, "k.cl"), nil, 0o666))
-	d, err := driver.New(driver.Options{Dir: dir, Env: env, Settings: driver.Settings{Clang: "clang-22", CacheDir: dir}})
+	d, err := driver.New(driver.Options{Dir: dir, Env: env, Settings: driver.Settings{Clang: "clang-22", CacheDir: dir, ServeUnconfined: true}})
 	must(t, err)
 	p, err := d.Plan(t.Context(), driver.Request{Args: strings.Fields("-mcpu=gfx90a -nogpulib k.cl")})
 	must(t, err)

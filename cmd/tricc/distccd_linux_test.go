@@ -6,12 +6,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // A farm is a checkout that can start workers. All farms share one cache, and all workers another, so
@@ -60,6 +64,8 @@ type workerSetUp struct {
 	// allow replaces the address that may connect.
 	allow string
 	env   []string
+	// noLandlock hides that from it.
+	noLandlock bool
 }
 
 func (c farm) startWorker(setUp workerSetUp) *distccd {
@@ -88,9 +94,15 @@ func (c farm) startWorker(setUp workerSetUp) *distccd {
 		"--listen", "127.0.0.1", "--port", strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), "--allow", setUp.allow)
 	cmd.Env = append([]string{
 		"PATH=/usr/bin:/bin", "TMPDIR=" + home, "DISTCC_CMDLIST=" + filepath.Join(home, "commands"), "TRICC_CACHE_DIR=" + c.workersCache,
+		// This has no effect where there is Landlock, and lets the tests run where there is none.
+		"TRICC_WORKER_UNCONFINED=1",
 	}, setUp.env...)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	c.must(cmd.Start())
+	if setUp.noLandlock {
+		c.must(startWithoutLandlock(cmd))
+	} else {
+		c.must(cmd.Start())
+	}
 	w.process = cmd.Process
 	c.Cleanup(func() {
 		w.signal(syscall.SIGKILL)
@@ -98,6 +110,29 @@ func (c farm) startWorker(setUp workerSetUp) *distccd {
 	})
 	c.await("distccd to listen", func() bool { return strings.Contains(w.log(), "allowing up to") })
 	return w
+}
+
+// startWithoutLandlock has the kernel answer a process and its children as one that lacks Landlock does.
+func startWithoutLandlock(cmd *exec.Cmd) error {
+	filter := []unix.SockFilter{
+		{Code: unix.BPF_LD | unix.BPF_W | unix.BPF_ABS}, // the number of the system call
+		{Code: unix.BPF_JMP | unix.BPF_JEQ | unix.BPF_K, K: unix.SYS_LANDLOCK_CREATE_RULESET, Jf: 1},
+		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ERRNO | uint32(unix.ENOSYS)},
+		{Code: unix.BPF_RET | unix.BPF_K, K: unix.SECCOMP_RET_ALLOW},
+	}
+	program, started := &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}, make(chan error)
+	go func() {
+		runtime.LockOSThread() // the filter ends with this thread
+		err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+		if _, _, errno := unix.Syscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(program))); errno != 0 {
+			err = errno
+		}
+		if err == nil {
+			err = cmd.Start()
+		}
+		started <- err
+	}()
+	return <-started
 }
 
 func (c farm) await(what string, holds func() bool) {

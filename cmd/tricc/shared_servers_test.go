@@ -3,6 +3,8 @@
 package main
 
 import (
+	"cmp"
+	"crypto/rand"
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
@@ -27,7 +29,8 @@ const tiny = "-E -P $PWD/k.cl -DN="
 func tinyFiles() map[string]string { return map[string]string{"k.cl": "int n = N;"} }
 
 // teamServer starts a server as docs/teams.md sets it up, but on loopback and in a folder of its own.
-func teamServer(t *testing.T, kind string) (url, dir string) {
+// Each pair of edits is a text of the example, and what takes its place.
+func teamServer(t *testing.T, kind string, edits ...string) (url, dir string) {
 	manual, err := os.ReadFile("../../docs/teams.md")
 	folder := checkout{t, t.TempDir(), nil}
 	folder.must(err)
@@ -44,7 +47,8 @@ func teamServer(t *testing.T, kind string) (url, dir string) {
 
 	here := strings.NewReplacer("192.0.2.10", "127.0.0.1", "6380", servers.Port, "8443", servers.Port, "/etc/tricc", folder.dir, "/srv/cache", folder.dir)
 	example := func(heading string) string {
-		return here.Replace(regexp.MustCompile("(?s)\n" + heading + "\n(.*?)```").FindStringSubmatch(string(manual))[1])
+		text := regexp.MustCompile("(?s)\n" + heading + "\n(.*?)```").FindStringSubmatch(string(manual))[1]
+		return here.Replace(strings.NewReplacer(edits...).Replace(text))
 	}
 	if kind == "redis" {
 		return "rediss://" + started(t)(servers.Redis(t.Context(), string(tools()), folder.dir, example("# redis.conf"))).Address, folder.dir
@@ -91,6 +95,45 @@ func TestServersOfTheManual(t *testing.T) {
 			wantText(t, dev.with("TRICC_REMOTE_CACHE="+inClear).doctor(), "DOES NOT WORK\n.*(wants|does not speak)")
 		})
 	}
+}
+
+func TestAdviceSuitsTheServersFault(t *testing.T) {
+	t.Parallel()
+	const authority = "/etc/tricc/cert.pem"
+	noise := make([]byte, 1100<<10)
+	_, _ = rand.Read(noise)
+	large := fmt.Sprintf(`"%x"`, noise)
+	m := newTeammate(t, nil)
+	for i, c := range []struct{ kind, old, edited, path, timeout, source, want string }{
+		{kind: "redis", path: "/2", want: `SELECT with NOPERM; give the user \+select`},
+		{kind: "redis", old: "maxmemory 4gb", edited: "proto-max-bulk-len 1mb", source: large, want: "raise proto-max-bulk-len"},
+		{kind: "redis", old: "maxmemory 4gb", edited: "client-query-buffer-limit 1mb", source: large, want: "client-query-buffer-limit"},
+		{kind: "redis", old: "tls-auth-clients no", edited: "tls-ca-cert-file " + authority, want: "wants a certificate.*tls-auth-clients no"},
+		{kind: "redis", old: "port 0\ntls-port", edited: "port", timeout: "300ms", want: "no TLS, drop the last s"},
+		{kind: "nginx", old: "location", edited: "ssl_verify_client on; ssl_client_certificate " + authority + "; location", want: "wants a certificate.*ssl_verify_client"},
+		{kind: "nginx", old: "8443 ssl", edited: "8443", want: "does not speak TLS.*use http://"},
+		{kind: "nginx", old: "create_full_put_path on;", want: "500 .*folder is missing.*create_full_put_path on"},
+	} {
+		url, dir := teamServer(t, c.kind, c.old, c.edited)
+		m.write("k.cl", c.source)
+		using := m.with(loggingIn(url+c.path, dir, "ci")...).with("TRICC_REMOTE_CACHE_TIMEOUT=" + cmp.Or(c.timeout, "1m"))
+		wantText(t, using.run("on", fmt.Sprint(tiny, i, " -w -o out")), c.want)
+	}
+}
+
+func TestRedisWithALonePasswordAndOneClient(t *testing.T) {
+	t.Parallel()
+	url := plainRedis(t, "requirepass word\n")
+	m := newTeammate(t, nil, "TRICC_REMOTE_CACHE="+strings.Replace(url, "//", "//word@", 1))
+	wantText(t, m.doctor(), "^"+url+": works")
+
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", strings.TrimPrefix(url, "redis://"))
+	m.must(err)
+	defer conn.Close()
+	fmt.Fprint(conn, "AUTH word\r\nCONFIG SET maxclients 1\r\n")
+	_, err = io.ReadFull(conn, make([]byte, 2*len("+OK\r\n")))
+	m.must(err)
+	wantText(t, m.doctor(), "DOES NOT WORK\n.*raise maxclients")
 }
 
 func TestCredentialsAppearNowhere(t *testing.T) {

@@ -73,6 +73,8 @@ func TestWorkers(t *testing.T) {
 		"compare libraries by contents": compareLibrariesByContents,
 		"take only orders":              takeOnlyOrders,
 		"answer the doctor":             answerTheDoctor,
+		"read distcc's settings":        readDistccsSettings,
+		"sweep up orders":               sweepUpOrders,
 		"survive a kill":                surviveAKill,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -179,6 +181,7 @@ func leaveUnfitOnesAlone(t *testing.T, c farm) {
 		"another tricc":    {workerSetUp: workerSetUp{tail: "x"}, warning: "its tricc differs"},
 		"another compiler": {workerSetUp: workerSetUp{env: []string{"TRICC_CLANG=clang-19"}}, warning: "nothing identical to clang 22"},
 		"no cache":         {workerSetUp: workerSetUp{env: []string{"TRICC_CACHE_DIR=/dev/null/x"}}, warning: "cannot write to its cache folder"},
+		"no Landlock":      {workerSetUp: workerSetUp{noLandlock: true, env: []string{"TRICC_WORKER_UNCONFINED="}}, warning: "has no Landlock; use Linux 5.13"},
 		"refusing":         {workerSetUp: workerSetUp{allow: "127.0.0.2"}, warning: "does not allow this machine"},
 		"damaged answer":   {workerSetUp: workerSetUp{wrapper: `"$REAL" "$@" && echo >>"$4"`}, warning: "its answer is damaged"},
 		"invalid artifact": {workerSetUp: workerSetUp{wrapper: spoil}, warning: `the stage "verify" failed with it`},
@@ -258,7 +261,7 @@ func takeOnlyOrders(t *testing.T, c farm) {
 func answerTheDoctor(t *testing.T, c farm) {
 	good, other := c.startWorker(workerSetUp{}), c.startWorker(workerSetUp{tail: "x"})
 	// Where distccd cannot read its list of commands, it allows all.
-	open := c.startWorker(workerSetUp{env: []string{"DISTCC_CMDLIST=/dev/null/x", "PATH=" + filepath.Dir(c.program) + ":/usr/bin:/bin"}})
+	open := c.startWorker(workerSetUp{noLandlock: true, env: []string{"DISTCC_CMDLIST=/dev/null/x", "PATH=" + filepath.Dir(c.program) + ":/usr/bin:/bin"}})
 	text, err := c.using(good, other, open).command("on", "doctor", "--json").Output()
 	var report struct {
 		Workers []struct {
@@ -275,6 +278,28 @@ func answerTheDoctor(t *testing.T, c farm) {
 		if advice := strings.Join(report.Workers[i].Advice, "\n"); strings.Contains(advice, "also runs other compilers") != want {
 			t.Errorf("worker %d: got the advice %q", i, advice)
 		}
+	}
+	wantText(t, strings.Join(report.Workers[2].Advice, "\n"), "serves without Landlock")
+}
+
+func readDistccsSettings(t *testing.T, c farm) {
+	w := c.startWorker(workerSetUp{})
+	for _, value := range []string{"5m", "0"} {
+		wantText(t, c.using(w).with("DISTCC_IO_TIMEOUT="+value).build("off", "out", "other.cl").Messages, "error: DISTCC_IO_TIMEOUT is .*whole seconds")
+	}
+	// The list is an entry of the user's file, which is never parted at its commas.
+	c.write("tricc/config.toml", fmt.Sprintf(`workers = ["%s/2,cpp,lzo"]`, w.address))
+	if got := c.with("XDG_CONFIG_HOME="+c.dir).build("off", "out", "other.cl"); got.Messages != "" || w.orders() != 1 {
+		t.Errorf("got %q, and %d orders", got.Messages, w.orders())
+	}
+}
+
+func sweepUpOrders(t *testing.T, c farm) {
+	// Each order is killed once its folder is there, and is then tried again.
+	w := c.startWorker(workerSetUp{wrapper: `"$REAL" "$@" & until [ -d "$TMPDIR"/tricc-*/work ] || [ -s "$4" ]; do :; done; kill -9 $!; wait; exec "$REAL" "$@"`})
+	got := c.using(w).build("off", "out", "other.cl")
+	if left, _ := filepath.Glob(w.home + "/tricc-*"); got.Messages != "" || w.orders() != 1 || left != nil {
+		t.Errorf("got %q after %d orders, which have left %q", got.Messages, w.orders(), left)
 	}
 }
 

@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
@@ -39,6 +40,14 @@ type Request struct {
 
 const defaultTimeout = "120"
 
+// CheckTimeout refuses a value of DISTCC_IO_TIMEOUT that distcc would refuse, or read only the start of.
+func CheckTimeout(value string) error {
+	if seconds, err := strconv.ParseInt(strings.TrimSpace(value), 10, 32); value != "" && (err != nil || seconds <= 0) {
+		return fmt.Errorf("DISTCC_IO_TIMEOUT is %q, but distcc reads it as whole seconds, from 1 up; write 300 for five minutes, or unset it", value)
+	}
+	return nil
+}
+
 // A Loss is a worker that gave no answer.
 type Loss struct {
 	Rest
@@ -58,7 +67,7 @@ const requestFile, answerFile, logFile = "order.i", "reply.o", "log"
 
 // run has the client send a request for a compiler.
 func (c Client) run(ctx context.Context, cmd *exec.Cmd, folder, compiler string, r Request) (o outcome, err error) {
-	if err := errors.Join(os.MkdirAll(c.Dir, 0o777), os.WriteFile(filepath.Join(folder, requestFile), r.Order, 0o666)); err != nil {
+	if err := errors.Join(os.MkdirAll(c.Dir, 0o700), os.WriteFile(filepath.Join(folder, requestFile), r.Order, 0o666)); err != nil {
 		return o, err
 	}
 	// Otherwise every machine of a team would start with the same worker.

@@ -3,6 +3,7 @@ package distcc
 import (
 	"fmt"
 	"net/netip"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -13,14 +14,55 @@ type Host struct {
 	Address string
 	// Limit is the most jobs that this machine sends it at once.
 	Limit int
+	// Down marks one that is listed, but is not to be used.
+	Down bool
 }
 
 // These are distcc's own.
 const defaultPort, defaultLimit = "3632", "4"
 
-// ParseHost reads HOST[:PORT][/LIMIT]. It takes none of distcc's other forms, some of which run a command.
+// isOption reports a word that distcc takes after a host and a comma.
+func isOption(word string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(word), "=")
+	return slices.Contains([]string{"lzo", "cpp", "down", "auth"}, name)
+}
+
+// SplitHosts parts a list at white space, and at each comma that does not lead to an option.
+func SplitHosts(list string) (entries []string) {
+	for word := range strings.FieldsSeq(list) {
+		follows := false
+		for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == ',' }) {
+			if follows && isOption(part) {
+				entries[len(entries)-1] += "," + part
+			} else {
+				entries, follows = append(entries, part), true
+			}
+		}
+	}
+	return entries
+}
+
+// ParseHost reads HOST[:PORT][/LIMIT][,OPTION]... It takes none of distcc's other forms, some of which run a command.
 func ParseHost(entry string) (Host, error) {
-	address, limit, hasLimit := strings.Cut(entry, "/")
+	refuse := func(fault string) (Host, error) {
+		return Host{}, fmt.Errorf("the worker %q %s; correct it in TRICC_WORKERS or the key workers", entry, fault)
+	}
+	parts, down := strings.Split(entry, ","), false
+	if isOption(parts[0]) {
+		return refuse("is an option of distcc's, which must follow its host after a comma and no space")
+	}
+	for _, option := range parts[1:] {
+		switch {
+		case option == "lzo", option == "cpp": // orders are always compressed, and carry their headers
+		case option == "down":
+			down = true
+		case option == "auth", strings.HasPrefix(option, "auth="):
+			return refuse("asks for GSSAPI, and tricc cannot authenticate a worker")
+		default:
+			return refuse(fmt.Sprintf("has %q after a comma, where only lzo, cpp and down can stand", option))
+		}
+	}
+	address, limit, hasLimit := strings.Cut(parts[0], "/")
 	if !hasLimit {
 		limit = defaultLimit
 	}
@@ -29,9 +71,9 @@ func ParseHost(entry string) (Host, error) {
 		name, port = address[:colon], address[colon+1:]
 	}
 	if !isHostName(name) || positive(port) == 0 || positive(limit) == 0 {
-		return Host{}, fmt.Errorf("the worker %q is not HOST[:PORT][/LIMIT], as in build1:3632/16; correct it in TRICC_WORKERS or the key workers", entry)
+		return refuse("is not HOST[:PORT][/LIMIT], as in build1:3632/16")
 	}
-	return Host{name + ":" + strconv.Itoa(positive(port)), positive(limit)}, nil
+	return Host{name + ":" + strconv.Itoa(positive(port)), positive(limit), down}, nil
 }
 
 // positive returns 0 for all but a number from 1 to 65535.

@@ -30,7 +30,7 @@ func TestSilentWorkerIsGivenUpOnlyOverAQuickJob(t *testing.T) {
 				t.Fatal(err)
 			}
 			defer silent.Close()
-			c, host := Client{Dir: t.TempDir(), Timeout: test.timeout, second: 10 * time.Millisecond}, Host{silent.Addr().String(), 1}
+			c, host := Client{Dir: t.TempDir(), Timeout: test.timeout, second: 10 * time.Millisecond}, Host{Address: silent.Addr().String(), Limit: 1}
 			if test.resting {
 				c.Begin(Stuck(host.Address))
 			}

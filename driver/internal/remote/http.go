@@ -62,7 +62,11 @@ func (h *httpServer) exchange(ctx context.Context, method, name string, body []b
 		}
 		return cmp.Or(err, ctx.Err())
 	})
-	return status, value, explain(err, "HTTP")
+	p := protocol{"HTTP", "http", "what nginx calls ssl_verify_client to off", "its log"}
+	if status == http.StatusBadRequest && h.askedForCertificate {
+		return status, nil, p.wantsCertificate()
+	}
+	return status, value, h.explain(err, p)
 }
 
 func (h *httpServer) ask(ctx context.Context, method, name string, body []byte) (*http.Response, error) {
@@ -107,6 +111,8 @@ func refusal(method string, status int) error {
 		cure = "give credentials that may PUT, or set TRICC_REMOTE_CACHE_READ_ONLY=1"
 	case status == http.StatusNotFound, status == http.StatusConflict:
 		cure = "make the address's folder on the server"
+	case status == http.StatusInternalServerError && method == http.MethodPut:
+		cure = "nginx does so if the address's folder is missing or cannot be written, so make it for the server's user, or set create_full_put_path on"
 	}
 	return fmt.Errorf("it answered a %s with %d %s; %s", method, status, http.StatusText(status), cure)
 }

@@ -57,7 +57,7 @@ func (r *redisServer) do(ctx context.Context, limit int, command ...string) (rep
 		reply, err = r.exchange(limit, command)
 		return err
 	})
-	return reply, explain(err, "Redis's protocol")
+	return reply, r.explain(err, protocol{"Redis's protocol", "redis", "tls-auth-clients no", "its log, maxclients and client-query-buffer-limit"})
 }
 
 func (r *redisServer) logIn() error {
@@ -76,19 +76,17 @@ func (r *redisServer) exchange(limit int, command []string) ([]byte, error) {
 	for _, word := range command {
 		request = fmt.Appendf(request, "$%d\r\n%s\r\n", len(word), word)
 	}
-	if _, err := r.conn.Write(request); err != nil {
-		return nil, err
-	}
+	// Redis refuses a long value before it has all of it, and its answer then says more than the failure.
+	_, unsent := r.conn.Write(request)
 	line, err := r.answers.ReadSlice('\n') // which fails beyond the size of its buffer
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(unsent, err)
 	}
 	switch text := strings.TrimSpace(string(line[1:])); {
 	case strings.HasPrefix(string(line), "-WRONGTYPE"):
 		return nil, ErrDamaged
 	case line[0] == '-':
-		code, _, _ := strings.Cut(text, " ")
-		return nil, redisRefusal{command[0], code}
+		return nil, redisRefusal{command[0], text}
 	case line[0] == '+' && limit == 0:
 		return nil, nil
 	case line[0] == '$' && limit > 0:
@@ -114,31 +112,42 @@ func (r *redisServer) bulk(length string, limit int) ([]byte, error) {
 	return value, err
 }
 
-// A redisRefusal is an error reply, of which only the first word has a fixed meaning.
-type redisRefusal struct{ command, code string }
+// A redisRefusal is an error reply to a command.
+type redisRefusal struct{ command, reply string }
+
+const (
+	noCluster = "name a single server or a proxy, as tricc does not follow a cluster's redirects"
+	notReady  = "it is not ready yet"
+)
+
+// redisCures go by how a reply starts. The first that fits counts, and one without a command is for any.
+var redisCures = [...]struct{ command, start, cure string }{
+	{"", "NOAUTH", checkCredentials},
+	{"", "WRONGPASS", checkCredentials},
+	{"", "ERR Protocol error: unauthenticated", checkCredentials},
+	{"SELECT", "NOPERM", "give the user +select, or leave the database out of the address"},
+	{"", "NOPERM", "allow it for the keys " + redisPrefix + "*; TRICC_REMOTE_CACHE_READ_ONLY=1 needs only GET"},
+	{"", "READONLY", "name the primary, or set TRICC_REMOTE_CACHE_READ_ONLY=1"},
+	{"", "OOM", "it is full, so raise maxmemory, or set maxmemory-policy allkeys-lru"},
+	{"", "MISCONF", `it cannot save to its disk, which a cache need not do; set save ""`},
+	{"", "ERR Protocol error: invalid bulk length", "the result is too large for it, so raise proto-max-bulk-len"},
+	{"", "ERR max number of clients", "it has too many connections, so raise maxclients"},
+	{"", "MOVED", noCluster},
+	{"", "ASK", noCluster},
+	{"", "CLUSTERDOWN", noCluster},
+	{"", "DENIED", "it is in protected mode, so give it a password"},
+	{"", "LOADING", notReady},
+	{"", "BUSY", notReady},
+	{"", "MASTERDOWN", notReady},
+	{"", "NOREPLICAS", notReady},
+}
 
 func (e redisRefusal) Error() string {
-	var cure string
-	switch e.code {
-	case "NOAUTH", "WRONGPASS":
-		cure = checkCredentials
-	case "NOPERM":
-		cure = "allow it for the keys " + redisPrefix + "*; TRICC_REMOTE_CACHE_READ_ONLY=1 needs only GET"
-	case "READONLY":
-		cure = "name the primary, or set TRICC_REMOTE_CACHE_READ_ONLY=1"
-	case "OOM":
-		cure = "it is full, so raise maxmemory, or set maxmemory-policy allkeys-lru"
-	case "MISCONF":
-		cure = `it cannot save to its disk, which a cache need not do; set save ""`
-	case "MOVED", "ASK", "CLUSTERDOWN":
-		cure = "name a single server or a proxy, as tricc does not follow a cluster's redirects"
-	case "DENIED":
-		cure = "it is in protected mode, so give it a password"
-	case "LOADING", "BUSY", "MASTERDOWN", "NOREPLICAS":
-		cure = "it is not ready yet"
-	default:
-		cures := map[string]string{"AUTH": checkCredentials, "SELECT": "check the number of the database"}
-		return fmt.Sprintf("it refused %s; %s", e.command, cmp.Or(cures[e.command], "see the server's log"))
+	for _, c := range redisCures {
+		if strings.HasPrefix(e.reply, c.start) && (c.command == "" || c.command == e.command) {
+			return fmt.Sprintf("it refused %s with %s; %s", e.command, c.start, c.cure)
+		}
 	}
-	return fmt.Sprintf("it refused %s with %s; %s", e.command, e.code, cure)
+	cures := map[string]string{"AUTH": checkCredentials, "SELECT": "check the number of the database"}
+	return fmt.Sprintf("it refused %s; %s", e.command, cmp.Or(cures[e.command], "see the server's log"))
 }

@@ -107,6 +107,9 @@ func (s *Session) request(ctx context.Context, do func(context.Context) error) (
 	began := time.Now()
 	err = do(ctx)
 	if s.waited += time.Since(began); err != nil && (ctx.Err() != nil || s.waited >= s.config.Timeout) {
+		if errors.Is(err, errNoHandshake) {
+			return fmt.Errorf("it took more than %s; %w; otherwise %s", s.config.Timeout, err, allowMore)
+		}
 		return fmt.Errorf("it took more than %s; %s", s.config.Timeout, allowMore)
 	}
 	return err

@@ -25,6 +25,9 @@ type wire struct {
 	// greet, if it is set, starts each connection.
 	greet func() error
 
+	// answered is set once the server has been understood, and askedForCertificate once it has done that.
+	answered, askedForCertificate bool
+
 	conn net.Conn
 	// answers reads from allowance, and that from conn.
 	answers   *bufio.Reader
@@ -58,11 +61,8 @@ var errTooLong = errors.New("the answer does not end")
 func (w *wire) try(ctx context.Context, limit int, exchange func() error) (err error) {
 	isNew := w.conn == nil
 	if isNew {
-		if w.conn, err = new(net.Dialer).DialContext(ctx, "tcp", w.address); err != nil {
+		if w.conn, err = w.connect(ctx); err != nil {
 			return err
-		}
-		if w.secure != nil {
-			w.conn = tls.Client(w.conn, w.secure)
 		}
 		w.answers = bufio.NewReader(&w.allowance)
 	}
@@ -75,7 +75,7 @@ func (w *wire) try(ctx context.Context, limit int, exchange func() error) (err e
 	if err == nil {
 		err = exchange()
 	}
-	if err != nil {
+	if w.answered = w.answered || err == nil; err != nil {
 		w.close() // the rest of an answer may still be on its way
 		if w.allowance.N == 0 && !errors.Is(err, ErrDamaged) {
 			return errTooLong
@@ -84,23 +84,77 @@ func (w *wire) try(ctx context.Context, limit int, exchange func() error) (err e
 	return err
 }
 
+// A handshakeError is a failure to start TLS.
+type handshakeError struct{ error }
+
+func (e handshakeError) Unwrap() error { return e.error }
+
+func (w *wire) connect(ctx context.Context) (net.Conn, error) {
+	conn, err := new(net.Dialer).DialContext(ctx, "tcp", w.address)
+	if err != nil {
+		return nil, err
+	}
+	if conn = withoutSignals(conn); w.secure == nil {
+		return conn, nil
+	}
+	w.secure.GetClientCertificate = func(*tls.CertificateRequestInfo) (*tls.Certificate, error) {
+		w.askedForCertificate = true
+		return new(tls.Certificate), nil
+	}
+	secured := tls.Client(conn, w.secure)
+	if err := secured.HandshakeContext(ctx); err != nil {
+		conn.Close()
+		return nil, handshakeError{err}
+	}
+	return secured, nil
+}
+
 func wasClosed(err error) bool {
 	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
-// explain words the outcome of a talk in a protocol.
-func explain(err error, protocol string) error {
+// A protocol has the words in which a kind of server is advised on.
+type protocol struct {
+	name, plainScheme string
+	// noCertificates is the setting that stops it asking clients for one.
+	noCertificates string
+	// hangsUp are its reasons to close a connection without a word.
+	hangsUp string
+}
+
+func (p protocol) wantsCertificate() error {
+	return fmt.Errorf("it wants a certificate from its clients, and tricc has none; set %s, and give it passwords", p.noCertificates)
+}
+
+// errNoHandshake follows the report of a timeout. A Redis without TLS waits for the end of the line.
+var errNoHandshake = errors.New("it never answered TLS's handshake, so if that port has no TLS, drop the last s of the scheme")
+
+// explain words the outcome of a talk.
+func (w *wire) explain(err error, p protocol) error {
 	if _, refused := errors.AsType[redisRefusal](err); refused || err == nil || errors.Is(err, ErrDamaged) {
 		return err
 	}
 	if fault, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
 		return fmt.Errorf("its certificate is not trusted (%w); TRICC_REMOTE_CACHE_CA_FILE names the authorities to trust", fault.Err)
 	}
-	if wasClosed(err) {
+	_, inHandshake := errors.AsType[handshakeError](err)
+	_, notTLS := errors.AsType[tls.RecordHeaderError](err)
+	fault, ofNetwork := errors.AsType[*net.OpError](err)
+	switch {
+	case inHandshake && errors.Is(err, context.DeadlineExceeded):
+		return errNoHandshake
+	case inHandshake && notTLS:
+		return fmt.Errorf("it does not speak TLS on that port; use %s://, or name the port that has TLS", p.plainScheme)
+	case w.askedForCertificate && !w.answered && (wasClosed(err) || ofNetwork):
+		return p.wantsCertificate()
+	case wasClosed(err) && (w.answered || w.secure != nil):
+		return fmt.Errorf("it closed the connection early; check %s", p.hangsUp)
+	case wasClosed(err):
 		return errors.New("it closed the connection early; check whether it wants TLS")
-	}
-	if fault, ok := errors.AsType[*net.OpError](err); ok {
+	case ofNetwork:
 		return fault.Err
+	case inHandshake:
+		return errors.New("it has no version or cipher of TLS in common with tricc; allow TLS 1.2 or later")
 	}
-	return fmt.Errorf("it does not speak %s; check the address's scheme and port", protocol)
+	return fmt.Errorf("it does not speak %s; check the address's scheme and port", p.name)
 }

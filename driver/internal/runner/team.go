@@ -51,12 +51,17 @@ func (r Runner) NewTeam(limit int) (*Team, error) {
 		client: distcc.Client{Dir: dir, Timeout: Getenv(r.Env, "DISTCC_IO_TIMEOUT")}, width: limit,
 		contents: cache.Options{Store: r.Store, Env: r.Env}.Contents(), program: sync.OnceValues(r.findDistcc),
 	}
+	if err := distcc.CheckTimeout(t.client.Timeout); err != nil {
+		return nil, err
+	}
 	for _, entry := range r.Workers {
 		host, err := distcc.ParseHost(entry)
 		if err != nil {
 			return nil, err
 		}
-		t.hosts, t.width = append(t.hosts, host), t.width+host.Limit
+		if !host.Down {
+			t.hosts, t.width = append(t.hosts, host), t.width+host.Limit
+		}
 	}
 	t.cores = jobserver.NewSlots(Getenv(r.Env, "MAKEFLAGS"), limit)
 	return t, nil

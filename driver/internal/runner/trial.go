@@ -22,6 +22,9 @@ func (r Runner) TryWorker(ctx context.Context, entry string, p *plan.Plan) (advi
 		return nil, cmp.Or(err, errors.New("workers are not used with LD_PRELOAD set"))
 	}
 	defer r.Team.Close()
+	if r.Team.hosts == nil {
+		return nil, errors.New("it is marked as down, and so is not used")
+	}
 	trial := run{Runner: r, Plan: p}
 	remove, err := trial.furnish()
 	if err != nil {
@@ -46,7 +49,7 @@ func (r Runner) TryWorker(ctx context.Context, entry string, p *plan.Plan) (advi
 	}
 	usual.Wake(d.hosts[0])
 	if !*d.confined {
-		advice = append(advice, "its system has no Landlock, so a crafted order could have a tool read what distccd's user can")
+		advice = append(advice, "it serves without Landlock, as TRICC_WORKER_UNCONFINED asks, so a crafted order could have a tool read what distccd's user can")
 	}
 	program, _ := d.program() // it has just been run
 	if d.client.AllowsOthers(ctx, r.command(ctx, program, nil), trial.scratch, d.hosts[0]) {

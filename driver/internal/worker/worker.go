@@ -26,10 +26,19 @@ type Worker struct {
 	Runner runner.Runner
 	// Candidates yields the paths of what this machine has installed that might meet a need of some jobs.
 	Candidates func(ctx context.Context, need errand.Need, jobs []plan.Job) iter.Seq[string]
+	// Unconfined lets it serve on a system that cannot confine its tools.
+	Unconfined bool
 }
+
+var errCannotConfine = errors.New("the worker cannot keep its tools from its own files, as its system has no Landlock; " +
+	"use Linux 5.13 or later with landlock in lsm= and allowed by any seccomp filter, " +
+	"or set TRICC_WORKER_UNCONFINED=1 for a distccd whose user can read nothing private")
 
 // Serve returns the reply to an order. A job that fails is no error, but an order that tricc would not send is.
 func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
+	if !canConfine() && !w.Unconfined {
+		return nil, errCannotConfine
+	}
 	contents := cache.Options{Store: w.Runner.Store, Env: w.Runner.Env}.Contents()
 	self, err := contents.Self()
 	if err != nil {
