@@ -30,10 +30,13 @@ func (d *Driver) CheckRemoteCache(ctx context.Context) (advice []string, err err
 	return advice, err
 }
 
-// TempFolder makes a private folder in the system's for temporary files, and returns its absolute path.
-// If the process is killed before it calls remove, a later build removes the folder.
-func TempFolder() (path string, remove func(), err error) {
-	folder, err := scratch.NewFolder("")
+// TempFolder makes a private folder in parent, or with "" in the system's for temporary files, and returns
+// its absolute path. If the process is killed before it calls remove, a later build removes the folder.
+func TempFolder(parent string) (path string, remove func(), err error) {
+	if parent != "" {
+		scratch.Sweep(parent)
+	}
+	folder, err := scratch.NewFolder(parent)
 	return folder.Path, folder.Remove, err
 }
 

@@ -71,6 +71,7 @@ func New(o Options) (*Driver, error) {
 	// A wrapper is given all other variables, and may print them.
 	o.Env = slices.DeleteFunc(slices.Clone(o.Env), func(entry string) bool { return strings.HasPrefix(entry, "TRICC_REMOTE_CACHE") })
 	r := runner.Runner{Env: o.Env, Stdout: o.Stdout, Stderr: o.Stderr, Store: store.Store{Dir: o.CacheDir}, MaxSize: o.CacheMaxSize, Workers: o.Workers}
+	r.Settings = append(slices.Clone(o.Files), o.RemoteCache.CAFile, o.Program)
 	if !o.NoCache {
 		r.Results = cache.Options{Store: r.Store, Env: o.Env, Verify: o.VerifyCache, Remote: remote.Config(o.RemoteCache)}
 	}
@@ -90,6 +91,9 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 	b := builds[0]
 	if b.Queries != nil || b.Inputs == nil && (b.Verbose || b.DryRun) {
 		return d.answer(ctx, b)
+	}
+	if b.Fingerprint != "" {
+		return d.recordFingerprint(ctx, builds)
 	}
 	if b.Reproducer != "" && b.Inputs != nil {
 		return d.reproduce(ctx, builds)
@@ -121,7 +125,8 @@ func (d *Driver) Plan(ctx context.Context, r Request) (*plan.Plan, error) {
 	return d.plan(ctx, builds)
 }
 
-// Run carries out a plan. If it fails, or ctx ends, every output is left as it was.
+// Run carries out a plan. If it fails, or ctx ends, every output is left as it was. It fails
+// rather than replace a file that the build reads.
 func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
 	d.announce(p)
 	var result Result
@@ -132,6 +137,13 @@ func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
 		result.Outputs = append(result.Outputs, output.To)
 	}
 	return result, nil
+}
+
+// write publishes a file that no job makes, as any output is.
+func (d *Driver) write(ctx context.Context, data []byte, output plan.Output, reads []string) error {
+	output.From = plan.Scratch + "output"
+	p := &plan.Plan{Dir: d.options.Dir, Files: []plan.File{{Path: output.From, Data: data}}, Reads: reads, Outputs: []plan.Output{output}}
+	return runner.Runner{Env: d.options.Env, Stdout: d.options.Stdout, Settings: d.runner.Settings}.Run(ctx, p)
 }
 
 func (d *Driver) announce(p *plan.Plan) {

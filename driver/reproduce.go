@@ -9,8 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/reproducer"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -19,12 +19,16 @@ import (
 func (d *Driver) reproduce(ctx context.Context, builds []*build) error {
 	path := builds[0].Reproducer
 	p, failure := d.plan(ctx, builds)
-	if p != nil && slices.ContainsFunc(p.Outputs, func(o plan.Output) bool { return filepath.Clean(o.To) == filepath.Clean(path) }) {
-		return fmt.Errorf("%s would be written twice; give each output a name of its own", path)
+	reads := slices.Clone(builds[0].ResponseFiles)
+	if p != nil {
+		if _, err := place.NewGuard(p.Dir, append(place.Written(p), plan.Output{To: path})); err != nil {
+			return err
+		}
+		reads = p.Reads
 	}
 	archive, err := d.gather(ctx, builds, p)
 	if err == nil {
-		err = d.writeArchive(ctx, archive, path)
+		err = d.writeArchive(ctx, archive, path, reads)
 	}
 	if err != nil {
 		return errors.Join(failure, err)
@@ -38,7 +42,7 @@ func (d *Driver) reproduce(ctx context.Context, builds []*build) error {
 		fmt.Fprintln(&messages, "tricc: error:", failure)
 	}
 	archive.SetOutcome(messages.String())
-	if err := d.writeArchive(ctx, archive, path); err != nil {
+	if err := d.writeArchive(ctx, archive, path, reads); err != nil {
 		return errors.Join(failure, err)
 	}
 	for _, gap := range archive.Gaps {
@@ -78,13 +82,10 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 	return reproducer.Gather(ctx, build)
 }
 
-// writeArchive publishes the archive as any output is.
-func (d *Driver) writeArchive(ctx context.Context, archive *reproducer.Archive, path string) error {
-	const scratch = plan.Scratch + "reproducer.tar"
+func (d *Driver) writeArchive(ctx context.Context, archive *reproducer.Archive, path string, reads []string) error {
 	data, err := archive.Tar(path)
 	if err != nil {
 		return err
 	}
-	p := &plan.Plan{Dir: d.options.Dir, Files: []plan.File{{Path: scratch, Data: data}}, Outputs: []plan.Output{{From: scratch, To: path}}}
-	return runner.Runner{Env: d.options.Env}.Run(ctx, p)
+	return d.write(ctx, data, plan.Output{To: path}, slices.Concat(reads, archive.Packed))
 }

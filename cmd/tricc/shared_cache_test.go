@@ -238,6 +238,16 @@ func TestSharedResultsAreNeverStale(t *testing.T) {
 	second.builds(false, command)
 }
 
+func TestSharedResultReplacesNoHeader(t *testing.T) {
+	t.Parallel()
+	server := "TRICC_REMOTE_CACHE=" + plainRedis(t, "")
+	files := map[string]string{"k.cl": kernelWith("*out = N"), "h.h": "#define N 1"}
+	newTeammate(t, files, server).run("on", "-I. k.cl")
+	newTeammate(t, files, server).builds(true, "-I. k.cl")
+	said, _ := newTeammate(t, files, server).command("on", "-I.", "k.cl", "-o", "h.h").CombinedOutput()
+	wantText(t, string(said), "the output h.h is also the input h.h")
+}
+
 func TestProjectsAndLinksAreShared(t *testing.T) {
 	t.Parallel()
 	server := "TRICC_REMOTE_CACHE=" + plainRedis(t, "")

@@ -71,6 +71,7 @@ func TestWorkers(t *testing.T) {
 		"keep results":                  keepResults,
 		"leave unfit ones alone":        leaveUnfitOnesAlone,
 		"compare libraries by contents": compareLibrariesByContents,
+		"spare headers":                 spareHeaders,
 		"take only orders":              takeOnlyOrders,
 		"answer the doctor":             answerTheDoctor,
 		"read distcc's settings":        readDistccsSettings,
@@ -141,6 +142,18 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		reason, _, _ = strings.Cut(reason, "\n")
 		if stayed != (test.stays != "") || !strings.Contains(reason, test.stays) || !stayed && !strings.Contains(shown, "# ran on 127.0.0.1:") {
 			t.Errorf("%s: want only %q to keep a job here, but -v shows\n%s", test.args, test.stays, shown)
+		}
+	}
+}
+
+func spareHeaders(t *testing.T, c farm) {
+	w := c.startWorker(workerSetUp{})
+	c.write("includes.cl", "#include <quiet.h>\nkernel void k(global int *x) { *x = quiet(); }\n")
+	for _, rule := range []string{"-w", "-MMD"} {
+		before := w.orders()
+		said, err := c.using(w).command("off", "includes.cl", "-isystem", "system", rule, "-o", "system/quiet.h").CombinedOutput()
+		if err == nil || w.orders() == before || !strings.Contains(string(said), "is also the input system/quiet.h") {
+			t.Errorf("%s: got %v after %d orders, and %s", rule, err, w.orders()-before, said)
 		}
 	}
 }

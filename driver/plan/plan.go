@@ -3,6 +3,8 @@ package plan
 
 import (
 	"encoding/json"
+	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/toolchains"
 )
@@ -24,6 +26,9 @@ type Plan struct {
 	Jobs []Job `json:"jobs"`
 	// Libraries are those of the jobs' inputs that are installed device libraries.
 	Libraries []string `json:"libraries,omitempty"`
+	// Reads are the files that went into the plan, or that a job may read, and that are not among the
+	// jobs' Inputs: response files and archives, for example. No output replaces one.
+	Reads []string `json:"reads,omitempty"`
 	// Outputs are published together, once every job has succeeded.
 	Outputs []Output `json:"outputs,omitempty"`
 	// Warnings and Notes tell the user of what was ignored, and of choices made for them.
@@ -70,7 +75,7 @@ type Job struct {
 	Outputs []string `json:"outputs,omitempty"`
 
 	// ReadsSource marks a job that may include files that are not among its Inputs. Headers is set
-	// too, unless the job is Opaque and the user asked for no rule.
+	// too, unless an Opaque option may ask for a list of its own and the user asked for no rule.
 	ReadsSource bool     `json:"reads_source,omitempty"`
 	Headers     *Headers `json:"headers,omitempty"`
 	// UsesDir marks a job whose results may hold the name of the plan's folder.
@@ -112,4 +117,16 @@ type Output struct {
 	To   string `json:"to"`
 	// MakeFolder creates the folder of To, if need be.
 	MakeFolder bool `json:"make_folder,omitempty"`
+	// Marks, if there are any, are the ways in which a file at To must start to be replaced.
+	Marks []string `json:"marks,omitempty"`
+}
+
+// MarkSize is as much of a file as [Output.MayReplace] needs.
+const MarkSize = 80
+
+// MayReplace tells from the start of a file whether the output may take its place. An empty file,
+// as from mktemp or make -t, holds nothing to lose.
+func (o Output) MayReplace(start []byte) bool {
+	text := strings.TrimPrefix(string(start), "\uFEFF")
+	return o.Marks == nil || len(start) == 0 || slices.ContainsFunc(o.Marks, func(mark string) bool { return strings.HasPrefix(text, mark) })
 }

@@ -106,6 +106,7 @@ func (r buildReport) print(w io.Writer) {
 		return
 	}
 	var rows, targets, packs []string
+	rowsSeen := map[string]bool{}
 	add := func(names *[]string, name string) {
 		if !slices.Contains(*names, name) {
 			*names = append(*names, name)
@@ -113,7 +114,10 @@ func (r buildReport) print(w io.Writer) {
 	}
 	cells := map[[2]string]string{}
 	for _, o := range r.Outputs {
-		if add(&rows, o.Row()); o.Kind == project.Artifact {
+		if !rowsSeen[o.Row()] {
+			rows, rowsSeen[o.Row()] = append(rows, o.Row()), true
+		}
+		if o.Kind == project.Artifact {
 			add(&targets, o.Column())
 		} else {
 			add(&packs, o.Column())

@@ -85,7 +85,7 @@ func extractCommand() *cobra.Command {
 		case len(p.Outputs) > 1 && *output != "":
 			return fmt.Errorf("-o takes one image, not %d; name one of %s, or its index, or use --output-dir", len(p.Outputs), c.targets())
 		}
-		return c.write(cmd, &p)
+		return publish(cmd, &p, c.path)
 	}
 	return cmd
 }
@@ -116,7 +116,7 @@ func selectCommand() *cobra.Command {
 		if *output != "" {
 			var p plan.Plan
 			c.addOutput(&p, i, plan.Output{To: *output})
-			if err := c.write(cmd, &p); err != nil || *output == plan.Stdout {
+			if err := publish(cmd, &p, c.path); err != nil || *output == plan.Stdout {
 				return nil, err
 			}
 		}

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -103,18 +102,6 @@ func (c container) fileNames() []string {
 func (c container) addOutput(p *plan.Plan, i int, output plan.Output) {
 	output.From = plan.Scratch + strconv.Itoa(i)
 	p.Files, p.Outputs = append(p.Files, plan.File{Path: output.From, Data: c.images[i].Data}), append(p.Outputs, output)
-}
-
-// write publishes all of a plan's outputs, or none.
-func (c container) write(cmd *cobra.Command, p *plan.Plan) error {
-	if slices.ContainsFunc(p.Outputs, func(o plan.Output) bool { return isSameFile(c.path, o.To) }) {
-		return fmt.Errorf("the output %s is also the input; name another file with -o", c.path)
-	}
-	d, err := newDriver(nil, os.Stderr)
-	if err == nil {
-		_, err = d.Run(cmd.Context(), p)
-	}
-	return err
 }
 
 type imageList struct {

@@ -58,7 +58,7 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		dir, remove, err := driver.TempFolder()
+		dir, remove, err := driver.TempFolder("")
 		if err != nil {
 			return nil, err
 		}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -121,9 +120,6 @@ func withModules(cmd *cobra.Command, defaultOutput string, transform func([]link
 		if *output == "" {
 			return errors.New("name the output with -o")
 		}
-		if slices.ContainsFunc(paths, func(path string) bool { return isSameFile(path, *output) }) {
-			return fmt.Errorf("the output %s is also an input; name another file with -o", *output)
-		}
 		var inputs []link.Input
 		for _, path := range paths {
 			data, err := readInput(cmd, path)
@@ -140,15 +136,10 @@ func withModules(cmd *cobra.Command, defaultOutput string, transform func([]link
 		if err != nil {
 			return err
 		}
-		return publish(cmd, *output, data)
+		const written = plan.Scratch + "output"
+		return publish(cmd, &plan.Plan{Files: []plan.File{{Path: written, Data: data}}, Outputs: []plan.Output{{From: written, To: *output}}}, paths...)
 	}
 	return cmd
-}
-
-func isSameFile(a, b string) bool {
-	first, errFirst := os.Stat(a)
-	second, errSecond := os.Stat(b)
-	return errFirst == nil && errSecond == nil && first.Mode().IsRegular() && os.SameFile(first, second)
 }
 
 // readInput gives up on a pipe when a signal comes.
@@ -175,13 +166,18 @@ func readInput(cmd *cobra.Command, path string) ([]byte, error) {
 	}
 }
 
-// publish writes a file as a build would: whole or not at all.
-func publish(cmd *cobra.Command, path string, data []byte) error {
-	d, err := newDriver(nil, os.Stderr)
-	if err != nil {
-		return err
+// publish carries out a plan that only writes files, as a build would: all or none, and none in the
+// place of what the command has read.
+func publish(cmd *cobra.Command, p *plan.Plan, inputs ...string) error {
+	for _, path := range inputs {
+		if path == "-" {
+			path = os.Stdin.Name()
+		}
+		p.Reads = append(p.Reads, path)
 	}
-	const written = plan.Scratch + "output"
-	_, err = d.Run(cmd.Context(), &plan.Plan{Files: []plan.File{{Path: written, Data: data}}, Outputs: []plan.Output{{From: written, To: path}}})
+	d, err := newDriver(nil, os.Stderr)
+	if err == nil {
+		_, err = d.Run(cmd.Context(), p)
+	}
 	return err
 }

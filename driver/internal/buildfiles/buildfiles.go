@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/internal/store"
 )
@@ -48,8 +49,8 @@ func Find(name, program, cacheDir string) (string, error) {
 	}
 	path := filepath.Join(folder, name)
 	if name == makeRules {
-		// The path is for an include line, which ends a name at a space.
-		return strings.ReplaceAll(filepath.ToSlash(path), " ", `\ `), nil
+		// The path is for an include line, which ends a name at a blank and expands wildcards.
+		return depfile.ForInclude(filepath.ToSlash(path)), nil
 	}
 	return path, nil
 }

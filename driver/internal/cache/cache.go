@@ -23,6 +23,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/toolchains"
 )
 
 // Options say where results are kept, and how they are used. The zero value keeps none.
@@ -75,6 +76,10 @@ func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
 		return nil
 	}
 	b := &Build{Options: o, plan: p, disk: newDisk(p.Dir, o.Store), tools: map[string]func() (program, error){}, blobs: map[digest]bool{}}
+	b.disk.outputs = map[stamp.Identity]bool{}
+	for _, output := range p.Outputs {
+		b.disk.outputs[b.disk.stamp(output.To).Identity] = true
+	}
 	for _, job := range p.Jobs {
 		if job.Headers != nil {
 			b.sources++
@@ -269,7 +274,7 @@ func (b *Build) Finish(ctx context.Context, messages Messages, failure error, lo
 		kept, b.refusal = b.whole.keep(b.facts, messages, func(path string) ([]byte, error) {
 			data, err := readFile(locate(path))
 			if b.whole.headerLists[path] {
-				data = encodeHeaders(depfile.Prerequisites(string(data)))
+				data = encodeHeaders(depfile.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
 			}
 			return data, err
 		})

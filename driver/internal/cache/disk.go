@@ -35,6 +35,8 @@ const large = 128 << 10
 type disk struct {
 	dir   string
 	store store.Store
+	// outputs are the files that the build would replace.
+	outputs map[stamp.Identity]bool
 
 	mutex   sync.Mutex
 	digests map[measure]digest

@@ -72,6 +72,9 @@ func (d *disk) change(f fact, now stamp.Stamp) string {
 		return f.path + " is gone"
 	case now.Kind != f.kind:
 		return f.path + " is now another kind of file"
+	case now.Kind == stamp.Regular && d.outputs[now.Identity]:
+		// Only the compiler's own list can tell the runner whether it is read.
+		return f.path + " is also an output"
 	case now.Kind == stamp.Regular:
 		if sum, err := d.digest(f.path, measure{now, secure}); err != nil || sum != f.digest {
 			return f.path + " has changed"

@@ -143,7 +143,7 @@ func (s *survey) filesRead(locate func(string) string) []string {
 	if s.job.Headers.Graph == "" {
 		return paths
 	}
-	for _, name := range nodesOf(string(s.read(locate(s.job.Headers.Graph)))) {
+	for _, name := range depfile.Nodes(string(s.read(locate(s.job.Headers.Graph)))) {
 		// The graph drops the first slash of an absolute path.
 		readings := slices.DeleteFunc([]string{name, "/" + name}, func(path string) bool { return s.look(path).Kind == stamp.Absent })
 		if len(readings) == 0 && name != "<stdin>" {
@@ -154,23 +154,6 @@ func (s *survey) filesRead(locate func(string) string) []string {
 		}
 	}
 	return paths
-}
-
-// nodesOf returns the labels in a graph from clang's -dependency-dot.
-func nodesOf(graph string) (names []string) {
-	for line := range strings.Lines(graph) {
-		if _, label, isNode := strings.Cut(strings.TrimSuffix(line, "\"];\n"), ` label="`); isNode {
-			var name []byte
-			for i := 0; i < len(label); i++ {
-				if label[i] == '\\' && i+1 < len(label) {
-					i++
-				}
-				name = append(name, label[i])
-			}
-			names = append(names, string(name))
-		}
-	}
-	return names
 }
 
 // try notes a header's place in a folder. One missing folder on the way stands for all headers below it.

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/toolchains"
@@ -49,6 +50,8 @@ type Command struct {
 	SaveTemps SaveTemps
 	// Reproducer is where --reproduce= writes.
 	Reproducer string
+	// Fingerprint is where --fingerprint= writes.
+	Fingerprint string
 
 	// SpecConstants holds the text of each --spec-const, by its id.
 	SpecConstants map[uint32]string
@@ -97,8 +100,9 @@ type Dependencies struct {
 	// AllowMissing is -MG, and Phony is -MP.
 	AllowMissing, Phony bool
 	File                string
-	// Targets are already escaped for make.
-	Targets []string
+	Targets             []depfile.Target
+	// List asks for the files alone, in place of a rule.
+	List bool
 }
 
 // SaveTemps says where intermediate files are kept.

@@ -2,6 +2,7 @@ package command
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/args"
@@ -22,10 +23,13 @@ func (p *parser) dependency(arg args.Arg, value string) (bool, error) {
 		return true, nil
 	case "-MF":
 		d.File = value
-	case "-MT":
-		d.Targets = append(d.Targets, value)
-	case "-MQ":
-		d.Targets = append(d.Targets, depfile.Escape(value))
+	case "-MT", "-MQ":
+		d.Targets = append(d.Targets, depfile.Target{Name: depfile.Word(value), Verbatim: name == "-MT"})
+	case "--depfile-format=":
+		d.List = value == "list"
+		if !d.List && value != "make" {
+			return true, fmt.Errorf("--depfile-format= takes make or list, not %q", value)
+		}
 	case "-MP":
 		d.Phony = true
 	case "-MG":

@@ -55,6 +55,16 @@ func (c *Command) TripleOfLanguage() string {
 	return ""
 }
 
+// Languages returns those of the sources, each once.
+func (c *Command) Languages() (list []target.Format) {
+	for _, in := range c.Inputs {
+		if in.format().IsSource() && !slices.Contains(list, in.format()) {
+			list = append(list, in.format())
+		}
+	}
+	return list
+}
+
 func (in Input) format() target.Format { return cmp.Or(in.Language, target.FormatOf(in.Path)) }
 
 // IsCFamily reports C, C++, CUDA and HIP, which have C's rules where OpenCL has its own.

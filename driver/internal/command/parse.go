@@ -24,6 +24,8 @@ var ownOptions = []args.Option{
 	{Name: "--embed-name=", Shape: args.Joined},
 	{Name: "--embed-package=", Shape: args.Joined},
 	{Name: "--reproduce=", Shape: args.Joined},
+	{Name: "--fingerprint=", Shape: args.Joined},
+	{Name: "--depfile-format=", Shape: args.Joined},
 	{Name: "--profile=", Shape: args.Joined},
 	{Name: "--device-libs=", Shape: args.Joined},
 	{Name: "-fentry-point=", Shape: args.Joined},
@@ -147,6 +149,11 @@ func (p *parser) file(arg args.Arg, value string) (taken bool, err error) {
 		}
 	case "-MJ":
 		p.Database = value
+	case "--fingerprint=":
+		p.Fingerprint = value
+		if value == "" {
+			err = errors.New("--fingerprint= needs a file name, or - for the standard output")
+		}
 	case "--reproduce=":
 		if p.Reproducer = value; !strings.HasSuffix(value, ".tar") {
 			err = fmt.Errorf("--reproduce= takes the name of a .tar file to write, not %q", value)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
@@ -72,7 +73,7 @@ func TestDependencyOptions(t *testing.T) {
 		"-MMD -MD":               {Wanted: true, SkipSystem: true},
 		"-M -MMD":                {Wanted: true},
 		"-Wp,-MD,k.d -MP":        {Wanted: true, File: "k.d", Phony: true},
-		"-MD -MT $a -MQ $b -MFc": {Wanted: true, File: "c", Targets: []string{"$a", "$$b"}},
+		"-MD -MT $a -MQ $b -MFc": {Wanted: true, File: "c", Targets: []depfile.Target{{Name: "$a", Verbatim: true}, {Name: "$b"}}},
 	})
 }
 

@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,10 @@ import (
 type Reach struct {
 	// Unknown is the first option that may read or write a file of its own, or "".
 	Unknown string
+	// Named are the parts of all such options that may be the paths of files.
+	Named []string
+	// MayListHeaders is set if one of them may ask clang for a depfile.
+	MayListHeaders bool
 	// UsesDir is set if the name of the working folder may be in an output or a message.
 	UsesDir bool
 	// HeaderFolders are searched for headers, and ForcedHeaders are read before the source.
@@ -22,6 +27,8 @@ type Reach struct {
 type reachReader struct {
 	reach                 Reach
 	debugs, namesDebugDir bool
+	// previous is the last part of an unknown option.
+	previous string
 }
 
 func (r *reachReader) finish(linker, ptxas []string) Reach {
@@ -29,22 +36,35 @@ func (r *reachReader) finish(linker, ptxas []string) Reach {
 		r.require(isListed(plainLinkerOptions, strings.TrimLeft(word, "-")), "-Wl,"+word)
 	}
 	for _, word := range ptxas {
-		r.require(isListed(plainPtxasOptions, strings.TrimLeft(word, "-")) || strings.Trim(word, "0123456789") == "", "-Xcuda-ptxas "+word)
+		r.require(isListed(plainPtxasOptions, strings.TrimLeft(word, "-")) || strings.Trim(word, "0123456789") == "", "-Xcuda-ptxas", word)
 	}
 	r.reach.UsesDir = r.reach.UsesDir || r.debugs && !r.namesDebugDir
 	return r.reach
 }
 
-func (r *reachReader) require(known bool, option string) {
-	if !known && r.reach.Unknown == "" {
-		r.reach.Unknown = option
+func (r *reachReader) require(known bool, option ...string) {
+	if known {
+		return
+	}
+	r.reach.Unknown = cmp.Or(r.reach.Unknown, strings.Join(option, " "))
+	for _, word := range option {
+		mentions := func(sign string) bool { return strings.Contains(word, sign) }
+		r.reach.MayListHeaders = r.reach.MayListHeaders || slices.ContainsFunc([]string{"-M", "depend", "@", "config"}, mentions)
+		for _, part := range strings.FieldsFunc(word, func(c rune) bool { return c == '=' || c == ',' || c == '@' }) {
+			if strings.ContainsAny(part, "./") && !isListed(namingOptions, r.previous) {
+				r.reach.Named = append(r.reach.Named, part)
+			}
+			if !strings.HasPrefix(part, "-X") && part != "-Wl" {
+				r.previous = strings.TrimLeft(part, "-")
+			}
+		}
 	}
 }
 
 func (r *reachReader) take(arg args.Arg) {
 	value := valueOf(arg)
 	// Clang's front end takes any word that starts so for a response file.
-	r.require(!strings.HasPrefix(value, "@") && r.knows(arg, value), strings.Join(arg.Raw, " "))
+	r.require(!strings.HasPrefix(value, "@") && r.knows(arg, value), arg.Raw...)
 }
 
 func (r *reachReader) knows(arg args.Arg, value string) bool {
@@ -87,6 +107,9 @@ func isListed(list, option string) bool {
 	}
 	return false
 }
+
+// namingOptions take a file's name, often the output's, and do not open it.
+const namingOptions = `h soname MT MQ main-file-name object-file-name dumpdir dwarf-debug-flags`
 
 // These options touch no file. Those of clang also stand for their opposites, such as -fno-builtin.
 const (

@@ -1,26 +1,9 @@
 package depfile
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
-
-	"github.com/tricc/tricc/toolchains"
 )
-
-// ListedBy returns the files in a rule that a compiler wrote, when it ran in dir.
-func ListedBy(compiler toolchains.Program, rule, dir string) []string {
-	if compiler != toolchains.GLSLC {
-		return Prerequisites(rule)
-	}
-	return barePrerequisites(rule, func(path string) (isFile, isFolder bool) {
-		if !filepath.IsAbs(path) && dir != "" {
-			path = dir + string(filepath.Separator) + path
-		}
-		info, err := os.Stat(path)
-		return err == nil && !info.IsDir(), err == nil && info.IsDir()
-	})
-}
 
 // barePrerequisites reads a rule of glslc's, which escapes nothing. Only the disk can tell a space
 // in a path from one between two, so every run of words that names a file counts. So does a word

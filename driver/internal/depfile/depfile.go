@@ -1,4 +1,5 @@
-// Package depfile reads and writes the dependency rules that make and Ninja include.
+// Package depfile reads the dependency rules that compilers write, and writes those that make, Ninja
+// and CMake include.
 package depfile
 
 import (
@@ -12,60 +13,64 @@ import (
 
 // A Rule says which files some targets were made from.
 type Rule struct {
-	// Targets are already escaped, since -MT lets the user write make's own syntax.
-	Targets Words `json:"targets"`
+	// Dir is the folder that relative paths start from; "" is the process's own.
+	Dir     Word     `json:"dir,omitempty"`
+	Targets []Target `json:"targets"`
 	// Inputs are the files on the command line. Others are the headers and libraries that were found.
-	Inputs Words `json:"inputs,omitempty"`
-	Others Words `json:"others,omitempty"`
+	Inputs []Word `json:"inputs,omitempty"`
+	Others []Word `json:"others,omitempty"`
 	// Phony adds an empty rule for each of Others, so that make survives its removal.
 	Phony bool `json:"phony,omitempty"`
+	// List asks for the files alone, in the form that [ReadList] takes.
+	List bool `json:"list,omitempty"`
 }
 
-// Words pass through JSON unharmed, which as strings they would not unless they are UTF-8.
-type Words []string
+// A Target is a path, unless it is Verbatim: -MT lets the user write make's own syntax.
+type Target struct {
+	Name     Word `json:"name"`
+	Verbatim bool `json:"verbatim,omitempty"`
+}
 
-// MarshalText spells the words as Go's literals.
-func (w Words) MarshalText() ([]byte, error) { return fmt.Appendf(nil, "%q", []string(w)), nil }
+// A Word passes through JSON unharmed, which a string would not unless it is UTF-8.
+type Word string
 
-// UnmarshalText reads what [Words.MarshalText] wrote.
-func (w *Words) UnmarshalText(text []byte) error {
-	*w = nil
-	for rest := string(text); strings.Trim(rest, "[ ]") != ""; {
-		literal, err := strconv.QuotedPrefix(rest[1:])
-		if err != nil {
-			return err
-		}
-		word, _ := strconv.Unquote(literal)
-		*w, rest = append(*w, word), rest[1+len(literal):]
+// MarshalText spells the word as the inside of Go's literal.
+func (w Word) MarshalText() ([]byte, error) {
+	quoted := strconv.AppendQuote(nil, string(w))
+	return quoted[1 : len(quoted)-1], nil
+}
+
+// UnmarshalText reads what [Word.MarshalText] wrote.
+func (w *Word) UnmarshalText(text []byte) error {
+	word, err := strconv.Unquote(`"` + string(text) + `"`)
+	*w = Word(word)
+	return err
+}
+
+// Words converts some paths.
+func Words(paths []string) []Word {
+	words := make([]Word, len(paths))
+	for i, path := range paths {
+		words[i] = Word(path)
 	}
-	return nil
+	return words
 }
 
-// String returns the rule as clang lays it out, with each file once. It leaves out tricc's own
-// headers, which make could not find.
-func (r Rule) String() string {
-	const lastColumn = 75
-	var text, phony strings.Builder
-	text.WriteString(strings.Join(r.Targets, " ") + ":")
-	column := text.Len()
+// files returns each path once, and how many of the first are inputs. It leaves out tricc's own
+// headers, which are on no disk.
+func (r Rule) files() (paths []string, inputs int) {
 	seen := map[string]bool{}
-	for i, path := range slices.Concat(r.Inputs, r.Others) {
-		_, isShipped := headers.Spelling(path)
-		if path = withoutDot(path); seen[path] || isShipped {
+	for i, word := range slices.Concat(r.Inputs, r.Others) {
+		path := withoutDot(string(word))
+		if _, isShipped := headers.Spelling(path); seen[path] || isShipped {
 			continue
 		}
-		if column+len(" "+path+` \`) > lastColumn {
-			text.WriteString(" \\\n ")
-			column = 2
-		}
-		seen[path] = true
-		column += 1 + len(path)
-		text.WriteString(" " + Escape(path))
-		if r.Phony && i >= len(r.Inputs) {
-			phony.WriteString(Escape(path) + ":\n")
+		seen[path], paths = true, append(paths, path)
+		if i < len(r.Inputs) {
+			inputs++
 		}
 	}
-	return text.String() + "\n" + phony.String()
+	return paths, inputs
 }
 
 // withoutDot spells a path as clang's rules do.
@@ -76,52 +81,78 @@ func withoutDot(path string) string {
 	return path
 }
 
-// Escape spells a path for make.
-func Escape(path string) string {
-	var text strings.Builder
-	backslashes := 0
-	for _, c := range []byte(path) {
-		switch c {
-		case ' ', '\t', '#':
-			text.WriteString(strings.Repeat(`\`, backslashes+1))
-		case '$':
-			text.WriteByte('$')
-		}
-		if backslashes++; c != '\\' {
-			backslashes = 0
-		}
-		text.WriteByte(c)
+// never stands for a file that make cannot name. It is never there, so the targets are always made again.
+const never = "tricc-has-a-prerequisite-that-make-cannot-name"
+
+// Text returns the rule as clang lays it out. It fails if make cannot name a target.
+func (r Rule) Text() (string, error) {
+	paths, inputs := r.files()
+	if r.List {
+		return strings.Join(append(paths, ""), "\x00"), nil
 	}
-	return text.String()
+	// Only make has a use for empty rules, so with those no other reader need be considered.
+	s := speller{dir: string(r.Dir), onlyMake: r.Phony, matches: map[string]bool{}}
+	var words, phony []string
+	lacksOne := false
+	for i, path := range paths {
+		path = s.unambiguous(path)
+		if !makeCanName(path) {
+			lacksOne = true
+			continue
+		}
+		words = append(words, s.prerequisite(path))
+		if r.Phony && i >= inputs {
+			phony = append(phony, s.phony(path))
+		}
+	}
+	if lacksOne {
+		words, phony = append(words, never), append(phony, never)
+	}
+	if len(words) > 0 && strings.Contains(words[0], "=") {
+		words = slices.Insert(words, 0, nothing)
+	}
+
+	var targets, plain []string
+	for _, t := range r.Targets {
+		forMake, forOthers, ok := s.target(t)
+		if !ok {
+			return "", fmt.Errorf("make cannot name %q as the target of a rule; rename it, or spell the target with -MT", t.Name)
+		}
+		targets, plain = append(targets, forMake), append(plain, forOthers)
+	}
+	var text strings.Builder
+	text.WriteString(layOut(targets, words))
+	if !slices.Equal(targets, plain) {
+		// Ninja and CMake know neither these escapes nor comments.
+		text.WriteString("# " + layOut(plain, words))
+	}
+	for _, target := range phony {
+		text.WriteString(layOut([]string{target}, nil))
+	}
+	return text.String(), nil
 }
 
-// Prerequisites returns the files in a rule that clang wrote, whose target has no colon in it.
-func Prerequisites(rule string) []string {
-	_, rest, _ := strings.Cut(rule, ":")
-	var paths []string
-	var path []byte
-	finish := func() {
-		if len(path) > 0 {
-			paths, path = append(paths, string(path)), nil
-		}
+func layOut(targets, prerequisites []string) string {
+	const lastColumn = 75
+	var text strings.Builder
+	text.WriteString(strings.Join(targets, " "))
+	if strings.HasSuffix(text.String(), "&") { // "&:" would group the targets
+		text.WriteString(" ")
 	}
-	for rest != "" {
-		after := strings.TrimLeft(rest, `\`)
-		backslashes := len(rest) - len(after)
-		switch {
-		case strings.HasPrefix(rest, "\\\n"), strings.HasPrefix(rest, "\\\r"):
-			rest = after
-		case backslashes%2 == 1 && strings.HasPrefix(after, " "):
-			path, rest = append(append(path, rest[:backslashes/2]...), ' '), after[1:]
-		case strings.HasPrefix(rest, `\#`), strings.HasPrefix(rest, "$$"):
-			path, rest = append(path, rest[1]), rest[2:]
-		case rest[0] == ' ' || rest[0] == '\n' || rest[0] == '\r':
-			finish()
-			rest = rest[1:]
-		default:
-			path, rest = append(path, rest[0]), rest[1:]
+	text.WriteString(":")
+	column := text.Len()
+	for _, word := range prerequisites {
+		if column+len(" "+word+` \`) > lastColumn {
+			text.WriteString(" \\\n ")
+			column = 2
 		}
+		column += 1 + len(word)
+		text.WriteString(" " + word)
 	}
-	finish()
-	return paths
+	return text.String() + "\n"
+}
+
+// ReadList returns the paths in a [Rule.List], each of which ends in a NUL byte.
+func ReadList(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r == 0 })
 }

@@ -10,27 +10,17 @@ import (
 )
 
 func TestRuleText(t *testing.T) {
-	long := strings.Repeat("n", 66)
+	long, object := strings.Repeat("n", 66), []Target{{Name: "k.o"}}
 	for want, rule := range map[string]Rule{
-		"k.o:\n":                                 {Targets: Words{"k.o"}},
-		"a $(b): k.cl k.h\n":                     {Targets: Words{"a", "$(b)"}, Inputs: Words{".//k.cl"}, Others: Words{"k.cl", "./k.h", "k.h"}},
-		"k.o: k.cl a\\ b.h\na\\ b.h:\n":          {Targets: Words{"k.o"}, Inputs: Words{"k.cl"}, Others: Words{"k.cl", "a b.h"}, Phony: true},
-		"k.o: " + long + " a \\\n  b\n":          {Targets: Words{"k.o"}, Inputs: Words{long, "a", "b"}},
-		"k.o: \\\n  " + long + "nnn \\\n  a b\n": {Targets: Words{"k.o"}, Inputs: Words{long + "nnn", "a", "b"}},
+		"k.o:\n":                                 {Targets: object},
+		"a $(b): k.cl k.h\n":                     {Targets: []Target{{Name: "a"}, {"$(b)", true}}, Inputs: []Word{".//k.cl"}, Others: []Word{"k.cl", "./k.h", "k.h"}},
+		"k.o: k.cl a\\ b.h\na\\ b.h:\n":          {Targets: object, Inputs: []Word{"k.cl"}, Others: []Word{"k.cl", "a b.h"}, Phony: true},
+		"k.o: " + long + " a \\\n  b\n":          {Targets: object, Inputs: Words([]string{long, "a", "b"})},
+		"k.o: \\\n  " + long + "nnn \\\n  a b\n": {Targets: object, Inputs: Words([]string{long + "nnn", "a", "b"})},
+		"k.cl\x00a\nb.h\x00":                     {Targets: object, Inputs: []Word{"k.cl"}, Others: []Word{"k.cl", "a\nb.h"}, List: true},
 	} {
-		if got := rule.String(); got != want {
-			t.Errorf("got %q, want %q", got, want)
-		}
-	}
-}
-
-func TestEscape(t *testing.T) {
-	for path, want := range map[string]string{`a b`: `a\ b`, `$a#`: `$$a\#`, `a\b`: `a\b`, `a\ b`: `a\\\ b`, "größe": "größe"} {
-		if got := Escape(path); got != want {
-			t.Errorf("Escape(%q) = %q, want %q", path, got, want)
-		}
-		if got := Prerequisites("headers: " + want + "\n"); !cmp.Equal(got, []string{path}) {
-			t.Errorf("%q reads back as %q", want, got)
+		if got, err := rule.Text(); got != want || err != nil {
+			t.Errorf("got %q and %v, want %q", got, err, want)
 		}
 	}
 }
@@ -43,7 +33,7 @@ func TestPrerequisitesOverSeveralLines(t *testing.T) {
 }
 
 func TestAnyNameSurvivesJSON(t *testing.T) {
-	rule := Rule{Targets: Words{"caf\xe9.o", ""}, Others: Words{`"] [`, " "}}
+	rule := Rule{Targets: []Target{{Name: "caf\xe9.o"}, {}}, Others: []Word{`"] [\`, " "}}
 	text, err := json.Marshal(rule)
 	var got Rule
 	if err == nil {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/toolchains"
 )
 
 // Depfile writes a rule, with the headers in the compiler's rules, which are its inputs, added.
@@ -20,14 +21,15 @@ func (d *Depfile) run(job files) error {
 		if err != nil {
 			return err
 		}
-		headers = append(headers, depfile.Prerequisites(string(rule))...)
+		headers = append(headers, depfile.ListedBy(toolchains.Clang, string(rule), string(d.Dir))...)
 	}
-	return os.WriteFile(job.outputs[0], d.render(headers), 0o666)
+	text, err := d.render(headers)
+	return writeText(job, text, err)
 }
 
-func (d *Depfile) render(headers []string) []byte {
-	d.Others = append(headers, d.Others...)
-	return []byte(depfile.Rule(*d).String())
+func (d *Depfile) render(headers []string) (string, error) {
+	d.Others = append(depfile.Words(headers), d.Others...)
+	return depfile.Rule(*d).Text()
 }
 
 // IsDepfile reports a job of [Depfile].
@@ -39,5 +41,6 @@ func RenderDepfile(job plan.Job, headers []string) ([]byte, error) {
 	if err := json.Unmarshal(job.Options, &d); err != nil {
 		return nil, err
 	}
-	return d.render(headers), nil
+	text, err := d.render(headers)
+	return []byte(text), err
 }

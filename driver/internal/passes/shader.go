@@ -103,16 +103,16 @@ func removeLines(m *spirv.Module) {
 	m.Compact()
 }
 
-// EscapeRule rewrites glslc's list of headers as a rule that make can read.
+// EscapeRule rewrites glslc's list of headers as clang would have written it.
 type EscapeRule struct {
 	// Dir is the folder that glslc ran in.
-	Dir string `json:"dir,omitempty"`
+	Dir depfile.Word `json:"dir,omitempty"`
 }
 
 func (*EscapeRule) name() string { return "escape rule" }
 
 func (e *EscapeRule) run(job files) error {
 	return job.rewrite(func(list string) (string, error) {
-		return depfile.Rule{Targets: []string{"headers"}, Others: depfile.ListedBy(toolchains.GLSLC, list, e.Dir)}.String(), nil
+		return depfile.AsClang(depfile.ListedBy(toolchains.GLSLC, list, string(e.Dir))), nil
 	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples"
 )
@@ -76,7 +77,7 @@ func (p *planner) refuseProgram(in Input) {
 	}
 	text := in.Data
 	if text == nil {
-		text, _ = os.ReadFile(inDir(p.Dir, in.Path)) // the compiler reports a failure
+		text, _ = os.ReadFile(place.In(p.Dir, in.Path)) // the compiler reports a failure
 	}
 	if regexp.MustCompile(`(?m)^\s*int\s+main\s*\(`).Match(text) {
 		p.check(fmt.Errorf("%s has a main function and %s is a name for a program, but %s\n  for just the kernels, use -o %s",

@@ -14,6 +14,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/archive"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
@@ -38,7 +39,9 @@ type Input struct {
 
 	// isFile tells a file that the command line names from a pipe or a library.
 	isFile bool
-	need   passes.Need
+	// file is a path to what was read, also if that was the standard input, or "".
+	file string
+	need passes.Need
 	// specConstants are the ids of those that a SPIR-V module has.
 	specConstants []uint32
 	// shaderText is the source, if it is in GLSL or HLSL.
@@ -76,20 +79,16 @@ func (r Reader) Read(ctx context.Context, list []command.Input) ([]Input, error)
 	return inputs, errors.Join(failures...)
 }
 
-func inDir(dir, path string) string {
-	if dir == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return dir + string(filepath.Separator) + path
-}
-
 func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 	var data []byte
-	path := inDir(dir, in.Path)
+	path := place.In(dir, in.Path)
 	info, err := os.Stat(path)
 	switch {
 	case in.Path == "-":
 		in.Name = "<stdin>"
+		if file, isOpen := stdin.(*os.File); isOpen {
+			in.file = file.Name()
+		}
 		err = runner.Await(ctx, func() (err error) { data, err = io.ReadAll(stdin); return err })
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("no such file: %s", in.Path)
@@ -103,7 +102,7 @@ func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 		if data, err = os.ReadFile(path); err != nil {
 			return err
 		}
-		in.isFile = true
+		in.isFile, in.file = true, in.Path
 		return in.identify(path, data)
 	default:
 		err = runner.Await(ctx, func() (err error) { data, err = os.ReadFile(path); return err })

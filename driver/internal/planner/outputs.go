@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -8,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 )
@@ -61,91 +62,37 @@ var waysTo = [...]struct {
 
 // checkName refuses an output whose name promises something else than it would hold.
 func (p *planner) checkName(output string, format target.Format) error {
-	// That is the likelier slip, and the graver.
-	if err := p.checkOverwrite([]string{output}, p.namedFiles()); err != nil {
-		return err
+	if p.err != nil {
+		return nil
 	}
 	promised := target.FormatOf(output)
 	for _, way := range waysTo {
 		if way.format == promised && promised != format && (way.misleads || p.Mode == command.Link) {
-			return fmt.Errorf("%s is a name for %s, but this command writes %s for %s; for %s, %s", output, promised, format, p.tc.Target, promised, way.cure)
+			// To name an input is the likelier slip, and the graver.
+			guard, err := place.NewGuard(p.Dir, []plan.Output{{To: output}})
+			return cmp.Or(err, guard.Spare(p.namedFiles()...), fmt.Errorf("%s is a name for %s, but this command writes %s for %s; for %s, %s", output, promised, format, p.tc.Target, promised, way.cure))
 		}
 	}
 	return nil
 }
 
-// checkOutputs refuses to write over an input, or to write one file twice.
-func (p *planner) checkOutputs() error {
-	read := slices.Concat(p.namedFiles(), p.found)
-	var written []string
-	for _, job := range p.plan.Jobs {
-		written = append(written, slices.DeleteFunc(slices.Clone(job.Outputs), isScratch)...)
-		read = append(read, slices.DeleteFunc(slices.Clone(job.Inputs), func(path string) bool { return p.taken[path] })...)
-	}
-	for _, output := range p.plan.Outputs {
-		if output.To != plan.Stdout {
-			written = append(written, output.To)
-		}
-	}
-
-	seen := map[string]bool{}
-	for _, output := range written {
-		if info, err := os.Stat(inDir(p.Dir, output)); err == nil && info.IsDir() {
-			return fmt.Errorf("%s is a folder; name the file to write in it", output)
-		}
-		if seen[filepath.Clean(output)] && !p.isStream(output) {
-			return fmt.Errorf("%s would be written twice; give each output a name of its own, or build the files one by one", output)
-		}
-		seen[filepath.Clean(output)] = true
-	}
-	return p.checkOverwrite(written, read)
-}
-
-// namedFiles are those that the command line gives by path.
+// namedFiles are those that the command line gives, or may give.
 func (p *planner) namedFiles() []string {
-	paths := slices.Clone(p.ResponseFiles)
+	paths := slices.Concat(p.ResponseFiles, p.Reach.Named)
 	for _, in := range p.Files {
-		if in.isFile {
-			paths = append(paths, in.Path)
+		if in.file != "" {
+			paths = append(paths, in.file)
+		}
+		for _, member := range in.Members {
+			if member.Path != "" {
+				paths = append(paths, member.Path)
+			}
 		}
 	}
 	return paths
 }
 
-// checkOverwrite compares only files of one size and time, so that many cost no more each than few.
-func (p *planner) checkOverwrite(outputs, inputs []string) error {
-	type likeness struct{ size, modified int64 }
-	type file struct {
-		name string
-		info os.FileInfo
-	}
-	existing := map[likeness][]file{}
-	for _, output := range outputs {
-		if info, err := os.Stat(inDir(p.Dir, output)); err == nil && info.Mode().IsRegular() {
-			key := likeness{info.Size(), info.ModTime().UnixNano()}
-			existing[key] = append(existing[key], file{output, info})
-		}
-	}
-	if len(existing) == 0 {
-		return nil
-	}
-	for _, input := range inputs {
-		info, err := os.Stat(inDir(p.Dir, input))
-		if err != nil {
-			continue
-		}
-		for _, output := range existing[likeness{info.Size(), info.ModTime().UnixNano()}] {
-			if os.SameFile(info, output.info) {
-				return fmt.Errorf("the output %s is also the input %s; name another file with -o", output.name, input)
-			}
-		}
-	}
-	return nil
-}
-
 // isStream reports an output that has no folder in which other files could go beside it.
 func (p *planner) isStream(output string) bool {
-	return output == plan.Stdout || output != "" && runner.IsStream(inDir(p.Dir, output))
+	return output == plan.Stdout || output != "" && place.IsStream(place.In(p.Dir, output))
 }
-
-func isScratch(path string) bool { return strings.HasPrefix(path, plan.Scratch) }

@@ -10,7 +10,9 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/embed"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
@@ -38,6 +40,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p := b.p
 	p.Request, p.tc, p.taken, p.model, p.wantedOfIR = r, tc, maps.Clone(p.taken), "", nil
 	p.plan.Warnings = append(p.plan.Warnings, r.Warnings...)
+	p.plan.Reads = append(p.plan.Reads, p.namedFiles()...)
 	switch {
 	case !p.checkFlavours():
 	case p.isVulkan():
@@ -61,17 +64,25 @@ func (b *Builder) Plan() (*plan.Plan, error) {
 	}
 	p.publishTrace()
 	p.publishDatabase()
-	if !p.check(p.checkOutputs()) {
+	if p.err != nil {
 		return nil, p.err
 	}
-	var warnings []string
-	for _, warning := range p.plan.Warnings {
-		if !p.Quiet && !slices.Contains(warnings, warning) {
-			warnings = append(warnings, warning)
-		}
+	p.plan.Reads = distinct(slices.Concat(p.plan.Reads, p.found))
+	p.plan.Warnings = distinct(p.plan.Warnings)
+	if p.Quiet {
+		p.plan.Warnings = nil
 	}
-	p.plan.Warnings = warnings
 	return &p.plan, nil
+}
+
+// distinct keeps the first of each word.
+func distinct(words []string) []string {
+	seen := make(map[string]bool, len(words))
+	return slices.DeleteFunc(words, func(word string) bool {
+		wasSeen := seen[word]
+		seen[word] = true
+		return wasSeen
+	})
 }
 
 // outputFor returns the name of a file that is made from an input.
@@ -89,9 +100,10 @@ func (p *planner) outputFor(input, extension string) string {
 func (p *planner) deliver() {
 	o, first := p.Offload, cmp.Or(p.Files[0].Name, p.Files[0].Library)
 	var images []passes.Image
-	var paths, targets []string
+	var paths []string
+	var targets []depfile.Target
 	for _, a := range p.artifacts {
-		images, paths, targets = append(images, a.Image), append(paths, a.path), append(targets, depfile.Escape(a.output))
+		images, paths, targets = append(images, a.Image), append(paths, a.path), append(targets, depfile.Target{Name: depfile.Word(a.output)})
 	}
 	if !o.Packs() {
 		if p.Dependencies.Targets == nil {
@@ -119,6 +131,10 @@ func (p *planner) deliver() {
 	p.add(passes.Job(pass, output, paths, packed))
 	p.publishDependencies(output, p.Files...)
 	p.publish(packed, output)
+	if o.Embed != "" {
+		// Source code has a name that a person's own may have too.
+		p.plan.Outputs[len(p.plan.Outputs)-1].Marks = embed.Marks()
+	}
 }
 
 // goPackage falls back on Go's habit of naming a package after its folder.
@@ -126,7 +142,7 @@ func (p *planner) goPackage(output string) string {
 	if p.Offload.Embed != "go" || p.Offload.EmbedPackage != "" {
 		return p.Offload.EmbedPackage
 	}
-	folder, err := filepath.Abs(filepath.Dir(inDir(p.Dir, output)))
+	folder, err := filepath.Abs(filepath.Dir(place.In(p.Dir, output)))
 	p.check(err)
 	if here, _ := filepath.Abs(p.Dir); p.GoPackage != "" && (folder == here || p.isStream(output)) {
 		return p.GoPackage

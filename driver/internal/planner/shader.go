@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -153,7 +154,7 @@ func (p *planner) glslc(in Input, options command.Shader, to target.Format, outp
 	}
 	if p.Dependencies.Wanted {
 		rule := p.temp(in.Name, "escaped", ".d")
-		p.add(passes.Job(&passes.EscapeRule{Dir: p.Dir}, in.Name, []string{headers.Rule}, rule))
+		p.add(passes.Job(&passes.EscapeRule{Dir: depfile.Word(p.Dir)}, in.Name, []string{headers.Rule}, rule))
 		p.headerLists[len(p.headerLists)-1] = rule
 	}
 	return written

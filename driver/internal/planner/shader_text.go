@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/target"
 )
 
@@ -62,7 +63,7 @@ func withHeadersOf(text []byte, path, dir string) []byte {
 		if filepath.IsAbs(name) {
 			return line
 		}
-		if _, err := os.Stat(inDir(dir, beside+name)); err != nil {
+		if _, err := os.Stat(place.In(dir, beside+name)); err != nil {
 			return fmt.Appendf(nil, "%s<%s>", directive, name)
 		}
 		return fmt.Appendf(nil, `%s"%s"`, directive, beside+name)

@@ -63,19 +63,14 @@ func (p *planner) readSource(stage toolchains.Stage, in Input, headers *plan.Hea
 // listHeaders has a stage report the headers that it reads, for the user's depfile and for the cache.
 func (p *planner) listHeaders(stage *toolchains.Stage, in Input, inc include) *plan.Headers {
 	d := p.Dependencies
-	// An unknown option may ask for a list of its own, and clang writes only one.
-	if !d.Wanted && p.Reach.Unknown != "" {
+	if !d.Wanted && p.Reach.MayListHeaders { // clang writes only one list
 		return nil
 	}
 	scratch := plan.Scratch + shortened(stem(in.Name)) + ".headers"
 	headers := &plan.Headers{
 		Folders: slices.Concat(p.Reach.HeaderFolders, inc.folders),
 		Forced:  slices.Concat(p.Reach.ForcedHeaders, inc.forced),
-	}
-	if d.Wanted {
-		headers.Rule = p.temp(in.Name, "headers", ".d")
-	} else {
-		headers.Rule = p.unique(scratch, ".d")
+		Rule:    p.unique(scratch, ".d"),
 	}
 	option := "-M"
 	if d.SkipSystem {
@@ -129,16 +124,17 @@ func (p *planner) publishDependencies(output string, inputs ...Input) {
 }
 
 func (p *planner) publishRule(output, file string, inputs []Input) {
-	rule := &passes.Depfile{Targets: p.Dependencies.Targets, Others: p.found, Phony: p.Dependencies.Phony}
+	d := p.Dependencies
+	rule := &passes.Depfile{Dir: depfile.Word(p.Dir), Targets: d.Targets, Others: depfile.Words(p.found), Phony: d.Phony, List: d.List}
 	if p.Mode != command.ListDependencies {
-		rule.Others = slices.Concat(p.found, p.SettingsFiles)
+		rule.Others = append(rule.Others, depfile.Words(p.SettingsFiles)...)
 	}
 	if rule.Targets == nil {
-		rule.Targets = []string{depfile.Escape(output)}
+		rule.Targets = []depfile.Target{{Name: depfile.Word(output)}}
 	}
 	for _, in := range inputs {
 		if in.isFile {
-			rule.Inputs = append(rule.Inputs, in.Path)
+			rule.Inputs = append(rule.Inputs, depfile.Word(in.Path))
 		}
 	}
 	written := p.temp(output, "rule", ".d")

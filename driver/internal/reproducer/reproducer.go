@@ -16,6 +16,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/archive"
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
@@ -56,6 +57,8 @@ func (t Target) isVulkan() bool { return t.Tools != nil && t.Tools.Target.Family
 type Archive struct {
 	// Gaps say what the archive may lack.
 	Gaps []string
+	// Packed are the paths of the user's files that it holds.
+	Packed []string
 
 	build Build
 	tree  tree
@@ -83,7 +86,7 @@ func Gather(ctx context.Context, b Build) (*Archive, error) {
 		return nil, err
 	}
 	if b.Plan != nil {
-		headers, err := headersOf(ctx, b.Plan, b.Env)
+		headers, err := runner.HeadersOf(ctx, b.Plan, b.Env)
 		if err != nil {
 			return nil, err
 		}
@@ -100,9 +103,6 @@ func (a *Archive) SetOutcome(text string) { a.tree["messages.txt"] = entry{0o644
 
 // Tar returns the archive that is to have a path. It unpacks into one folder, which is named after it.
 func (a *Archive) Tar(path string) ([]byte, error) {
-	if end, err := (tree{}).follow(a.absolute(path)); err == nil && a.tree[mirror+rooted(end)].mode == 0o644 {
-		return nil, fmt.Errorf("the output %s is also an input; name another file with --reproduce=", path)
-	}
 	folder := strings.TrimLeft(strings.TrimSuffix(filepath.Base(path), ".tar"), ".")
 	if folder == "" {
 		folder = "reproducer"
@@ -126,6 +126,7 @@ func (a *Archive) absolute(path string) string {
 
 // add packs a file, and the members of a thin archive. One that is missing is missing there too.
 func (a *Archive) add(path string) {
+	a.Packed = append(a.Packed, path)
 	data, err := a.tree.addFile(a.absolute(path))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		a.lacks(fmt.Sprintf("%s (%v)", path, err))
@@ -136,6 +137,7 @@ func (a *Archive) add(path string) {
 			a.lacks(fmt.Sprintf("a way from the thin archive %s to %s", path, member.Name))
 		}
 		if member.Path != "" {
+			a.Packed = append(a.Packed, member.Path)
 			_, _ = a.tree.addFile(member.Path) // it has just been read
 		}
 	}
@@ -152,7 +154,7 @@ func (a *Archive) relocate(path string, role command.Role) string {
 	case command.Searched:
 		_, _ = a.tree.follow(a.absolute(path))
 	case command.Written:
-		if path == plan.Stdout || strings.HasPrefix(path, "/dev/") && runner.IsStream(path) {
+		if path == plan.Stdout || strings.HasPrefix(path, "/dev/") && place.IsStream(path) {
 			return path
 		}
 		folder, _ := filepath.Split(a.absolute(path))

@@ -1,18 +1,21 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/scratch"
+	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -21,6 +24,11 @@ import (
 type delivery struct {
 	moves   []move
 	streams []stream
+	temps   []scratch.Temp
+	// docks has an entry for each folder that is written to: a temporary folder in it, or "".
+	docks map[string]string
+	// made are the folders that were made for the outputs, the outermost first.
+	made []string
 }
 
 type move struct{ from, to, name string }
@@ -46,35 +54,87 @@ func (r run) stage(read cache.Reader) (d delivery, err error) {
 			d.discard()
 		}
 	}()
+	d.docks = map[string]string{}
 	for _, output := range r.Outputs {
 		data, err := read(output.From)
 		if err != nil {
 			return d, err
 		}
 		path := r.path(output.To)
-		if output.MakeFolder {
-			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-				return d, cannotWrite(output.To, err)
-			}
-		}
-		if output.To == plan.Stdout || IsStream(path) {
+		if output.To == plan.Stdout || place.IsStream(path) {
 			d.streams = append(d.streams, stream{output.To, data})
 			continue
 		}
-		path = linkEnd(path)
-		folder, _ := filepath.Split(path)
-		m := move{folder + ".tricc-" + strconv.FormatUint(rand.Uint64(), 36), path, output.To}
-		d.moves = append(d.moves, m)
-		if err := write(m.from, os.O_CREATE|os.O_EXCL, data); err != nil {
+		if output.MakeFolder {
+			err = d.makeFolder(filepath.Dir(path))
+		}
+		if err == nil {
+			err = r.stageFile(&d, move{to: place.End(path), name: output.To}, data)
+		}
+		if err != nil {
 			return d, cannotWrite(output.To, err)
 		}
 	}
 	return d, nil
 }
 
+func (d *delivery) makeFolder(folder string) error {
+	err := os.Mkdir(folder, 0o777)
+	if parent := filepath.Dir(folder); errors.Is(err, fs.ErrNotExist) && parent != folder {
+		if err := d.makeFolder(parent); err != nil {
+			return err
+		}
+		err = os.Mkdir(folder, 0o777)
+	}
+	if err == nil {
+		d.made = append(d.made, folder)
+	} else if _, missing := os.Stat(folder); missing != nil {
+		return err
+	}
+	return nil
+}
+
+func (r run) stageFile(d *delivery, m move, data []byte) error {
+	// A temporary file holds a descriptor, and a folder can take as long to remove as a whole cache hit.
+	const mostFiles = 32
+	folder := filepath.Dir(m.to)
+	dock, isSwept := d.docks[folder]
+	if !isSwept && (r.scratch != "" || isSmall(folder)) {
+		scratch.Sweep(folder)
+	}
+	var temp scratch.Temp
+	var err error
+	if len(r.Outputs) <= mostFiles {
+		temp, err = scratch.NewFile(folder, 0o666)
+		m.from = temp.Path
+	} else if dock == "" {
+		temp, err = scratch.NewFolder(folder)
+		dock = temp.Path
+	}
+	if err != nil {
+		return err
+	}
+	if temp.Path != "" {
+		d.temps = append(d.temps, temp)
+	}
+	m.from = cmp.Or(m.from, filepath.Join(dock, strconv.Itoa(len(d.moves))))
+	d.docks[folder], d.moves = dock, append(d.moves, m)
+	return write(m.from, os.O_CREATE, data)
+}
+
+// isSmall reports a folder that even a cache hit has the time to read.
+func isSmall(folder string) bool {
+	info, err := os.Stat(folder)
+	return err == nil && info.Size() <= 16<<10
+}
+
+// discard removes the temporary files, and the new folders that have stayed empty.
 func (d *delivery) discard() {
-	for _, m := range d.moves {
-		os.Remove(m.from)
+	for _, temp := range d.temps {
+		temp.Remove()
+	}
+	for _, folder := range slices.Backward(d.made) {
+		os.Remove(folder)
 	}
 }
 
@@ -95,9 +155,30 @@ func (r run) deliver(ctx context.Context, d delivery, rename func(from, to strin
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	for ; len(d.moves) > 0; d.moves = d.moves[1:] {
-		if err := rename(d.moves[0].from, d.moves[0].to); err != nil {
-			return cannotWrite(d.moves[0].name, err)
+	return d.moveAll(rename)
+}
+
+// moveAll takes back the earlier moves if one fails, as it does onto a mount point or another user's
+// file in /tmp. An old file comes back only where the system can exchange two.
+func (d *delivery) moveAll(rename func(from, to string) error) error {
+	var undo []func()
+	for i, m := range d.moves {
+		err := errors.ErrUnsupported
+		if i < len(d.moves)-1 {
+			err = store.Exchange(m.from, m.to)
+		}
+		if err == nil {
+			undo = append(undo, func() { _ = os.Rename(m.from, m.to) })
+			continue
+		}
+		if failure := rename(m.from, m.to); failure != nil {
+			for _, takeBack := range undo {
+				takeBack()
+			}
+			return cannotWrite(m.name, failure)
+		}
+		if errors.Is(err, fs.ErrNotExist) {
+			undo = append(undo, func() { os.Remove(m.to) })
 		}
 	}
 	return nil
@@ -113,32 +194,6 @@ func write(path string, flags int, data []byte) error {
 		return err
 	}
 	return file.Close()
-}
-
-// IsStream reports a path that must be written through, never replaced.
-func IsStream(path string) bool {
-	// These lead to whatever the shell has opened, which may be a regular file.
-	if path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
-		return true
-	}
-	info, err := os.Stat(path)
-	return err == nil && !info.Mode().IsRegular()
-}
-
-// linkEnd follows symbolic links, also to a file that does not exist yet.
-func linkEnd(path string) string {
-	const mostLinks = 40
-	for range mostLinks {
-		next, err := os.Readlink(path)
-		if err != nil {
-			break
-		}
-		if folder, _ := filepath.Split(path); !filepath.IsAbs(next) {
-			next = folder + next
-		}
-		path = next
-	}
-	return path
 }
 
 // cannotWrite names the user's file, and not the temporary one.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/scratch"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
@@ -31,6 +32,8 @@ type Runner struct {
 	// and any other makes its own.
 	Workers []string
 	Team    *Team
+	// Settings are the files that every run depends on.
+	Settings []string
 	// Confine, if set, makes the call that runs a tool.
 	Confine func(runTool func()) error
 }
@@ -48,6 +51,10 @@ type run struct {
 // Run runs a plan.
 func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 	began := time.Now()
+	guard, err := r.guard(ctx, p)
+	if err != nil {
+		return err
+	}
 	run := run{Runner: r, Plan: p, cached: r.Results.Begin(ctx, p)}
 	if hit, err := run.serve(ctx); hit {
 		return err
@@ -66,6 +73,9 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 	}
 	tasks, err := run.jobsAndKeep(ctx)
 	if leave(err == nil); err != nil {
+		return err
+	}
+	if err := run.spareHeaders(guard); err != nil {
 		return err
 	}
 	if err := run.reportTimes(tasks, began); err != nil {
@@ -116,10 +126,7 @@ func (r run) word(word string) string {
 
 // path turns a path of the plan into one that this process can open.
 func (r run) path(path string) string {
-	if path = r.word(path); filepath.IsAbs(path) || r.Dir == "" {
-		return path
-	}
-	return r.Dir + string(filepath.Separator) + path
+	return place.In(r.Dir, r.word(path))
 }
 
 func each(words []string, change func(string) string) []string {

@@ -3,8 +3,10 @@ package project
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/config"
 	"github.com/tricc/tricc/driver"
@@ -20,6 +22,11 @@ type Build struct {
 	staging       string
 	stages        int
 	removeStaging func()
+	// dock is a temporary folder in that of the outputs, once one has been written.
+	dock       string
+	removeDock func()
+	// inputs holds the [entry] of each file that is known to be read, and noted its path.
+	inputs, noted map[string]bool
 }
 
 // Plan works out the chosen outputs. It fails for a fault of the whole project; that of one output is its own.
@@ -27,7 +34,7 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 	if err := choice.check(p); err != nil {
 		return nil, err
 	}
-	b = &Build{project: p}
+	b = &Build{project: p, inputs: map[string]bool{}, noted: map[string]bool{}}
 	options.Dir = b.Dir()
 	if b.driver, err = driver.New(options); err != nil {
 		return nil, err
@@ -35,7 +42,7 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 	if err := errors.Join(b.checkTargets(ctx), b.checkOutputDir()); err != nil {
 		return nil, err
 	}
-	if b.staging, b.removeStaging, err = driver.TempFolder(); err != nil {
+	if b.staging, b.removeStaging, err = driver.TempFolder(""); err != nil {
 		return nil, err
 	}
 	for _, k := range p.Kernels {
@@ -57,7 +64,12 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 }
 
 // Close removes the temporary files.
-func (b *Build) Close() { b.removeStaging() }
+func (b *Build) Close() {
+	b.removeStaging()
+	if b.dock != "" {
+		b.removeDock()
+	}
+}
 
 // Dir returns the project's folder.
 func (b *Build) Dir() string { return filepath.Dir(b.project.File.Path) }
@@ -91,6 +103,7 @@ func (b *Build) Run(ctx context.Context, jobs int, progress *Progress) error {
 	for _, s := range packs {
 		if s.State == Planned && slices.ContainsFunc(s.parts, func(part *step) bool { return part.State == Failed }) {
 			s.State = Skipped
+			progress.count(s)
 		}
 	}
 	return b.run(ctx, packs, jobs, progress)
@@ -103,14 +116,32 @@ func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Prog
 		plans = append(plans, s.plan)
 	}
 	progress.update()
-	return b.driver.RunAll(ctx, plans, jobs, func(index int, messages string, err error) {
-		s := steps[index]
-		if s.Messages = messages; err == nil {
+	finish := func(s *step, err error) {
+		if err == nil {
 			s.State, err = b.install(s)
 		}
 		if err != nil {
 			s.fail(err)
 		}
-		progress.update()
+		progress.finish(s)
+	}
+	var held []*step
+	err := b.driver.RunAll(ctx, plans, jobs, func(index int, messages string, err error) {
+		s := steps[index]
+		s.Messages = messages
+		list, _ := os.ReadFile(s.list) // a pack has none, nor has a failure
+		b.noteInputs(strings.Split(string(list), "\x00"))
+		if err == nil && s.Kind == Artifact && b.mayBeHeader(s) {
+			held = append(held, s)
+			return
+		}
+		finish(s, err)
 	})
+	if err != nil {
+		return err
+	}
+	for _, s := range held {
+		finish(s, nil)
+	}
+	return nil
 }

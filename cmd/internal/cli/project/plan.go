@@ -20,8 +20,9 @@ import (
 type step struct {
 	Output
 	// plan is nil for a step that has failed, or is skipped, before it could run.
-	plan   *plan.Plan
-	staged string
+	plan *plan.Plan
+	// staged is that file, and list one that names all that was read for it.
+	staged, list string
 	// parts are the artifacts that a container or an embedding holds.
 	parts []*step
 }
@@ -119,7 +120,9 @@ func (b *Build) planArtifact(ctx context.Context, s *step, sources, words []stri
 		}
 	}
 	stage := b.stage()
-	p, err := b.driver.Plan(ctx, driver.Request{Args: slices.Concat(words, forTargets(s.Target), []string{"--output-dir=" + stage})})
+	s.list = filepath.Join(stage, "list")
+	own := []string{"--output-dir=" + stage, "-MD", "--depfile-format=list", "-MF", s.list}
+	p, err := b.driver.Plan(ctx, driver.Request{Args: slices.Concat(words, forTargets(s.Target), own)})
 	if err != nil {
 		s.fail(err)
 		return

@@ -18,6 +18,8 @@ type Progress struct {
 	steps []*step
 	// reported counts the steps whose outcome has been told.
 	reported int
+	// done counts those that have one, and failed those for which it is a failure.
+	done, failed int
 }
 
 const (
@@ -27,7 +29,26 @@ const (
 	wrapOff, wrapOn = "\x1b[?7l", "\x1b[?7h"
 )
 
-func (p *Progress) start(steps []*step) { p.steps, p.reported = steps, 0 }
+func (p *Progress) start(steps []*step) {
+	p.steps, p.reported, p.done, p.failed = steps, 0, 0, 0
+	for _, s := range steps {
+		p.count(s)
+	}
+}
+
+func (p *Progress) count(s *step) {
+	if s.State != Planned {
+		p.done++
+	}
+	if s.State == Failed {
+		p.failed++
+	}
+}
+
+func (p *Progress) finish(s *step) {
+	p.count(s)
+	p.update()
+}
 
 func (p *Progress) stop() {
 	if p.Bar {
@@ -52,14 +73,9 @@ func (p *Progress) update() {
 }
 
 func (p *Progress) bar() string {
-	count := map[State]int{}
-	for _, s := range p.steps {
-		count[s.State]++
-	}
-	done := len(p.steps) - count[Planned]
-	bar := fmt.Sprintf("[%-*s] %d/%d", barWidth, strings.Repeat("#", barWidth*done/len(p.steps)), done, len(p.steps))
-	if count[Failed] > 0 {
-		bar += fmt.Sprintf(", %d failed", count[Failed])
+	bar := fmt.Sprintf("[%-*s] %d/%d", barWidth, strings.Repeat("#", barWidth*p.done/len(p.steps)), p.done, len(p.steps))
+	if p.failed > 0 {
+		bar += fmt.Sprintf(", %d failed", p.failed)
 	}
 	return fmt.Sprintf("%s  %s", bar, p.steps[p.reported])
 }

@@ -4,9 +4,10 @@
 #
 # docs/build-systems.md lists the rules and their variables.
 #
-# Each output has a record of the command that made it. The output is made again if its command
-# differs from the record, or if the record is newer. The depfile is a rule for the record, not for
-# the output, so that headers and device libraries stay out of $^ and are not taken for inputs.
+# Each output has a record of the command that made it, and of tricc's fingerprint of that command's
+# settings and tools. The output is made again if either differs from the record, or if the record is
+# newer. The depfile is a rule for the record, not for the output, so that headers and device libraries
+# stay out of $^ and are not taken for inputs.
 
 ifndef tricc.included
 tricc.included := yes
@@ -26,6 +27,10 @@ tricc.goal := $(.DEFAULT_GOAL)
 tricc.empty :=
 tricc.comma := ,
 tricc.quote = '$(subst ','\'',$1)'
+tricc.has = $(strip $(foreach sign,$1,$(findstring $(sign),$2)))
+tricc.signs := ! " \# $$ & ' ( ) * ; < > ? [ \ ` { | ~
+tricc.words = $(if $(call tricc.has,$(tricc.signs),$1),$(foreach word,$1,$(call tricc.quote,$(word))),$1)
+tricc.literal = $(subst [,\[,$(subst ?,\?,$(subst *,\*,$(subst \,\\,$1))))
 tricc.equal = $(and $(findstring $1,$2),$(findstring $2,$1))
 
 # Make drops a leading ./ from the names of targets.
@@ -53,10 +58,26 @@ tricc.options.hsaco = $(call tricc.one,--target=amdgcn)
 tricc.options.ptx = $(call tricc.one,--target=nvptx64)
 tricc.options.cubin = $(tricc.options.ptx)
 tricc.options.bundle = $(tricc.all)
-tricc.options.h = $(tricc.all) --embed=c --embed-name=$(notdir $(tricc.stem))
-tricc.options.go = $(tricc.all) --embed=go --embed-name=$(notdir $(tricc.stem))
+tricc.options.h = $(tricc.all) --embed=c
+tricc.options.go = $(tricc.all) --embed=go
+tricc.name = $(if $(filter %.h %.go,$@), --embed-name=$(call tricc.words,$(notdir $(tricc.stem))))
+tricc.libraries = $(if $(and $(tricc.links),$(CLLIBS)), $(CLLIBS))
 
-tricc.command = $(TRICC) $(tricc.options$(suffix $@)) $(CLFLAGS) $(tricc.inputs)$(if $(and $(tricc.links),$(CLLIBS)), $(CLLIBS)) -o $@
+# Assignments for the shell, of those variables among $2 whose origin is among $1.
+tricc.assign = $(if $2,$(if $(filter $1,$(origin $(firstword $2))),$(firstword $2)=$(call tricc.quote,$($(firstword $2))) )$(call tricc.assign,$1,$(wordlist 2,99,$2)))
+# A makefile need not export the settings. $(shell) gets none of make's variables for certain, so it
+# is also given those by which tricc finds its configuration and its tools.
+tricc.settings := TRICC_TARGET TRICC_PROCESSOR TRICC_CLANG TRICC_ROOTS TRICC_TRUSTED
+tricc.places := TRICC_CACHE_DIR PATH HOME XDG_CONFIG_HOME XDG_CACHE_HOME CONDA_PREFIX ROCM_PATH CUDA_PATH CUDA_HOME SOURCE_DATE_EPOCH GOPACKAGE
+
+tricc.command = $(call tricc.assign,file override,$(tricc.settings))$(TRICC) $(tricc.options$(suffix $@))$(tricc.name) $(CLFLAGS) $(call tricc.words,$(tricc.inputs))$(tricc.libraries) -o $(call tricc.words,$@)
+
+# Outputs that differ only in their names, macros and folders of headers share one run of tricc. Options
+# with quotes cannot be taken apart here.
+tricc.common = $(if $(call tricc.has,$(tricc.signs),$1),$1,$(patsubst -D%,-D_,$(patsubst -I%,-I_,$1)))
+tricc.query = $(call tricc.assign,file override command,$(tricc.settings) $(tricc.places))$(TRICC) --fingerprint=- $(tricc.options$(suffix $@)) \
+	$(call tricc.common,$(CLFLAGS)) $(sort $(addprefix _,$1 $(suffix $(tricc.inputs))))$(tricc.libraries) -o _$(suffix $@) 2>/dev/null
+tricc.ask = $(if $(filter undefined,$(origin tricc.answer.$1)),$(eval tricc.answer.$$1 := $$(shell $$1)))$(value tricc.answer.$1)
 
 # The prerequisites of the output, given the extension of the source that has its name. With none,
 # the makefile must list the inputs; and one of those with that name, such as k.gfx90a.o, takes the
@@ -66,28 +87,31 @@ tricc.applies = $(and $(if $1,$(if $(tricc.namesakes),,yes),$(tricc.inputs)),$(o
 tricc.needs = $(if $(tricc.applies),$(addprefix $(tricc.stem),$1) $(tricc.trigger) $(wildcard tricc.toml),$(tricc.state)/no-such-input)
 
 # The command is kept as it is seen here, since by the time of the recipe make has added to $^.
-tricc.trigger = $(eval tricc.command.$(tricc.record) := $$1 $$(tricc.command))$(if $(tricc.unchanged),$(tricc.record).command,tricc-changed)
-tricc.unchanged = $(and $(wildcard $(tricc.record).d),$(call tricc.equal,$(tricc.command.$(tricc.record)),$(file <$(tricc.record).command)))
+tricc.trigger = $(call tricc.compare,$(tricc.record),$(call tricc.ask,$(call tricc.query,$1)),$1 $(call tricc.command,$1))
+tricc.compare = $(eval tricc.state.$$1 := $$2 $$3)$(if $(and $2,$(tricc.unchanged)),$1.command,tricc-changed)
+tricc.unchanged = $(and $(wildcard $(call tricc.literal,$1.d)),$(call tricc.equal,$(value tricc.state.$1),$(file <$1.command)))
 
 # A recipe needs "+" to share make's job slots, but with it would also run under -n, -q and -t.
 tricc.share = $(if $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword -$(MAKEFLAGS))))),,+)
 
 define tricc.recipe
-@mkdir -p $(@D) $(tricc.state) && printf %s $(call tricc.quote,$(tricc.command.$(tricc.record))) >$(tricc.record).command
-$(tricc.share)$(tricc.command) -MMD -MP -MF $(tricc.record).d -MQ $(tricc.record).command -MJ $(tricc.record).json
+@mkdir -p $(call tricc.words,$(@D) $(tricc.state)) && printf %s $(call tricc.quote,$(value tricc.state.$(tricc.record))) >$(call tricc.words,$(tricc.record).command)
+$(tricc.share)$(tricc.command) -MMD -MP $(call tricc.words,-MF $(tricc.record).d -MQ $(tricc.record).command -MJ $(tricc.record).json)
 endef
 
 $(tricc.state)/%.command:
-	@touch $@
+	@touch $(call tricc.words,$@)
+
+tricc.records = $(wildcard $(addprefix $(call tricc.literal,$(tricc.state))/,*.$1 .*.$1))
 
 # Joins the entries of what has been built into a database for clangd.
 tricc-compile-commands:
-	{ echo '['; cat /dev/null $(wildcard $(tricc.state)/*.json $(tricc.state)/.*.json) | sed '$$s/,$$//'; echo ']'; } >$(tricc.out)compile_commands.json
+	{ echo '['; cat /dev/null $(call tricc.words,$(call tricc.records,json)) | sed '$$s/,$$//'; echo ']'; } >$(call tricc.words,$(tricc.out)compile_commands.json)
 
 .PHONY: tricc-changed tricc-compile-commands
 
 # These are read before the next line, which would have a $ in a header's name expanded again.
--include $(wildcard $(tricc.state)/*.d $(tricc.state)/.*.d)
+-include $(call tricc.literal,$(call tricc.records,d))
 
 .SECONDEXPANSION:
 

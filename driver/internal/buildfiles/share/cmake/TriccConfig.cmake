@@ -132,19 +132,26 @@ function(_tricc_add_command file)
   if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.28)
     set(share_jobs JOB_SERVER_AWARE TRUE)
   endif()
-  # For make, CMake adds each depfile to what it read before, so that a header which has been removed
-  # would cause a rebuild every time. Without its list, it reads the depfiles afresh.
-  set(forget_headers "")
-  if(CMAKE_GENERATOR MATCHES "Makefiles")
-    set(forget_headers COMMAND "${CMAKE_COMMAND}" -E rm -f "CMakeFiles/${name}.dir/compiler_depend.internal")
+  # Given no words, Ninja would print the whole command.
+  set(checking "")
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(checking "Checking ${file}")
   endif()
+  set(command Tricc::tricc ${ARGN} ${options} ${sources} -o "${output}" -MMD --depfile-format=list -MF "${output}.list")
+  # Settings come from the environment and from files that may not exist yet, so every build asks tricc
+  # whether anything has changed. That covers the headers too, as CMake garbles odd paths in a DEPFILE.
+  set(always "${CMAKE_CURRENT_BINARY_DIR}/${name}.tricc/${file}.always")
+  add_custom_command(OUTPUT "${always}" COMMAND "" COMMENT "")
+  set_source_files_properties("${always}" PROPERTIES SYMBOLIC TRUE)
+  add_custom_command(OUTPUT "${output}.fingerprint"
+    COMMAND ${command} "--fingerprint=${output}.fingerprint"
+    DEPENDS "${always}" ${sources} ${arg_DEPENDS}
+    WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+    COMMENT "${checking}"
+    VERBATIM COMMAND_EXPAND_LISTS)
   add_custom_command(OUTPUT "${output}"
-    COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-    ${forget_headers}
-    COMMAND Tricc::tricc ${ARGN} ${options} ${sources} -o "${output}" -MMD -MF "${output}.d" -MJ "${output}.json"
-    DEPENDS "$<TARGET_FILE:Tricc::tricc>" ${sources} ${arg_DEPENDS}
-    DEPFILE "${output}.d"
-    # The depfile may hold relative paths, and CMake takes them from here.
+    COMMAND ${command} -MJ "${output}.json"
+    DEPENDS "${output}.fingerprint" ${sources} ${arg_DEPENDS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
     COMMENT "Building kernels ${file}"
     VERBATIM COMMAND_EXPAND_LISTS ${share_jobs})

@@ -1,4 +1,4 @@
-package reproducer
+package runner
 
 import (
 	"context"
@@ -10,14 +10,13 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// headersOf preprocesses the sources of a plan, and returns the files that were read, as the compiler spells them.
-func headersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error) {
-	lists, err := runner.Runner{Env: env}.MakeScratch()
+// HeadersOf preprocesses the sources of a plan, and returns the files that were read, as the compiler spells them.
+func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error) {
+	lists, err := Runner{Env: env}.MakeScratch()
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +32,7 @@ func headersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 		}
 		n := len(scan.Jobs)
 		if job.Tool.Name == toolchains.GLSLC {
-			scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{"-E", "-MF", list(n, ".d")})})
+			scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{"-E", "-MF", list(n, ".d"), "-o", list(n, ".out")})})
 			continue
 		}
 		// The rule also has what __has_include and #embed found, but a missing header or a crash
@@ -44,7 +43,7 @@ func headersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 		})})
 	}
 	// The build itself will report what fails.
-	_ = runner.Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan)
+	_ = Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan)
 
 	var headers []string
 	for n, job := range scan.Jobs {

@@ -1,0 +1,113 @@
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+)
+
+const fingerprintMark = "tricc-fingerprint-"
+
+// recordFingerprint serves --fingerprint=. The file keeps its time unless the command must run again.
+func (d *Driver) recordFingerprint(ctx context.Context, builds []*build) error {
+	b := builds[0]
+	text := fmt.Sprintf("%s%x\n", fingerprintMark, d.fingerprint(ctx, builds))
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if b.Fingerprint == plan.Stdout {
+		_, err := fmt.Fprint(d.options.Stdout, text)
+		return err
+	}
+	path := place.In(d.options.Dir, b.Fingerprint)
+	if !place.IsStream(path) {
+		old, _ := os.ReadFile(path) // publishing reports what is in the way
+		if string(old) == text && !d.isOutrun(path, b.Dependencies) {
+			return nil
+		}
+	}
+	return d.write(ctx, []byte(text), plan.Output{To: b.Fingerprint, MakeFolder: true, Marks: []string{fingerprintMark}}, nil)
+}
+
+// isOutrun reports that one of the files which the last build listed is gone, or is newer than path.
+func (d *Driver) isOutrun(path string, deps command.Dependencies) bool {
+	if !deps.List || deps.File == "" {
+		return false
+	}
+	own, err := os.Stat(path)
+	list, unlisted := os.ReadFile(place.In(d.options.Dir, deps.File))
+	return err != nil || unlisted != nil || slices.ContainsFunc(depfile.ReadList(string(list)), func(file string) bool {
+		info, err := os.Stat(place.In(d.options.Dir, file))
+		return err != nil || info.ModTime().After(own.ModTime())
+	})
+}
+
+// fingerprint covers all that a result depends on besides its inputs and headers, which need not exist
+// yet. That is the plan for empty sources, and the programs and libraries that it names. An error counts
+// as any other outcome, and is left for the build to report.
+func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
+	h := store.NewHasher(runner.Getenv(d.options.Env, "SOURCE_DATE_EPOCH"))
+	var standIns []*build
+	for _, b := range builds {
+		profile, _ := json.Marshal(b.profile) // it is plain data
+		h.Strings(b.target.Triple.String(), b.target.TargetID(), b.Toolchain.Clang, string(profile))
+		h.Strings(b.Words...)
+		standIns = append(standIns, b.standIn())
+	}
+	planning := *d
+	planning.options.Stdin = strings.NewReader("#version 450\n") // GLSL's one must
+	files := []string{d.options.Program}
+	p, err := planning.plan(ctx, standIns)
+	if err != nil {
+		h.Strings(err.Error())
+	} else {
+		h.Strings(p.String())
+		files = append(files, p.Libraries...)
+		for _, job := range p.Jobs {
+			h.Strings(job.Tool.Version)
+			files = append(files, job.Tool.Path)
+		}
+	}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
+		identity, _ := store.Identity(file)
+		h.Strings(identity)
+	}
+	return h.Key()
+}
+
+// standIn returns a build with a pipe for each language in place of the inputs, and none of the user's outputs.
+func (b *build) standIn() *build {
+	other, c := *b, *b.Command
+	other.Command = &c
+	languages := c.Languages()
+	switch {
+	case languages != nil:
+	case b.target.Family == target.Vulkan:
+		languages = []target.Format{target.GLSL}
+	default:
+		languages = []target.Format{target.OpenCLC}
+	}
+	c.Inputs, c.Dependencies, c.Database, c.SaveTemps, c.TimeTrace = nil, command.Dependencies{}, "", "", false
+	for _, language := range languages {
+		c.Inputs = append(c.Inputs, command.Input{Path: "-", Language: language})
+	}
+	if b.format == "" && target.FormatOf(c.Output) == target.Cubin {
+		other.format = target.Cubin
+	}
+	c.Output = plan.Stdout
+	// Whether messages have colours depends on who asks.
+	isColour := func(flag string) bool { return flag == "-fcolor-diagnostics" }
+	c.FrontEnd, c.BackEnd = slices.DeleteFunc(slices.Clone(c.FrontEnd), isColour), slices.DeleteFunc(slices.Clone(c.BackEnd), isColour)
+	return &other
+}
