@@ -124,5 +124,5 @@ var harmlessSwitches = [...]string{
 var harmlessWithValue = [...]string{
 	"--target", "-mcpu", "-march", "--offload-arch", "-std", "--device-libs", "--spirv-route", "--profile",
 	"-fdenormal-fp-math", "-fdiagnostics-color", "-ferror-limit", "-ffp-contract", "-ffp-model", "-flto",
-	"-fentry-point", "-fvisibility", "-mcode-object-version",
+	"-fentry-point", "-fvisibility", "-mcode-object-version", "--runtime",
 }

@@ -2,6 +2,15 @@ package target
 
 import "strings"
 
+// A Runtime is a host's way to load an AMD code object. Both load any, but they differ in how a kernel prints.
+type Runtime string
+
+// The runtimes of ROCm.
+const (
+	OpenCLRuntime Runtime = "opencl"
+	HIPRuntime    Runtime = "hip"
+)
+
 type amdTraits uint8
 
 const (

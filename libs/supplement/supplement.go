@@ -48,12 +48,12 @@ func units() []unit {
 			prelude,
 			[]string{"amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl"},
 			portable,
-			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl"},
+			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl"},
 		)},
 		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,
 			[]string{"amdgcn/memory.cl", "common/address_space.cl", "common/atomic_relaxed.cl", "common/atomic_c11.cl"},
-			[]string{"amdgcn/generic_pointer.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl", "common/saturate.cl"},
+			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl", "common/saturate.cl"},
 		)},
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,

@@ -1,84 +1,156 @@
 package prepare
 
 import (
-	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// literalOf returns the C string that a pointer operand is sure to lead to.
-func literalOf(operand []llvm.Token, function *llvm.Entity, globals map[string]*llvm.Entity) (string, bool) {
-	if last := operand[len(operand)-1]; last.Kind == llvm.LocalName {
-		operand = onlyValueOf(last.Text, function)
-	}
-	// An offset into a string could be followed, but no real kernel has been seen to need it.
-	i := slices.IndexFunc(operand, func(t llvm.Token) bool { return t.Kind == llvm.GlobalName || t.Is("getelementptr") })
-	if i < 0 || operand[i].Kind != llvm.GlobalName || globals[operand[i].Value()] == nil {
-		return "", false
-	}
-	tokens := llvm.Tokens(globals[operand[i].Value()].Text)
-	at := slices.IndexFunc(tokens, func(t llvm.Token) bool { return t.Is("constant") })
-	const typeTokens = 5 // [ 4 x i8 ]
-	if at < 0 || len(tokens) <= at+typeTokens+1 || !tokens[at+4].Is("i8") {
-		return "", false
-	}
-	switch value := tokens[at+typeTokens+1:]; {
-	case value[0].Is("zeroinitializer"):
-		return "", true
-	case value[0].Is("c") && len(value) > 1:
-		text, _, ended := strings.Cut(value[1].Value(), "\x00")
-		return text, ended
-	}
-	return "", false
+// literals finds the C strings that pointers in unoptimised IR are sure to lead to.
+type literals struct {
+	layout *ir.Layout
+	// assigned has, for each function so far, the one value of each variable that has only one.
+	assigned map[*ir.Function]map[ir.Value]ir.Value
+	// read are the constants in which a string has been found.
+	read map[ir.Value]bool
 }
 
-// onlyValueOf looks through a load from a local variable that is assigned once and never escapes.
-// It returns the operand that was assigned, or nil.
-func onlyValueOf(loaded string, function *llvm.Entity) []llvm.Token {
-	var lines [][]llvm.Token
-	for line := range strings.Lines(function.Text) {
-		if tokens := llvm.Tokens(line); len(tokens) > 2 {
-			lines = append(lines, tokens)
-		}
-	}
-	isLocal := func(t llvm.Token) bool { return t.Kind == llvm.LocalName }
-	// definedBy returns the local operand of the instruction that defines name, if it has that opcode.
-	definedBy := func(name, opcode string) (operand string, ok bool) {
-		for _, line := range lines {
-			if isLocal(line[0]) && line[0].Text == name && line[2].Is(opcode) {
-				if i := slices.IndexFunc(line[2:], isLocal); i >= 0 {
-					operand = line[2+i].Text
-				}
-				return operand, true
-			}
-		}
+func newLiterals(layout *ir.Layout) literals {
+	return literals{layout, map[*ir.Function]map[ir.Value]ir.Value{}, map[ir.Value]bool{}}
+}
+
+// at returns the string at an address in a function.
+func (l literals) at(address ir.Value, fn *ir.Function) (string, bool) {
+	base, offset := l.resolve(address, fn, 0)
+	content, offset := l.initial(base, offset)
+	c, ok := content.(*ir.Const)
+	if !ok || c.Kind != ir.ConstString && c.Kind != ir.ConstZero {
 		return "", false
 	}
-	slot, _ := definedBy(loaded, "load")
-	variable := slot
-	if source, isCast := definedBy(slot, "addrspacecast"); isCast {
-		variable = source
+	l.read[base] = true
+	if c.Kind == ir.ConstZero {
+		return "", true
 	}
-	if _, ok := definedBy(variable, "alloca"); !ok {
-		return nil
-	}
+	text, _, ended := strings.Cut(c.Bytes[offset:], "\x00")
+	return text, ended
+}
 
-	isSlot := func(t llvm.Token) bool { return isLocal(t) && (t.Text == slot || t.Text == variable) }
-	isMarker := func(t llvm.Token) bool {
-		return t.Kind == llvm.HashName && strings.HasPrefix(t.Text, "dbg_") ||
-			t.Kind == llvm.GlobalName && (strings.HasPrefix(t.Text, "llvm.lifetime.") || strings.HasPrefix(t.Text, "llvm.dbg."))
+// resolve returns an address as a constant number of bytes from a value that it cannot look through.
+func (l literals) resolve(address ir.Value, fn *ir.Function, depth int) (base ir.Value, offset int64) {
+	in, _ := address.(*ir.Inst)
+	if c, ok := address.(*ir.Const); ok {
+		in = c.Expr
 	}
-	var assigned []llvm.Token
-	for _, line := range lines {
-		at := slices.IndexFunc(line, isSlot)
-		switch {
-		case at <= 0, line[2].Is("load"), slices.ContainsFunc(line, isMarker):
-		case line[0].Is("store") && assigned == nil:
-			assigned = line[:at]
-		default:
-			return nil
+	// A variable may be assigned its own value.
+	if in == nil || depth > ir.MaxNesting {
+		return address, 0
+	}
+	switch in.Op {
+	case ir.OpAddrSpaceCast, ir.OpBitCast:
+		return l.resolve(in.Operands[0], fn, depth+1)
+	case ir.OpGetElementPtr:
+		if more, ok := l.constantOffset(in); ok {
+			base, offset = l.resolve(in.Operands[0], fn, depth+1)
+			return base, offset + more
+		}
+	case ir.OpLoad:
+		base, offset = l.resolve(in.Operands[0], fn, depth+1)
+		stored, rest := l.initial(base, offset)
+		if stored == nil {
+			stored, rest = l.onlyValues(fn)[base], offset
+		}
+		if stored != nil && rest == 0 && stored.Type() == in.Typ {
+			return l.resolve(stored, fn, depth+1)
 		}
 	}
-	return assigned
+	return address, 0
+}
+
+func (l literals) constantOffset(gep *ir.Inst) (offset int64, ok bool) {
+	t := gep.Elem
+	for i, index := range gep.Operands[1:] {
+		n, isConstant := ir.IntValue(index)
+		switch {
+		case !isConstant:
+			return 0, false
+		case i == 0:
+			offset = n * l.layout.Size(t)
+		case t.Kind == ir.StructKind:
+			offset, t = offset+l.layout.Offset(t, int(n)), t.Fields[n]
+		default:
+			offset, t = offset+n*l.layout.Size(t.Elem), t.Elem
+		}
+	}
+	return offset, true
+}
+
+// initial returns the innermost part of a constant variable that has a given byte, and the byte's
+// offset in that part. It returns nil for any other variable.
+func (l literals) initial(base ir.Value, offset int64) (ir.Value, int64) {
+	g, ok := base.(*ir.Global)
+	if !ok || !g.Constant || g.ExternallyInitialized || g.Init == nil || offset < 0 {
+		return nil, 0
+	}
+	for part := g.Init; offset < l.layout.Size(part.Type()); {
+		c, ok := part.(*ir.Const)
+		if !ok || c.Kind != ir.ConstAggregate {
+			return part, offset
+		}
+		i := len(c.Elems) - 1
+		if c.Typ.Kind == ir.StructKind {
+			for l.layout.Offset(c.Typ, i) > offset {
+				i--
+			}
+			offset -= l.layout.Offset(c.Typ, i)
+		} else {
+			size := l.layout.Size(c.Typ.Elem)
+			i, offset = int(offset/size), offset%size
+		}
+		part = c.Elems[i]
+	}
+	return nil, 0
+}
+
+// onlyValues maps each local variable that is assigned once, and never escapes, to its value.
+func (l literals) onlyValues(fn *ir.Function) map[ir.Value]ir.Value {
+	if values, ok := l.assigned[fn]; ok {
+		return values
+	}
+	values, varies := map[ir.Value]ir.Value{}, map[ir.Value]bool{}
+	for _, block := range fn.Blocks {
+		for _, in := range block.Insts {
+			for i, operand := range in.Operands {
+				switch variable := localVariable(operand); {
+				case variable == nil, in.Op == ir.OpLoad, in.Op == ir.OpAddrSpaceCast, isLifetimeMarker(in):
+				case in.Op == ir.OpStore && i == 1 && values[variable] == nil:
+					values[variable] = in.Operands[0]
+				default:
+					varies[variable] = true
+				}
+			}
+		}
+	}
+	for variable := range varies {
+		delete(values, variable)
+	}
+	l.assigned[fn] = values
+	return values
+}
+
+// localVariable returns the alloca that an address is, in whichever address space, or nil.
+func localVariable(address ir.Value) ir.Value {
+	for range ir.MaxNesting {
+		in, ok := address.(*ir.Inst)
+		if ok && in.Op == ir.OpAlloca {
+			return in
+		} else if !ok || in.Op != ir.OpAddrSpaceCast {
+			break
+		}
+		address = in.Operands[0]
+	}
+	return nil
+}
+
+func isLifetimeMarker(in *ir.Inst) bool {
+	return in.Callee() != nil && strings.HasPrefix(in.Callee().Name, "llvm.lifetime.")
 }

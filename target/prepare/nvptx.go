@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -79,4 +80,14 @@ func ConstantsAsGlobals(ptx, ir string, spaces target.AddressSpaces) string {
 		}
 		return word
 	})
+}
+
+func (m *module) unusedMetadataNumber() int {
+	unused := 0
+	for _, e := range m.Outline {
+		if number, err := strconv.Atoi(e.Name); err == nil && e.Kind == llvm.MetadataEntity {
+			unused = max(unused, number+1)
+		}
+	}
+	return unused
 }

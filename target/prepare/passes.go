@@ -18,6 +18,8 @@ type pass struct {
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.
 func beforeLinking() []pass {
 	return []pass{
+		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
+		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{run: unit.copyWholeObjects, erratum: errata.UnionPadding},
 		{run: unit.carryWholeObjects, erratum: errata.UnionPadding},

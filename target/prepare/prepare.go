@@ -27,9 +27,10 @@ type Options struct {
 	Libraries []string `json:"-"`
 	// Errata are the faults of the tools that passes must cure.
 	Errata []errata.ID `json:"errata,omitempty"`
-	// WaveSize and CodeObjectVersion are AMD's.
-	WaveSize          int `json:"wave_size,omitempty"`
-	CodeObjectVersion int `json:"code_object_version,omitempty"`
+	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.
+	Runtime           target.Runtime `json:"runtime,omitempty"`
+	WaveSize          int            `json:"wave_size,omitempty"`
+	CodeObjectVersion int            `json:"code_object_version,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
 	ForSPIRVBackEnd bool `json:"for_spirv_back_end,omitempty"`
 }
@@ -60,7 +61,7 @@ func Module(text string, o Options) (string, error) {
 	}
 	for _, pass := range []func() error{
 		m.checkProcessor, m.checkCodeObjectVersion, m.checkFeatures, m.checkConversions,
-		m.adoptConventions, m.inlineKernelCalls, m.requireWorkGroupSizes, m.labelHandles, m.respellGenericPointers, m.mendDebugSymbols, m.lowerPrintf,
+		m.adoptConventions, m.inlineKernelCalls, m.requireWorkGroupSizes, m.labelHandles, m.respellGenericPointers, m.mendDebugSymbols,
 	} {
 		if err := pass(); err != nil {
 			return "", err

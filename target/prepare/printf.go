@@ -3,217 +3,185 @@ package prepare
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/llvm"
-	"github.com/tricc/tricc/triples"
 )
 
-// A printCall is one call of printf, which becomes a call of a function made for it.
-type printCall struct {
-	function  string // its name
-	caller    string
-	format    string
-	pieces    []piece
-	arguments []argument // after the format
-}
-
-// A piece of a format is some text and the conversion that follows it, if any.
-type piece struct {
+// An item is some text, and the scalar that is printed after it. The last item of a call has only text.
+type item struct {
 	text string
-	// options are the flags, width and precision.
-	options, length string
-	lanes           int
-	verb            byte
+	specifier
+	// value has the type that C passes: i32, i64, double or a generic pointer.
+	value ir.Value
 }
 
-type argument struct {
-	name    string // as a parameter
-	element string // i32, double, ptr addrspace(1)
-	lanes   int    // 0 for a scalar
-	// literal is the text that a pointer is known to lead to.
-	literal   string
-	isLiteral bool
-}
+// A printer writes the body of a function that prints the items, and returns 0 or -1.
+type printer func(builder, []item)
 
-func (a argument) typeName() string {
-	if a.lanes == 0 {
-		return a.element
-	}
-	return fmt.Sprintf("<%d x %s>", a.lanes, a.element)
-}
-
-// bits returns the width of an element. Every pointer is printed as 64 bits.
-func (a argument) bits() int {
-	if width, err := strconv.Atoi(strings.TrimPrefix(a.element, "i")); err == nil {
-		return width
-	}
-	switch a.element {
-	case "half":
-		return 16
-	case "float":
-		return 32
-	}
-	return 64
-}
-
-func (a argument) isPointer() bool { return strings.HasPrefix(a.element, "ptr") }
-func (a argument) isInteger() bool { return a.element[0] == 'i' }
-
-// lowerPrintf turns printf into what the target's runtime offers. No library can do so on NVIDIA,
-// whose printf has no vectors; on AMD, some libraries define one that prints nothing.
-func (m *module) lowerPrintf() error {
-	for _, name := range m.declarations() {
-		// C++ for OpenCL mangles the name, and then nothing defines it.
-		if strings.HasPrefix(name, "_Z6printfP") && strings.HasSuffix(name, "Kcz") {
-			m.Outline = m.Rename(name, "printf")
-		}
-	}
-	var lower func([]printCall) (string, error)
-	switch {
-	case !slices.Contains(m.declarations(), "printf"):
-		return nil
-	case m.Target.Family == target.NVPTX:
-		lower = m.printThroughVprintf
-	case m.Target.Triple.OS == triples.AMDHSA:
-		lower = m.printThroughBuffer
-	default:
-		return nil
-	}
-	calls, err := m.redirectPrintCalls()
-	if err != nil {
-		return err
-	}
-	text, err := lower(calls)
-	if err != nil {
-		return err
-	}
-	added, err := llvm.ReadOutline(text)
-	globals := m.Globals()
-	m.Outline = append(m.Outline, slices.DeleteFunc(added, func(e *llvm.Entity) bool { return e.IsGlobal() && globals[e.Name] != nil })...)
-	m.dropUnreached()
-	return err
-}
-
-func (m *module) redirectPrintCalls() ([]printCall, error) {
-	var all []printCall
-	globals := m.Globals()
-	for _, function := range m.Outline {
-		if function.Kind != llvm.FunctionEntity || !slices.Contains(function.Uses, "printf") {
+// lowerPrintf gives each call of printf a function of its own. No library can do the work on NVIDIA,
+// whose printf has no vectors; on AMD, some libraries define a printf that prints nothing.
+func (u unit) lowerPrintf(write printer) error {
+	known, count := newLiterals(u.Layout), 0
+	for caller, call := range u.instructions() {
+		if call.Op != ir.OpCall || !isPrintf(call.Operands[0]) {
 			continue
 		}
-		var edits []llvm.Edit
-		for _, c := range callsIn(function, func(name string) bool { return name == "printf" }) {
-			p, err := readPrintCall(c, function, globals)
-			if err != nil {
-				return nil, fmt.Errorf("printf in %s: %w", m.user(function.Name), err)
-			}
-			p.function, p.caller = "__tricc_printf_"+strconv.Itoa(len(all)), function.Name
-			all = append(all, p)
-			// The format is dropped, with the comma after it.
-			end := c.end - 1
-			if len(c.arguments) > 1 {
-				end = c.arguments[1][0].Start
-			}
-			edits = append(edits, llvm.Edit{Start: c.typeStart, End: end, Text: "@" + p.function + "("})
-		}
-		function.Apply(edits)
-	}
-	return all, nil
-}
-
-func readPrintCall(c call, function *llvm.Entity, globals map[string]*llvm.Entity) (printCall, error) {
-	var arguments []argument
-	for i, tokens := range c.arguments {
-		a, err := readArgument(tokens)
+		pieces, err := readPrintCall(call.Args(), func(v ir.Value) (string, bool) { return known.at(v, caller) })
 		if err != nil {
-			return printCall{}, fmt.Errorf("argument %d %w", i+1, err)
+			return fmt.Errorf("printf in %s: %w", Demangle(caller.Name), err)
 		}
-		a.name = "%argument" + strconv.Itoa(i)
-		if a.isPointer() {
-			a.literal, a.isLiteral = literalOf(tokens, function, globals)
+		var operands []ir.Value
+		for _, p := range pieces[:len(pieces)-1] {
+			operands = append(operands, p.value)
 		}
-		arguments = append(arguments, a)
+		b := u.define("__tricc_printf_"+strconv.Itoa(count), ir.I32, typesOf(operands))
+		write(b, b.scalarItems(pieces))
+		count++
+		lowered := ir.NewCall(b.fn, operands...)
+		call.Operands, call.Elem, call.Call, call.Flags = lowered.Operands, lowered.Elem, lowered.Call, 0
 	}
-	if len(arguments) == 0 || !arguments[0].isLiteral {
-		return printCall{}, errors.New("the format is not known at compile time, as OpenCL requires; pass a string literal")
+	if count > 0 {
+		u.dropUnused(func(v ir.Value) bool { return isPrintf(v) || known.read[v] })
 	}
-	p := printCall{format: arguments[0].literal, arguments: arguments[1:]}
-	var err error
-	if p.pieces, err = splitFormat(p.format); err == nil && len(p.pieces)-1 > len(p.arguments) {
-		err = fmt.Errorf("the format %q needs %d arguments, and has %d", p.format, len(p.pieces)-1, len(p.arguments))
-	}
-	return p, err
+	return nil
 }
 
-func readArgument(tokens []llvm.Token) (argument, error) {
-	var a argument
-	if len(tokens) > 4 && tokens[0].Is("<") && tokens[1].Kind == llvm.Number {
-		a.lanes, _ = strconv.Atoi(tokens[1].Text)
-		tokens = tokens[3:]
-	}
-	a.element = tokens[0].Text
-	if len(tokens) > 3 && tokens[1].Is("addrspace") {
-		a.element += " addrspace(" + tokens[3].Text + ")"
-	}
-	if tokens[0].Kind != llvm.Word || !slices.Contains([]string{"i8", "i16", "i32", "i64", "half", "float", "double", "ptr"}, tokens[0].Text) {
-		return a, errors.New("is not a number, a vector or a pointer; print its members one by one")
-	}
-	return a, nil
+func isPrintf(v ir.Value) bool {
+	fn, ok := v.(*ir.Function)
+	// C++ for OpenCL mangles the name.
+	return ok && fn.Blocks == nil && (fn.Name == "printf" || strings.HasPrefix(fn.Name, "_Z6printfP") && strings.HasSuffix(fn.Name, "Kcz"))
 }
 
-// splitFormat returns one piece for each conversion, and a last one for the text after them.
-func splitFormat(format string) ([]piece, error) {
-	conversion := regexp.MustCompile(`^%([-+ #0]*\d*(?:\.\d*)?)(?:v(2|3|4|8|16))?(hh|hl|h|ll|l|z|t|j)?([diouxXfFeEgGaAcsp])`)
-	pieces := []piece{{}}
-	for rest := format; rest != ""; {
-		last := &pieces[len(pieces)-1]
-		width := 1
-		if strings.HasPrefix(rest, "%%") {
-			width = 2
-		} else if rest[0] == '%' {
-			parts := conversion.FindStringSubmatch(rest)
-			if parts == nil {
-				return nil, fmt.Errorf("the format %q has a conversion that OpenCL lacks, at %q; a plain percent sign is written %%%%", format, rest)
+// readPrintCall pairs each conversion with its argument. A string literal becomes part of the text.
+func readPrintCall(args []ir.Value, literal func(ir.Value) (string, bool)) ([]item, error) {
+	format, isKnown := "", false
+	if len(args) > 0 {
+		format, isKnown = literal(args[0])
+	}
+	if !isKnown {
+		return nil, errors.New("the format is not known at compile time, as OpenCL requires; pass a string literal")
+	}
+	pieces, err := splitFormat(format)
+	if err != nil {
+		return nil, err
+	}
+	if len(pieces) > len(args) {
+		return nil, fmt.Errorf("the format %q needs %d arguments, and has %d", format, len(pieces)-1, len(args)-1)
+	}
+	var items []item
+	var text strings.Builder
+	for i, p := range pieces {
+		text.WriteString(p.text)
+		if p.verb != 0 {
+			p.value = args[i+1]
+			if err := p.check(format, i+2); err != nil {
+				return nil, err
 			}
-			last.options, last.length, last.verb = parts[1], parts[3], parts[4][0]
-			last.lanes, _ = strconv.Atoi(parts[2])
-			pieces, rest = append(pieces, piece{}), rest[len(parts[0]):]
-			continue
 		}
-		last.text, rest = last.text+rest[:width], rest[width:]
+		if p.verb == 's' {
+			if s, ok := literal(p.value); ok {
+				text.WriteString(p.fitted(s))
+				continue
+			}
+		}
+		p.text = text.String()
+		items = append(items, p)
+		text.Reset()
 	}
-	return pieces, nil
+	return items, nil
 }
 
-// A body is a function being written.
-type body struct {
-	strings.Builder
-	values int
-}
-
-func beginBody(c printCall) *body {
-	parameters := make([]string, len(c.arguments))
-	for i, a := range c.arguments {
-		parameters[i] = a.typeName() + " " + a.name
+func (p item) check(format string, position int) error {
+	if p.width == fromArgument || p.precision == fromArgument {
+		return fmt.Errorf("the format %q takes a width or precision from an argument, which OpenCL lacks; write the number in place of the *", format)
 	}
-	b := &body{}
-	fmt.Fprintf(b, "define internal i32 @%s(%s) nounwind {\n", c.function, strings.Join(parameters, ", "))
-	return b
+	if t := p.value.Type().Scalar(); t.Kind != ir.PointerKind && (t.Kind != ir.IntKind && t.Kind != ir.FloatKind || t.Bits > 64) {
+		return fmt.Errorf("argument %d is not a number, a vector or a pointer; print its members one by one", position)
+	}
+	return nil
 }
 
-// value writes an instruction and returns the name of its result.
-func (b *body) value(format string, args ...any) string {
-	b.values++
-	name := "%value" + strconv.Itoa(b.values)
-	b.line("%s = %s", name, fmt.Sprintf(format, args...))
-	return name
+// scalarItems takes the values from the function's parameters, and makes an item of each lane.
+func (b builder) scalarItems(pieces []item) (items []item) {
+	for i, parameter := range b.fn.Params {
+		p := pieces[i]
+		for lane := range max(p.lanes, 1) {
+			p.value = parameter
+			if t := parameter.Typ; t.Kind == ir.VectorKind {
+				p.value = b.emit(ir.OpExtractElement, t.Elem, parameter, i32(lane%t.Len))
+			}
+			p.value = b.promote(p.specifier, p.value)
+			items, p.text = append(items, p), ","
+		}
+	}
+	return append(items, pieces[len(pieces)-1])
 }
 
-func (b *body) line(format string, args ...any) {
-	fmt.Fprintf(b, "  "+format+"\n", args...)
+// promote returns a scalar as the type that C passes for a conversion.
+// The two need not agree, as size_t printed with %d shows.
+func (b builder) promote(c specifier, v ir.Value) ir.Value {
+	wantsPointer, wantsFloat := c.verb == 's' || c.verb == 'p', strings.IndexByte("fFeEgGaA", c.verb) >= 0
+	switch t := v.Type(); {
+	case t.Kind == ir.PointerKind && wantsPointer:
+		return b.convert(ir.OpAddrSpaceCast, v, b.generic())
+	case t.Kind == ir.FloatKind && wantsFloat:
+		return b.convert(ir.OpFPExt, v, ir.Double)
+	case t.Kind == ir.PointerKind:
+		v = b.convert(ir.OpPtrToInt, v, ir.I64)
+	case t.Kind == ir.FloatKind:
+		v = b.convert(ir.OpBitCast, v, b.Types.Int(t.Bits))
+	}
+	switch {
+	case wantsPointer:
+		return b.convert(ir.OpIntToPtr, v, b.generic())
+	case wantsFloat:
+		return b.convert(ir.OpSIToFP, v, ir.Double)
+	}
+	bits, signed := c.integerBits(), c.verb == 'd' || c.verb == 'i'
+	return b.resize(b.resize(v, bits, signed), max(bits, 32), signed)
+}
+
+// cFormat returns the format with which C prints the items. A long has 32 bits on Windows.
+func cFormat(items []item) string {
+	var format strings.Builder
+	for _, it := range items {
+		format.WriteString(strings.ReplaceAll(it.text, "%", "%%"))
+		if it.value != nil {
+			format.WriteString(it.specification("ll"))
+		}
+	}
+	return format.String()
+}
+
+// specification spells the conversion of the promoted value, with the given length if that has 64 bits.
+func (it item) specification(long string) string {
+	if it.value.Type() != ir.I64 {
+		long = ""
+	}
+	return "%" + it.options() + long + string(it.verb)
+}
+
+// stringConstant adds a C string to the module, and returns its generic address.
+func (b builder) stringConstant(text string, space int) ir.Value {
+	content := ir.NewString(b.Types, text+"\x00")
+	g := b.AddGlobal(fmt.Sprintf("%s_format_%d", b.fn.Name, len(b.Globals)), content.Typ, space)
+	g.Linkage, g.UnnamedAddr, g.Constant, g.Init = llvm.Private, "unnamed_addr", true, content
+	return ir.NewExpr(cast(ir.OpAddrSpaceCast, g, b.generic()))
+}
+
+// dropUnused deletes those of some declarations and local variables that nothing refers to.
+func (u unit) dropUnused(isCandidate func(ir.Value) bool) {
+	used := map[ir.Value]bool{}
+	u.Rewrite(func(v ir.Value) ir.Value {
+		if isCandidate(v) {
+			used[v] = true
+		}
+		return v
+	})
+	u.Functions = slices.DeleteFunc(u.Functions, func(fn *ir.Function) bool { return isCandidate(fn) && !used[fn] })
+	u.Globals = slices.DeleteFunc(u.Globals, func(g *ir.Global) bool { return isCandidate(g) && !used[g] && g.Linkage.IsLocal() })
 }

@@ -3,6 +3,7 @@ package prepare
 import (
 	"fmt"
 	"iter"
+	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
 )
@@ -39,6 +40,26 @@ func (u unit) instructions() iter.Seq2[*ir.Function, *ir.Inst] {
 				}
 			}
 		}
+	}
+}
+
+const moduleFlags = "llvm.module.flags"
+
+// moduleFlag returns the tuple of a behaviour, a name and a value, or nil.
+func (u unit) moduleFlag(name string) *ir.Node {
+	for _, flag := range u.Metadata(moduleFlags) {
+		if len(flag.Elems) == 3 && flag.Elems[1] == ir.MetaString(name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func (u unit) addMetadata(name string, nodes ...*ir.Node) {
+	if i := slices.IndexFunc(u.Named, func(named ir.NamedMetadata) bool { return named.Name == name }); i >= 0 {
+		u.Named[i].Nodes = append(u.Named[i].Nodes, nodes...)
+	} else if len(nodes) > 0 {
+		u.Named = append(u.Named, ir.NamedMetadata{Name: name, Nodes: nodes})
 	}
 }
 

@@ -33,7 +33,7 @@ var knownGaps = gaps{
 	{"reference " + intel, `^work_group_all|get_fence$`, nil, "it gives 0 where PoCL and AMD agree"},
 	{"reference " + intel, `_sat.*\(half`, anyInput(math.IsNaN), "NaN does not saturate to 0"},
 
-	{"emulator", `image|^printf`, nil, "it has no images and no printf"},
+	{"emulator", `image`, nil, "it has no images"},
 	{"cuda", `with an offset`, nil, "it has no global offset"},
 	{"clang 19 for NVIDIA", `^(is\w+|[=!<>]=?|&&|\|\|)\((half|u?short)2\b`, nil, "it crashes on a comparison of two 16-bit lanes"},
 	{"clang 19 for NVIDIA", `^random`, nil, "a function that returns a char2 writes beyond its result"},

@@ -32,12 +32,12 @@ func TestLanguages(t *testing.T) {
 		// lanes is the size of a warp, or 0 in a language without those.
 		lanes int
 	}{
-		{"c-spirv", openCL, withClang22 + "-DPRINTS kernels.c -o k.spv", 0},
-		{"c++-spirv-19-O0", openCL, withClang19 + "-DPRINTS -O0 -x c++ kernels.c -o k.spv", 0},
-		{"c-spirv-15", openCL, withClang15 + "-DPRINTS kernels.c -o k.spv", 0},
+		{"c-spirv", openCL, withClang22 + "kernels.c -o k.spv", 0},
+		{"c++-spirv-19-O0", openCL, withClang19 + "-O0 -x c++ kernels.c -o k.spv", 0},
+		{"c-spirv-15", openCL, withClang15 + "kernels.c -o k.spv", 0},
 		{"c-amd-19", emulated, withClang19 + forAMD + "kernels.c", 0},
 		{"c++-amd-libclc", emulated, withClang22 + "-mcpu=gfx942 --device-libs=libclc -x c++ kernels.c -o k.hsaco", 0},
-		{"c-nvidia", nvidia, withClang22 + forNVIDIA + "-DPRINTS kernels.c", 0},
+		{"c-nvidia", nvidia, withClang22 + forNVIDIA + "kernels.c", 0},
 		{"cuda-amd", emulated, withClang22 + forAMD + "kernels.cu", 32},
 		{"cuda-nvidia", nvidia, withClang22 + forNVIDIA + "kernels.cu", 32},
 		{"hip-amd-19", emulated, withClang19 + forAMD + "-x hip kernels.cu", 64},
@@ -63,7 +63,7 @@ func TestLanguages(t *testing.T) {
 			if c.lanes > 0 && !strings.Contains(c.command, "--device-headers=sdk") {
 				k.checkRounding()
 			}
-			if strings.Contains(c.command, "-DPRINTS") {
+			if c.lanes == 0 {
 				k.checkPrintf()
 			}
 		})

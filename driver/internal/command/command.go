@@ -57,6 +57,8 @@ type Command struct {
 	SpecConstants map[uint32]string
 
 	DeviceHeaders DeviceHeaders
+	// Runtime is the one that will load code for AMD, or "" if only the inputs can tell.
+	Runtime target.Runtime
 
 	// Standard is that of OpenCL, or "".
 	Standard string

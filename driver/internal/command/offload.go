@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -77,6 +78,9 @@ func (p *parser) finishOffload() error {
 		} else if len(o.Archs) > 1 && p.Output != "" {
 			o.Container = containers[0]
 		}
+	}
+	if o.Container != "" {
+		p.Runtime = cmp.Or(p.Runtime, target.HIPRuntime) // as both containers label AMD's code
 	}
 	switch promised := target.FormatOf(p.Output); {
 	case len(o.Archs) > 0 && p.Processor != "":

@@ -30,6 +30,7 @@ var ownOptions = []args.Option{
 	{Name: "--device-libs=", Shape: args.Joined},
 	{Name: "-fentry-point=", Shape: args.Joined},
 	{Name: "-Xglslc", Shape: args.Separate},
+	{Name: "--runtime=", Shape: args.Joined},
 	{Name: "--device-headers=", Shape: args.Joined},
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/spirv"
 )
@@ -52,6 +53,10 @@ func (p *parser) target(arg args.Arg, value string) (taken bool, err error) {
 	case "-mcode-object-version=":
 		if settings.CodeObjectVersion, err = strconv.Atoi(value); err != nil {
 			err = fmt.Errorf("-mcode-object-version= takes a number, not %q", value)
+		}
+	case "--runtime=":
+		if p.Runtime = target.Runtime(value); p.Runtime != target.OpenCLRuntime && p.Runtime != target.HIPRuntime {
+			err = fmt.Errorf("--runtime= takes %s or %s, not %q", target.OpenCLRuntime, target.HIPRuntime, value)
 		}
 	case "-mwavefrontsize64":
 		settings.WaveSize = 64

@@ -29,7 +29,7 @@ func (p *planner) generate(l lowering) string {
 	pass := &passes.Prepare{
 		Target: tc.Target, Whole: l.whole, Lower: true, Extensions: tc.Extensions(),
 		SpecConstants: p.SpecConstants, RequiredSpecConstants: p.wantedOfIR,
-		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(),
+		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: p.Runtime,
 		ForSPIRVBackEnd: tc.Target.Family == target.SPIRV && tc.Route() == toolchains.Backend,
 	}
 	l.ir = p.pass(pass, l.subject, target.IR, append([]string{l.ir}, l.libraries...)...)

@@ -19,7 +19,9 @@ HELPER uint group_id(uint dim) { return PICK(dim, workgroup_id); }
 
 struct hidden_arguments {
   ulong global_offset[3];
-  global void *printf_buffer;
+  union {
+    global void *printf_buffer, *hostcall_buffer;
+  };
 };
 
 struct dispatch_packet {
@@ -55,7 +57,7 @@ struct hidden_arguments {
   ulong reserved[2];
   ulong global_offset[3];
   ushort dimensions;
-  global void *printf_buffer;
+  global void *printf_buffer, *hostcall_buffer;
 };
 
 HELPER uint work_dim(void) { return HIDDEN->dimensions; }

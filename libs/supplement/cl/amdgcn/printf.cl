@@ -1,4 +1,4 @@
-// The allocator behind printf. LLVM turns each call into a record of a format number
+// The allocator behind printf. Each call becomes records of a format number
 // and the arguments, and the ROCm OpenCL runtime prints the records after the kernel.
 
 struct printf_buffer {

@@ -3,7 +3,9 @@
 // It drives mgpusim's decoder and arithmetic unit directly, so no simulation is built and no port
 // is opened. That unit lacks many instructions and ignores most modifiers; this package executes
 // those itself, from LLVM's disassembly. Timing, caches and the limited precision of instructions
-// such as v_rcp_f32 are not modelled. There are no images and no printf.
+// such as v_rcp_f32 are not modelled. There are no images.
+//
+// It loads, launches and prints as ROCm's runtimes do, and refuses what they refuse.
 package emulator
 
 import (
@@ -15,19 +17,23 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
 )
 
-// A Runner loads code objects of version 5 or later.
+// A Runner loads code objects of versions 4 to 6.
 type Runner struct {
 	Disassembler string // path of llvm-objdump
+	HIP          bool   // to act as HIP's runtime, and not OpenCL's
 }
 
 type module struct {
-	image   []byte // the segments, as they lie from imageBase on
+	Runner
+	formats []string // of printf
+	image   []byte   // the segments, as they lie from imageBase on
 	symbols map[string]uint64
 	kernels []kernelInfo
 	code    map[uint64]*instruction // by address
@@ -39,6 +45,8 @@ type kernelInfo struct {
 	Symbol       string `msgpack:".symbol"`
 	ArgumentSize int    `msgpack:".kernarg_segment_size"`
 	MaxGroupSize int    `msgpack:".max_flat_workgroup_size"`
+	GroupSize    []int  `msgpack:".reqd_workgroup_size"`
+	Uniform      int    `msgpack:".uniform_work_group_size"`
 	DynamicStack bool   `msgpack:".uses_dynamic_stack"`
 	Arguments    []struct {
 		Kind   string `msgpack:".value_kind"`
@@ -58,7 +66,10 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	if machine := program.Artifact[flagsOffset]; file.Machine != elf.EM_AMDGPU || file.Type != elf.ET_DYN || machine != gfx940 && machine != gfx942 {
 		return nil, runner.Unsupported("the emulator takes linked code for gfx942 only")
 	}
-	m := &module{symbols: make(map[string]uint64), unit: newUnit()}
+	if version := codeObjectVersion(file); file.OSABI != hsaABI || version < 4 || version > 6 {
+		return nil, fmt.Errorf("it is not for HSA, or has the unknown version %d", version)
+	}
+	m := &module{Runner: r, symbols: make(map[string]uint64), unit: newUnit()}
 	if err := errors.Join(m.mapSegments(file), m.link(file), m.readMetadata(file)); err != nil {
 		return nil, err
 	}
@@ -71,6 +82,10 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	m.code = readListing(string(listing))
 	return m, nil
 }
+
+const hsaABI = 64
+
+func codeObjectVersion(file *elf.File) int { return int(file.ABIVersion) + 2 }
 
 func (m *module) Close() error { return nil }
 
@@ -127,9 +142,22 @@ func (m *module) readMetadata(file *elf.File) error {
 	}
 	_, packed, _ := bytes.Cut(note, []byte("AMDGPU\x00\x00"))
 	var metadata struct {
+		Version []int        `msgpack:"amdhsa.version"`
 		Kernels []kernelInfo `msgpack:"amdhsa.kernels"`
+		Formats []string     `msgpack:"amdhsa.printf"`
 	}
-	err = msgpack.Unmarshal(packed, &metadata)
-	m.kernels = metadata.Kernels
-	return err
+	if err := msgpack.Unmarshal(packed, &metadata); err != nil {
+		return err
+	}
+	m.kernels, m.formats = metadata.Kernels, metadata.Formats
+	// The runtime goes by this one, and the loader below it by the header.
+	if want := []int{1, min(codeObjectVersion(file)-3, 2)}; !slices.Equal(metadata.Version, want) {
+		return fmt.Errorf("the metadata has the version %v, and the header asks for %v", metadata.Version, want)
+	}
+	for _, k := range m.kernels {
+		if _, ok := m.symbols[k.Symbol]; !ok || k.MaxGroupSize == 0 {
+			return fmt.Errorf("kernel %s lacks its descriptor %s, or a size of work-group", k.Name, k.Symbol)
+		}
+	}
+	return nil
 }

@@ -165,6 +165,7 @@ type operand struct {
 // The numbers of registers with names, as instructions encode them.
 const (
 	vccRegister  = 106
+	m0Register   = 124
 	execRegister = 126
 	accumulators = 256 // follow the vector registers
 )
@@ -204,6 +205,8 @@ func (o *operand) setName(word string) bool {
 		o.kind, o.bits = smallInteger, localBase
 	case word == "src_private_base":
 		o.kind, o.bits = smallInteger, privateBase
+	case word == "m0":
+		o.kind, o.first, o.count = scalarRegister, m0Register, 1
 	case name == "vcc" || name == "exec":
 		o.kind, o.first, o.count = scalarRegister, vccRegister, 2
 		if name == "exec" {

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,6 +30,9 @@ type dispatch struct {
 	entry             uint64
 	arguments, packet uint64   // addresses
 	results           [][]byte // by argument
+	records           []byte   // the buffer of printf
+	hostcalls         hostcalls
+	printed           strings.Builder
 }
 
 func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Result, error) {
@@ -36,10 +40,13 @@ func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Resul
 	if err == nil {
 		err = d.run(ctx)
 	}
+	if err == nil {
+		err = d.printRecords()
+	}
 	if err != nil {
 		return runner.Result{}, fmt.Errorf("kernel %s: %w", launch.Kernel, err)
 	}
-	return runner.Result{Memory: d.results}, nil
+	return runner.Result{Memory: d.results, Printed: d.printed.String()}, nil
 }
 
 func (m *module) prepare(launch runner.Launch) (*dispatch, error) {
@@ -55,17 +62,41 @@ func (m *module) prepare(launch runner.Launch) (*dispatch, error) {
 	d := &dispatch{module: m, descriptor: runner.Elements[descriptor](m.image[at:][:64])[0], memory: memory{m.image}}
 	d.entry = imageBase + at + uint64(d.Entry)
 	d.global, d.group, _ = launch.Range.Padded()
-	if size := d.group[0] * d.group[1] * d.group[2]; size > kernel.MaxGroupSize {
-		return nil, fmt.Errorf("a group of %d is more than the %d that it was compiled for", size, kernel.MaxGroupSize)
-	}
 	if kernel.DynamicStack {
 		d.PrivateSize += 16 << 10
 	}
 	if err := d.passArguments(kernel, launch); err != nil {
 		return nil, err
 	}
+	if err := d.checkLimits(kernel); err != nil {
+		return nil, err
+	}
 	d.packet = d.memory.add(d.dispatchPacket(len(launch.Range.Global)))
 	return d, nil
+}
+
+// The limits of gfx942.
+const (
+	maxGroupSize   = 1024
+	maxLocalSize   = 64 << 10
+	maxPrivateSize = 128<<10 - 16
+)
+
+func (d *dispatch) checkLimits(kernel kernelInfo) error {
+	isUniform := d.global[0]%d.group[0]+d.global[1]%d.group[1]+d.global[2]%d.group[2] == 0
+	switch size, most := d.group[0]*d.group[1]*d.group[2], min(kernel.MaxGroupSize, maxGroupSize); {
+	case size > most:
+		return fmt.Errorf("a group of %d is more than the %d that it can have", size, most)
+	case kernel.GroupSize != nil && !slices.Equal(kernel.GroupSize, d.group[:]):
+		return fmt.Errorf("it requires groups of %v", kernel.GroupSize)
+	case kernel.Uniform != 0 && !isUniform:
+		return errors.New("it requires groups of one size")
+	case d.LocalSize > maxLocalSize:
+		return fmt.Errorf("%d bytes of local memory are more than a group has", d.LocalSize)
+	case d.PrivateSize > maxPrivateSize:
+		return fmt.Errorf("%d bytes of private memory are more than a work-item has", d.PrivateSize)
+	}
+	return nil
 }
 
 // passArguments fills the argument segment as the metadata lays it out.
@@ -74,10 +105,7 @@ func (d *dispatch) passArguments(kernel kernelInfo, launch runner.Launch) error 
 	segment, args := make([]byte, kernel.ArgumentSize+64), launch.Args
 	for n, slot := range kernel.Arguments {
 		if name, ok := strings.CutPrefix(slot.Kind, "hidden_"); ok {
-			if name == "printf_buffer" {
-				return runner.Unsupported("the emulator has no printf")
-			}
-			copy(segment[slot.Offset:][:slot.Size], runner.Bytes(hiddenArgument(name, launch.Range)))
+			copy(segment[slot.Offset:][:slot.Size], runner.Bytes(d.hiddenArgument(name, launch.Range)))
 			continue
 		}
 		if len(args) == 0 {
@@ -112,9 +140,14 @@ func (d *dispatch) passArguments(kernel kernelInfo, launch runner.Launch) error 
 }
 
 // hiddenArgument is 0 for the services that the emulator lacks.
-func hiddenArgument(name string, r runner.Range) uint64 {
-	if name == "grid_dims" {
+func (d *dispatch) hiddenArgument(name string, r runner.Range) uint64 {
+	switch {
+	case name == "grid_dims":
 		return uint64(len(r.Global))
+	case name == "printf_buffer":
+		return d.addRecordBuffer()
+	case name == "hostcall_buffer" && d.HIP:
+		return d.addHostcallBuffer()
 	}
 	global, group, offset := r.Padded()
 	for n, axis := range []string{"_x", "_y", "_z"} {
@@ -186,10 +219,13 @@ func (d *dispatch) waves(id [3]int) []*wave {
 		if lane == 0 {
 			waves = append(waves, &wave{dispatch: d, pc: d.entry, local: local})
 			copy(waves[len(waves)-1].scalars[:], d.firstScalars(id))
+			// A function saves the registers of all lanes, also of those with no work-item.
+			for n := range lanes {
+				waves[len(waves)-1].private[n] = make([]byte, d.PrivateSize)
+			}
 		}
 		w := waves[len(waves)-1]
 		w.setMask(execRegister, 1<<(lane+1)-1)
-		w.private[lane] = make([]byte, d.PrivateSize)
 		// Ids have ten bits each, and the descriptor says how many there are.
 		ids := item%size[0] | item/size[0]%size[1]<<10 | item/size[0]/size[1]<<20
 		w.vectors[0][lane] = uint32(ids) & (1<<(10*(d.Resources>>11&3+1)) - 1)

@@ -9,8 +9,16 @@ import (
 func scalarInstruction(in *instruction) func(*wave) {
 	o := in.operands
 	switch in.stem {
-	case "s_nop", "s_waitcnt", "buffer_inv", "buffer_wbl2":
+	case "s_nop", "s_sleep", "s_waitcnt", "buffer_inv", "buffer_wbl2":
 		return func(*wave) {}
+	case "s_sendmsg":
+		return func(w *wave) { w.interrupt(w.scalars[m0Register]) }
+	case "s_getreg": // with which LLVM 15 finds the apertures
+		for start, base := range map[string]uint64{"0": privateBase, "16": localBase} {
+			if strings.HasSuffix(in.text, "(HW_REG_SH_MEM_BASES, "+start+", 16)") {
+				return func(w *wave) { w.write(o[0], 0, base>>48) }
+			}
+		}
 	case "s_endpgm":
 		return func(w *wave) { w.ended = true }
 	case "s_barrier":
@@ -83,6 +91,8 @@ func scalarArithmetic(in *instruction) func(*wave) {
 			}
 			return firstSet(int64(bits.Reverse64(uint64(b) << (64 - in.from.bits))))
 		}
+	case "s_abs":
+		compute, setsSCC = func(_, b int64) int64 { return max(b, -b) }, true
 	case "s_not":
 		compute, setsSCC = func(_, b int64) int64 { return ^b }, true
 	case "s_nor":

@@ -69,6 +69,4 @@ KERNEL void library(float *out, float seven, float billion, float huge) {
   atomic_xchg(&out[4], seven / 2);
 }
 
-#ifdef PRINTS
 KERNEL void prints(int n) { printf("%d %s %.1f\n", n, "and", 2.5f); }
-#endif
