@@ -3,17 +3,20 @@ package passes
 import (
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/hlsl"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// TidyShader takes what glslc wrote with -g. It refuses what glslc got wrong without an error, names
-// the entry point, and removes the debug information that was not asked for, but for the names.
+// TidyShader takes what glslc wrote with -g. It mends or refuses what glslc got wrong without an error,
+// names the entry point, and removes the debug information that was not asked for, but for the names.
+// A second input is the source, preprocessed.
 type TidyShader struct {
 	Entry string `json:"entry"`
 	Debug bool   `json:"debug,omitempty"`
@@ -31,7 +34,7 @@ func (t *TidyShader) run(job files) error {
 	if err != nil {
 		return fmt.Errorf("%w; glslc did not write a whole module: is the disk full?", err)
 	}
-	if err := checkHLSL(m, t.Entry); err != nil {
+	if err := t.mendHLSL(m, job); err != nil {
 		return fmt.Errorf("%s: %w", job.subject, err)
 	}
 	entry := &m.EntryPoints[0]
@@ -43,6 +46,20 @@ func (t *TidyShader) run(job files) error {
 		removeLines(m)
 	}
 	return writeModule(job, m)
+}
+
+func (t *TidyShader) mendHLSL(m *spirv.Module, job files) (err error) {
+	if !hlsl.Is(m) {
+		return nil
+	}
+	var text []byte
+	if len(job.inputs) > 1 {
+		text, err = os.ReadFile(job.inputs[1])
+	}
+	if err != nil {
+		return err
+	}
+	return hlsl.Mend(m, string(text), t.Entry)
 }
 
 func isLine(in spirv.Inst) bool { return in.Op == spec.OpLine || in.Op == spec.OpNoLine }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/hlsl"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -42,14 +43,14 @@ func (v *VerifyShader) run(job files) error {
 		// The list is in the order of sets and bindings.
 		for i, b := range k.Bindings {
 			for j := i - 1; j >= 0 && k.Bindings[j].Set == b.Set && k.Bindings[j].Binding == b.Binding; j-- {
-				if a := k.Bindings[j]; !mayShare(a, b, isHLSL(m)) {
+				if a := k.Bindings[j]; !mayShare(a, b, hlsl.Is(m)) {
 					clashes = append(clashes, fmt.Errorf("%s: %s and %s both have binding %d of set %d", job.subject, describeBinding(a), describeBinding(b), b.Binding, b.Set))
 					break
 				}
 			}
 		}
 	}
-	if isHLSL(m) {
+	if hlsl.Is(m) {
 		return withCure(clashes, "in Vulkan the registers b0, s0, t0 and u0 are one binding; give each resource a number of its own, in register() or [[vk::binding()]]")
 	}
 	return withCure(clashes, "a descriptor has one type; give each a binding of its own")

@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/hlsl"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -110,7 +112,23 @@ func (p *planner) compileShader(in Input, options command.Shader, output string)
 	if options.Debug {
 		tidy.PrefixMaps = options.PrefixMaps
 	}
-	return p.pass(tidy, in.Name, target.SPIRVFile, p.glslc(in, options, target.SPIRVFile, output))
+	inputs := []string{p.glslc(in, options, target.SPIRVFile, output)}
+	isMacro := func(flag string) bool { return strings.HasPrefix(flag, "-D") }
+	if in.Format == target.HLSL && (bytes.ContainsAny(in.shaderText, `#\`) || slices.ContainsFunc(options.Flags, isMacro)) {
+		inputs = append(inputs, p.preprocessAgain(in, options, inputs[0]))
+	}
+	return p.pass(tidy, in.Name, target.SPIRVFile, inputs...)
+}
+
+// preprocessAgain returns the text that a module was compiled from. It waits for the module, so that
+// no message is given twice.
+func (p *planner) preprocessAgain(in Input, options command.Shader, module string) string {
+	own, quiet := p.Command, *p.Command
+	quiet.Database, quiet.Dependencies, options.Flags = "", command.Dependencies{}, slices.Concat(options.Flags, []string{"-w"})
+	p.Command = &quiet
+	text := p.glslc(in, options, in.Format, "")
+	p.Command, p.lastJob().Inputs = own, append(p.lastJob().Inputs, module)
+	return text
 }
 
 // finishShader sets a module's specialisation constants, and checks it.
@@ -132,6 +150,9 @@ func (p *planner) glslc(in Input, options command.Shader, to target.Format, outp
 	p.check(in.checkVersion(flags))
 	if in.Format == target.HLSL {
 		flags = slices.Concat(flags, []string{"-fentry-point=" + options.Entry})
+	}
+	if in.Format == target.HLSL && to == target.SPIRVFile {
+		flags = append(flags, hlsl.Macros()...)
 	}
 	stage, err := p.tc.Shader(p.ctx, in.Format, to, flags)
 	p.check(err)
