@@ -43,8 +43,11 @@ type module struct {
 
 // Module returns the prepared form of a module's text, which must be laid out as LLVM prints it.
 func Module(text string, o Options) (string, error) {
-	text, err := specialize(text, o)
+	text, err := packTables(text)
 	if err != nil {
+		return "", err
+	}
+	if text, err = specialize(text, o); err != nil {
 		return "", err
 	}
 	outline, err := llvm.ReadOutline(text)

@@ -26,7 +26,8 @@ func ReadOutline(text string) (Outline, error) {
 	if err != nil {
 		return Outline{}, err
 	}
-	outline := Outline{bitcode.Module{Triple: o.Triple()}, firstKernels(o)}
+	// The triple outlives the text, which it must not keep in memory.
+	outline := Outline{bitcode.Module{Triple: strings.Clone(o.Triple())}, firstKernels(o)}
 	isKernel := kernelSet(o)
 	for _, e := range o {
 		if !e.IsGlobal() || strings.HasPrefix(e.Name, "llvm.") {

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -11,6 +12,9 @@ import (
 // rewrite parses a module, changes it step by step, and prints it.
 func rewrite(text string, o Options, steps ...func(unit) error) (string, error) {
 	parsed, err := ir.Parse(text)
+	if errors.As(err, new(ir.LimitError)) {
+		return "", err
+	}
 	if err != nil {
 		return "", fmt.Errorf("its IR has something that no GPU runs: %w", err)
 	}

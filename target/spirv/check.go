@@ -8,9 +8,11 @@ import (
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
-// Limits on size. The first two are those of the specification.
+// MaxBound is the specification's limit on [Module.Bound].
+const MaxBound = 1<<22 - 1
+
+// Other limits on size. The first is the specification's too.
 const (
-	maxBound   = 1<<22 - 1
 	maxWords   = 1<<16 - 1 // in one instruction
 	maxDepth   = 1023      // of nested types, and of nested composite constants
 	maxGrouped = 1 << 20   // words of decorations that groups stand for
@@ -46,8 +48,8 @@ func (m *Module) check() (unknown, err error) {
 	if m.Version.Major() != 1 {
 		return nil, damaged(1, "%v is not a version of SPIR-V", m.Version)
 	}
-	if m.Bound == 0 || m.Bound > maxBound {
-		return nil, damaged(3, "the id bound %d is not between 1 and %d", m.Bound, maxBound)
+	if m.Bound == 0 || m.Bound > MaxBound {
+		return nil, damaged(3, "the id bound %d is not between 1 and %d", m.Bound, MaxBound)
 	}
 	c := checker{Index: m.emptyIndex(), perhaps: make(map[ID]bool)}
 	if m.Version > spec.Latest {

@@ -202,11 +202,19 @@ func (m *Module) Compact() {
 			places = append(places, &in.Result)
 			next++
 		}
+		// A table has far more members than there should be places. They all come before it.
+		if in.Op == spec.OpConstantComposite {
+			places = append(places, &in.Type)
+			for i, member := range in.Operands {
+				in.Operands[i] = uint32(renamed[member])
+			}
+			continue
+		}
 		for id := range x.Uses(in) {
 			places = append(places, id)
 		}
 	}
-	// Nothing changes until the walk is over, since it follows ids to read OpSwitch.
+	// Nothing else changes until the walk is over, since it follows ids to read OpSwitch.
 	for _, id := range places {
 		*id = renamed[*id]
 	}

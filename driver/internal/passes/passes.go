@@ -27,11 +27,11 @@ type files struct {
 
 // rewrite turns the text of a job's first input into its output.
 func (job files) rewrite(change func(string) (string, error)) error {
-	text, err := os.ReadFile(job.inputs[0])
+	text, err := readText(job.inputs[0])
 	if err != nil {
 		return err
 	}
-	changed, err := change(string(text))
+	changed, err := change(text)
 	return writeText(job, changed, err)
 }
 
@@ -40,7 +40,7 @@ func writeText(job files, text string, err error) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", job.subject, err)
 	}
-	return os.WriteFile(job.outputs[0], []byte(text), 0o666)
+	return os.WriteFile(job.outputs[0], asBytes(text), 0o666)
 }
 
 func all() []Pass {
@@ -67,6 +67,7 @@ func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
 			if err := json.Unmarshal(job.Options, pass); err != nil {
 				return fmt.Errorf("options of pass %q: %w", job.Pass, err)
 			}
+			makeRoomFor(inputs)
 			return pass.run(files{job.Subject, inputs, outputs, s})
 		}
 	}

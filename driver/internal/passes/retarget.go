@@ -2,7 +2,6 @@ package passes
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/retarget"
@@ -50,16 +49,11 @@ type Retarget struct {
 func (*Retarget) name() string { return "retarget" }
 
 func (r *Retarget) run(job files) error {
-	text, err := os.ReadFile(job.inputs[0])
+	model, err := readText(job.inputs[1])
 	if err != nil {
 		return err
 	}
-	model, err := os.ReadFile(job.inputs[1])
-	if err != nil {
-		return err
-	}
-	moved, err := retarget.Module(string(text), r.Target, string(model))
-	return writeText(job, moved, err)
+	return job.rewrite(func(text string) (string, error) { return retarget.Module(text, r.Target, model) })
 }
 
 // Reconcile runs [retarget.Reconcile] on linked IR.

@@ -89,7 +89,7 @@ func symbolsOf(format target.Format, data []byte) ([]bitcode.Symbol, error) {
 	case target.SPIRVFile:
 		return spirvSymbols(data)
 	}
-	outline, err := prepare.ReadOutline(string(data))
+	outline, err := prepare.ReadOutline(AsText(data))
 	return outline.Symbols, err
 }
 

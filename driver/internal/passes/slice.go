@@ -17,13 +17,13 @@ type Slice struct{}
 func (*Slice) name() string { return "slice libraries" }
 
 func (*Slice) run(job files) error {
-	text, err := os.ReadFile(job.inputs[0])
+	text, err := readText(job.inputs[0])
 	if err != nil {
 		return err
 	}
 	wanted := map[string]bool{}
 	// From the first thing that cannot be read, libraries are left whole, for the compiler to take or refuse.
-	outline, doubt := prepare.ReadOutline(string(text))
+	outline, doubt := prepare.ReadOutline(text)
 	for _, symbol := range outline.Symbols {
 		wanted[symbol.Name] = !symbol.Local
 	}

@@ -22,11 +22,10 @@ type Translate struct {
 func (*Translate) name() string { return "translate" }
 
 func (t *Translate) run(job files) error {
-	data, err := os.ReadFile(job.inputs[0])
+	text, err := readText(job.inputs[0])
 	if err != nil {
 		return err
 	}
-	text := string(data)
 	if !strings.Contains(text, "target triple") {
 		text += fmt.Sprintf("\ntarget triple = %q\n", t.Triple)
 	}

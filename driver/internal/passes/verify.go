@@ -50,9 +50,9 @@ func (v *Verify) run(job files) error {
 	}
 	var source prepare.Outline
 	if len(job.inputs) > 1 {
-		text, err := os.ReadFile(job.inputs[1])
+		text, err := readText(job.inputs[1])
 		if err == nil {
-			source, err = prepare.ReadOutline(string(text))
+			source, err = prepare.ReadOutline(text)
 		}
 		if err != nil {
 			return err

@@ -135,7 +135,7 @@ func (in *Input) identify(path string, data []byte) (err error) {
 			data, in.Data = text, text
 		}
 		var outline prepare.Outline
-		outline, err = prepare.ReadOutline(string(data))
+		outline, err = prepare.ReadOutline(passes.AsText(data))
 		in.Format, in.Triple = target.IR, outline.Triple
 	case promised.IsSource():
 		if in.Format = promised; in.isShaderSource() {

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"strings"
@@ -137,7 +138,8 @@ var invalid = []struct {
 func requireError(t *testing.T, text string, line int, want string) {
 	t.Helper()
 	_, err := Parse(text)
-	if err == nil || !strings.HasPrefix(err.Error(), fmt.Sprintf("line %d: ", line)) || !strings.Contains(err.Error(), want) || len(err.Error()) > 1000 {
+	isPlaced := errors.As(err, new(LimitError)) || strings.HasPrefix(fmt.Sprint(err), fmt.Sprintf("line %d: ", line))
+	if err == nil || !isPlaced || !strings.Contains(err.Error(), want) || len(err.Error()) > 1000 {
 		t.Errorf("%.300s\n got: %.1100v\nwant: line %d: ...%s...", text, err, line, want)
 	}
 }
@@ -179,7 +181,7 @@ func repeat(n int, format string) string {
 }
 
 func TestLimits(t *testing.T) {
-	const deep, tooDeep = 100000, "nested more than 256 deep"
+	const deep, tooDeep = 100000, "nested more than 1024 deep"
 	for _, c := range []struct{ text, want string }{
 		{"@g = external global " + strings.Repeat("[1 x ", deep), tooDeep},
 		{"@g = external global " + strings.Repeat("{", deep), tooDeep},
@@ -193,13 +195,13 @@ func TestLimits(t *testing.T) {
 		{"!0 = " + strings.Repeat("!{", deep), tooDeep},
 		{"!0 = " + strings.Repeat("!DIFile(a: ", deep), tooDeep},
 		{"declare void @f() memory" + strings.Repeat("(", deep), "the text ends"},
-		{repeat(1000, "%%t%[1]d = type {%%t%[2]d} ") + "%t1000 = type {}", tooDeep},
-		{"%t0 = type {} " + repeat(1000, "%%t%[2]d = type {%%t%[1]d} "), tooDeep},
+		{repeat(2000, "%%t%[1]d = type {%%t%[2]d} ") + "%t2000 = type {}", tooDeep},
+		{"%t0 = type {} " + repeat(2000, "%%t%[2]d = type {%%t%[1]d} "), tooDeep},
 		{"%t0 = type i8 " + repeat(100, "%%t%[2]d = type i8 (%%t%[1]d, %%t%[1]d)* "), "more than 1024 bytes of text"},
 		{"%t0 = type {i8} " + repeat(100, "%%t%[2]d = type {%%t%[1]d, %%t%[1]d} "), "is larger than"},
 		{repeat(MaxStructs+1, "%%%[1]d = type {} "), "named types"},
-		{repeat(1000, "@a%[1]d = alias i8, ptr @a%[2]d ") + "@a1000 = global i8 0", tooDeep},
-		{"@a0 = global i8 0 " + repeat(1000, "@a%[2]d = alias i8, ptr @a%[1]d "), tooDeep},
+		{repeat(2000, "@a%[1]d = alias i8, ptr @a%[2]d ") + "@a2000 = global i8 0", tooDeep},
+		{"@a0 = global i8 0 " + repeat(2000, "@a%[2]d = alias i8, ptr @a%[1]d "), tooDeep},
 		{"@g = external global [4294967296 x [4294967296 x i8]]", "is larger than"},
 		{"@g = external global [99999999999999999999 x i8]", "expected a number from 0 to"},
 		{"@g = external global <65537 x i8>", "from 0 to 65536"},
@@ -232,6 +234,7 @@ func TestMemoryIsLinear(t *testing.T) {
 		"chain of nodes":  "!a = !{!0} " + repeat(n, "!%[1]d = !{!%[2]d} ") + fmt.Sprintf("!%d = !{}", n),
 		"chain of blocks": inBody("br label %b0 " + repeat(n, "b%[1]d: br i1 %%c, label %%b%[2]d, label %%b0 ") + fmt.Sprintf("b%d:", n)),
 		"wide switch":     inBody("switch i32 %i, label %b [" + repeat(n, "i32 %[1]d, label %%b ") + "] b: %a = phi i8 " + strings.Repeat("[1, %entry], ", n) + "[1, %entry]"),
+		"sparse table":    "@g = global {i8, [99999999999 x i8], i8} {i8 1, [99999999999 x i8] zeroinitializer, i8 2}",
 		"many functions":  repeat(n, "define void @f%[1]d() { ret void } "),
 		"shared group":    "attributes #0 = {" + strings.Repeat("a ", 50) + "}" + inBody(strings.Repeat("call void %p() #0 ", n)),
 		"empty structs":   "%t0 = type {} @g = global %t200 zeroinitializer " + repeat(200, "%%t%[2]d = type {%%t%[1]d, %%t%[1]d} "),

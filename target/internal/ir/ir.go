@@ -13,7 +13,7 @@ package ir
 // The limits of what [Parse] accepts.
 const (
 	MaxText         = 1 << 30 // bytes of input
-	MaxNesting      = 256     // levels of types, constants, aliases and inline metadata
+	MaxNesting      = 1024    // levels of types, constants, aliases and inline metadata
 	MaxStructs      = 1 << 17 // named structs, which bounds a walk through typed pointers
 	MaxIntBits      = 1 << 23 // as in LLVM
 	MaxDigits       = 10000   // of an integer literal

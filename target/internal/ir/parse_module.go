@@ -24,6 +24,7 @@ func (p *parser) module() {
 	p.nodes.requireAll(p)
 	p.resolve(&p.globals)
 	p.resolveGroups()
+	p.castRetyped()
 }
 
 func (p *parser) declaration() {
@@ -203,7 +204,7 @@ func (p *parser) variable(g *Global, declared bool) {
 	g.Elem = p.typ()
 	g.Typ = p.located(p.types.PointerTo(g.Elem, space))
 	if !declared {
-		g.Init = p.value(g.Elem)
+		p.initialValue(g)
 	}
 }
 

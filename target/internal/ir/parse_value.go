@@ -133,6 +133,13 @@ func parseBigInt(t *Type, text string) *Const {
 }
 
 func (p *parser) aggregate(t *Type) *Const {
+	mark := p.valueStack.mark()
+	p.members(t, p.pushTypedValue)
+	return p.newConst(Const{Kind: ConstAggregate, Typ: t, Elems: p.keepValues(mark)})
+}
+
+// members reads the brackets of a vector, array or struct, and has each member read between them.
+func (p *parser) members(t *Type, member func()) {
 	if !t.IsAggregate() && t.Kind != VectorKind {
 		p.expected("a value of type " + shorten(t.String()))
 	}
@@ -141,11 +148,12 @@ func (p *parser) aggregate(t *Type) *Const {
 	for _, c := range []byte(opening) {
 		p.expect(c)
 	}
-	elems := p.elements(closing[0])
+	p.enter()
+	p.list(closing[0], member)
+	p.depth--
 	if t.Packed {
 		p.expect('>')
 	}
-	return p.newConst(Const{Kind: ConstAggregate, Typ: t, Elems: elems})
 }
 
 func (p *parser) elements(closing byte) []Value {

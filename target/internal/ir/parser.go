@@ -7,11 +7,11 @@ import (
 	"github.com/tricc/tricc/target/internal/llvm"
 )
 
-// Parse reads and verifies a module; see [Verify]. An error begins with the line at fault.
+// Parse reads and verifies a module; see [Verify]. An error is a [LimitError], or begins with the line at fault.
 // The module's names are slices of the text, which therefore stays in memory.
 func Parse(text string) (*Module, error) {
 	if len(text) > MaxText {
-		return nil, fmt.Errorf("line 1: the text is longer than %d bytes", MaxText)
+		return nil, LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", MaxText))
 	}
 	p := newParser(text, startsTyped(text))
 	f := catch(p.module)
@@ -22,10 +22,13 @@ func Parse(text string) (*Module, error) {
 	if f == nil {
 		f = catch(func() { verify(p.m, true) })
 	}
-	if f != nil {
-		return nil, llvm.ErrorAt(text, f.offset, "%s", f.message)
+	switch {
+	case f == nil:
+		return p.m, nil
+	case f.isLimit:
+		return nil, LimitError(f.message)
 	}
-	return p.m, nil
+	return nil, llvm.ErrorAt(text, f.offset, "%s", f.message)
 }
 
 // startsTyped reports whether the first pointer in the text is typed.
@@ -66,6 +69,8 @@ type parser struct {
 	named           map[string]int // indices into m.Named
 	groups          map[int]Attrs
 	groupUses       []groupUse
+	tables          Tables
+	retyped         []*Global // the tables whose addresses still have their old types
 
 	// Lists grow on these stacks, and move to a slab once their length is known.
 	valueStack      stack[Value]
@@ -97,7 +102,7 @@ func newParser(text string, typed bool) *parser {
 }
 
 func (p *parser) failAt(offset int, format string, args ...any) {
-	panic(&failure{offset, fmt.Sprintf(format, args...)})
+	panic(&failure{offset: offset, message: fmt.Sprintf(format, args...)})
 }
 
 func (p *parser) fail(format string, args ...any) { p.failAt(p.tok.Start, format, args...) }
@@ -266,6 +271,6 @@ func (p *parser) parenthesised() string {
 // enter counts a level of recursion, which the caller takes off again.
 func (p *parser) enter() {
 	if p.depth++; p.depth > MaxNesting {
-		p.fail("nested more than %d deep", MaxNesting)
+		panic(tooDeep("a type or a constant"))
 	}
 }

@@ -73,7 +73,10 @@ func (p *printer) name(sigil string, n name) *printer {
 	return p
 }
 
-func (p *printer) quote(text string) *printer { return p.put(llvm.Quote(text)) }
+func (p *printer) quote(text string) *printer {
+	p.out = llvm.AppendQuote(p.out, text)
+	return p
+}
 
 // separate writes the comma before all but the first item of a list.
 func (p *printer) separate(i int) *printer {

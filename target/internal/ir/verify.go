@@ -30,6 +30,16 @@ func Verify(m *Module) error {
 type failure struct {
 	offset  int
 	message string
+	isLimit bool
+}
+
+// A LimitError is about IR that may well be valid. It gives no line, which would rarely be the user's.
+type LimitError string
+
+func (e LimitError) Error() string { return string(e) }
+
+func tooDeep(what string) *failure {
+	return &failure{message: fmt.Sprintf("%s is nested more than %d deep, which is tricc's limit; use fewer levels", what, MaxNesting), isLimit: true}
 }
 
 func catch(work func()) (f *failure) {
@@ -65,6 +75,7 @@ type verifier struct {
 
 	// What is being checked, for messages.
 	symbol *Symbol
+	named  *Type
 	offset int32
 
 	body
@@ -81,7 +92,7 @@ func (v *verifier) fail(format string, args ...any) {
 	if v.symbol != nil && v.symbol.Name != "" {
 		message = fmt.Sprintf("in @%s: %s", shorten(string(appendName(nil, v.symbol.Name, 0))), message)
 	}
-	panic(&failure{int(v.offset), message})
+	panic(&failure{offset: int(v.offset), message: message})
 }
 
 func verify(m *Module, parsed bool) {
@@ -91,7 +102,7 @@ func verify(m *Module, parsed bool) {
 		v.checkType(t)
 	}
 	for _, t := range slices.Concat(m.Types.Structs, m.Types.derived) {
-		v.offset = t.offset
+		v.offset, v.named = t.offset, t
 		v.shape(t, 0)
 	}
 	names := make(map[string]bool, len(m.Globals)+len(m.Functions))
@@ -171,8 +182,14 @@ func (v *verifier) aliasLength(value Value, depth int) (length int) {
 }
 
 func (v *verifier) checkDepth(depth int) {
-	if depth > MaxNesting {
-		v.fail("nested more than %d deep", MaxNesting)
+	switch {
+	case depth <= MaxNesting:
+	case v.symbol != nil:
+		panic(tooDeep("something in " + shorten(v.symbol.Name)))
+	case v.named != nil && v.named.Identified:
+		panic(tooDeep("the type " + shorten(v.named.Name)))
+	default:
+		panic(tooDeep("a type"))
 	}
 }
 

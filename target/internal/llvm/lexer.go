@@ -6,6 +6,7 @@ package llvm
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -47,7 +48,8 @@ func (t Token) Value() string {
 	if !strings.Contains(t.Text, `\`) {
 		return t.Text
 	}
-	var value []byte
+	var value strings.Builder
+	value.Grow(len(t.Text) - strings.Count(t.Text, `\`))
 	for rest := t.Text; rest != ""; {
 		c, width := rest[0], 1
 		if strings.HasPrefix(rest, `\\`) {
@@ -57,9 +59,10 @@ func (t Token) Value() string {
 				c, width = byte(code), 3
 			}
 		}
-		value, rest = append(value, c), rest[width:]
+		value.WriteByte(c)
+		rest = rest[width:]
 	}
-	return string(value)
+	return value.String()
 }
 
 // nesting returns +1 for a token that opens a bracket, -1 for one that closes it, else 0.
@@ -76,17 +79,21 @@ func (t Token) nesting() int {
 }
 
 // Quote returns the string literal for a value.
-func Quote(value string) string {
+func Quote(value string) string { return string(AppendQuote(nil, value)) }
+
+// AppendQuote appends the string literal for a value.
+func AppendQuote(text []byte, value string) []byte {
 	const digits = "0123456789ABCDEF"
-	quoted := append(make([]byte, 0, len(value)+2), '"')
+	// Growing step by step would leave several copies of a large table behind.
+	text = append(slices.Grow(text, 3*len(value)+2), '"')
 	for _, c := range []byte(value) {
 		if c < ' ' || c > '~' || c == '"' || c == '\\' {
-			quoted = append(quoted, '\\', digits[c>>4], digits[c&15])
+			text = append(text, '\\', digits[c>>4], digits[c&15])
 		} else {
-			quoted = append(quoted, c)
+			text = append(text, c)
 		}
 	}
-	return string(append(quoted, '"'))
+	return append(text, '"')
 }
 
 // A Lexer yields the tokens of a text, and then EOF for ever.

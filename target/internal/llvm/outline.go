@@ -101,12 +101,11 @@ func beginEntity(t, following Token) *Entity {
 
 // String returns the module's text.
 func (o Outline) String() string {
-	var text strings.Builder
-	for _, e := range o {
-		text.WriteString(e.Text)
-		text.WriteByte('\n')
+	lines := make([]string, len(o)+1)
+	for i, e := range o {
+		lines[i] = e.Text
 	}
-	return text.String()
+	return strings.Join(lines, "\n")
 }
 
 // Find returns the entity of that kind and name, or nil.

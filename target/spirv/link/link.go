@@ -70,6 +70,9 @@ func Link(inputs []Input, options Options) (*spirv.Module, error) {
 	}
 	l.separateNames()
 	l.m.Compact()
+	if l.m.Bound > spirv.MaxBound {
+		return nil, fmt.Errorf("the inputs together need more than %d ids, which is SPIR-V's limit; link fewer kernels into one module", spirv.MaxBound)
+	}
 	if err := l.m.Declare(options.Version); err != nil {
 		return nil, explainOldBuffers(err, inputs)
 	}

@@ -19,12 +19,16 @@ func (r *reader) global(in *spirv.Inst) {
 		// Only a call gives these, so each function makes its own.
 	case in.Op == spec.OpVariable:
 		r.variable(in)
-	default:
-		before := r.spent
-		v := r.constant(in)
-		r.checkType(v, in)
-		r.globals[in.Result] = global{v, r.spent - before}
+	case !r.isDeferred(*in):
+		r.defineConstant(in)
 	}
+}
+
+func (r *reader) defineConstant(in *spirv.Inst) {
+	before := r.spent
+	v := r.constant(in)
+	r.checkType(v, in)
+	r.globals[in.Result] = global{v, r.spent - before}
 }
 
 func (r *reader) isDebugInfo(in *spirv.Inst) bool {
@@ -48,6 +52,12 @@ func (r *reader) checkType(v ir.Value, in *spirv.Inst) {
 
 // use returns a constant or a symbol.
 func (r *reader) use(id spirv.ID) ir.Value {
+	if def := r.Def(id); r.globals[id].Value == nil && r.isDeferred(def) {
+		user := r.current
+		r.current = &def
+		r.defineConstant(&def)
+		r.current = user
+	}
 	g := r.globals[id]
 	if g.Value == nil {
 		r.invalid("its operand %v (%s) has no value here", id, r.Def(id).Op)
@@ -129,13 +139,13 @@ func (r *reader) variable(in *spirv.Inst) {
 	r.checkType(g, in)
 	g.Align = r.alignmentOf(in.Result, g.Elem)
 	g.Constant = class == spec.StorageClassUniformConstant || class == spec.StorageClassCrossWorkgroup && r.has(in.Result, spec.DecorationConstant)
-	name, linkage, isLinked := r.Linkage(in.Result)
+	name, linkage, isLinked := r.linkage(in.Result)
 	isInitialized := len(in.Operands) > 1 && r.Def(in.ID(1)).Op != spec.OpUndef
 	switch {
 	case class == spec.StorageClassWorkgroup && isInitialized:
 		r.unsupported("an initial value in local memory")
 	case isInitialized:
-		g.Init = r.use(in.ID(1))
+		r.initialize(g, in.ID(1))
 	case isLinked && linkage == spec.LinkageTypeImport:
 	case class == spec.StorageClassWorkgroup:
 		g.Init = ir.NewUndef(g.Elem)

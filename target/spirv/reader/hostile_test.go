@@ -18,7 +18,8 @@ func TestShortModuleCannotStandForEndlessText(t *testing.T) {
 		constants += fmt.Sprintf("; %%c%d = OpConstantComposite %%a%[1]d %%c%d %%c%[2]d", i, i-1)
 	}
 	for _, s := range []snippet{
-		{globals: types + constants, body: "OpNop"},
+		{globals: types + constants, body: "%copy = OpCopyObject %a40 %c40"},
+		{globals: types + constants + "; %p = OpTypePointer CrossWorkgroup %a40; %table = OpVariable %p CrossWorkgroup %c40", body: "OpNop"},
 		{globals: types + "%zero = OpConstantNull %a40", body: "%copy = OpCopyLogical %t40 %zero"},
 	} {
 		_, err := reader.Read(s.module(t, "%void"), reader.Options{})

@@ -88,6 +88,7 @@ type reader struct {
 
 	typesByID map[spirv.ID]*ir.Type
 	globals   map[spirv.ID]global
+	tables    ir.Tables
 	// linked holds the symbols whose names are fixed: kernels, imports, exports and built-in functions.
 	linked map[string]ir.Value
 	fusing map[spirv.ID]fusing

@@ -58,7 +58,11 @@ func (w *writer) constant(v ir.Value) spirv.ID {
 	if c.Typ.Members() == 0 {
 		return w.Null(typ)
 	}
+	w.limit(c.Typ.Members(), longestList, "members for one constant", "keep it in a variable")
 	w.spend(c.Typ.Members() / 64)
+	if c.Kind == ir.ConstString {
+		return w.stringConstant(c)
+	}
 	parts := make([]spirv.ID, c.Typ.Members())
 	for i := range parts {
 		parts[i] = w.constant(c.Member(i))
@@ -67,6 +71,26 @@ func (w *writer) constant(v ir.Value) spirv.ID {
 		return parts[0]
 	}
 	return w.Composite(typ, parts...)
+}
+
+// stringConstant also takes the runs of [writer.longString], in which each member is two bytes.
+func (w *writer) stringConstant(c *ir.Const) spirv.ID {
+	t := c.Typ.Elem
+	if w.smallNumbers[t] == nil {
+		w.smallNumbers[t] = make([]spirv.ID, 1<<t.Bits)
+	}
+	ids, members := w.smallNumbers[t], make([]uint32, c.Typ.Len)
+	for i := range members {
+		n := uint64(c.Bytes[i])
+		if t == ir.I16 {
+			n = uint64(c.Bytes[2*i]) | uint64(c.Bytes[2*i+1])<<8
+		}
+		if ids[n] == 0 {
+			ids[n] = w.Constant(w.typeOf(t), n)
+		}
+		members[i] = uint32(ids[n])
+	}
+	return w.Intern(spirv.Inst{Op: spec.OpConstantComposite, Type: w.typeOf(c.Typ), Operands: members})
 }
 
 // hasPadding reports integers whose container has bits that must stay zero.

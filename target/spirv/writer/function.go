@@ -24,7 +24,8 @@ type function struct {
 	code   *spirv.FuncBuilder
 	values map[ir.Value]value
 	flow
-	line position
+	line   position
+	locals int
 }
 
 // signature returns a function's signature, and sees to it that the function is written.
@@ -37,6 +38,7 @@ func (w *writer) signature(fn *ir.Function) *signature {
 	if fn.Sig.Variadic {
 		w.refuse("takes a variable number of arguments, which OpenCL allows only for printf")
 	}
+	w.limit(len(fn.Params), maxParams, "parameters", "pass some in a struct")
 	s := &signature{id: w.NewID(), result: cmp.Or(w.results[fn], fn.Sig.Elem)}
 	accessed := w.accessedTypes(fn)
 	var types []spirv.ID
@@ -104,6 +106,8 @@ func (w *writer) function(fn *ir.Function) {
 
 // body writes the blocks in reverse post-order, where each follows those that dominate it.
 func (f *function) body(fn *ir.Function) {
+	splitSwitches(fn)
+	splitJoins(fn)
 	blocks := fn.ReversePostOrder()
 	f.planFlow(blocks)
 	for i, block := range blocks {

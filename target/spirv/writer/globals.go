@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -16,7 +17,7 @@ func (w *writer) global(g *ir.Global) value {
 		return address
 	}
 	outer := w.place
-	w.place = "variable " + g.Name
+	w.place = "variable " + cmp.Or(g.Name, "with a number")
 	if known {
 		w.refuse("has an initial value that leads back to its own address, which SPIR-V cannot say; set it in a kernel")
 	}
@@ -24,6 +25,7 @@ func (w *writer) global(g *ir.Global) value {
 		w.refuse("is outside any function, and so must be in the global, constant or local address space")
 	}
 	w.globals[g] = value{}
+	w.limit(len(w.globals)+len(w.variables), maxGlobals, "variables outside functions in the module", "split the program, or join some in an array")
 
 	pointee := w.inMemory(g.Elem)
 	var initial spirv.ID
@@ -56,9 +58,13 @@ func (w *writer) initialValue(v ir.Value) ir.Value {
 		return v
 	case c.Kind == ir.ConstZero, c.Kind == ir.ConstUndef, c.Kind == ir.ConstPoison:
 		return ir.NewZero(w.inMemory(c.Typ))
-	case !w.storable(c.Typ):
+	case c.Kind == ir.ConstString && len(c.Bytes) > longestList:
+		return w.longString(c.Bytes)
+	case c.Kind == ir.ConstString && c.Bytes != "":
+		return c
+	case !w.storable(c.Typ) && !w.onlyTooLong(c.Typ):
 		if w.layout.Size(c.Typ) > maxConstantBytes {
-			w.refuse("has an initial value of more than %d bytes", maxConstantBytes)
+			w.refuse("has an initial value of more than %d bytes, in a type that SPIR-V lacks; pass it in a buffer", maxConstantBytes)
 		}
 		bytes := make([]byte, max(1, w.layout.Size(c.Typ)))
 		w.encode(bytes, c)
@@ -73,28 +79,76 @@ func (w *writer) initialValue(v ir.Value) ir.Value {
 	return w.aggregateOf(members, c.Typ)
 }
 
-// aggregateOf lays members out as t does, although their types may have changed. An instruction has
-// at most 65535 words, so a longer list is nested.
+// onlyTooLong reports a packed struct that would be storable if it were nested. A sparse table is one.
+func (w *writer) onlyTooLong(t *ir.Type) bool {
+	return t.Packed && len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !w.storable(field) })
+}
+
+// longString returns bytes as runs of 16-bit numbers. Each number takes a word, and each distinct one
+// an id, so bytes would make the module twice as large, and wider numbers could use up the ids.
+func (w *writer) longString(bytes string) ir.Value {
+	var runs, parts []ir.Value
+	for len(bytes) > 1 {
+		n := min(len(bytes)/2, longestList)
+		run := &ir.Const{Kind: ir.ConstString, Typ: w.types.Array(n, ir.I16), Bytes: bytes[:2*n]}
+		if bytes = bytes[2*n:]; n == longestList {
+			runs = append(runs, run)
+		} else {
+			parts = append(parts, run)
+		}
+	}
+	if runs != nil {
+		parts = slices.Insert(parts, 0, w.aggregateOf(runs, w.types.Array(len(runs), runs[0].Type())))
+	}
+	if bytes != "" {
+		parts = append(parts, ir.NewString(w.types, bytes))
+	}
+	return w.aggregateOf(parts, w.types.Struct(nil, true))
+}
+
+// aggregateOf lays members out as t does, although their types may have changed. A list that is too
+// long for one instruction is nested.
 func (w *writer) aggregateOf(members []ir.Value, t *ir.Type) ir.Value {
-	const longest, mostFields = 65000, 16383
 	types := make([]*ir.Type, len(members))
 	for i, member := range members {
 		types[i] = member.Type()
 	}
 	uniform := t.Kind == ir.ArrayKind && !slices.ContainsFunc(types, func(member *ir.Type) bool { return member != types[0] })
 	switch {
-	case uniform && len(members) <= longest:
+	case uniform && len(members) <= longestList:
 		return ir.NewAggregate(w.types.Array(len(members), types[0]), members...)
+	case len(members) > maxFields:
 	case t.Kind == ir.StructKind && slices.Equal(types, t.Fields):
 		return ir.NewAggregate(t, members...)
-	case t.Kind == ir.StructKind, len(members) <= mostFields:
-		return ir.NewAggregate(w.types.Struct(types, t.Packed), members...)
+	default:
+		return w.atOffsets(members, types, t)
 	}
 	var runs []ir.Value
-	for run := range slices.Chunk(members, mostFields) {
+	for run := range slices.Chunk(members, maxFields) {
 		runs = append(runs, w.aggregateOf(run, t))
 	}
 	return w.aggregateOf(runs, t)
+}
+
+// atOffsets returns some members as a packed struct, with t's padding spelt out, since their new types
+// may lack the alignment that placed them.
+func (w *writer) atOffsets(members []ir.Value, types []*ir.Type, t *ir.Type) ir.Value {
+	if t.Kind == ir.ArrayKind || t.Packed {
+		return ir.NewAggregate(w.types.Struct(types, true), members...)
+	}
+	var padded []ir.Value
+	end := int64(0)
+	padTo := func(offset int64) {
+		if offset > end {
+			padded = append(padded, ir.NewZero(w.types.Array(int(offset-end), ir.I8)))
+		}
+	}
+	for i, member := range members {
+		padTo(w.layout.Offset(t, i))
+		padded, end = append(padded, member), w.layout.Offset(t, i)+w.layout.Size(member.Type())
+	}
+	padTo(w.layout.Size(t))
+	return w.aggregateOf(padded, w.types.Struct(nil, true))
 }
 
 // encode writes a constant's bytes into memory that is zero.
@@ -115,17 +169,10 @@ func (w *writer) encode(memory []byte, v ir.Value) {
 			w.refuse("has an initial value of type %s, which SPIR-V lacks", c.Typ)
 		}
 		for i := range c.Typ.Members() {
-			w.encode(memory[w.memberOffset(c.Typ, i):], c.Member(i))
+			w.encode(memory[w.layout.MemberOffset(c.Typ, i):], c.Member(i))
 		}
 	}
 }
 
 // packsBits reports a vector whose lanes have no addresses of their own.
 func (w *writer) packsBits(t *ir.Type) bool { return t.Kind == ir.VectorKind && !w.storable(t.Elem) }
-
-func (w *writer) memberOffset(t *ir.Type, i int) int64 {
-	if t.Kind == ir.StructKind {
-		return w.layout.Offset(t, i)
-	}
-	return int64(i) * w.layout.Size(t.Elem)
-}

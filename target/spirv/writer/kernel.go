@@ -28,7 +28,7 @@ func (w *writer) kernel(fn *ir.Function, graph callGraph) {
 		f.Do(spec.OpReturn)
 		entry = f.ID
 	}
-	w.EntryPoint(spec.ExecutionModelKernel, entry, fn.Name)
+	w.EntryPoint(spec.ExecutionModelKernel, entry, w.symbolName(fn.Name))
 
 	// SPIR-V lets a runtime fuse any product and sum. LLVM lets it fuse only those that say so.
 	if does := graph.does[fn]; does&strictProduct != 0 && does&strictSum != 0 {
@@ -52,8 +52,9 @@ func (w *writer) kernel(fn *ir.Function, graph callGraph) {
 	}
 	// SPIR-V has no place for what clGetKernelArgInfo reports. Runtimes look for it in these strings.
 	for _, key := range builtins.ArgumentStrings {
-		if texts := stringsIn(fn.Meta.Get(key)); len(texts) > 0 {
-			w.DebugString(key + "." + fn.Name + "." + strings.Join(texts, ",") + ",")
+		texts := stringsIn(fn.Meta.Get(key))
+		if note := key + "." + fn.Name + "." + strings.Join(texts, ",") + ","; len(texts) > 0 && len(note) <= maxString {
+			w.DebugString(note)
 		}
 	}
 }

@@ -55,7 +55,7 @@ func (f *function) load(p value, t *ir.Type, a access) value {
 	}
 	a.align = max(a.align, 1)
 	if t.Kind != ir.IntKind && !f.packsBits(t) {
-		return f.build(t, func(i int) value { return part(f.memberOffset(t, i), t.Member(i)) })
+		return f.build(t, func(i int) value { return part(f.layout.MemberOffset(t, i), t.Member(i)) })
 	}
 	s := &bitStream{function: f}
 	f.eachWord(t, func(offset int64, word *ir.Type) { s.write(part(offset, word)) })
@@ -75,7 +75,7 @@ func (f *function) store(p, v value, a access) {
 	if t.Kind != ir.IntKind && !f.packsBits(t) {
 		for i := range f.members(t) {
 			f.spend(1)
-			part(f.memberOffset(t, i), f.member(v, i))
+			part(f.layout.MemberOffset(t, i), f.member(v, i))
 		}
 		return
 	}

@@ -51,7 +51,7 @@ func (w *writer) resolveAliases() {
 }
 
 func (w *writer) exports(s *ir.Symbol) bool {
-	return !w.Whole && !s.Linkage.IsLocal() && s.Linkage != llvm.AvailableExternally
+	return !w.Whole && s.Name != "" && !s.Linkage.IsLocal() && s.Linkage != llvm.AvailableExternally
 }
 
 // isDiscardable reports a definition that every module which needs it has a copy of.
@@ -62,15 +62,16 @@ func (w *writer) link(id spirv.ID, s *ir.Symbol, defined bool) {
 	if s.Name != "" {
 		w.SetName(id, s.Name)
 	}
+	linkage := spec.LinkageTypeLinkOnceODR
 	switch {
 	case !defined:
-		w.SetLinkage(id, s.Name, spec.LinkageTypeImport)
+		linkage = spec.LinkageTypeImport
 	case !w.exports(s):
+		return
 	case s.Linkage == llvm.External || s.Linkage == "":
-		w.SetLinkage(id, s.Name, spec.LinkageTypeExport)
-	default:
-		w.SetLinkage(id, s.Name, spec.LinkageTypeLinkOnceODR)
+		linkage = spec.LinkageTypeExport
 	}
+	w.SetLinkage(id, w.symbolName(s.Name), linkage)
 }
 
 // sourceLanguage records the newest version of OpenCL C that went into the module.

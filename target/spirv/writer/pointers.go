@@ -23,6 +23,8 @@ func (f *function) alloca(in *ir.Inst) value {
 }
 
 func (f *function) local(t *ir.Type, align int64) value {
+	f.locals++
+	f.limit(f.locals, maxLocals, "private variables", "optimise it, or split it")
 	pointee := f.inMemory(t)
 	id := f.code.Local(f.typeOf(pointee))
 	if t.Kind != ir.TargetKind {
@@ -86,7 +88,7 @@ func (f *function) elementPointer(in *ir.Inst) value {
 	if in.Flags.Has(ir.InBounds) {
 		chain = spec.OpInBoundsPtrAccessChain
 	}
-	if in.Typ.Kind == ir.VectorKind || in.Elem == ir.I8 || !f.storable(in.Elem) || len(in.Operands) == 1 {
+	if in.Typ.Kind == ir.VectorKind || in.Elem == ir.I8 || !f.storable(in.Elem) || len(in.Operands) == 1 || len(in.Operands) > maxIndexes {
 		return f.bytePointer(chain, in)
 	}
 	operands := []value{f.pointing(f.value(in.Operands[0]), in.Elem)}

@@ -19,7 +19,8 @@ import (
 //	<1 x T>                   as T
 //	any other odd vector      as an array; "odd" covers vectors of pointers and of limbs
 //
-// In memory all of them are plain bytes, and so is whatever contains one, or a Boolean.
+// In memory all of them are plain bytes, and so is whatever contains one, or a Boolean, and a
+// struct that is beyond the limits.
 
 const limbBits = 64
 
@@ -92,6 +93,8 @@ func (w *writer) makeType(t *ir.Type) spirv.ID {
 }
 
 func (w *writer) structType(t *ir.Type) spirv.ID {
+	w.limit(len(t.Fields), maxFields, "members for a struct that is a value", "pass its address")
+	w.limit(w.nesting(t), maxNesting, "levels for a struct that is a value", "pass its address")
 	in := spirv.Inst{Op: spec.OpTypeStruct}
 	for _, field := range t.Fields {
 		in.Operands = append(in.Operands, uint32(w.typeOf(field)))
@@ -139,12 +142,28 @@ func (w *writer) storable(t *ir.Type) bool {
 	case ir.ArrayKind:
 		is = t.Len > 0 && t.Len <= math.MaxUint32 && w.storable(t.Elem)
 	case ir.StructKind:
-		is = len(t.Fields) > 0 && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !w.storable(field) })
+		is = len(t.Fields) > 0 && len(t.Fields) <= maxFields && w.nesting(t) <= maxNesting && !slices.ContainsFunc(t.Fields, func(field *ir.Type) bool { return !w.storable(field) })
 	default:
 		is = t.Kind == ir.FloatKind || t.Kind == ir.PointerKind || t.Kind == ir.TargetKind
 	}
 	w.storables[t] = is
 	return is
+}
+
+// nesting returns how many levels of structs a type has.
+func (w *writer) nesting(t *ir.Type) int {
+	for t.Kind == ir.ArrayKind {
+		t = t.Elem
+	}
+	levels, known := w.nestings[t]
+	if !known && t.Kind == ir.StructKind {
+		for _, field := range t.Fields {
+			levels = max(levels, w.nesting(field))
+		}
+		levels++
+		w.nestings[t] = levels
+	}
+	return levels
 }
 
 // inMemory returns the storable type that takes the place of t in memory.

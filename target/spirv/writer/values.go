@@ -64,6 +64,7 @@ func (f *function) do(op spec.Op, operands ...value) { f.emit(op, value{}, opera
 
 // extended writes an instruction of OpenCL.std.
 func (f *function) extended(op spec.OpenCLOp, t *ir.Type, operands []value, literals ...uint32) value {
+	f.limit(len(operands), maxParams, "arguments for one call of printf", "split the call")
 	set := []value{{id: f.Import(spec.OpenCLStd)}, {id: spirv.ID(op)}}
 	return f.emit(spec.OpExtInst, value{typ: t}, append(set, operands...), literals...)
 }

@@ -41,6 +41,8 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
+	w.place = "the module"
+	w.checkBound()
 	if err := w.out.Declare(o.Version); err != nil {
 		return nil, err
 	}
@@ -61,11 +63,14 @@ type writer struct {
 
 	valueTypes map[*ir.Type]spirv.ID
 	storables  map[*ir.Type]bool
+	nestings   map[*ir.Type]int
 	named      map[spirv.ID]bool
-	globals    map[*ir.Global]value
-	variables  map[spec.BuiltIn]spirv.ID
-	builtins   map[*ir.Function]*builtin
-	signatures map[*ir.Function]*signature
+	// smallNumbers are the constants that strings are made of, by their type and value.
+	smallNumbers map[*ir.Type][]spirv.ID
+	globals      map[*ir.Global]value
+	variables    map[spec.BuiltIn]spirv.ID
+	builtins     map[*ir.Function]*builtin
+	signatures   map[*ir.Function]*signature
 	// results holds the functions that return a handle, though their type says a pointer.
 	results map[*ir.Function]*ir.Type
 	// specConstants are by their SpecId.
@@ -106,10 +111,10 @@ func newWriter(source *ir.Module, o Options) (*writer, error) {
 	return &writer{
 		Options: o, Builder: spirv.NewBuilder(out), out: out,
 		source: source, types: source.Types, layout: layout, size: source.Types.Int(t.PointerBits),
-		valueTypes: map[*ir.Type]spirv.ID{}, storables: map[*ir.Type]bool{}, named: map[spirv.ID]bool{},
+		valueTypes: map[*ir.Type]spirv.ID{}, storables: map[*ir.Type]bool{}, nestings: map[*ir.Type]int{}, named: map[spirv.ID]bool{},
 		globals: map[*ir.Global]value{}, variables: map[spec.BuiltIn]spirv.ID{},
 		builtins: map[*ir.Function]*builtin{}, signatures: map[*ir.Function]*signature{},
-		results: map[*ir.Function]*ir.Type{}, specConstants: map[uint32]specConstant{},
+		results: map[*ir.Function]*ir.Type{}, specConstants: map[uint32]specConstant{}, smallNumbers: map[*ir.Type][]spirv.ID{},
 		place: "the module",
 	}, nil
 }
@@ -119,7 +124,7 @@ type refusal struct{ error }
 
 // refuse ends the translation. The text completes a sentence about the current place.
 func (w *writer) refuse(format string, args ...any) {
-	panic(refusal{fmt.Errorf("%s %s", w.place, fmt.Sprintf(format, args...))})
+	panic(refusal{fmt.Errorf("%.300s %s", w.place, fmt.Sprintf(format, args...))})
 }
 
 func (w *writer) recoverRefusal(err *error) {
@@ -136,12 +141,16 @@ func (w *writer) recoverRefusal(err *error) {
 }
 
 func (w *writer) spend(instructions int) {
+	w.checkBound()
 	if w.budget -= instructions; w.budget < 0 {
 		w.refuse("needs more instructions than tricc writes for one module; use smaller types, or split the program")
 	}
 }
 
 func describe(fn *ir.Function) string {
+	if fn.Name == "" {
+		return "a function"
+	}
 	if fn.Conv == ir.SPIRKernel || strings.HasPrefix(fn.Name, builtins.TwinPrefix) {
 		return "kernel " + builtins.SourceName(fn.Name)
 	}

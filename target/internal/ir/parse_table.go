@@ -1,0 +1,54 @@
+package ir
+
+import "github.com/tricc/tricc/target/internal/llvm"
+
+// initialValue reads that of a variable. One that is a table gets its bytes instead; see [MinTable].
+func (p *parser) initialValue(g *Global) {
+	table := p.tables.New(g.Elem)
+	if table == nil || p.tok.Kind != llvm.Punctuation {
+		g.Init = p.value(g.Elem)
+		return
+	}
+	p.tableMember(table, g.Elem, 0)
+	table.Initialize(g, p.types)
+	if !g.Typ.pointsTo(g.Elem) {
+		p.retyped = append(p.retyped, g)
+	}
+}
+
+// tableMember reads a constant into a table, and keeps nothing else of it.
+func (p *parser) tableMember(table *Table, t *Type, at int64) {
+	switch {
+	case p.word() == "splat" && t.Kind == VectorKind && t.Len <= longestSplat:
+		splat := p.value(t).(*Const)
+		for i := range t.Len {
+			table.Put(at+table.MemberOffset(t, i), splat.Elems[0])
+		}
+	case p.tok.Kind != llvm.Punctuation:
+		table.Put(at, p.value(t))
+	default:
+		i := 0
+		p.members(t, func() {
+			if i == t.Members() || p.typ() != t.Member(i) {
+				p.fail("this is no constant of type %s", shorten(t.String()))
+			}
+			p.tableMember(table, t.Member(i), at+table.MemberOffset(t, i))
+			i++
+		})
+		if i < t.Members() {
+			p.fail("a constant of type %s ends after %d members", shorten(t.String()), i)
+		}
+	}
+}
+
+// castRetyped mends the uses of tables where pointers have types.
+func (p *parser) castRetyped() {
+	casts := map[Value]Value{}
+	for _, g := range p.retyped {
+		casts[g] = NewExpr(&Inst{Op: OpBitCast, Typ: g.Typ, Operands: []Value{g}})
+		g.Typ = p.types.PointerTo(g.Elem, g.Typ.Space)
+	}
+	if len(casts) > 0 {
+		p.m.ReplaceUses(casts)
+	}
+}
