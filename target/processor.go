@@ -3,6 +3,7 @@ package target
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/triples"
@@ -31,6 +32,16 @@ type Processor struct {
 	MinLLVM int `json:"min_llvm"`
 	// MaxLLVM is the last such release for a name since withdrawn, or else 0.
 	MaxLLVM int `json:"max_llvm,omitempty"`
+}
+
+// Generation returns the major version of an AMD processor, such as 9 for gfx90a, or else 0.
+func (p Processor) Generation() int {
+	number, _, _ := strings.Cut(strings.TrimPrefix(p.Name, "gfx"), "-")
+	if !p.Generic {
+		number = number[:max(0, len(number)-2)]
+	}
+	generation, _ := strconv.Atoi(number)
+	return generation
 }
 
 // Processors returns a family's processors under their main names, oldest

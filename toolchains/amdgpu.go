@@ -9,7 +9,6 @@ import (
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -93,12 +92,9 @@ func (t *Toolchain) lowerAMDGPU(ctx context.Context, l Lowering) ([]Stage, error
 	return append(t.generateAMDGPU(l, target.Object, "-c"), link), err
 }
 
-// generateAMDGPU pauses LLVM 22 just before it structurizes branches, which it gets wrong unless the
-// joins are guarded. No option turns the faulty step off, and any earlier, LLVM would remove the guards.
+// generateAMDGPU pauses the code generator after its last optimisation of IR, where tricc cures the
+// faults of the steps that follow.
 func (t *Toolchain) generateAMDGPU(l Lowering, out target.Format, action string) []Stage {
-	if !t.Errata.Has(errata.HoistedPhi) {
-		return []Stage{t.backEnd("generate code", l, out, action)}
-	}
 	const pause = "amdgpu-unify-divergent-exit-nodes"
 	linked := Lowering{Flags: withoutLinking(l.Flags)}
 	return []Stage{

@@ -50,7 +50,7 @@ type Lowering struct {
 }
 
 // Lower returns the stages that link the device libraries, optimise and generate code.
-// Each reads what the one before it wrote, but [target.MachineIR] must first go through prepare.GuardJoins.
+// Each reads what the one before it wrote, but [target.MachineIR] must first go through prepare.Resume.
 func (t *Toolchain) Lower(ctx context.Context, l Lowering) ([]Stage, error) {
 	var stages []Stage
 	// Before this release, clang links libraries only into what it compiled from source.

@@ -2,14 +2,142 @@ package errata
 
 // The errata of LLVM's AMDGPU back end that code asks for by name.
 const (
-	HoistedPhi ID = "amdgpu-hoisted-phi"
+	HoistedPhi       ID = "amdgpu-hoisted-phi"
+	SharedSCC        ID = "amdgpu-shared-scc"
+	LoopWait         ID = "amdgpu-loop-wait"
+	StaleScalarLoad  ID = "amdgpu-stale-scalar-load"
+	ByteDot          ID = "amdgpu-byte-dot"
+	SelectedDivision ID = "amdgpu-selected-division"
+	PermutedSign     ID = "amdgpu-permuted-sign"
+	OrOnes           ID = "amdgpu-or-ones"
+	MergedCarry      ID = "amdgpu-merged-carry"
+	TruthTable       ID = "amdgpu-truth-table"
+	CountedWords     ID = "amdgpu-counted-words"
+	ShortSaturation  ID = "amdgpu-short-saturation"
+	SelectOnNaN      ID = "amdgpu-select-on-nan"
+	ZeroMinus        ID = "amdgpu-zero-minus"
+	TiedZeros        ID = "amdgpu-tied-zeros"
+	NarrowedProduct  ID = "amdgpu-narrowed-product"
+	NarrowedSign     ID = "amdgpu-narrowed-sign"
+	HalfDot          ID = "amdgpu-half-dot"
+	Fraction         ID = "amdgpu-fraction"
 )
 
 func inAMDGPU() []Erratum {
 	return []Erratum{{
 		ID: HoistedPhi, In: LLVM, Releases: Releases{From: 22, Fixed: 23}, Targets: amd(),
 		Fault:    "a switch or a nested condition yields the value of another path",
-		Upstream: "llvm/lib/Transforms/Scalar/StructurizeCFG.cpp",
+		Upstream: "StructurizeCFG.cpp",
 		Cure:     Cure{Pass: "an empty block goes before each join"},
+	}, {
+		ID: SharedSCC, In: LLVM, Targets: amd(),
+		Fault:    "a uniform comparison of floats or of 64 bits that both a choice and a branch use gives the wrong choice",
+		Upstream: "llvm-project 215829",
+		Cure:     Cure{Pass: "a fence goes before the branch"},
+	}, {
+		ID: LoopWait, In: LLVM, Releases: Releases{From: 18}, Targets: amd(),
+		Fault:    "a barrier at the head of a loop does not wait for the stores at its end",
+		Upstream: "llvm-project 220357",
+		Cure:     Cure{Pass: "the wait is spelt out"},
+	}, {
+		ID: StaleScalarLoad, In: LLVM, Targets: amd(),
+		Fault:    "a load after an acquire goes through the scalar cache, which may be stale",
+		Upstream: "llvm-project 219991",
+		Cure:     Cure{Pass: "the acquire counts as a write"},
+	}, {
+		ID: ByteDot, In: LLVM, Releases: Releases{From: 18}, Targets: amd(),
+		Fault:    "a product of bytes that is added to a mask, a shift or a difference of another becomes their dot product",
+		Upstream: "llvm-project 198412",
+		Cure:     Cure{Pass: "`v_dot4` is selected only where the source asks for it"},
+	}, {
+		ID: "amdgpu-expanded-division", In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "division and remainder of 23 or 24 bits are inexact, and the lowest value of a widened integer over -1 stays negative",
+		Upstream: "llvm-project 201186",
+		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-codegenprepare-disable-idiv-expansion"}},
+	}, {
+		ID: SelectedDivision, In: LLVM, Targets: amd(),
+		Fault:    "the same where the selector expands the division, which also takes a negative number for a small unsigned one",
+		Upstream: "llvm-project 196418, 209711, 210348",
+		Cure:     Cure{Pass: "a fence hides the range of each dividend"},
+	}, {
+		ID: "amdgpu-mad24", In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "a 24-bit product that is added to 64 bits loses the masks of its factors",
+		Upstream: "llvm-project 198729",
+		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-codegenprepare-mul24=0"}},
+	}, {
+		ID: "amdgpu-sdwa", In: LLVM, Targets: amd(),
+		Fault:    "a byte or short that is selected within an instruction is extended wrongly, and the folding that follows takes a clamped `fmax(x, fabs(x))` for x",
+		Upstream: "llvm-project 198491, 218512, 224517",
+		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-sdwa-peephole=0"}},
+	}, {
+		ID: PermutedSign, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "bytes that are packed after a signed shift lose the sign",
+		Upstream: "llvm-project 198708",
+		Cure:     Cure{Pass: "a fence follows the shift"},
+	}, {
+		ID: OrOnes, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "an `or` with a word of ones in a wider value leaves that word as it was",
+		Upstream: "llvm-project 189655",
+		Cure:     Cure{Pass: "a fence hides the ones"},
+	}, {
+		ID: MergedCarry, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "a 64-bit sum takes the carry of a 32-bit sum in its upper word for its own",
+		Upstream: "llvm-project 204362",
+		Cure:     Cure{Pass: "a fence hides the operands"},
+	}, {
+		ID: TruthTable, In: LLVM, Releases: Releases{From: 20, Fixed: 23}, Targets: amdNamed("gfx950", "gfx1250", "gfx1251"),
+		Fault:    "logic that uses a value twice gets the wrong truth table",
+		Upstream: "llvm-project 198556",
+		Cure:     Cure{Pass: "`v_bitop3` is selected only where the source asks for it"},
+	}, {
+		ID: CountedWords, In: LLVM, Targets: amdBefore(9),
+		Fault:    "a uniform 64-bit `clz` or `ctz` stops at 31",
+		Upstream: "llvm-project 216707",
+		Cure:     Cure{Pass: "the operand is made divergent"},
+	}, {
+		ID: ShortSaturation, In: LLVM, Releases: Releases{From: 23}, Targets: amdBefore(11),
+		Fault:    "a float that is clamped to a short always gives one of the limits",
+		Upstream: "llvm-project 211703",
+		Cure:     Cure{Pass: "it goes by way of an int"},
+	}, {
+		ID: SelectOnNaN, In: LLVM, Targets: amd(),
+		Fault:    "a choice of K unless x is below or above K gives x for a NaN",
+		Upstream: "llvm-project 213029",
+		Cure:     Cure{Pass: "a fence hides the constant of the comparison"},
+	}, {
+		ID: ZeroMinus, In: LLVM, Targets: amd(),
+		Fault:    "`0 - x` becomes `-x`, which is -0 for 0",
+		Upstream: "SelectVOP3ModsImpl in AMDGPUISelDAGToDAG.cpp",
+		Cure:     Cure{Pass: "a fence hides the zero"},
+	}, {
+		ID: TiedZeros, In: LLVM, Targets: amd(),
+		Fault:    "`x < 0 ? x : 0` becomes a minimum, which is -0 for -0",
+		Upstream: "llvm-project 220519; visitSelect in SelectionDAGBuilder.cpp",
+		Cure:     Cure{Pass: "a fence hides one arm"},
+	}, {
+		ID: NarrowedProduct, In: LLVM, Targets: amd(),
+		Fault:    "a product that is converted to half loses the sign of zero, or is flushed",
+		Upstream: "llvm-project 214544, 224911",
+		Cure:     Cure{Pass: "a fence goes before the conversion"},
+	}, {
+		ID: NarrowedSign, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "`copysign` of halves takes the wrong bit from a vector of doubles",
+		Upstream: "llvm-project 203492",
+		Cure:     Cure{Pass: "a fence follows the conversion"},
+	}, {
+		ID: HalfDot, In: LLVM, Releases: Releases{From: 17}, Targets: amd(),
+		Fault:    "two contracted products of halves become a dot product, though their lanes may be the same or denormal",
+		Upstream: "llvm-project 205101, 217646",
+		Cure:     Cure{Pass: "`v_dot2` is selected only where the source asks for it"},
+	}, {
+		ID: Fraction, In: LLVM, Targets: amd(),
+		Fault:    "a fraction that is worked out by hand gives NaN for infinity",
+		Upstream: "llvm-project 219515",
+		Cure:     Cure{Pass: "a fence hides its limit"},
+	}, {
+		ID: "amdgpu-library-calls", In: LLVM, Targets: amd(),
+		Fault:    "`pow`, `powr` and `rootn` are simplified for some exponents without regard to signs and infinities",
+		Upstream: "llvm-project 200578, 200579, 205592",
+		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-simplify-libcall=0"}},
 	}}
 }

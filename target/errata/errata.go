@@ -7,6 +7,7 @@ package errata
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples/nearest"
@@ -90,6 +91,16 @@ func bothGPUs() Targets { return families("AMD, NVIDIA", target.AMDGPU, target.N
 func spirv() Targets    { return families("SPIR-V", target.SPIRV) }
 func kernelTargets() Targets {
 	return families("all", target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR)
+}
+
+func amdBefore(generation int) Targets {
+	return Targets{fmt.Sprint("AMD before gfx", generation), func(t target.Target) bool {
+		return t.Family == target.AMDGPU && t.Processor.Generation() < generation
+	}}
+}
+
+func amdNamed(names ...string) Targets {
+	return Targets{strings.Join(names, ", "), func(t target.Target) bool { return slices.Contains(names, t.Processor.Name) }}
 }
 
 // A Cure has one field set.

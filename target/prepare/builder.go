@@ -10,13 +10,15 @@ type builder struct {
 	unit
 	fn    *ir.Function
 	block *ir.Block
+	// callees spares a search of the module for each call.
+	callees map[string]*ir.Function
 }
 
 // define adds an internal function, and returns a builder for its entry.
 func (u unit) define(name string, result *ir.Type, parameters []*ir.Type) builder {
 	fn := u.AddFunction(name, u.Types.Func(result, parameters, false))
 	fn.Linkage, fn.Attrs = llvm.Internal, ir.Attrs{{Key: "convergent"}, {Key: "norecurse"}, {Key: "nounwind"}}
-	return builder{unit: u, fn: fn}.newBlock()
+	return builder{unit: u, fn: fn, callees: map[string]*ir.Function{}}.newBlock()
 }
 
 func (b builder) newBlock() builder {
@@ -36,7 +38,10 @@ func (b builder) emit(op ir.Op, result *ir.Type, operands ...ir.Value) *ir.Inst 
 
 // call declares the function if need be.
 func (b builder) call(name string, result *ir.Type, args ...ir.Value) *ir.Inst {
-	return b.add(ir.NewCall(b.function(name, b.Types.Func(result, typesOf(args), false)), args...))
+	if b.callees[name] == nil {
+		b.callees[name] = b.function(name, b.Types.Func(result, typesOf(args), false))
+	}
+	return b.add(ir.NewCall(b.callees[name], args...))
 }
 
 func (b builder) compare(op ir.Op, predicate ir.Predicate, x, y ir.Value) *ir.Inst {

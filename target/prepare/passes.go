@@ -11,8 +11,17 @@ import (
 // tools have its erratum.
 type pass struct {
 	run     func(unit) error
+	edit    func(unit) // in place of run, if it cannot fail
 	family  target.Family
 	erratum errata.ID
+}
+
+func (p pass) step(u unit) error {
+	if p.run != nil {
+		return p.run(u)
+	}
+	p.edit(u)
+	return nil
 }
 
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.
@@ -21,8 +30,34 @@ func beforeLinking() []pass {
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
 		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
+		{edit: unit.foldSquares, family: target.AMDGPU},
+		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
 		{run: unit.copyWholeObjects, erratum: errata.UnionPadding},
 		{run: unit.carryWholeObjects, erratum: errata.UnionPadding},
+	}
+}
+
+// beforeSelection lists those that [Resume] runs.
+func beforeSelection() []pass {
+	return []pass{
+		{edit: unit.withholdByteDots, erratum: errata.ByteDot}, // these three before any pass adds assembly
+		{edit: unit.withholdHalfDots, erratum: errata.HalfDot},
+		{edit: unit.withholdTruthTables, erratum: errata.TruthTable},
+		{edit: unit.hideSignBytes, erratum: errata.PermutedSign},
+		{edit: unit.hideWordsOfOnes, erratum: errata.OrOnes},
+		{edit: unit.hideCarriedWords, erratum: errata.MergedCarry},
+		{edit: unit.hideDividends, erratum: errata.SelectedDivision},
+		{edit: unit.hideCountedWords, erratum: errata.CountedWords},
+		{edit: unit.widenSaturation, erratum: errata.ShortSaturation},
+		{edit: unit.hideTiedZeros, erratum: errata.TiedZeros},
+		{edit: unit.hideAddedZeros, erratum: errata.ZeroMinus},
+		{edit: unit.hideUnequalConstants, erratum: errata.SelectOnNaN},
+		{edit: unit.hideNarrowedSigns, erratum: errata.NarrowedSign},
+		{edit: unit.hideNarrowedFloats, erratum: errata.NarrowedProduct},
+		{edit: unit.hideBranchConditions, erratum: errata.SharedSCC},
+		{edit: unit.waitBeforeReleases, erratum: errata.LoopWait},
+		{edit: unit.clobberAfterAcquires, erratum: errata.StaleScalarLoad},
+		{edit: unit.guardJoins, erratum: errata.HoistedPhi},
 	}
 }
 
@@ -31,7 +66,7 @@ func runPasses(text string, o Options, passes []pass) (string, error) {
 	var steps []func(unit) error
 	for _, p := range passes {
 		if p.family != "" && p.family == o.Target.Family || slices.Contains(o.Errata, p.erratum) {
-			steps = append(steps, p.run)
+			steps = append(steps, p.step)
 		}
 	}
 	if steps == nil {

@@ -27,6 +27,8 @@ type Options struct {
 	Libraries []string `json:"-"`
 	// Errata are the faults of the tools that passes must cure.
 	Errata []errata.ID `json:"errata,omitempty"`
+	// Optimised is set if the module has been through the optimiser.
+	Optimised bool `json:"optimised,omitempty"`
 	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.
 	Runtime           target.Runtime `json:"runtime,omitempty"`
 	WaveSize          int            `json:"wave_size,omitempty"`

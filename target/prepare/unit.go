@@ -36,11 +36,21 @@ type unit struct {
 func (u unit) instructions() iter.Seq2[*ir.Function, *ir.Inst] {
 	return func(yield func(*ir.Function, *ir.Inst) bool) {
 		for _, fn := range u.Functions {
-			for _, block := range fn.Blocks {
-				for _, in := range block.Insts {
-					if !yield(fn, in) {
-						return
-					}
+			for in := range instructionsOf(fn) {
+				if !yield(fn, in) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func instructionsOf(fn *ir.Function) iter.Seq[*ir.Inst] {
+	return func(yield func(*ir.Inst) bool) {
+		for _, block := range fn.Blocks {
+			for _, in := range block.Insts {
+				if !yield(in) {
+					return
 				}
 			}
 		}

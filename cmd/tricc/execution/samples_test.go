@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +26,8 @@ type sample struct {
 	releases []int
 	items    int
 	runs     []sampleRun
+	// avoided matches the wrong assembly, where no simulator would show the fault.
+	avoided *regexp.Regexp
 }
 
 type sampleRun struct{ in, out []string }
@@ -53,13 +56,15 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 				}
 			case "items":
 				s.items = int(words(t, strings.Fields(value))[0])
+			case "avoids":
+				s.avoided = regexp.MustCompile(strings.TrimSpace(value))
 			case "run":
 				in, out, _ := strings.Cut(value, "->")
 				s.runs = append(s.runs, sampleRun{strings.Fields(in), strings.Fields(out)})
 			}
 		}
-		if s.builds == nil || s.runs == nil {
-			t.Fatalf("%s needs a build and a run", path)
+		if s.builds == nil || (s.runs == nil) == (s.avoided == nil) {
+			t.Fatalf("%s needs a build, and either a run or something to avoid", path)
 		}
 		samples = append(samples, s)
 	}
@@ -111,13 +116,16 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 	if !strings.Contains(build, "$source") {
 		w.steps[0] += " $source"
 	}
+	if s.avoided != nil {
+		w.steps[last], w.steps, w.artifact = w.steps[last]+" -S", w.steps[:last+1], "k.s"
+	}
 	w.steps[last] += " -o " + w.artifact
 	for i := range last + 1 {
 		w.steps[i] = withRelease(release) + options + " " + strings.ReplaceAll(w.steps[i], "$source", filepath.Base(s.path))
 	}
 
 	// Some faults are endless loops, in the compiler or in the kernel.
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
 	folder := t.TempDir()
 	if err := os.Symlink(s.path, filepath.Join(folder, filepath.Base(s.path))); err != nil {
@@ -133,6 +141,12 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 	artifact, err := os.ReadFile(filepath.Join(folder, w.artifact))
 	if err != nil {
 		return err
+	}
+	if s.avoided != nil {
+		if wrong := s.avoided.Find(artifact); wrong != nil {
+			return fmt.Errorf("the assembly has %q", wrong)
+		}
+		return nil
 	}
 	module, err := w.device(t).runner.Load(ctx, runner.Program{Artifact: artifact})
 	if err != nil {

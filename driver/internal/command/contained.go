@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
@@ -109,7 +110,7 @@ func (c *clangChecker) allows(arg args.Arg, value string) bool {
 	case "-Xclang":
 		return c.allowsInFrontEnd(arg, value)
 	case "-mllvm":
-		return isListed(stageLLVMOptions, value) || c.user.knows(arg, value)
+		return isListed(stageLLVMOptions, value) || slices.Contains(errata.List(errata.All()).BackEnd(), value) || c.user.knows(arg, value)
 	default:
 		return isListed(stageOptions, arg.Name) || c.user.knows(arg, value)
 	}

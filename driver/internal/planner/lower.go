@@ -101,7 +101,7 @@ func (p *planner) lower(l lowering) string {
 func (p *planner) mend(l lowering, path string, format target.Format) string {
 	switch format {
 	case target.MachineIR:
-		path = p.pass(&passes.GuardJoins{}, l.subject, target.IR, path)
+		path = p.pass(&passes.Resume{Target: p.tc.Target, Errata: p.tc.Errata.Passes(), Optimised: p.Optimise}, l.subject, target.IR, path)
 	case target.PTX:
 		path = p.pass(&passes.RaisePTXVersion{}, l.subject, target.PTX, path)
 		if p.tc.Errata.Has(errata.RotateCount) {

@@ -23,6 +23,7 @@ func Groups(seed uint64) []Group {
 		{"convert", conversionCases},
 		{"random", func() []*suite.Case { return randomCases(seed) }},
 		{"branch", func() []*suite.Case { return branchCases(seed) }},
+		{"peephole", func() []*suite.Case { return peepholeCases(seed) }},
 		{"image", imageCases},
 		{"language", languageCases},
 		{"collective", collectiveCases},

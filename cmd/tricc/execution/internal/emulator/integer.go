@@ -31,6 +31,9 @@ func operation(stem string, to, from format, clamp bool) laneFunction {
 		return floatOperation(stem, to, from, clamp)
 	}
 	compute := integerOperation(stem, from)
+	if stem == "v_dot4" || stem == "v_dot4c" {
+		compute = dotProduct(from)
+	}
 	if compute == nil {
 		return nil
 	}
@@ -131,6 +134,16 @@ func integerOperation(stem string, f format) func(a, b, c int64, x inputs) int64
 		"v_ffbl":     func(a, _, _ int64, _ x) int64 { return firstSet(a) },
 		"v_ffbh":     func(a, _, _ int64, _ x) int64 { return firstSet(int64(bits.Reverse32(uint32(a ^ a>>63)))) },
 	}[stem]
+}
+
+// dotProduct adds up the products of the elements of two words, and a third word.
+func dotProduct(element format) func(a, b, c int64, x inputs) int64 {
+	return func(_, _, sum int64, x inputs) int64 {
+		for shift := 0; shift < 32; shift += element.bits {
+			sum += element.integer(x.v[0]>>shift) * element.integer(x.v[1]>>shift)
+		}
+		return sum
+	}
 }
 
 func ones(a int64) int64 { return int64(bits.OnesCount64(uint64(a))) }

@@ -1,7 +1,10 @@
 package emulator
 
 import (
+	"math"
 	"math/bits"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -9,7 +12,7 @@ import (
 func scalarInstruction(in *instruction) func(*wave) {
 	o := in.operands
 	switch in.stem {
-	case "s_nop", "s_sleep", "s_waitcnt", "buffer_inv", "buffer_wbl2":
+	case "s_nop", "s_sleep", "buffer_inv", "buffer_wbl2":
 		return func(*wave) {}
 	case "s_sendmsg":
 		return func(w *wave) { w.interrupt(w.scalars[m0Register]) }
@@ -19,10 +22,21 @@ func scalarInstruction(in *instruction) func(*wave) {
 				return func(w *wave) { w.write(o[0], 0, base>>48) }
 			}
 		}
+	case "s_waitcnt":
+		allowed := math.MaxInt
+		if _, count, ok := strings.Cut(in.text, "lgkmcnt("); ok {
+			allowed, _ = strconv.Atoi(strings.TrimSuffix(count, ")"))
+		}
+		return func(w *wave) { w.localStores = w.localStores[max(0, len(w.localStores)-allowed):] }
 	case "s_endpgm":
 		return func(w *wave) { w.ended = true }
 	case "s_barrier":
-		return func(w *wave) { w.waiting = true }
+		return func(w *wave) {
+			if slices.Contains(w.localStores, true) {
+				panic(fault("a store to local memory has not been waited for, so another wave may miss it"))
+			}
+			w.waiting = true
+		}
 	case "s_trap":
 		return func(*wave) { panic(fault("the kernel trapped")) }
 	case "s_setpc":
@@ -91,8 +105,14 @@ func scalarArithmetic(in *instruction) func(*wave) {
 			}
 			return firstSet(int64(bits.Reverse64(uint64(b) << (64 - in.from.bits))))
 		}
+	case "s_bitset0":
+		compute = func(a, b int64) int64 { return a &^ (1 << (b & 31)) }
+	case "s_bitset1":
+		compute = func(a, b int64) int64 { return a | 1<<(b&31) }
 	case "s_abs":
 		compute, setsSCC = func(_, b int64) int64 { return max(b, -b) }, true
+	case "s_absdiff":
+		compute, setsSCC = func(a, b int64) int64 { d := int64(int32(a - b)); return max(d, -d) }, true
 	case "s_not":
 		compute, setsSCC = func(_, b int64) int64 { return ^b }, true
 	case "s_nor":

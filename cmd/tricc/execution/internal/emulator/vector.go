@@ -49,7 +49,7 @@ func plainInstruction(in *instruction) func(*wave) {
 		result, flags = operand{}, result
 	case strings.HasSuffix(in.stem, "_co") || in.stem == "v_div_scale" || in.stem == "v_mad" && in.to.bits == 64:
 		flags, sources = sources[0], sources[1:]
-	case in.stem == "v_fmac":
+	case in.stem == "v_fmac" || in.stem == "v_dot4c":
 		sources = slices.Concat(sources, []operand{result})
 	}
 	var parts [4]part // of each source, and then of the result

@@ -24,6 +24,9 @@ type wave struct {
 	local   []byte
 	private [lanes][]byte
 
+	// localStores has an entry for each access to local memory that has not been waited for.
+	localStores []bool
+
 	waiting, ended bool
 }
 
@@ -56,6 +59,9 @@ func (w *wave) runToBarrier(ctx context.Context) (err error) {
 			}
 		}
 		w.pc += in.size
+		if strings.HasPrefix(in.name, "ds_") {
+			w.localStores = append(w.localStores, strings.HasPrefix(in.name, "ds_write"))
+		}
 		in.execute(w)
 	}
 	return nil

@@ -1,0 +1,7 @@
+// build: -mcpu=gfx700
+// avoids: v_(min|max)_legacy
+kernel void k(global float2 *in, global float *out) {
+  size_t i = get_global_id(0);
+  float a = in[i].x, b = in[i].y;
+  out[i] = a <= b ? a : b;
+}
