@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -80,8 +81,12 @@ func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 		}
 	}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		identity, _ := store.Identity(file)
-		h.Strings(identity)
+		// Packages give all their files one time of modification, so the link's end counts as well.
+		resolved, _ := filepath.EvalSymlinks(file)
+		h.Strings(file, resolved)
+		if info, err := os.Stat(file); err == nil {
+			h.Numbers(info.Size(), info.ModTime().UnixNano())
+		}
 	}
 	return h.Key()
 }

@@ -85,14 +85,13 @@ func TestWorkersGuards(t *testing.T) {
 			o.Jobs[0].Tool.Path = "/bin/bash"
 			o.Needs[0] = needOf(o.Jobs[0])
 		}, "lacks clang"},
-		"file's name":    {func(o *errand.Order) { o.Files = append(o.Files, errand.File{Names: []string{written}}) }, served},
-		"include":        {source(`#include "` + private + `"`), `stage "compile"`},
-		"forced":         {options("-include", private), `stage "compile"`},
-		"embed":          {source("constant char text[] = {\n#embed \"" + private + "\"\n};"), `stage "compile"`},
-		"has_include":    {source("#if __has_include(\"" + private + "\")\n#error\n#endif\n"), served},
-		"incbin":         {assembly(`".incbin \"` + private + `\""`), "inline assembly reads a file"},
-		"allowed incbin": {assembly(`".irp x,bin\n.inc\\x \"k.cl\"\n.endr"`), served},
-		"built incbin":   {assembly(`".irp x,bin\n.inc\\x \"` + private + `\"\n.endr"`), `stage "generate code"`},
+		"file's name":  {func(o *errand.Order) { o.Files = append(o.Files, errand.File{Names: []string{written}}) }, served},
+		"include":      {source(`#include "` + private + `"`), `stage "compile"`},
+		"forced":       {options("-include", private), `stage "compile"`},
+		"embed":        {source("constant char text[] = {\n#embed \"" + private + "\"\n};"), `stage "compile"`},
+		"has_include":  {source("#if __has_include(\"" + private + "\")\n#error\n#endif\n"), served},
+		"incbin":       {assembly(`".incbin \"` + private + `\""`), "inline assembly reads a file"},
+		"built incbin": {assembly(`".irp x,bin\n.inc\\x \"` + private + `\"\n.endr"`), "inline assembly reads a file"},
 	}
 	for name, test := range tests {
 		order := errand.Order{Jobs: slices.Clone(jobs), Needs: []errand.Need{needOf(jobs[0])}, Files: []errand.File{
@@ -108,10 +107,6 @@ func TestWorkersGuards(t *testing.T) {
 			got = "lacks " + reply.Lacks.String()
 		} else if reply.Stopped != "" {
 			got = reply.Stopped
-		}
-		// Only the kernel can stop this one.
-		if name == "built incbin" && !reply.Confined {
-			continue
 		}
 		if _, err := os.Stat(written); !strings.Contains(got, test.want) || strings.Contains(got+string(answer), "classified") || err == nil {
 			t.Errorf("%s: got %q, want %q, and no other file read or written", name, got, test.want)

@@ -159,6 +159,7 @@ func TestFoldersThatReachAResult(t *testing.T) {
 	t.Parallel()
 	server := "TRICC_REMOTE_CACHE=" + plainRedis(t, "")
 	const absolute, mapped = "-I$PWD/include $PWD/k.cl", " -ffile-prefix-map=$PWD=."
+	const paste = "#define C(a, b) a##b\n"
 	cases := []struct {
 		header, command string
 		// miss is the reason for one, or "".
@@ -176,6 +177,10 @@ func TestFoldersThatReachAResult(t *testing.T) {
 		{"#undef N\n#define N __FILE__[45]", absolute, "names it"},
 		{"#undef N\n#define N sizeof(__FI\\\nLE__)", absolute, "__FILE__"},
 		{"#undef N\n#define N sizeof(__FILE__)", absolute + mapped, ""},
+		{paste + "#undef N\n#define N sizeof(C(__FI, LE__))", absolute, "__FILE__"},
+		{paste + "#undef N\n#define N sizeof(C(__FI, LE__))", absolute + mapped, ""},
+		{paste + "#define APART __FI LE__", absolute, ""},
+		{"#define NAME <h.h>\n#pragma once\n#include NAME", "-include $PWD/include/h.h " + absolute, ""},
 		{"#undef N\n#define N sizeof(__FILE__)", "-Iinclude k.cl", ""},
 		{"kernel void unnamed(global struct { int i; } *p) {}", "-w -mcpu=gfx90a -c " + absolute, "the output names it"},
 		{"", "--embed=c -mcpu=sm_80 -g -ffile-compilation-dir=. " + absolute, "the output names it"},
@@ -190,6 +195,7 @@ func TestFoldersThatReachAResult(t *testing.T) {
 		}
 		letFilesSettle()
 		first.run("on", c.command+" -o out")
+		first.take("out")
 		first.take("out.d")
 		if second.builds(c.miss == "", c.command); c.miss != "" {
 			wantText(t, second.run("on", "cache explain"), "remote +miss at .*"+c.miss)
@@ -226,16 +232,19 @@ func TestSharedResultsAreNeverStale(t *testing.T) {
 	newTeammate(t, files, server).builds(true, command)
 
 	// Both read the first one's header, which the second's own only resembles.
-	for _, m := range []teammate{first, second} {
-		m.write("k.cl", `#include "`+first.dir+`/two/h.h"`+"\nkernel void k(global float *out) { *out = N; }")
-		m.write("two/h.h", "#define N 1")
-		m.take("one/h.h")
+	pasted := "#define C(a, b) a##b\n#define H </C(" + first.dir[1:2] + "," + first.dir[2:] + "/two/h.h)>\n#include H"
+	for _, include := range []string{`#include "` + first.dir + `/two/h.h"`, pasted} {
+		for _, m := range []teammate{first, second} {
+			m.write("k.cl", include+"\nkernel void k(global float *out) { *out = N; }")
+			m.write("two/h.h", "#define N 1")
+			m.take("one/h.h")
+		}
+		letFilesSettle()
+		first.run("on", command)
+		first.write("two/h.h", "#define N 3")
+		letFilesSettle()
+		second.builds(false, command)
 	}
-	letFilesSettle()
-	first.run("on", command)
-	first.write("two/h.h", "#define N 3")
-	letFilesSettle()
-	second.builds(false, command)
 }
 
 func TestSharedResultReplacesNoHeader(t *testing.T) {
@@ -293,6 +302,7 @@ func TestOtherLanguagesAreShared(t *testing.T) {
 		{"-g --embed=c $PWD/k.comp", false},
 	} {
 		first.run("on", "-I$PWD/include -o out "+c.command)
+		first.take("out")
 		second.builds(c.hit, "-I$PWD/include "+c.command)
 	}
 }

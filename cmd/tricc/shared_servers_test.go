@@ -12,13 +12,13 @@ import (
 	"net"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/tricc/tricc/cmd/internal/servers"
 )
@@ -207,19 +207,28 @@ func TestFullRedisIsOneWarning(t *testing.T) {
 	wantText(t, m.builds(false, tiny+"2"), "^$")
 }
 
-// TestVerifyCorrectsTheServer makes a stale result in one of the ways that docs/cache.md admits.
+// TestVerifyCorrectsTheServer has a compiler whose messages depend on something that no key covers.
 func TestVerifyCorrectsTheServer(t *testing.T) {
 	t.Parallel()
-	server := "TRICC_REMOTE_CACHE=" + plainRedis(t, "")
-	files := map[string]string{"k.cl": "#define JOIN(a, b) a##b\nJOIN(__TIME, STAMP__)"}
-	first, second := newTeammate(t, files, server), newTeammate(t, files, server)
-	second.must(os.Chtimes(second.dir+"/k.cl", time.Unix(1e9, 0), time.Unix(1e9, 0)))
+	require(t, "cc")
+	library := filepath.Join(t.TempDir(), "zone.so")
+	cc := exec.CommandContext(t.Context(), "cc", "-shared", "-fPIC", "-xc", "-", "-o", library)
+	cc.Stdin = strings.NewReader("#include <stdio.h>\n#include <stdlib.h>\n" +
+		`__attribute__((constructor)) void f(int n) { if (n > 9) fputs(getenv("TZ"), stderr); }`)
+	first := newTeammate(t, tinyFiles(), "TRICC_REMOTE_CACHE="+plainRedis(t, ""), "LD_PRELOAD="+library, "TZ=one")
+	first.must(cc.Run())
+	second := first.with("TZ=two", "TRICC_CACHE_DIR="+t.TempDir())
 	first.run("on", tiny+"1 -o out")
 	said, err := second.command("verify", second.words(tiny+"1 -o out")...).CombinedOutput()
 	if wantText(t, string(said), "held another result"); err == nil {
 		t.Error("verifying succeeded")
 	}
 	second.with("TRICC_CACHE_DIR="+t.TempDir()).builds(true, tiny+"1")
+	// The first machine's own cache is corrected in the same way.
+	first = first.with("TZ=two", "TRICC_REMOTE_CACHE=off")
+	said, _ = first.command("verify", first.words(tiny+"1 -o out")...).CombinedOutput()
+	wantText(t, string(said), "held another result")
+	wantText(t, first.run("on", tiny+"1 -o out"), "^two$")
 }
 
 // badServer answers each connection in some way, and counts them.

@@ -43,6 +43,7 @@ kernel void k(global float *x) { x[get_global_id(0)] = NARROW(sin(x[once()])) + 
 		"wrong.cl":       "#define BAD(x) x +\nkernel void k(global int *x) { *x = BAD(1); }\n",
 		"undefined.cl":   "int missing(void);\nkernel void k(global int *x) { *x = missing(); }\n",
 		"dated.cl":       "constant char date[] = __DA\\\nTE__;\nkernel void k(global char *x) { *x = date[x[1]]; }\n",
+		"pasted.cl":      "#define C(a, b) a##b\nconstant char date[] = C(__TIMES, TAMP__);\nkernel void k(global char *x) { *x = date[x[1]]; }\n",
 		"incbin.cl":      `kernel void k(global int *x) { __asm volatile(".incbin \"word\""); }` + "\n",
 		"word":           "\x00\x00\x80\xbf",
 	}
@@ -122,6 +123,7 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		{args: "wrong.cl", stays: "stopped", fails: true},
 		{args: "-mcpu=gfx90a undefined.cl", stays: "failed the stage", fails: true},
 		{args: "dated.cl", stays: "use the date"},
+		{args: "pasted.cl", stays: "put together"},
 		{args: "-mcpu=gfx90a incbin.cl", stays: ".incbin"},
 		{args: "other.cl -Xclang -fno-validate-pch", stays: "cannot tell which files"},
 	} {

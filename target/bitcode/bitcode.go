@@ -61,6 +61,15 @@ func Is(data []byte) bool {
 // Read returns the outline of the bitcode file in data. An error for a
 // truncated or damaged file gives the offset of the fault.
 func Read(data []byte) (*Module, error) {
+	s, err := openFile(data)
+	if err != nil {
+		return nil, err
+	}
+	return readFile(s)
+}
+
+// openFile starts to read a file, wrapped or not.
+func openFile(data []byte) (*stream, error) {
 	start, end := int64(0), int64(len(data))
 	if offset, size, ok := unwrap(data); ok {
 		if offset+size > end {
@@ -68,11 +77,7 @@ func Read(data []byte) (*Module, error) {
 		}
 		start, end = offset, offset+size
 	}
-	s, err := newStream(data[start:end], start)
-	if err != nil {
-		return nil, err
-	}
-	return readFile(s)
+	return newStream(data[start:end], start)
 }
 
 // ReadProducer reads no more of a bitcode file than it needs to tell who wrote it.

@@ -6,8 +6,7 @@
 // files and has the messages. A whole plan is looked up first, which starts no process. If that
 // misses, it is looked up in the shared cache, and failing that each tool's job is as its turn comes.
 //
-// Whatever is in doubt is a miss, with a reason. docs/cache.md lists what is never kept, and the few
-// changes that go unnoticed.
+// Whatever is in doubt is a miss, with a reason. docs/cache.md lists what is never kept.
 package cache
 
 import (
@@ -43,8 +42,8 @@ type Messages struct{ Printed, Said string }
 // A Build is the cache's part in one run of a plan. A nil Build finds and keeps nothing.
 type Build struct {
 	Options
+	*Contents
 	plan *plan.Plan
-	disk *disk
 	// whole is nil if the plan has no key.
 	whole *unit
 	// share is nil unless the shared cache has been asked. Sharing says what came of that.
@@ -57,7 +56,6 @@ type Build struct {
 
 	// mutex guards the rest, as jobs run in parallel.
 	mutex sync.Mutex
-	tools map[string]func() (program, error)
 	// facts has a list for each source that has been compiled.
 	facts [][]fact
 	// reasons say why the plan missed, and refusal why its result is not to be kept.
@@ -75,7 +73,7 @@ func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
 	if o.Store.Dir == "" {
 		return nil
 	}
-	b := &Build{Options: o, plan: p, disk: newDisk(p.Dir, o.Store), tools: map[string]func() (program, error){}, blobs: map[digest]bool{}}
+	b := &Build{Options: o, Contents: &Contents{disk: newDisk(p.Dir, o.Store), env: o.Env}, plan: p, blobs: map[digest]bool{}}
 	b.disk.outputs = map[stamp.Identity]bool{}
 	for _, output := range p.Outputs {
 		b.disk.outputs[b.disk.stamp(output.To).Identity] = true
@@ -86,7 +84,7 @@ func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
 		}
 	}
 	if b.refusal = mustRun(p); b.refusal == nil {
-		b.whole, b.refusal = b.unitOfPlan(ctx, "plan", nil)
+		b.whole, b.refusal = b.unitOfPlan(ctx, wholePlan, nil)
 	}
 	return b
 }
@@ -103,7 +101,7 @@ func mustRun(p *plan.Plan) error {
 }
 
 // unitOfPlan leaves out the writing of depfiles, which alone depends on the outputs' names.
-func (b *Build) unitOfPlan(ctx context.Context, kind string, r roots) (*unit, error) {
+func (b *Build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, error) {
 	var jobs []plan.Job
 	rules := map[string]plan.Job{}
 	for _, job := range b.plan.Jobs {
@@ -163,38 +161,40 @@ func (b *Build) Lookup(ctx context.Context, stage func(Reader) error) (Messages,
 }
 
 // Job gives a tool's job its outputs and messages, from the cache or else by calling run.
-// Locate turns a path of the plan into one that can be opened.
-func (b *Build) Job(ctx context.Context, job plan.Job, locate func(string) string, run func() (Messages, error)) (_ Messages, reused bool, err error) {
+func (b *Build) Job(ctx context.Context, job plan.Job, w Workplace, run func() (Messages, error)) (_ Messages, reused bool, err error) {
 	if b == nil || mustRun(b.plan) != nil {
 		messages, err := run()
 		return messages, false, err
 	}
-	u := b.unitOfJob(ctx, job, locate)
+	u := b.unitOfJob(ctx, job, w.Locate)
 	if u != nil {
-		if found := u.find(u.manifest()); found != nil && !b.Verify && u.writeFiles(found, locate) == nil {
+		if found := u.find(u.manifest()); found != nil && !b.Verify && u.writeFiles(found, w.Locate) == nil {
 			b.update(func() {
 				b.facts, b.reused = append(b.facts, found.facts...), append(b.reused, nameOf(job))
 			})
-			b.share.watch(job, locate)
+			b.share.watch(job, w.Locate)
 			return found.Messages, true, nil
 		}
 	}
 
-	began := stamp.Clock()
+	var s *survey
+	if job.Headers != nil && (u != nil || b.whole != nil) {
+		s = b.beginSurvey(job, w)
+	}
 	messages, err := run()
 	if err != nil {
 		return messages, false, err
 	}
-	b.share.watch(job, locate)
+	b.share.watch(job, w.Locate)
 	// The next job need wait only until the outputs have been read, since it may remove them.
 	outputs := map[string][]byte{}
 	for i := 0; u != nil && i < len(job.Outputs); i++ {
-		if outputs[job.Outputs[i]], err = readFile(locate(job.Outputs[i])); err != nil {
+		if outputs[job.Outputs[i]], err = readFile(w.Locate(job.Outputs[i])); err != nil {
 			u = nil
 		}
 	}
-	b.keeping.Go(func() {
-		facts, ok := b.gatherFacts(job, u != nil, locate, began)
+	keep := func() {
+		facts, ok := b.gatherFacts(s)
 		read := func(path string) ([]byte, error) { return outputs[path], nil }
 		if !ok || u == nil {
 			return
@@ -202,16 +202,22 @@ func (b *Build) Job(ctx context.Context, job plan.Job, locate func(string) strin
 		if _, err := u.keep(facts, messages, read); errors.Is(err, errMismatch) {
 			b.update(func() { b.mismatched = append(b.mismatched, nameOf(job)) })
 		}
-	})
+	}
+	// A survey may run the compiler, and so only one at a time goes on outside its job's turn.
+	if s != nil && b.sources > 1 {
+		keep()
+	} else {
+		b.keeping.Go(keep)
+	}
 	return messages, false, nil
 }
 
-// gatherFacts surveys a job that has read a source, if its own entry or the plan's needs that.
-func (b *Build) gatherFacts(job plan.Job, hasUnit bool, locate func(string) string, began int64) (_ [][]fact, ok bool) {
-	if job.Headers == nil || !hasUnit && b.whole == nil {
+// gatherFacts finishes the survey of a job, if it has one.
+func (b *Build) gatherFacts(s *survey) (_ [][]fact, ok bool) {
+	if s == nil {
 		return nil, true
 	}
-	facts, refusal := b.survey(job, locate, began)
+	facts, refusal := s.finish()
 	if refusal != nil {
 		b.refuse(refusal)
 		return nil, false
@@ -226,7 +232,7 @@ func (b *Build) unitOfJob(ctx context.Context, job plan.Job, locate func(string)
 	if job.Headers != nil && b.sources == 1 {
 		return nil
 	}
-	u, err := b.newUnit(ctx, "job", nil, []plan.Job{job}, job.Outputs, func(path string) ([]byte, error) {
+	u, err := b.newUnit(ctx, singleJob, nil, []plan.Job{job}, job.Outputs, func(path string) ([]byte, error) {
 		data, err := readFile(locate(path))
 		if err == nil && AssemblesFile(path, data) {
 			b.update(func() { b.unseenInput = true })
@@ -259,7 +265,7 @@ func (b *Build) refuse(reason error) {
 
 // Finish follows the jobs of a plan that missed. It keeps their result unless they failed, and notes
 // why they had to run. Its only error is that of [Options.Verify].
-func (b *Build) Finish(ctx context.Context, messages Messages, failure error, locate func(string) string) error {
+func (b *Build) Finish(ctx context.Context, messages Messages, failure error, w Workplace) error {
 	if b == nil {
 		return nil
 	}
@@ -272,14 +278,14 @@ func (b *Build) Finish(ctx context.Context, messages Messages, failure error, lo
 		slices.SortFunc(b.facts, func(x, y []fact) int { return slices.CompareFunc(x, y, compareFacts) })
 		var kept entry
 		kept, b.refusal = b.whole.keep(b.facts, messages, func(path string) ([]byte, error) {
-			data, err := readFile(locate(path))
+			data, err := readFile(w.Locate(path))
 			if b.whole.headerLists[path] {
 				data = encodeHeaders(depfile.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
 			}
 			return data, err
 		})
 		if b.refusal == nil || errors.Is(b.refusal, errMismatch) {
-			b.sendShared(ctx, kept, locate)
+			b.sendShared(ctx, kept, w)
 		}
 	}
 	if b.mismatched != nil {

@@ -1,9 +1,11 @@
-//go:build unix
+//go:build linux
 
 package cache
 
 import (
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,12 +38,13 @@ func write(path, text string) error {
 }
 
 // compile runs a plan whose one job reads k.cl and link/a.h, and calls meanwhile as it does.
-func compile(t *testing.T, s store.Store, meanwhile func()) (hit bool) {
-	self, err := os.Executable()
+// On a foreign file system, no time of a file is compared with the clock.
+func compile(t *testing.T, s store.Store, foreign bool, meanwhile func()) (hit bool) {
+	tool, err := exec.LookPath("true")
 	must(t, err)
 	const output, rule = plan.Scratch + "k.ll", plan.Scratch + "k.d"
 	job := plan.Job{
-		Subject: "k.cl", Tool: toolchains.Tool{Path: self}, Inputs: []string{"k.cl"}, Outputs: []string{output},
+		Subject: "k.cl", Tool: toolchains.Tool{Path: tool}, Inputs: []string{"k.cl"}, Outputs: []string{output},
 		Headers: &plan.Headers{Folders: []string{"first", "link"}, Rule: rule},
 	}
 	p := &plan.Plan{Jobs: []plan.Job{job}, Outputs: []plan.Output{{From: output, To: "out"}}}
@@ -50,15 +53,19 @@ func compile(t *testing.T, s store.Store, meanwhile func()) (hit bool) {
 
 	time.Sleep(25 * time.Millisecond) // more than a tick of the clock that stamps files
 	b := Options{Store: s}.Begin(t.Context(), p)
+	b.disk.local[stamp.Of(".").Device] = !foreign
+	w := Workplace{locate, func(plan.Job) (Messages, error) {
+		return Messages{}, write(locate(fullRule(job)), "headers: k.cl link/a.h")
+	}}
 	if _, hit := b.Lookup(t.Context(), func(read Reader) error { _, err := read(output); return err }); hit {
 		return true
 	}
-	_, _, err = b.Job(t.Context(), job, locate, func() (Messages, error) {
+	_, _, err = b.Job(t.Context(), job, w, func() (Messages, error) {
 		meanwhile()
 		must(t, write(locate(output), "code"), write(locate(rule), "headers: k.cl link/a.h"))
 		return Messages{}, nil
 	})
-	must(t, err, b.Finish(t.Context(), Messages{}, nil, locate))
+	must(t, err, b.Finish(t.Context(), Messages{}, nil, w))
 	return false
 }
 
@@ -84,19 +91,21 @@ func TestChangeDuringABuildIsNotKept(t *testing.T) {
 		"folder is renamed":  {func() error { return os.Rename("two", "first") }, "first/a.h changed"},
 		"link is turned":     {func() error { must(t, os.Remove("link")); return os.Symlink("two", "link") }, "link/a.h changed"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			t.Chdir(t.TempDir())
-			s := store.Store{Dir: t.TempDir()}
-			must(t, write("k.cl", "text"), write("one/a.h", "text"), write("two/a.h", "other"), os.Symlink("one", "link"))
-			compile(t, s, func() { must(t, c.change()) })
-			miss, _ := Explain(s, "")
-			if !strings.Contains(miss.NotKept, c.reason) {
-				t.Errorf("not kept because %q, want %q", miss.NotKept, c.reason)
-			}
-			if hit := compile(t, s, func() {}); hit != (c.reason == "") {
-				t.Errorf("the next build: hit is %t (%+v)", hit, miss)
-			}
-		})
+		for _, foreign := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, ", foreign ", foreign), func(t *testing.T) {
+				t.Chdir(t.TempDir())
+				s := store.Store{Dir: t.TempDir()}
+				must(t, write("k.cl", "text"), write("one/a.h", "text"), write("two/a.h", "other"), os.Symlink("one", "link"))
+				compile(t, s, foreign, func() { must(t, c.change()) })
+				miss, _ := Explain(s, "")
+				if !strings.Contains(miss.NotKept, c.reason) {
+					t.Errorf("not kept because %q, want %q", miss.NotKept, c.reason)
+				}
+				if hit := compile(t, s, foreign, func() {}); hit != (c.reason == "") {
+					t.Errorf("the next build: hit is %t (%+v)", hit, miss)
+				}
+			})
+		}
 	}
 }
 

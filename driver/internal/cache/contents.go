@@ -3,27 +3,69 @@ package cache
 import (
 	"context"
 	"crypto/sha256"
+	"slices"
+	"sync"
+
+	"github.com/tricc/tricc/driver/internal/store"
 )
 
-// Contents tells programs and files apart as keys do, for comparing them with those of another machine.
-type Contents struct{ b *Build }
+// Contents tells programs and files apart as keys do. It looks at each program once, and so serves for one build.
+type Contents struct {
+	disk *disk
+	env  []string
+	// tools maps paths to each [toolRecord], and looks to each [snapshot], as tools share their libraries.
+	tools, looks sync.Map
+}
 
-// Contents remembers its digests in the store, whether or not results are kept.
-func (o Options) Contents() Contents {
-	return Contents{&Build{Options: o, disk: newDisk("", o.Store), tools: map[string]func() (program, error){}}}
+// Contents remembers what it learns in the store, whether or not results are kept.
+func (o Options) Contents() *Contents { return &Contents{disk: newDisk("", o.Store), env: o.Env} }
+
+func (c *Contents) look(path string) snapshot {
+	found, known := c.looks.Load(path)
+	if !known {
+		found, _ = c.looks.LoadOrStore(path, snapshot{path: path, Stamp: c.disk.stamp(path)})
+	}
+	return found.(snapshot)
 }
 
 // Self returns the digest of this program.
-func (c Contents) Self() ([sha256.Size]byte, error) { return c.b.disk.self() }
+func (c *Contents) Self() ([sha256.Size]byte, error) { return c.disk.self() }
 
 // File returns the digest of a file.
-func (c Contents) File(path string) ([sha256.Size]byte, error) {
-	file, err := c.b.disk.snapshot(path)
+func (c *Contents) File(path string) ([sha256.Size]byte, error) {
+	file, err := c.disk.snapshot(path)
 	return file.digest, err
 }
 
-// Tool returns the digest of a program together with the libraries that hold its code.
-func (c Contents) Tool(ctx context.Context, path string) ([sha256.Size]byte, error) {
-	tool, err := c.b.tool(ctx, path)
-	return tool.digest, err
+// Tool returns the digest of a program together with its libraries, in which machines must agree. A wrapper has none.
+func (c *Contents) Tool(ctx context.Context, path string) ([sha256.Size]byte, error) {
+	tool, err := c.identify(ctx, path)
+	return tool.sharedDigest, err
+}
+
+// Answer returns what a program says of itself for some arguments. It calls ask unless that is known,
+// which it is for as long as the program stays the same.
+func (c *Contents) Answer(ctx context.Context, path string, args []string, ask func() (string, error)) (string, error) {
+	var p program
+	if c.withProgram(ctx, path, func(known *program) error { p = *known; return nil }) != nil || p.isWrapper {
+		return ask()
+	}
+	if slices.Equal(args, []string{"--version"}) {
+		return p.version, nil
+	}
+	if !p.isSettled {
+		return ask()
+	}
+	h := store.NewHasher(append([]string{"tool's answer", path}, args...)...)
+	for _, file := range p.files {
+		h.Numbers(file.Numbers()...)
+	}
+	if answer, ok := c.disk.store.Get(h.Key()); ok {
+		return string(answer), nil
+	}
+	answer, err := ask()
+	if err == nil {
+		c.disk.store.Put(h.Key(), []byte(answer))
+	}
+	return answer, err
 }

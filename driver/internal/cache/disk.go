@@ -40,11 +40,13 @@ type disk struct {
 
 	mutex   sync.Mutex
 	digests map[measure]digest
+	// local tells for each device whether its files have times that can be compared with this machine's clock.
+	local   map[int64]bool
 	buffers sync.Pool
 }
 
 func newDisk(dir string, s store.Store) *disk {
-	d := &disk{dir: dir, store: s, digests: map[measure]digest{}}
+	d := &disk{dir: dir, store: s, digests: map[measure]digest{}, local: map[int64]bool{}}
 	d.buffers.New = func() any { return new([16 << 10]byte) }
 	return d
 }
@@ -58,6 +60,16 @@ func (d *disk) resolve(path string) string {
 }
 
 func (d *disk) stamp(path string) stamp.Stamp { return stamp.Of(d.resolve(path)) }
+
+// isLocal is [stamp.IsLocal] for a path that has shown a stamp.
+func (d *disk) isLocal(path string, s stamp.Stamp) bool {
+	d.mutex.Lock()
+	defer d.mutex.Unlock()
+	if _, known := d.local[s.Device]; !known {
+		d.local[s.Device] = stamp.IsLocal(d.resolve(path))
+	}
+	return d.local[s.Device]
+}
 
 func errChanged(path string) error { return fmt.Errorf("%s changed during the build", path) }
 
@@ -81,8 +93,8 @@ func (d *disk) digest(path string, s measure) (sum digest, err error) {
 	if known {
 		return sum, nil
 	}
-	trusted := s.Precedes(stamp.Clock())
-	if s.Size >= large && s.Vouches(d.resolve(path)) {
+	trusted := s.Precedes(stamp.Clock()) && d.isLocal(path, s.Stamp)
+	if s.Size >= large {
 		sum, err = d.remembered(path, s)
 	} else {
 		sum, err = d.hash(path, s)
@@ -101,8 +113,9 @@ func (d *disk) remembered(path string, s measure) (digest, error) {
 	if value, ok := d.store.Get(h.Key()); ok && len(value) == len(digest{}) {
 		return digest(value), nil
 	}
+	vouches := s.Vouches(d.resolve(path))
 	sum, err := d.hash(path, s)
-	if err == nil {
+	if err == nil && vouches {
 		d.store.Put(h.Key(), sum[:])
 	}
 	return sum, err

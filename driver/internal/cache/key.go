@@ -65,8 +65,17 @@ const (
 // colour changes nothing but messages, so a result without any serves a terminal and a pipe alike.
 const colour = "-fcolor-diagnostics"
 
+// A unitKind keeps the keys of each use apart.
+type unitKind = string
+
+const (
+	wholePlan  unitKind = "plan"
+	sharedPlan unitKind = "shared plan"
+	singleJob  unitKind = "job"
+)
+
 // newUnit makes the key for some jobs. Read gives the intermediate files that none of them writes.
-func (b *Build) newUnit(ctx context.Context, kind string, r roots, jobs []plan.Job, kept []string, read Reader) (*unit, error) {
+func (b *Build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan.Job, kept []string, read Reader) (*unit, error) {
 	u := &unit{Build: b, roots: r, jobs: jobs, kept: kept, aliases: map[string]string{}, fields: make([]field, 0, 32)}
 	seen := map[string]bool{}
 	for _, job := range jobs {
@@ -77,11 +86,14 @@ func (b *Build) newUnit(ctx context.Context, kind string, r roots, jobs []plan.J
 			return nil, errors.New("-save-temps asks for the intermediate files")
 		}
 		if job.Pass == "" && !seen[job.Tool.Path] {
-			tool, err := b.tool(ctx, job.Tool.Path)
+			tool, err := b.identify(ctx, job.Tool.Path)
 			if err != nil {
 				return nil, err
 			}
-			seen[job.Tool.Path], u.watched = true, append(u.watched, tool.files...)
+			seen[job.Tool.Path], u.watched = true, append(u.watched, tool.watched()...)
+			if kind == sharedPlan {
+				tool.digest = tool.sharedDigest
+			}
 			u.add(contents, toolField+job.Tool.Path, string(tool.digest[:]))
 		}
 		for _, path := range job.Inputs {

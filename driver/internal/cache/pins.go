@@ -68,8 +68,7 @@ func mentions(text []byte, root string) bool {
 		end++
 	}
 	for before, after := range occurrences(text, root[:end]) {
-		last := before[max(len(before)-1, 0):]
-		inWord := startsName(last) || bytes.ContainsAny(last, "./") || startsName(after)
+		inWord := endsName(before) || bytes.ContainsAny(before[max(len(before)-1, 0):], "./") || startsName(after)
 		if !inWord && root[:end]+string(after[:min(len(after), len("/null"))]) != "/dev/null" {
 			return true
 		}
@@ -115,44 +114,75 @@ func withoutModuleName(ir []byte) []byte {
 	return ir
 }
 
-// examineInputs looks at all that a unit's compilers have read.
-func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
-	// These name the first file with a word that may stand for a path, and with one that may for a type.
-	var expander, typeNamer string
-	examine := func(name string, text []byte) {
-		text = joinLines(text)
-		directives := directivesOf(text)
-		// An #include of an absolute path reads the same file wherever the root is.
-		for i, root := range p.roots {
-			if bytes.Contains(text, []byte(root)) || mentions(directives, root) {
-				p.pin(i, name+" has an absolute path that may lead there")
-			}
-		}
-		if containsAny(text, "__FILE__", "__BASE_FILE__", "__builtin_FILE") {
-			expander = cmp.Or(expander, name)
-		}
-		// A type without a name is spelt by the path of its file.
-		if containsAny(text, "__PRETTY_FUNCTION__", "source_location") {
-			expander, typeNamer = cmp.Or(expander, name), cmp.Or(typeNamer, name)
-		}
-	}
-	all, seen := slices.Concat(facts...), map[string]bool{}
-	for _, f := range all {
-		if f.kind == stamp.Regular && !seen[f.path] && !onlyMakesStrings(f.path) {
+// pathNames returns the names that stand for a path, and those for a type, which is spelt by the path of
+// its file if it has no name.
+func pathNames() (ofFiles, ofTypes []string) {
+	return []string{"__FILE__", "__BASE_FILE__", "__builtin_FILE"}, []string{"__PRETTY_FUNCTION__", "__builtin_source_location", "source_location"}
+}
+
+// textsOf returns all that a unit's compilers have read: the files that facts tell of, and the rest.
+func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []namedText, _ error) {
+	seen := map[string]bool{}
+	for _, f := range facts {
+		if f.kind == stamp.Regular && !seen[f.path] {
 			text, err := readFile(u.disk.resolve(f.path))
 			if seen[f.path] = true; err != nil || sha256.Sum256(text) != f.digest {
-				return errChanged(f.path)
+				return nil, errChanged(f.path)
 			}
-			examine(f.path, text)
+			texts = append(texts, namedText{f.path, logicalLines(text)})
 		}
 	}
-	var sources []plan.Job
-	for _, job := range u.jobs {
-		if job.Headers != nil {
-			sources = append(sources, job)
-			examine("an option", []byte("#define "+strings.Join(p.abstractJob(job).Args, "\n#define ")))
-			for _, input := range job.Inputs {
-				examine(job.Subject, u.known[input])
+	for _, job := range sources {
+		texts = append(texts, optionsOf(job))
+		for _, input := range job.Inputs {
+			if !seen[input] {
+				seen[input], texts = true, append(texts, namedText{job.Subject, logicalLines(u.known[input])})
+			}
+		}
+	}
+	return texts, nil
+}
+
+// examineInputs looks at all that a unit's compilers have read.
+func (p *pinner) examineInputs(u *unit, facts [][]fact, w Workplace) error {
+	all := slices.Concat(facts...)
+	sources := slices.DeleteFunc(slices.Clone(u.jobs), func(job plan.Job) bool { return job.Headers == nil })
+	texts, err := textsOf(u, sources, all)
+	if err != nil {
+		return err
+	}
+	// These name the first file with a word that may stand for a path, and with one that may for a type.
+	var expander, typeNamer string
+	ofFiles, ofTypes := pathNames()
+	for _, file := range texts {
+		if onlyMakesStrings(file.name) {
+			continue
+		}
+		directives := directivesOf(file.text)
+		// An #include of an absolute path reads the same file wherever the root is.
+		for i, root := range p.roots {
+			if bytes.Contains(file.text, []byte(root)) || mentions(directives, root) {
+				p.pin(i, file.name+" has an absolute path that may lead there")
+			}
+		}
+		if containsAny(file.text, ofFiles...) {
+			expander = cmp.Or(expander, file.name)
+		}
+		if containsAny(file.text, ofTypes...) {
+			expander, typeNamer = cmp.Or(expander, file.name), cmp.Or(typeNamer, file.name)
+		}
+	}
+	if len(p.roots) > 0 {
+		code := codeOf(texts)
+		names := slices.Concat(ofFiles, ofTypes)
+		parts, _ := piecesOf(code, names)
+		_, computes := includesIn(code)
+		for _, job := range sources {
+			if w.checkNotFormed(job, parts.pastable(names)) != nil {
+				expander, typeNamer = cmp.Or(expander, job.Subject), cmp.Or(typeNamer, job.Subject)
+			}
+			if computes {
+				p.examineIncludes(job, w)
 			}
 		}
 	}
@@ -176,18 +206,33 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 	return nil
 }
 
-// directivesOf returns the lines that may be part of a directive, which a comment can continue.
+// examineIncludes looks at the names of headers that macros have put together.
+func (p *pinner) examineIncludes(job plan.Job, w Workplace) {
+	if job.Tool.Name != toolchains.Clang {
+		return
+	}
+	directives, err := w.includeDirectives(job)
+	if err != nil || directives == nil {
+		p.pinAll("the compiler does not show which headers the macros of " + job.Subject + " name")
+	}
+	for _, forced := range job.Headers.Forced { // each has a directive that clang has made up
+		directives = bytes.Replace(directives, []byte(`"`+forced+`"`), nil, 1)
+	}
+	for i, root := range p.roots {
+		if bytes.Contains(directives, []byte(root)) {
+			p.pin(i, job.Subject+" includes an absolute path that leads there")
+		}
+	}
+}
+
+// directivesOf returns the lines that may be part of a directive.
 func directivesOf(text []byte) (directives []byte) {
 	for line := range bytes.Lines(text) {
-		if containsAny(line, "#", "%:", "??=", "*/") {
+		if mayBeDirective(line) {
 			directives = append(directives, line...)
 		}
 	}
 	return directives
-}
-
-func containsAny(text []byte, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }
 
 // keepsPathsInTypes reports a compiler that may apply no prefix map to the name of a type. Clang 15 does not, and 19 does.

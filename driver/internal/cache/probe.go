@@ -3,9 +3,7 @@ package cache
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
-	"strings"
 )
 
 const hasInclude = "__has_include"
@@ -20,18 +18,15 @@ type prober struct {
 	expanded []namedText
 }
 
-type namedText struct {
-	name string
-	text []byte
-}
-
-// add reads one more file, whose lines have been joined, and returns the headers that are newly asked after.
-func (p *prober) add(name string, text []byte) (probes []string, err error) {
-	file, known := namedText{name, text}, len(p.wrappers)
+// add reads one more file, and returns the headers that are newly asked after.
+func (p *prober) add(file namedText) (probes []string, err error) {
+	known := len(p.wrappers)
 	p.files = append(p.files, file)
 	search := func(file namedText, macro string) {
-		if err == nil {
-			probes, err = p.search(probes, file, macro)
+		for text := range linesWith(file.text, macro) {
+			if err == nil {
+				probes, err = p.search(probes, namedText{file.name, text}, macro)
+			}
 		}
 	}
 	for _, macro := range append([]string{hasInclude}, p.wrappers...) {
@@ -45,30 +40,38 @@ func (p *prober) add(name string, text []byte) (probes []string, err error) {
 	return probes, err
 }
 
-func (p *prober) search(probes []string, file namedText, macro string) ([]string, error) {
-	for before, after := range occurrences(file.text, macro) {
-		if macro == hasInclude {
+// operators returns the names that ask after a header.
+func (p *prober) operators() []string {
+	return append([]string{hasInclude, hasInclude + "_next"}, p.wrappers...)
+}
+
+// search reads one line.
+func (p *prober) search(probes []string, line namedText, macro string) ([]string, error) {
+	d := readDirective(line.text)
+	depth, counted := 0, 0
+	for before, after := range occurrences(line.text, macro) {
+		depth += bytes.Count(before[counted:], []byte("(")) - bytes.Count(before[counted:], []byte(")"))
+		if counted = len(before); macro == hasInclude {
 			after = bytes.TrimPrefix(after, []byte("_next"))
 		}
 		switch spelling, angled := operand(after); {
 		case spelling != "":
 			probes = append(probes, spelling)
-			inDefinition := bytes.Count(before, []byte("define")) != bytes.Count(before, []byte("defined"))
-			if angled && inDefinition && takesArguments(before) {
-				return nil, errByMacro(file.name)
+			inDefinition := d.mayDefine(before)
+			if angled && inDefinition && !d.isObjectLike() {
+				return nil, errByMacro(line.name)
 			}
-			if angled && (inDefinition || macro != hasInclude) {
-				p.expanded = append(p.expanded, namedText{file.name, []byte(spelling)})
+			// Parentheses may be those of a macro, which expands its arguments.
+			if angled && (inDefinition || depth > 0 || macro != hasInclude) {
+				p.expanded = append(p.expanded, namedText{line.name, []byte(spelling)})
 			}
-		case startsName(after), len(before) > 0 && startsName(before[len(before)-1:]), namesOnly(before):
+		case startsName(after), endsName(before), d.namesOnly(before):
+		case d.passesOn(before, after):
+			if !slices.Contains(p.wrappers, d.macro) {
+				p.wrappers = append(p.wrappers, d.macro)
+			}
 		default:
-			wrapper := wrapperIn(before, after)
-			if wrapper == "" {
-				return nil, errByMacro(file.name)
-			}
-			if !slices.Contains(p.wrappers, wrapper) {
-				p.wrappers = append(p.wrappers, wrapper)
-			}
+			return nil, errByMacro(line.name)
 		}
 	}
 	return probes, nil
@@ -78,18 +81,26 @@ func errByMacro(name string) error {
 	return fmt.Errorf("%s uses %s by way of a macro", name, hasInclude)
 }
 
-// takesArguments reports the start of a definition that may have parameters.
-func takesArguments(before []byte) bool {
-	return !regexp.MustCompile(`^\s*#\s*define\s+\w+\s`).Match(before)
+// operand returns the name in ("name") or (<name>) at the start of a text, or "".
+func operand(text []byte) (spelling string, angled bool) {
+	text, opened := bytes.CutPrefix(skipBlanks(text), []byte{'('})
+	if !opened {
+		return "", false
+	}
+	return headerName(text)
 }
 
-// wrapperIn returns NAME for the parts of the line "#define NAME(x) MACRO(x)" around MACRO, or else "".
-func wrapperIn(before, after []byte) string {
-	parts := regexp.MustCompile(`^\s*#\s*define\s+(\w+)(\(\w+\))\s*$`).FindSubmatch(before)
-	if parts == nil || !bytes.Equal(parts[2], bytes.Trim(after, blanks)) {
-		return ""
+// headerName is [operand] without the parenthesis.
+func headerName(text []byte) (spelling string, angled bool) {
+	const longestPath = 4096
+	for _, marks := range [...]string{`""`, "<>"} {
+		if rest, starts := bytes.CutPrefix(skipBlanks(text), []byte(marks[:1])); starts {
+			if name, _, ends := bytes.Cut(rest[:min(len(rest), longestPath)], []byte(marks[1:])); ends {
+				return string(name), marks == "<>"
+			}
+		}
 	}
-	return string(parts[1])
+	return "", false
 }
 
 // check refuses, once all files have been read, an operand that may not have been left as it was spelt.
@@ -101,15 +112,12 @@ func (p *prober) check() error {
 	macros, hidden := map[string]bool{"linux": true, "unix": true, "i386": true}, false
 	for _, file := range p.files {
 		for before, after := range occurrences(file.text, "define") {
-			if !endsWith(before, "#", "%:", "??=", "*/") {
+			if !opensDirective(before) {
 				continue
 			}
-			// The compiler's options are read as definitions.
-			name := bytes.TrimPrefix(bytes.TrimLeft(after, blanks), []byte("-D"))
-			hidden = hidden || bytes.HasPrefix(name, []byte("/*"))
-			if words := wordsIn(name); len(words) > 0 && startsName(name) {
-				macros[words[0]] = true
-			}
+			after = skipBlanks(after)
+			name, _ := cutName(after)
+			macros[name], hidden = true, hidden || bytes.HasPrefix(after, []byte("/*"))
 		}
 	}
 	for _, operand := range p.expanded {
@@ -118,8 +126,4 @@ func (p *prober) check() error {
 		}
 	}
 	return nil
-}
-
-func wordsIn(text []byte) []string {
-	return strings.FieldsFunc(string(text), func(r rune) bool { return r > 0x7f || !startsName([]byte{byte(r)}) })
 }

@@ -2,9 +2,27 @@ package cache
 
 import (
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 )
+
+// filesOf parts a text at its form feeds.
+func filesOf(text string) (files []namedText) {
+	for file := range strings.SplitSeq(text, "\f") {
+		files = append(files, namedText{"k.h", logicalLines([]byte(file))})
+	}
+	return files
+}
+
+func read(text string) (probes []string, err error) {
+	var p prober
+	for _, file := range filesOf(text) {
+		found, refusal := p.add(file)
+		probes, err = append(probes, found...), errors.Join(err, refusal, scan(file, false))
+	}
+	return probes, errors.Join(err, p.check())
+}
 
 func TestScan(t *testing.T) {
 	for text, want := range map[string]string{
@@ -15,7 +33,6 @@ func TestScan(t *testing.T) {
 		`#define HAS_A __has_include("a.h")`:                                          "a.h",
 		`int __has_included, embedded; // #embedding has no dependency`:               "",
 
-		// A form feed parts one file from the next.
 		`#define HAS_A __has_include(<a.h>)`:                                         "a.h",
 		"#if HAS(<a.h>) || PHASE\f#define HAS(x) __has_include(x)\f#if HAS(\"b.h\")": "a.h b.h",
 		"#define HAS(x) __has_include(x)\n#define OWNS(y) HAS(y)\n#if OWNS(<a.h>)":   "a.h",
@@ -24,7 +41,7 @@ func TestScan(t *testing.T) {
 		"#define HAS(x) __has_include(x)\f#if HAS(<a.h>)\f#define a b": "refused",
 		"#define HAS(x) __has_include(<x.h>)\n#if HAS(a)":              "refused",
 		"#define HAS(x) __has_include(y)":                              "refused",
-		"#define -Da=b\f#define HAS_A __has_include(<a.h>)":            "refused",
+		"#define a b\f#define HAS_A __has_include(<a.h>)":              "refused",
 		"#define/**/a b\f#define HAS_A __has_include(<a.h>)":           "refused",
 		`#define HAS __has_include`:                                    "refused",
 		`#define HAS_A __has_include(<linux/a.h>)`:                     "refused",
@@ -38,33 +55,88 @@ func TestScan(t *testing.T) {
 		`%: embed <a>`:                                                 "refused",
 		`#if __has_embed("a")`:                                         "refused",
 		`_Pragma("GCC dependency \"a\"")`:                              "refused",
+		"#pragma GCC /* */ dependency \"a\"":                           "refused",
+		"#\u00a0embed <a>":                                             "refused",
+		"#endif\n#if __has_include(NAME)":                              "refused",
+		"/* endif */ #if __has_include(NAME)":                          "refused",
+		"#define HAS(x) /*\n*/ __has_include(<x.h>)":                   "refused",
+		"#define a b\n#if ID(__has_include(<a.h>))":                    "refused",
 	} {
-		var p prober
-		var probes []string
-		var err error
-		for file := range strings.SplitSeq(text, "\f") {
-			joined := joinLines([]byte(file))
-			found, refusal := p.add("k.h", joined)
-			probes, err = append(probes, found...), errors.Join(err, refusal, scan(joined, false))
+		// However the file has been saved.
+		for _, saved := range []string{text, strings.ReplaceAll(text, "\n", "\r"), "\uFEFF" + strings.NewReplacer("\r\n", "\n\r", "\n", "\r\n").Replace(text)} {
+			saved = strings.ReplaceAll(saved, "\r\r", "\r")
+			probes, err := read(saved)
+			got := strings.Join(probes, " ")
+			if err != nil {
+				got = "refused"
+			}
+			if got != want {
+				t.Errorf("%q: got %q (%v), want %q", saved, got, err, want)
+			}
 		}
-		got := strings.Join(probes, " ")
-		if err = errors.Join(err, p.check()); err != nil {
-			got = "refused"
+	}
+}
+
+func TestHiddenNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"#define C(a, b) a##b\nC(__TI, ME__)":            "__TIME__",
+		"a %:%: b\f__\fDATE":                             "__DATE__",
+		"#define A a #\\\r# _ has embed":                 "__has_embed",
+		"_Pragma(S(GCC D))\f#define D dependency":        "dependency",
+		"_Prag ## ma depend ency":                        "dependency",
+		"__TI ME__":                                      "",
+		"#define V(t, n) t##_##n\nV(float, 4) TIMER DAT": "",
+		"a##b // __TI\n/* ME__ */":                       "",
+		"a##b __has_\n#include <a>":                      "",
+		"a##b\n_ has embed":                              "",
+		"a##b // no dependency":                          "",
+	} {
+		if got := strings.Join(hiddenNames(codeOf(filesOf(text)), false), " "); got != want {
+			t.Errorf("%q: got %q, want %q", text, got, want)
 		}
-		if got != want {
-			t.Errorf("%q: got %q (%v), want %q", text, got, err, want)
+	}
+}
+
+func TestCodeIsNeverTakenForAComment(t *testing.T) {
+	for _, text := range []string{
+		`"/*" code "*/"`, `'"' "//" code`, "#include <a/*>\ncode */", "#warning /*\ncode */", "#pragma mark /*\ncode */", "R\"(\n/*)\" code */",
+		"1'0 /*\n// */ code", "'a' /*\n /*/ code /* */", "// /*\ncode */", "1 //* */ code", "/* \" */ code", "a / b /**/ code", "#include \"a\\\" \"/*\ncode */", "'a' /*\n\" */ \"//\" code",
+	} {
+		if got := string(withoutComments([]byte(text))); !strings.Contains(got, "code") {
+			t.Errorf("%q: got %q", text, got)
 		}
 	}
 }
 
 func TestAssemblesFile(t *testing.T) {
 	for text, want := range map[string]bool{
-		`module asm ".incbin \22a\22"`:                        true,
-		`  call void asm sideeffect ".Include \22a\22", ""()`: true,
-		"call void asm \"nop\", \"\"()\n@s = c\".include\"":   false,
+		`module asm ".incbin \22a\22"`:                                        true,
+		`  call void asm sideeffect ".Include \22a\22", ""()`:                 true,
+		`call void asm ".inc$(bin$) \22a\22", ""()`:                           true,
+		"module asm \".macro m a, b\"\ncall void asm \"m incbin, \\22a\\22\"": true,
+		"call void asm \"nop\", \"\"()\n@s = c\" asm .include\"":              false,
+		`call void asm ".rept 4\0As_nop 0\0A.endr", ""()`:                     false,
+		`call void asm ".pragma \22nounroll\22; mov.u32 $0, 1;", "=r"()`:      false,
 	} {
 		if got := AssemblesFile("k.ll", []byte(text)); got != want {
 			t.Errorf("%s: got %t", text, got)
 		}
+	}
+}
+
+// BenchmarkLongLine reads one line with every word that is searched for. Its speed must not fall with the length.
+func BenchmarkLongLine(b *testing.B) {
+	const piece = `embedding dependency. (__has_include(<a.h>)) defined __has_include defines # include x##y /homely " asm " \ /**/ `
+	for _, count := range []int{2_000, 20_000} {
+		line := "#if " + strings.Repeat(piece, count)
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			b.SetBytes(int64(len(line)))
+			for b.Loop() {
+				files := filesOf(line)
+				if _, err := read(line); err != nil || len(hiddenNames(codeOf(files), false)) > 0 || mentions(files[0].text, "/home/me") || AssemblesFile("k.ll", files[0].text) {
+					b.Fatal("the search has ended early", err)
+				}
+			}
+		})
 	}
 }

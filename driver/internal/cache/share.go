@@ -39,7 +39,7 @@ func (b *Build) newShare(ctx context.Context) *share {
 		return nil
 	}
 	r := rootsOf(b.whole.jobs)
-	u, err := b.unitOfPlan(ctx, "shared plan", r)
+	u, err := b.unitOfPlan(ctx, sharedPlan, r)
 	if err != nil {
 		return nil
 	}
@@ -149,7 +149,7 @@ func (s *share) respellHeaders(files result, change func(string) string) {
 
 // send gives the server a result that the local cache has kept, or says why not. The files go first,
 // so that no entry is seen before them.
-func (s *share) send(ctx context.Context, local entry, locate func(string) string) error {
+func (s *share) send(ctx context.Context, local entry, w Workplace) error {
 	if s.Remote.ReadOnly {
 		return errors.New("it is read-only")
 	}
@@ -168,7 +168,7 @@ func (s *share) send(ctx context.Context, local entry, locate func(string) strin
 	}
 	s.respellHeaders(files, s.roots.abstract)
 	messages := s.pinner.examineMessages(s.jobs, local.Messages)
-	if err := cmp.Or(s.pinner.examineInputs(s.unit, local.facts), s.pinner.examineEmbedded(s.jobs, locate), s.checkWatched()); err != nil {
+	if err := cmp.Or(s.pinner.examineInputs(s.unit, local.facts, w), s.pinner.examineEmbedded(s.jobs, w.Locate), s.checkWatched()); err != nil {
 		return err
 	}
 	shared := entry{

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build linux
 
 package cache
 
@@ -49,7 +49,7 @@ func TestMentions(t *testing.T) {
 func TestNoManifestCrashesALookup(t *testing.T) {
 	r, dir := roots{t.TempDir()}, t.TempDir()
 	must(t, write(r[0]+"/a.h", "text"))
-	s := share{unit: &unit{Build: &Build{disk: newDisk(dir, store.Store{})}, roots: r, kept: []string{"out"}}}
+	s := share{unit: &unit{Build: &Build{Contents: &Contents{disk: newDisk(dir, store.Store{})}}, roots: r, kept: []string{"out"}}}
 	valid := manifest{{
 		facts: [][]fact{{{path: placeholder(0), kind: stamp.Folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: stamp.Folder, twin: 2}}},
 		files: []digest{{}}, pins: []pin{{}},

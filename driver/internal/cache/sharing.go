@@ -30,11 +30,11 @@ func (b *Build) lookupShared(ctx context.Context, stage func(Reader) error) (Mes
 }
 
 // sendShared follows a build whose result has been kept.
-func (b *Build) sendShared(ctx context.Context, kept entry, locate func(string) string) {
+func (b *Build) sendShared(ctx context.Context, kept entry, w Workplace) {
 	if b.share == nil {
 		return
 	}
-	if err := b.share.send(ctx, kept, locate); err != nil {
+	if err := b.share.send(ctx, kept, w); err != nil {
 		b.sharing.NotSent = err.Error()
 		return
 	}

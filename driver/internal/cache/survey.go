@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
@@ -24,18 +23,24 @@ import (
 // the macros in an #include.
 type survey struct {
 	*disk
+	Workplace
 	job plan.Job
-	// began is when the compiler started. What has changed since may not be what it saw.
+	// began is when the compiler started, or 0. What has changed since may not be what it saw.
 	began int64
 	// fixedClock is set if the macros for the date and time do not depend on when they are expanded.
 	fixedClock bool
+	// earlier is a survey from before the compiler started, for files whose times cannot show that.
+	earlier *survey
 
 	facts     []fact
 	twins     twins
 	stamps    map[string]stamp.Stamp
-	noted     map[string]bool
+	noted     map[string]fact
 	spellings orderedSet
-	prober    prober
+	// folders could have been searched, and searched tells those that the job names.
+	folders  orderedSet
+	searched map[stamp.Identity]bool
+	prober   prober
 	// err is the first reason not to keep the result.
 	err error
 }
@@ -56,47 +61,71 @@ func (s *orderedSet) add(items ...string) {
 	}
 }
 
-func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([]fact, error) {
+// beginSurvey is called just before a job runs.
+func (b *Build) beginSurvey(job plan.Job, w Workplace) *survey {
 	const heedsEpoch = 16
-	s := &survey{
-		disk: b.disk, job: job, began: began, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]bool{},
-		fixedClock: lookUp(b.Env, "SOURCE_DATE_EPOCH") != nil && job.Tool.Major() >= heedsEpoch,
+	begin := func() *survey {
+		return &survey{
+			disk: b.disk, Workplace: w, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]fact{},
+			searched:   map[stamp.Identity]bool{},
+			fixedClock: lookUp(b.Env, "SOURCE_DATE_EPOCH") != nil && job.Tool.Major() >= heedsEpoch,
+		}
 	}
-	s.scan("an option", []byte("#define "+strings.Join(job.Args, "\n#define ")))
-	if job.Stdin != "" {
-		s.scan(job.Subject, s.read(locate(job.Stdin)))
+	s := begin()
+	if slices.ContainsFunc(slices.Concat([]string{"."}, job.Inputs, job.Headers.Folders), s.isForeign) {
+		s.earlier = begin()
+		s.earlier.noteFolders()
+		s.earlier.noteRead(s.earlier.allFiles())
+		s.earlier.trySpellings()
 	}
+	s.began = stamp.Clock()
+	return s
+}
 
-	var folders orderedSet
-	folders.add("")
-	searched := map[stamp.Identity]bool{}
-	for _, path := range job.Headers.Folders {
+// isForeign reports a file or folder whose times cannot be compared with this machine's clock.
+func (s *survey) isForeign(path string) bool {
+	found := s.stamp(path)
+	return found.Kind != stamp.Absent && !s.isLocal(path, found)
+}
+
+// finish follows the job.
+func (s *survey) finish() ([]fact, error) {
+	s.noteFolders()
+	s.noteRead(s.filesRead())
+	code := codeOf(s.prober.files) // later ones have not been read by the compiler
+	if s.job.Headers.Graph != "" {
+		s.findOtherPaths(code)
+	}
+	s.trySpellings()
+	if s.refuse(s.prober.check()); s.err == nil {
+		s.refuse(s.checkNotFormed(s.job, hiddenNames(code, s.fixedClock, s.prober.operators()...)))
+	}
+	// The compiler may have been asked about the files since they were read.
+	for _, f := range s.facts {
+		if f.kind == stamp.Regular && s.stamp(f.path) != s.stamps[f.path] {
+			s.refuse(errChanged(f.path))
+		}
+	}
+	return s.facts, s.err
+}
+
+// noteFolders reads what the job itself says of headers.
+func (s *survey) noteFolders() {
+	s.scan(optionsOf(s.job))
+	if s.job.Stdin != "" {
+		s.scan(namedText{s.job.Subject, logicalLines(s.read(s.Locate(s.job.Stdin)))})
+	}
+	s.folders.add("")
+	for _, path := range s.job.Headers.Folders {
 		switch found := s.note(path); found.Kind {
 		case stamp.Folder:
-			searched[found.Identity] = true
-			folders.add(strings.TrimSuffix(path, "/") + "/")
+			s.searched[found.Identity] = true
+			s.folders.add(strings.TrimSuffix(path, "/") + "/")
 		case stamp.Regular:
 			s.refuse(fmt.Errorf("%s is searched for headers, but is a file", path))
 		}
 	}
-	for _, path := range s.filesRead(locate) {
-		// A shipped header is among the job's inputs, but another may come to shadow it.
-		if spelling, isShipped := headers.Spelling(path); isShipped {
-			s.spellings.add(spelling)
-			continue
-		}
-		if s.note(path).Kind != stamp.Regular {
-			s.refuse(fmt.Errorf("the compiler lists %s, which is not there", path))
-		}
-		beside, _ := filepath.Split(path)
-		folders.add(beside)
-		for above, rest := range splits(path) {
-			if searched[s.look(above+".").Identity] && !slices.Contains(job.Inputs, path) {
-				s.spellings.add(rest)
-			}
-		}
-	}
-	for _, forced := range job.Headers.Forced {
+	for _, forced := range s.job.Headers.Forced {
 		s.spellings.add(forced)
 		for _, path := range [...]string{forced + ".pch", forced + ".gch"} {
 			if s.note(path).Kind != stamp.Absent {
@@ -104,14 +133,37 @@ func (b *Build) survey(job plan.Job, locate func(string) string, began int64) ([
 			}
 		}
 	}
+}
+
+// noteRead takes the files that the compiler lists.
+func (s *survey) noteRead(paths []string) {
+	for _, path := range paths {
+		// A shipped header is among the job's inputs, but another may come to shadow it.
+		if spelling, isShipped := headers.Spelling(path); isShipped {
+			s.spellings.add(spelling)
+			s.scan(namedText{path, logicalLines(s.read(s.Locate(plan.Scratch + headers.FlatName(path))))})
+			continue
+		}
+		if s.note(path).Kind != stamp.Regular {
+			s.refuse(fmt.Errorf("the compiler lists %s, which is not there", path))
+		}
+		beside, _ := filepath.Split(path)
+		s.folders.add(beside)
+		for above, rest := range splits(path) {
+			if s.searched[s.look(above+".").Identity] && !slices.Contains(s.job.Inputs, path) {
+				s.spellings.add(rest)
+			}
+		}
+	}
+}
+
+func (s *survey) trySpellings() {
 	// What is found may add spellings of its own.
 	for i := 0; i < len(s.spellings.items); i++ {
-		for _, folder := range folders.items {
+		for _, folder := range s.folders.items {
 			s.try(folder, s.spellings.items[i])
 		}
 	}
-	s.refuse(s.prober.check())
-	return s.facts, s.err
 }
 
 // splits yields each way to part a path into a folder, with its slash, and a relative path.
@@ -135,25 +187,6 @@ func (s *survey) read(path string) []byte {
 	data, err := readFile(path)
 	s.refuse(err)
 	return data
-}
-
-// filesRead returns the source and the headers, under each name that they were reached by.
-func (s *survey) filesRead(locate func(string) string) []string {
-	paths := depfile.ListedBy(s.job.Tool.Name, string(s.read(locate(s.job.Headers.Rule))), s.dir)
-	if s.job.Headers.Graph == "" {
-		return paths
-	}
-	for _, name := range depfile.Nodes(string(s.read(locate(s.job.Headers.Graph)))) {
-		// The graph drops the first slash of an absolute path.
-		readings := slices.DeleteFunc([]string{name, "/" + name}, func(path string) bool { return s.look(path).Kind == stamp.Absent })
-		if len(readings) == 0 && name != "<stdin>" {
-			readings = []string{name}
-		}
-		for _, path := range readings {
-			paths = append(paths, strings.TrimPrefix(path, "./"))
-		}
-	}
-	return paths
 }
 
 // try notes a header's place in a folder. One missing folder on the way stands for all headers below it.
@@ -182,10 +215,9 @@ func (s *survey) look(path string) stamp.Stamp {
 // note adds the fact about a path.
 func (s *survey) note(path string) stamp.Stamp {
 	found := s.look(path)
-	if s.noted[path] || s.err != nil {
+	if _, isNoted := s.noted[path]; isNoted || s.err != nil {
 		return found
 	}
-	s.noted[path] = true
 	f := fact{path: path, kind: found.Kind, twin: s.twins.of(found, len(s.facts))}
 	switch found.Kind {
 	case stamp.Special:
@@ -193,14 +225,31 @@ func (s *survey) note(path string) stamp.Stamp {
 	case stamp.Regular:
 		text := s.read(s.resolve(path))
 		f.digest = sha256.Sum256(text)
-		s.scan(path, text)
-		// An input may be newer, since it was also hashed before the compiler started.
-		if s.stamp(path) != found || !found.Precedes(s.began) && !slices.Contains(s.job.Inputs, path) || s.wasMoved(path) {
-			s.refuse(errChanged(path))
-		}
+		s.scan(namedText{path, logicalLines(text)})
+		s.refuse(s.checkAsCompiled(f))
 	}
-	s.facts = append(s.facts, f)
+	s.facts, s.noted[path] = append(s.facts, f), f
 	return found
+}
+
+// checkAsCompiled fails for a regular file that may have been another when the compiler read it.
+func (s *survey) checkAsCompiled(f fact) error {
+	var same bool
+	switch found := s.stamps[f.path]; {
+	case s.began == 0: // it has yet to start
+		same = true
+	case s.isLocal(f.path, found):
+		// An input may be newer, since it was also hashed before the compiler started.
+		same = (found.Precedes(s.began) || slices.Contains(s.job.Inputs, f.path)) && !s.wasMoved(f.path)
+	case s.earlier == nil:
+		return fmt.Errorf("%s lies on a file server or the like, unlike the source and the folders of headers; name its folder with -I", f.path)
+	default:
+		same = s.earlier.stamps[f.path] == found && s.earlier.noted[f.path].digest == f.digest
+	}
+	if !same {
+		return errChanged(f.path)
+	}
+	return nil
 }
 
 // wasMoved reports that a path may have led to another file when the compiler started: a link on
@@ -217,12 +266,9 @@ func (s *survey) wasMoved(path string) bool {
 	return false
 }
 
-func (s *survey) scan(name string, text []byte) {
-	text = joinLines(text)
-	if err := scan(text, s.fixedClock); err != nil {
-		s.refuse(fmt.Errorf("%s %w", name, err))
-	}
-	probes, err := s.prober.add(name, text)
+func (s *survey) scan(file namedText) {
+	s.refuse(scan(file, s.fixedClock))
+	probes, err := s.prober.add(file)
 	s.spellings.add(probes...)
 	s.refuse(err)
 }

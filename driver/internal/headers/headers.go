@@ -9,6 +9,7 @@ import (
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"path"
 	"strings"
 )
 
@@ -78,6 +79,11 @@ func Files() ([]File, error) {
 
 // FlatName is the name of a header's copy beside the overlay.
 func (f File) FlatName() string { return "built-in+" + strings.ReplaceAll(f.Name, "/", "+") }
+
+// FlatName is [File.FlatName] for a path that has a [Spelling].
+func FlatName(reported string) string {
+	return File{Name: strings.TrimPrefix(path.Clean("/"+reported), Root+"/")}.FlatName()
+}
 
 // Overlay returns the file for clang's -ivfsoverlay.
 func Overlay(files []File) ([]byte, error) {

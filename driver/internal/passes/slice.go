@@ -1,10 +1,9 @@
 package passes
 
 import (
-	"fmt"
-	"hash/crc32"
 	"os"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/prepare"
@@ -60,23 +59,20 @@ func slice(s store.Store, path string, library []byte, wanted map[string]bool) (
 // indexFormat changes with what bitcode.Index writes.
 const indexFormat = "library index 1"
 
-// indexOf knows a small library by its contents, as it may be a fresh copy, and a large one by its file.
+// indexOf knows a library by its stamp, or by its contents if it is a fresh copy. It has been mapped, so
+// no other can have taken its place since and still have a stamp that vouches for it.
 func indexOf(s store.Store, path string, library []byte) (index []byte, err error) {
-	const tiny, small = 16 << 10, 2 << 20
-	var identity string
-	switch {
-	case len(library) < tiny:
+	const tiny = 16 << 10
+	if len(library) < tiny {
 		return bitcode.Index(library)
-	case len(library) < small:
-		identity = fmt.Sprint(len(library), crc32.ChecksumIEEE(library))
-	default:
-		if identity, err = store.Identity(path); err != nil {
-			return nil, err
-		}
-		// Its two ends tell it from another library that has taken its place, size and time.
-		identity += fmt.Sprint(crc32.ChecksumIEEE(library[len(library)-tiny:]), crc32.ChecksumIEEE(library[:tiny]))
 	}
-	key := store.NewHasher(indexFormat, identity).Key()
+	h := store.NewHasher(indexFormat)
+	if file := stamp.Of(path); file.Kind == stamp.Regular && file.Vouches(path) {
+		h.Numbers(file.Numbers()...)
+	} else {
+		h.Bytes(library)
+	}
+	key := h.Key()
 	if index, ok := s.Get(key); ok {
 		return index, nil
 	}

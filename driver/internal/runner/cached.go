@@ -57,15 +57,20 @@ func (r run) jobsAndKeep(ctx context.Context) ([]*task, error) {
 	var printed, said strings.Builder
 	r.Stdout, r.Stderr = io.MultiWriter(&printed, r.Stdout), io.MultiWriter(&said, r.Stderr)
 	tasks, err := r.jobs(ctx)
-	if mismatch := r.cached.Finish(ctx, cache.Messages{Printed: printed.String(), Said: said.String()}, err, r.path); mismatch != nil {
+	if mismatch := r.cached.Finish(ctx, cache.Messages{Printed: printed.String(), Said: said.String()}, err, r.workplace(ctx)); mismatch != nil {
 		return nil, mismatch
 	}
 	return tasks, err
 }
 
+// workplace lets the cache and the workers' shipments ask the compiler about a source.
+func (r run) workplace(ctx context.Context) cache.Workplace {
+	return cache.Workplace{Locate: r.path, Run: func(job plan.Job) (cache.Messages, error) { return r.aside(ctx, job) }}
+}
+
 // cachedTool runs a tool, unless the cache has what it would write.
 func (r run) cachedTool(ctx context.Context, t *task) error {
-	messages, reused, err := r.cached.Job(ctx, t.Job, r.path, func() (cache.Messages, error) {
+	messages, reused, err := r.cached.Job(ctx, t.Job, r.workplace(ctx), func() (cache.Messages, error) {
 		err := r.tool(ctx, t)
 		return cache.Messages{Printed: t.printed.String(), Said: t.said.String()}, err
 	})

@@ -223,9 +223,14 @@ func (r run) accept(ctx context.Context, s *shipment) error {
 
 // aside runs a job here and out of turn, and returns its messages.
 func (r run) aside(ctx context.Context, job plan.Job) (messages cache.Messages, err error) {
-	err = r.dispatch.cores.Do(ctx, func() error {
+	here := func() error {
 		messages, err = r.RunJob(ctx, job, r.Dir, r.scratch)
 		return err
-	})
+	}
+	if r.dispatch == nil {
+		err = here()
+	} else {
+		err = r.dispatch.cores.Do(ctx, here)
+	}
 	return messages, err
 }

@@ -8,11 +8,12 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/plan"
 )
 
 // ErrDiagnosed marks a failure that the tool has already explained to the user.
-var ErrDiagnosed = errors.New("see its messages")
+var ErrDiagnosed = cache.ErrDiagnosed
 
 // crashMarks start the lines in which LLVM's tools ask for a bug report.
 var crashMarks = [...]string{"PLEASE submit a bug report", "Stack dump", "fatal error: error in backend", "LLVM ERROR"}

@@ -155,33 +155,3 @@ func (r run) perform(ctx context.Context, t *task) error {
 	}
 	return r.cachedTool(ctx, t)
 }
-
-// reuse takes a job's output from the store, or runs the job and keeps its output there.
-func (r run) reuse(ctx context.Context, t *task) error {
-	job := t.Job
-	identity, err := store.Identity(job.Tool.Path)
-	if err != nil {
-		return err
-	}
-	h := store.NewHasher("job", identity, job.Tool.Version)
-	h.Strings(job.Args[:len(job.Args)-1]...) // all but the output's name
-	for _, input := range job.Inputs {
-		data, err := os.ReadFile(r.path(input))
-		if err != nil {
-			return err
-		}
-		h.Bytes(data)
-	}
-	output := r.path(job.Outputs[0])
-	if data, ok := r.Store.Get(h.Key()); ok {
-		return os.WriteFile(output, data, 0o666)
-	}
-	if err := r.tool(ctx, t); err != nil {
-		return err
-	}
-	data, err := os.ReadFile(output)
-	if err == nil {
-		r.Store.Put(h.Key(), data)
-	}
-	return err
-}

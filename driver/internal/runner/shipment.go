@@ -83,14 +83,11 @@ func (r run) workingFolder() (string, error) {
 
 // preprocess finds the files of a source, and how the front end is told to look for them.
 func (s *shipment) preprocess(ctx context.Context) (err error) {
-	r, rule := s.run, s.first.Headers.Rule+".all"
-	if _, err := r.aside(ctx, errand.Preprocessing(s.first, rule)); err != nil {
-		return errors.New("it cannot be preprocessed")
-	}
-	if s.rule, err = os.ReadFile(r.path(rule)); err != nil {
+	r, here := s.run, s.run.workplace(ctx)
+	if s.rule, err = here.ListFiles(s.first); err != nil {
 		return err
 	}
-	if s.order.Files, err = errand.Sources(s.first, s.rule, r.path); err != nil || !errand.HeedsHost(s.first) {
+	if s.order.Files, err = errand.Sources(s.first, s.rule, here); err != nil || !errand.HeedsHost(s.first) {
 		return err
 	}
 	return r.dispatch.cores.Do(ctx, func() error {

@@ -24,7 +24,7 @@ type Team struct {
 	client   distcc.Client
 	cores    *jobserver.Slots
 	width    int
-	contents cache.Contents
+	contents *cache.Contents
 	// program returns the path of the distcc client.
 	program func() (string, error)
 
@@ -49,7 +49,7 @@ func (r Runner) NewTeam(limit int) (*Team, error) {
 	_, _ = r.Store.MakeFolder(dir) // the client reports one that cannot be made
 	t := &Team{
 		client: distcc.Client{Dir: dir, Timeout: Getenv(r.Env, "DISTCC_IO_TIMEOUT")}, width: limit,
-		contents: cache.Options{Store: r.Store, Env: r.Env}.Contents(), program: sync.OnceValues(r.findDistcc),
+		contents: r.contents(), program: sync.OnceValues(r.findDistcc),
 	}
 	if err := distcc.CheckTimeout(t.client.Timeout); err != nil {
 		return nil, err

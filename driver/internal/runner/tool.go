@@ -47,31 +47,21 @@ func (r Runner) command(ctx context.Context, program string, args []string) *exe
 // Asker returns a function for one search of a machine. It runs a program that describes itself, and
 // remembers the answer for as long as the program stays the same.
 func (r Runner) Asker() func(ctx context.Context, program string, args ...string) (string, error) {
-	identities := map[string]string{}
+	contents := r.contents()
 	return func(ctx context.Context, program string, args ...string) (string, error) {
-		if identities[program] == "" {
-			identity, err := store.Identity(program)
-			if err != nil {
-				return "", err
-			}
-			identities[program] = identity
-		}
-		return r.ask(ctx, program, identities[program], args)
+		return contents.Answer(ctx, program, args, func() (string, error) { return r.ask(ctx, program, args) })
 	}
 }
 
-func (r Runner) ask(ctx context.Context, program, identity string, args []string) (string, error) {
-	key := store.NewHasher(append([]string{"answer", identity}, args...)...).Key()
-	if answer, ok := r.Store.Get(key); ok {
-		return string(answer), nil
-	}
+func (r Runner) contents() *cache.Contents {
+	return cache.Options{Store: r.Store, Env: r.Env}.Contents()
+}
+
+func (r Runner) ask(ctx context.Context, program string, args []string) (string, error) {
 	answer, err := r.command(ctx, program, args).CombinedOutput()
 	if err != nil {
 		line, _, _ := strings.Cut(strings.TrimSpace(string(answer)), "\n")
 		return "", fmt.Errorf("%s: %w: %s", strings.Join(args, " "), err, line)
-	}
-	if !store.IsWrapper(program) {
-		r.Store.Put(key, answer)
 	}
 	return string(answer), nil
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
-	"time"
 )
 
 func write(t *testing.T, path string, data []byte) {
@@ -74,26 +73,6 @@ func TestReadersNeverSeeAPart(t *testing.T) {
 		})
 	}
 	workers.Wait()
-}
-
-func TestIdentityFollowsTheProgram(t *testing.T) {
-	t.Chdir(t.TempDir())
-	seen := map[string]bool{}
-	for _, step := range []struct {
-		name, text string
-		modified   int64
-	}{{"clang-19", "one", 1}, {"clang-22", "two", 1}, {"clang-22", "three", 1}, {"clang-22", "seven", 2}} {
-		write(t, step.name, []byte(step.text))
-		os.Remove("clang")
-		if os.Chtimes(step.name, time.Time{}, time.Unix(step.modified, 0)) != nil || os.Symlink(step.name, "clang") != nil {
-			t.Fatal("cannot set up", step)
-		}
-		identity, err := Identity("clang")
-		if again, _ := Identity("clang"); err != nil || seen[identity] || again != identity {
-			t.Errorf("%v: got %s, then %s, and the error %v", step, identity, again, err)
-		}
-		seen[identity] = true
-	}
 }
 
 func TestIsWrapper(t *testing.T) {

@@ -123,7 +123,7 @@ func check(order errand.Order) error {
 }
 
 // meet returns the path of what is identical to a need, or "".
-func (w Worker) meet(ctx context.Context, contents cache.Contents, need errand.Need, jobs []plan.Job) string {
+func (w Worker) meet(ctx context.Context, contents *cache.Contents, need errand.Need, jobs []plan.Job) string {
 	digestOf := contents.File
 	if need.Tool.Name != "" {
 		digestOf = func(path string) ([sha256.Size]byte, error) { return contents.Tool(ctx, path) }

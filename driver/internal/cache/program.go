@@ -1,0 +1,176 @@
+package cache
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os/exec"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/tricc/tricc/driver/internal/store"
+)
+
+// A program is what is known of a tool for as long as the stamps of its files stay the same.
+type program struct {
+	// isWrapper is set if it runs another program, or may. Nothing that it says or makes is then kept.
+	isWrapper bool
+	// version is its answer to --version.
+	version string
+	// files are the tool and all the libraries that it loads. Debian's clang is a small stub, and the compiler
+	// is in libLLVM and libclang-cpp, which folds constants with the system's libm.
+	files []snapshot
+	// rivals and folders are the places where other libraries could come to be preferred.
+	rivals  []snapshot
+	folders []libraryFolder
+	// digest is that of the files, and sharedDigest leaves out any that [isAside]. Both are zero until needed.
+	digest, sharedDigest digest
+
+	// isSettled is set if the stamps vouch for the files, so that all this can be kept.
+	isSettled bool
+}
+
+func (p *program) code(c *codec) {
+	c.flag(&p.isWrapper)
+	c.text(&p.version)
+	list(c, &p.files, (*snapshot).code)
+	list(c, &p.rivals, (*snapshot).code)
+	list(c, &p.folders, func(f *libraryFolder, c *codec) {
+		f.code(c)
+		list(c, &f.rivals, (*snapshot).code)
+	})
+	c.digest(&p.digest)
+	c.digest(&p.sharedDigest)
+}
+
+func (s *snapshot) code(c *codec) {
+	c.text(&s.path)
+	c.numbers(&s.Device, &s.Inode, &s.Kind, &s.Size, &s.Modified, &s.Changed)
+}
+
+// watched returns the files whose change would make it another program.
+func (p *program) watched() []snapshot {
+	files := slices.Concat(p.files, p.rivals)
+	for _, folder := range p.folders {
+		files = append(files, folder.rivals...)
+	}
+	return files
+}
+
+// A toolRecord guards a program, which is examined once and whose digests are taken once.
+type toolRecord struct {
+	sync.Mutex
+	*program
+}
+
+// withProgram lends what is known of a tool to a function.
+func (c *Contents) withProgram(ctx context.Context, path string, use func(*program) error) error {
+	entry, _ := c.tools.LoadOrStore(path, new(toolRecord))
+	record := entry.(*toolRecord)
+	record.Lock()
+	defer record.Unlock()
+	if record.program == nil {
+		p, err := c.recall(ctx, c.disk.resolve(path))
+		if err != nil {
+			return err
+		}
+		record.program = p
+	}
+	return use(record.program)
+}
+
+func (c *Contents) programKey(path string) store.Key {
+	h := store.NewHasher("tool", path)
+	for _, name := range [...]string{"LD_LIBRARY_PATH", "LD_PRELOAD"} {
+		h.Strings(append(lookUp(c.env, name), name)...)
+	}
+	return h.Key()
+}
+
+func (c *Contents) remember(p *program) {
+	if p.isSettled {
+		c.disk.store.Put(c.programKey(p.files[0].path), encode(p.code))
+	}
+}
+
+func (c *Contents) recall(ctx context.Context, path string) (*program, error) {
+	p := &program{isSettled: true}
+	if value, ok := c.disk.store.Get(c.programKey(path)); ok && decode(value, p.code) && c.isCurrent(p) {
+		return p, nil
+	}
+	if store.IsWrapper(path) {
+		return &program{isWrapper: true}, nil
+	}
+	// Examining a program is worth while only if it need not be done again.
+	if !c.disk.store.Writable() {
+		return nil, errUnwritable
+	}
+	p, err := c.examine(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot tell what %s runs: %w", path, err)
+	}
+	c.remember(p)
+	return p, nil
+}
+
+func (c *Contents) isCurrent(p *program) bool {
+	differs := func(then snapshot) bool { return c.look(then.path).Stamp != then.Stamp }
+	return !slices.ContainsFunc(p.files, differs) && !slices.ContainsFunc(p.rivals, differs) &&
+		!slices.ContainsFunc(p.folders, func(f libraryFolder) bool { return differs(f.snapshot) && slices.ContainsFunc(f.rivals, differs) })
+}
+
+// examine watches a program run. A wrapper may know the answer to --version, but has to pass on an option that no tool has.
+func (c *Contents) examine(ctx context.Context, path string) (*program, error) {
+	p := &program{files: []snapshot{c.look(path)}}
+	watch := func(option string) (answer string, alone bool, err error) {
+		cmd := exec.CommandContext(ctx, path, option)
+		cmd.Dir, cmd.Env, cmd.WaitDelay = c.disk.dir, ToolEnvironment(c.env), time.Second
+		return runWatched(cmd)
+	}
+	var refusesAlone bool
+	var running sync.WaitGroup
+	running.Go(func() { _, refusesAlone, _ = watch("-print-nothing-known") })
+	errLoading := c.readLibraries(ctx, p, path)
+	version, answersAlone, err := watch("--version")
+	running.Wait()
+	p.version, p.isWrapper = version, !answersAlone || !refusesAlone
+	p.isSettled = !slices.ContainsFunc(p.watched(), func(f snapshot) bool { return !f.Vouches(c.disk.resolve(f.path)) })
+	// A wrapper that fails may not have come as far as its tool.
+	return p, errors.Join(errLoading, err, context.Cause(ctx))
+}
+
+// identify returns a tool with its digests.
+func (c *Contents) identify(ctx context.Context, path string) (identified program, err error) {
+	err = c.withProgram(ctx, path, func(p *program) (err error) {
+		if p.isWrapper {
+			return fmt.Errorf("%s is a wrapper, and tricc cannot tell what it runs; name the real program instead", path)
+		}
+		if p.digest == (digest{}) {
+			err = c.measure(p)
+		}
+		identified = *p
+		return err
+	})
+	return identified, err
+}
+
+func (c *Contents) measure(p *program) (err error) {
+	if !c.disk.store.Writable() {
+		return errUnwritable
+	}
+	all, shared := store.NewHasher(), store.NewHasher()
+	for i := range p.files {
+		file := &p.files[i]
+		file.method = quick
+		if file.digest, err = c.disk.digest(file.path, measure{file.Stamp, quick}); err != nil {
+			return err
+		}
+		if all.Bytes(file.digest[:]); i == 0 || !isAside(file.path) {
+			shared.Bytes(file.digest[:])
+		}
+	}
+	p.digest, p.sharedDigest = all.Key(), shared.Key()
+	c.remember(p)
+	return nil
+}
