@@ -95,7 +95,7 @@ func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 func (b *build) standIn() *build {
 	other, c := *b, *b.Command
 	other.Command = &c
-	languages := c.Languages()
+	languages := c.Languages
 	switch {
 	case languages != nil:
 	case b.target.Family == target.Vulkan:

@@ -156,3 +156,21 @@ func FuzzRead(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkGrowthInMembers(b *testing.B) {
+	for _, n := range []int{10000, 100000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			var names, members strings.Builder
+			for i := range n {
+				members.WriteString(member(fmt.Sprint("/", names.Len()), "body"))
+				fmt.Fprintf(&names, "a_member_with_a_long_name_%d.o/\n", i)
+			}
+			data := []byte(magic + member("//", names.String()) + members.String())
+			for b.Loop() {
+				if got, err := Read("x.a", data); err != nil || len(got) != n {
+					b.Fatal(len(got), err)
+				}
+			}
+		})
+	}
+}

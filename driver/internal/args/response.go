@@ -28,7 +28,7 @@ const (
 //
 // Unlike clang, it takes a missing file or an unclosed quote for an error.
 func Expand(words []string, dir string) (expanded []string, files []string, err error) {
-	e := expander{dir: dir, words: make([]string, 0, len(words))}
+	e := expander{dir: dir, words: make([]string, 0, len(words)), isListed: map[string]bool{}}
 	if err := e.expand(words, nil); err != nil {
 		return nil, nil, err
 	}
@@ -39,6 +39,7 @@ type expander struct {
 	dir       string
 	words     []string
 	files     []string
+	isListed  map[string]bool
 	filesRead int
 	bytesRead int
 }
@@ -106,8 +107,8 @@ func (e *expander) read(path string) ([]string, fs.FileInfo, error) {
 	if e.bytesRead += len(data); e.bytesRead > maxResponseBytes {
 		return nil, nil, fmt.Errorf("response files hold more than %d MiB in all", maxResponseBytes>>20)
 	}
-	if !slices.Contains(e.files, path) {
-		e.files = append(e.files, path)
+	if !e.isListed[path] {
+		e.files, e.isListed[path] = append(e.files, path), true
 	}
 
 	// Without a byte-order mark the bytes stay as they are: paths need not be UTF-8.
@@ -120,6 +121,11 @@ func (e *expander) read(path string) ([]string, fs.FileInfo, error) {
 	}
 	words, err := splitWords(data)
 	return words, info, err
+}
+
+// Line returns the line of a response file that holds a word.
+func Line(word string) string {
+	return `"` + strings.ReplaceAll(strings.ReplaceAll(word, `\`, `\\`), `"`, `\"`) + "\"\n"
 }
 
 // splitWords applies GNU response-file quoting: either kind of quote protects

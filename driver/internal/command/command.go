@@ -40,7 +40,9 @@ type Command struct {
 	Offload Offload
 
 	// Inputs are files and -l libraries, in their order.
-	Inputs         []Input
+	Inputs []Input
+	// Languages are those of the sources among them, each once.
+	Languages      []target.Format
 	LibraryFolders []string
 	ResponseFiles  []string
 	Output         string

@@ -55,9 +55,8 @@ func (c *Command) TripleOfLanguage() string {
 	return ""
 }
 
-// Languages returns those of the sources, each once.
-func (c *Command) Languages() (list []target.Format) {
-	for _, in := range c.Inputs {
+func languagesOf(inputs []Input) (list []target.Format) {
+	for _, in := range inputs {
 		if in.format().IsSource() && !slices.Contains(list, in.format()) {
 			list = append(list, in.format())
 		}
@@ -77,8 +76,8 @@ func IsCFamily(language target.Format) bool {
 func (c *Command) FlagsFor(language target.Format) []string {
 	return slices.DeleteFunc(slices.Clone(c.FrontEnd), func(flag string) bool {
 		option, standard, _ := strings.Cut(flag, "=")
-		wants := func(in Input) bool { return in.format().IsSource() && isStandardOf(standard, in.format()) }
-		return (option == "-std" || option == "-cl-std") && !isStandardOf(standard, language) && slices.ContainsFunc(c.Inputs, wants)
+		wants := func(other target.Format) bool { return isStandardOf(standard, other) }
+		return (option == "-std" || option == "-cl-std") && !isStandardOf(standard, language) && slices.ContainsFunc(c.Languages, wants)
 	})
 }
 

@@ -216,6 +216,7 @@ func (p *parser) warnUnused(options []string, reason string) {
 }
 
 func (p *parser) finish() (*Command, error) {
+	p.Languages = languagesOf(p.Inputs)
 	p.finishForwarding()
 	p.finishDependencies()
 	if p.Mode != Link {

@@ -51,12 +51,12 @@ func (c *Command) Shader() (Shader, error) {
 		return Shader{}, err
 	}
 	s := Shader{Entry: cmp.Or(c.EntryPoint, "main")}
-	var macros []string
+	var macros []args.Arg
 	var strict bool
 	for _, arg := range list {
 		switch value := valueOf(arg); arg.Name {
 		case "-D", "-U":
-			macros = changeMacros(macros, arg.Name, value)
+			macros = append(macros, arg)
 		case "-O", "-O0", "-O4", "-Ofast":
 			s.Flags = append(s.Flags, shaderLevel(c.Optimise, value))
 		case "-std=":
@@ -85,7 +85,7 @@ func (c *Command) Shader() (Shader, error) {
 	if strict {
 		s.Flags = append(s.Flags, "-Werror")
 	}
-	s.Flags = append(s.Flags, macros...)
+	s.Flags = append(s.Flags, definitions(macros)...)
 	s.search(list)
 	for _, word := range c.Glslc {
 		s.pass(word)
@@ -126,17 +126,22 @@ const plainShaderOptions = `
 	-flimit -fnan-clamp -fpreserve-bindings -fresource-set-binding -fcbuffer-binding-base -fimage-binding-base
 	-fsampler-binding-base -fssbo-binding-base -ftexture-binding-base -fuav-binding-base -fubo-binding-base`
 
-// changeMacros applies -D or -U as clang would. Glslc has no -U, and would define a bare name as nothing.
-func changeMacros(macros []string, option, value string) []string {
-	nameOf := func(macro string) string { return macro[:strings.IndexAny(macro+"=", "=(")] }
-	macros = slices.DeleteFunc(macros, func(macro string) bool { return nameOf(macro) == "-D"+nameOf(value) })
-	switch {
-	case option == "-U":
-		return macros
-	case !strings.Contains(value, "="):
-		value += "=1"
+// definitions applies -D and -U as clang would. Glslc has no -U, and would define a bare name as nothing.
+func definitions(macros []args.Arg) (flags []string) {
+	settled := map[string]bool{}
+	for _, arg := range slices.Backward(macros) {
+		value := valueOf(arg)
+		name := value[:strings.IndexAny(value+"=", "=(")]
+		if !strings.Contains(value, "=") {
+			value += "=1"
+		}
+		if !settled[name] && arg.Name == "-D" {
+			flags = append(flags, "-D"+value)
+		}
+		settled[name] = true
 	}
-	return append(macros, "-D"+value)
+	slices.Reverse(flags)
+	return flags
 }
 
 // shaderLevel picks one of glslc's three.

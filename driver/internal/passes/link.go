@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target/prepare"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/triples"
@@ -38,7 +39,7 @@ func (l *LinkSPIRV) run(job files) error {
 	}
 	var inputs []link.Input
 	for i, name := range l.Names {
-		if i >= l.Listed || needed[listEntry(job.inputs[i])] {
+		if i >= l.Listed || needed[args.Line(job.inputs[i])] {
 			module, err := readModule(name, job.inputs[i])
 			if err != nil {
 				return err

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
+	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/inspect"
@@ -59,23 +59,16 @@ func (s *Select) run(job files) error {
 	if err := s.checkDuplicates(chosen, symbols); err != nil {
 		return err
 	}
+	lists := map[int][]byte{}
+	for _, i := range chosen {
+		lists[s.Units[i].List] = append(lists[s.Units[i].List], args.Line(job.inputs[i])...)
+	}
 	for list, path := range job.outputs {
-		var text strings.Builder
-		for _, i := range chosen {
-			if s.Units[i].List == list {
-				text.WriteString(listEntry(job.inputs[i]))
-			}
-		}
-		if err := os.WriteFile(path, []byte(text.String()), 0o666); err != nil {
+		if err := os.WriteFile(path, lists[list], 0o666); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// listEntry returns the line of a response file that names a path.
-func listEntry(path string) string {
-	return `"` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(path) + "\"\n"
 }
 
 func symbolsOf(format target.Format, data []byte) ([]bitcode.Symbol, error) {

@@ -82,3 +82,28 @@ func TestSelect(t *testing.T) {
 		})
 	}
 }
+
+// Each member needs the one before it, which is the worst order for a linker that goes through a library once.
+func BenchmarkGrowthOfSelection(b *testing.B) {
+	for _, n := range []int{1000, 10000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			dir, selection := b.TempDir(), &Select{}
+			var inputs []string
+			for i := range n {
+				u := unit{OnDemand, fmt.Sprintf("T:f%d U:f%d", i+1, i)}
+				if i == n-1 {
+					u.need = Always
+				}
+				selection.Units, inputs = append(selection.Units, Unit{Format: target.IR, Need: u.need}), append(inputs, fmt.Sprintf("%s/%d", dir, i))
+				if err := os.WriteFile(inputs[i], []byte(u.ir()), 0o666); err != nil {
+					b.Fatal(err)
+				}
+			}
+			for b.Loop() {
+				if err := Run(Job(selection, "out", inputs), inputs, []string{dir + "/list"}, store.Store{}); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -22,14 +22,15 @@ func (in Input) isShader() bool {
 
 // checkFlavour keeps Vulkan's inputs to Vulkan's targets, and all others from them.
 func (p *planner) checkFlavour(in Input) error {
+	if in.Format == "" || in.isShader() == p.isVulkan() {
+		return nil
+	}
 	const named = "--target=vulkan1.1, or a later release"
 	isForeign := func(other Input) bool {
 		return other.Format != "" && other.Format != target.Archive && !other.isShader()
 	}
 	shader, foreign := slices.IndexFunc(p.Files, Input.isShader), slices.IndexFunc(p.Files, isForeign)
 	switch {
-	case in.Format == "", in.isShader() == p.isVulkan():
-		return nil
 	case p.Mode == command.Link && shader >= 0 && foreign >= 0:
 		return fmt.Errorf("cannot link %s, which is %s, with %s, which is %s; no runtime takes both, so build them apart",
 			p.Files[foreign].Name, p.Files[foreign].flavour(), p.Files[shader].Name, p.Files[shader].flavour())
@@ -62,7 +63,9 @@ func (p *planner) checkFlavours() bool {
 			p.check(fmt.Errorf("%s: a shader takes no library or archive; #include the code that it shares", cmp.Or(in.Name, "-l"+in.Library)))
 		}
 		for _, unit := range append([]Input{in}, in.Members...) {
-			p.check(p.checkFlavour(unit))
+			if !p.check(p.checkFlavour(unit)) {
+				return false
+			}
 		}
 	}
 	return p.err == nil

@@ -93,11 +93,11 @@ func (p *planner) shipHeaders() []string {
 		path := plan.Scratch + f.FlatName()
 		all, paths = append(all, plan.File{Path: path, Data: f.Data}), append(paths, path)
 	}
-	if !p.taken[overlay] {
+	if p.taken[overlay] == 0 {
 		p.plan.Files = append(p.plan.Files, all...)
 	}
 	for _, path := range paths {
-		p.taken[path] = true
+		p.taken[path] = 1
 	}
 	return paths
 }

@@ -25,7 +25,10 @@ type lowering struct {
 // generate joins a module with the device libraries, and makes code of it.
 func (p *planner) generate(l lowering) string {
 	tc := p.tc
-	l.libraries = p.deviceLibraries()
+	if p.libraries == nil {
+		p.libraries = p.deviceLibraries()
+	}
+	l.libraries = p.libraries
 	pass := &passes.Prepare{
 		Target: tc.Target, Whole: l.whole, Lower: true, Extensions: tc.Extensions(),
 		SpecConstants: p.SpecConstants, RequiredSpecConstants: p.wantedOfIR,

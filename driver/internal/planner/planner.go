@@ -47,8 +47,10 @@ type planner struct {
 	plan plan.Plan
 	err  error
 
-	// taken holds the paths of the intermediate files so far.
-	taken map[string]bool
+	// taken holds the paths of the intermediate files so far, and how often each was asked for.
+	taken map[string]int
+	// libraries are the target's device libraries, once they are planned.
+	libraries []string
 	// headerLists are the compiler's depfiles for the output being planned.
 	headerLists []string
 	// found are the files that the build reads, and that the command line did not name by path.
@@ -120,11 +122,13 @@ func (p *planner) temp(subject, step, extension string) string {
 }
 
 func (p *planner) unique(start, extension string) string {
-	path := start + extension
-	for n := 2; p.taken[path]; n++ {
-		path = start + "-" + strconv.Itoa(n) + extension
+	wanted := start + extension
+	path := wanted
+	for p.taken[path] > 0 {
+		p.taken[wanted]++
+		path = start + "-" + strconv.Itoa(p.taken[wanted]) + extension
 	}
-	p.taken[path] = true
+	p.taken[path] = 1
 	return path
 }
 

@@ -29,7 +29,7 @@ type artifact struct {
 
 // New starts a plan. The request supplies what does not depend on a target.
 func New(ctx context.Context, r Request) *Builder {
-	p := planner{Request: r, ctx: ctx, taken: map[string]bool{}}
+	p := planner{Request: r, ctx: ctx, taken: map[string]int{}}
 	p.plan = plan.Plan{Dir: r.Dir, Verbose: r.Verbose, Parallel: r.Parallel, TimeReport: r.TimeReport}
 	return &Builder{p}
 }
@@ -39,6 +39,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	// What a failed try appends to shared lists lies beyond their ends, where the next try writes over it.
 	p := b.p
 	p.Request, p.tc, p.taken, p.model, p.wantedOfIR = r, tc, maps.Clone(p.taken), "", nil
+	p.libraries = nil
 	p.plan.Warnings = append(p.plan.Warnings, r.Warnings...)
 	p.plan.Reads = append(p.plan.Reads, p.namedFiles()...)
 	switch {

@@ -35,7 +35,7 @@ func (p *planner) linkSPIRV(groups [kinds]group, output string) string {
 	var compiled group
 	if g := groups[kindIR]; g.paths != nil {
 		ir, name := g.paths[0], strings.Join(g.names, ", ")
-		if len(g.paths) > 1 || g.list != "" || !g.compiled {
+		if len(g.paths) > 1 || g.lists != nil || !g.compiled {
 			ir = p.mergeIR(g, output)
 		}
 		compiled = group{names: []string{name}, paths: []string{p.generate(lowering{ir: ir, subject: g.names[0], to: target.SPIRVFile})}}

@@ -3,13 +3,17 @@ package runner
 import (
 	"bytes"
 	"context"
+	"crypto/rand"
 	"errors"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
+	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/toolchains"
 )
 
 // A process is a tool that has been started.
@@ -41,11 +45,42 @@ func (r run) start(ctx context.Context, job plan.Job, stdin *os.File) (*process,
 		// Naming the frames of a stack dump takes seconds, and it would not be shown.
 		p.Env = append(p.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
-	err := p.Start()
+	err := r.shorten(p.Cmd, job.Tool.Name)
+	if err == nil {
+		err = p.Start()
+	}
 	if err != nil {
 		stop()
 	}
 	return p, err
+}
+
+// shorten moves the words of a long command to response files, as LLVM's tools take those. Clang would
+// drop an empty word there, so each of them stays, between two files.
+func (r run) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
+	const longest = 30 << 10 // Windows has the least room
+	size := 0
+	for _, word := range cmd.Args {
+		size += len(word) + len(` ""`)
+	}
+	if size <= longest || !slices.Contains([]toolchains.Program{toolchains.Clang, toolchains.LLVMLink, toolchains.LLD}, tool) {
+		return nil
+	}
+	short := []string{cmd.Args[0]}
+	var text []byte
+	for _, word := range append(cmd.Args[1:], "") {
+		if word != "" {
+			text = append(text, args.Line(word)...)
+			continue
+		}
+		path := filepath.Join(r.scratch, rand.Text()+".rsp")
+		if err := os.WriteFile(path, text, 0o666); err != nil {
+			return err
+		}
+		short, text = append(short, "@"+path, ""), text[:0]
+	}
+	cmd.Args = short[:len(short)-1]
+	return nil
 }
 
 // startEarly returns nil if the tool cannot be started; the usual start will then say why.

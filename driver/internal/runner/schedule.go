@@ -3,11 +3,11 @@ package runner
 import (
 	"bytes"
 	"cmp"
+	"container/heap"
 	"context"
 	"errors"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"time"
 
@@ -66,12 +66,25 @@ func tasksOf(jobs []plan.Job) []*task {
 	return tasks
 }
 
+// A queue is a heap of tasks in plan order, which finishes one file before it starts the next.
+type queue []*task
+
+func (q *queue) Len() int           { return len(*q) }
+func (q *queue) Less(i, j int) bool { return (*q)[i].index < (*q)[j].index }
+func (q *queue) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
+func (q *queue) Push(t any)         { *q = append(*q, t.(*task)) }
+
+func (q *queue) Pop() any {
+	last := (*q)[len(*q)-1]
+	*q = (*q)[:len(*q)-1]
+	return last
+}
+
 // A scheduler runs tasks in parallel. Only the goroutine that calls its methods touches it.
 type scheduler struct {
 	run
 	tasks []*task
-	// ready is in plan order, which finishes one file before it starts the next.
-	ready []*task
+	ready queue
 	done  chan *task
 	limit int
 	// active counts the tasks that are running, and warm the tools that were started early.
@@ -135,8 +148,8 @@ func (r run) jobs(ctx context.Context) ([]*task, error) {
 
 func (s *scheduler) startReady(ctx context.Context) {
 	for len(s.ready) > 0 && ctx.Err() == nil && (s.ready[0].early != nil || s.claimSlot()) {
-		t := s.ready[0]
-		s.ready, t.state = s.ready[1:], running
+		t := heap.Pop(&s.ready).(*task)
+		t.state = running
 		if s.active++; t.early != nil {
 			s.warm--
 		}
@@ -187,8 +200,7 @@ func (s *scheduler) finish(t *task, ok bool) {
 		case !ok:
 			s.finish(follower, false)
 		case follower.waitsFor == 0:
-			at, _ := slices.BinarySearchFunc(s.ready, follower, func(a, b *task) int { return a.index - b.index })
-			s.ready = slices.Insert(s.ready, at, follower)
+			heap.Push(&s.ready, follower)
 		}
 	}
 }

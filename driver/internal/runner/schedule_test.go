@@ -15,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
@@ -156,4 +157,22 @@ func tokenPipe(t *testing.T, style, path string) (reader, writer *os.File, addre
 	}
 	t.Cleanup(func() { named.Close() })
 	return named, named, "fifo:" + path
+}
+
+// Each file goes through two jobs that do next to nothing, so the second is ready ahead of all other files' first.
+func BenchmarkGrowthOfSchedules(b *testing.B) {
+	for _, n := range []int{2000, 20000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			p := &plan.Plan{}
+			for i := range n {
+				check := passes.Job(&passes.Select{}, "subject", []string{fmt.Sprint(i)})
+				p.Jobs = append(p.Jobs, check, check)
+			}
+			for b.Loop() {
+				if _, err := runPlan(b.Context(), p); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
 }

@@ -91,7 +91,7 @@ func (r run) toolHere(ctx context.Context, t *task) (err error) {
 	}
 	job, printed, said := t.Job, &p.printed, &p.said
 	// What a tool prints, such as a dump that -Xclang asked for, must not mix with an output.
-	if err != nil || slices.ContainsFunc(r.Outputs, func(o plan.Output) bool { return o.To == plan.Stdout }) {
+	if err != nil || printed.Len() > 0 && slices.ContainsFunc(r.Outputs, func(o plan.Output) bool { return o.To == plan.Stdout }) {
 		said.Write(printed.Bytes())
 	} else if _, err := printed.WriteTo(r.Stdout); err != nil {
 		return cannotWrite(plan.Stdout, err)
