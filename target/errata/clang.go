@@ -10,6 +10,6 @@ func inClang() []Erratum {
 		ID: UnionPadding, In: LLVM, Targets: bothGPUs(),
 		Fault:    "a union is passed and returned as one of its members, and loses the bytes that are padding in that member",
 		Upstream: "clang/lib/CodeGen/Targets/AMDGPU.cpp, NVPTX.cpp",
-		Cure:     Cure{Pass: "such objects travel as plain words"},
+		Cure:     Cure{Pass: "the padding becomes fields"},
 	}}
 }

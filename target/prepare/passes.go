@@ -24,6 +24,11 @@ func (p pass) step(u unit) error {
 	return nil
 }
 
+// beforeOptimising lists the passes for a module that will be optimised by itself, and linked later.
+func beforeOptimising() []pass {
+	return []pass{{edit: unit.fillUnions, erratum: errata.UnionPadding}}
+}
+
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.
 func beforeLinking() []pass {
 	return []pass{
@@ -32,8 +37,7 @@ func beforeLinking() []pass {
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
-		{run: unit.copyWholeObjects, erratum: errata.UnionPadding},
-		{run: unit.carryWholeObjects, erratum: errata.UnionPadding},
+		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 	}
 }
 

@@ -18,6 +18,8 @@ type Options struct {
 	// if the module lacks one of those that are required.
 	SpecConstants         map[uint32]string `json:"spec_constants,omitempty"`
 	RequiredSpecConstants []uint32          `json:"required_spec_constants,omitempty"`
+	// Errata are the faults of the tools that passes must cure.
+	Errata []errata.ID `json:"errata,omitempty"`
 	// Lower is set if the module goes on to the code generator, and so not to another link of IR.
 	// The remaining options count only then.
 	Lower bool `json:"lower,omitempty"`
@@ -25,8 +27,6 @@ type Options struct {
 	Extensions []string `json:"extensions,omitempty"`
 	// Libraries are the paths of the device libraries that will be linked.
 	Libraries []string `json:"-"`
-	// Errata are the faults of the tools that passes must cure.
-	Errata []errata.ID `json:"errata,omitempty"`
 	// Optimised is set if the module has been through the optimiser.
 	Optimised bool `json:"optimised,omitempty"`
 	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.
@@ -62,7 +62,7 @@ func Module(text string, o Options) (string, error) {
 	m.internalize()
 	m.dropUnreached()
 	if !o.Lower {
-		return m.String(), nil
+		return runPasses(m.String(), o, beforeOptimising())
 	}
 	for _, pass := range []func() error{
 		m.checkProcessor, m.checkCodeObjectVersion, m.checkFeatures, m.checkConversions,

@@ -97,6 +97,9 @@ func (p *planner) prepareForLink(ir, subject string) string {
 	if p.Mode != command.Link { // a link sets them once, for all its modules
 		pass.SpecConstants = p.SpecConstants
 	}
+	if p.EmitLLVM || p.LTO && p.Mode == command.Assembly { // the optimiser comes before the link
+		pass.Errata = p.tc.Errata.Passes()
+	}
 	return p.pass(pass, subject, target.IR, ir)
 }
 
