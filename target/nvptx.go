@@ -1,6 +1,11 @@
 package target
 
-import "github.com/tricc/tricc/triples"
+import (
+	"strconv"
+	"strings"
+
+	"github.com/tricc/tricc/triples"
+)
 
 // nvcc says compute_NN for the PTX of sm_NN. LLVM has one name for both.
 const (
@@ -68,4 +73,20 @@ func (r nvidiaRow) processor() Processor {
 		MinPTX:   triples.Version{Major: r.ptxMajor, Minor: r.ptxMinor},
 		MinLLVM:  r.minLLVM,
 	}
+}
+
+// Capability returns the number in the name of an NVIDIA processor, such as 90 for sm_90a, and 0 for any other.
+func (p Processor) Capability() int {
+	number, _ := strconv.Atoi(strings.TrimRight(strings.TrimPrefix(p.Name, realPrefix), "af"))
+	return number
+}
+
+// OldestPTX returns the version that tricc writes for an NVIDIA processor, unless a module needs a later one.
+func (p Processor) OldestPTX() triples.Version {
+	// The supplement's warp-level instructions need this much.
+	shuffles := triples.Version{Major: 6, Minor: 3}
+	if p.MinPTX.Compare(shuffles) > 0 {
+		return p.MinPTX
+	}
+	return shuffles
 }

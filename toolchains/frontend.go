@@ -91,7 +91,7 @@ func (t *Toolchain) frontEnd(name string, s Source, out target.Format, action []
 	if err != nil {
 		return Stage{}, err
 	}
-	return Stage{Name: name, Tool: t.Compiler.Tool, Args: slices.Concat(args, t.Errata.FrontEnd(), s.Flags, action, []string{"-x", language}), Out: out}, nil
+	return Stage{Name: name, Tool: t.Compiler.Tool, Args: slices.Concat(args, t.allBuiltins(), t.Errata.FrontEnd(), s.Flags, action, []string{"-x", language}), Out: out}, nil
 }
 
 func (t *Toolchain) openCLArgs(s Source) (args []string, language string, err error) {

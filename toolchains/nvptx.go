@@ -2,26 +2,40 @@ package toolchains
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/ptx"
 	"github.com/tricc/tricc/triples"
 )
 
 // nvptxArgs asks for the oldest PTX that will do, since a driver refuses PTX newer than itself.
 func (t *Toolchain) nvptxArgs() []string {
-	// The supplement's warp-level instructions need this much.
-	shuffles := triples.Version{Major: 6, Minor: 3}
-	version := slices.MaxFunc([]triples.Version{shuffles, t.Target.Processor.MinPTX, t.settings.PTXVersion}, triples.Version.Compare)
+	version := slices.MaxFunc([]triples.Version{t.Target.Processor.OldestPTX(), t.settings.PTXVersion}, triples.Version.Compare)
 	return []string{
-		"-Xclang", "-target-feature", "-Xclang", fmt.Sprintf("+ptx%d%d", version.Major, version.Minor),
+		"-Xclang", "-target-feature", "-Xclang", "+" + ptx.Feature(version),
 		// A toolkit that clang finds by itself would raise the version.
 		"--cuda-path=" + os.DevNull,
 		// With -g, clang 15 would write a form of .file that ptxas refuses.
 		"-fno-dwarf-directory-asm",
 	}
+}
+
+// newestPTX is the last version that each release of clang knows. Any later release knows the last row's.
+var newestPTX = [...]struct{ llvm, major, minor int }{
+	{15, 7, 5}, {16, 7, 8}, {17, 8, 1}, {18, 8, 3}, {19, 8, 5}, {20, 8, 7}, {22, 9, 0}, {23, 9, 3},
+}
+
+// allBuiltins lets a source use NVIDIA's built-in functions of any version of PTX. The code generator
+// gets only the version that those in use need.
+func (t *Toolchain) allBuiltins() (args []string) {
+	for _, row := range newestPTX {
+		if t.Target.Family == target.NVPTX && row.llvm <= t.Compiler.Major {
+			args = []string{"-Xclang", "-target-feature", "-Xclang", "+" + ptx.Feature(triples.Version{Major: row.major, Minor: row.minor})}
+		}
+	}
+	return args
 }
 
 func (t *Toolchain) lowerNVPTX(ctx context.Context, l Lowering) ([]Stage, error) {
@@ -40,5 +54,24 @@ func (t *Toolchain) lowerNVPTX(ctx context.Context, l Lowering) ([]Stage, error)
 		args = append(args, "-O0")
 	}
 	assemble, err := t.stage(ctx, "assemble", Ptxas, target.Cubin, append(args, l.PtxasFlags...)...)
+	assemble.Noise = declaredFirst
 	return append(stages, assemble), err
+}
+
+// declaredFirst is said of a variable that is declared before its definition, as one in a cycle must be.
+const declaredFirst = "ptxas warning : Unresolved extern variable"
+
+// JudgeAssembly returns the stage in which ptxas checks PTX with inline assembly, if it is installed.
+// The PTX may be a part of a program.
+func (t *Toolchain) JudgeAssembly(ctx context.Context, whole bool) (_ Stage, installed bool) {
+	args := []string{"-arch=" + t.Target.Processor.Name, "-O0", "--disable-warnings"}
+	if !whole {
+		args = append(args, "--compile-only")
+	}
+	stage, err := t.stage(ctx, "check assembly", Ptxas, "", args...)
+	stage.Failure = "its inline assembly does not assemble for " + t.Target.Processor.Name +
+		"; correct it, or name a later processor, or a later version of PTX as in --cuda-feature=+ptx87 (-save-temps keeps the PTX)"
+	stage.Excuses = []string{"Unsupported .version", "is not defined for option 'gpu-name'"}
+	// Current releases take no 32-bit code, and no constant argument of NVIDIA's OpenCL in a part.
+	return stage, err == nil && t.Target.PointerBits == 64 && (whole || t.Target.Triple.OS != triples.NVCL)
 }

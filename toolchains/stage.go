@@ -24,6 +24,8 @@ type Stage struct {
 	Piped string
 	// Failure explains a refusal by the tool, where its own words would not tell the user enough.
 	Failure string
+	// Excuses are what a checking tool says when it is too old or too new to judge the input.
+	Excuses []string
 	// Noise starts a harmless message that the tool has no option to leave out.
 	Noise string
 }

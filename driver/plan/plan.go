@@ -65,6 +65,11 @@ type Job struct {
 	// Early marks a tool that opens no other input before it has read Stdin to its end, and so may
 	// be started before any of them exists.
 	Early bool `json:"early,omitempty"`
+	// Features is one of Inputs, or "". An earlier job lists there, a word each, the target features
+	// that the code turns out to need, and clang gets those too. Most often there are none.
+	Features string `json:"features,omitempty"`
+	// SkipsEmpty marks a check that is left out if its first input is empty.
+	SkipsEmpty bool `json:"skips_empty,omitempty"`
 
 	// Pass is set in place of Tool. Its name and options are private to this release of tricc.
 	Pass    string          `json:"pass,omitempty"`
@@ -87,6 +92,8 @@ type Job struct {
 	Reusable bool `json:"reusable,omitempty"`
 	// Failure explains a tool's refusal, where the tool's own words would not tell the user enough.
 	Failure string `json:"failure,omitempty"`
+	// Excuses are what a checking tool says when it cannot judge the input. The check then passes.
+	Excuses []string `json:"excuses,omitempty"`
 	// Hint follows the messages of a tool that fails, if they have one of its symptoms.
 	Hint Hint `json:"hint,omitzero"`
 	// Noise starts the lines of the tool's messages that are not shown.

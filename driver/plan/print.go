@@ -26,6 +26,12 @@ func (j Job) String() string {
 		if j.Stdin != "" {
 			line += " < " + quote(j.Stdin)
 		}
+		if j.Features != "" {
+			line += " # and any features in " + quote(j.Features)
+		}
+		if j.SkipsEmpty {
+			line += " # unless that input is empty"
+		}
 		return line
 	}
 	line := "# in tricc: " + j.Pass + " " + quote(j.Inputs...)

@@ -41,7 +41,7 @@ func units() []unit {
 		"math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/remainder.cl",
 		"math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl",
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
-		"math/fract.cl", "common/saturate.cl",
+		"math/fract.cl", "common/saturate.cl", "common/int128.cl",
 	}
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(
@@ -53,7 +53,8 @@ func units() []unit {
 		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,
 			[]string{"amdgcn/memory.cl", "common/address_space.cl", "common/atomic_relaxed.cl", "common/atomic_c11.cl"},
-			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl", "common/saturate.cl"},
+			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl"},
+			[]string{"common/saturate.cl", "common/int128.cl"},
 		)},
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,

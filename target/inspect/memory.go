@@ -5,6 +5,8 @@ type node struct {
 	isFunction bool
 	// local and frame are the sizes of the local and private variables that it declares.
 	local, frame size
+	// shared lists the local ones, in PTX.
+	shared []ptxPlacement
 	// grows marks a function whose frame is sized at run time, and callsIndirectly one that may
 	// reach more than it names.
 	grows, callsIndirectly bool
@@ -47,18 +49,26 @@ func (k *Kernel) setMemory(n *node) {
 
 func (n *node) localMemory(k *Kernel) size {
 	var total size
-	n.reachedBy = k
-	for work := []*node{n}; len(work) > 0; work = work[1:] {
-		if total = total.plus(work[0].local); work[0].callsIndirectly {
+	for _, reached := range n.reach(k) {
+		if total = total.plus(reached.local); reached.callsIndirectly {
 			total = unknown
-		}
-		for _, used := range work[0].uses {
-			if used.reachedBy != k {
-				used.reachedBy, work = k, append(work, used)
-			}
 		}
 	}
 	return total
+}
+
+// reach returns the node and all that it uses, for a kernel that has not asked before.
+func (n *node) reach(k *Kernel) []*node {
+	n.reachedBy = k
+	all := []*node{n}
+	for i := 0; i < len(all); i++ {
+		for _, used := range all[i].uses {
+			if used.reachedBy != k {
+				used.reachedBy, all = k, append(all, used)
+			}
+		}
+	}
+	return all
 }
 
 // stack adds up the frames along the deepest chain of calls.

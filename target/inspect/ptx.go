@@ -4,16 +4,19 @@ import (
 	"bytes"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/ptxscan"
 	"github.com/tricc/tricc/triples"
 )
 
 // A ptxReader follows https://docs.nvidia.com/cuda/parallel-thread-execution/.
 type ptxReader struct {
-	ptxScanner
+	ptxscan.Scanner
 	program  *Program
 	symbols  map[string]*ptxSymbol
 	declared []string
 	entries  []*node // one for each kernel
+	// constants is the size of their bank so far.
+	constants size
 }
 
 type ptxSymbol struct {
@@ -25,8 +28,8 @@ type ptxSymbol struct {
 type ptxLinkage string
 
 func isPTX(data []byte) bool {
-	s := ptxScanner{text: data}
-	return string(s.token()) == ".version"
+	s := ptxscan.Scanner{Text: data}
+	return string(s.Token()) == ".version"
 }
 
 // suppliedByCUDA reports whether the CUDA driver defines a function when it loads a program.
@@ -42,18 +45,26 @@ func nvidiaTriple(pointerBits int) triples.Triple {
 	return t
 }
 
-// readPTX allows the NUL at the end that the CUDA driver wants.
 func readPTX(data []byte) (*Program, error) {
+	r, err := parsePTX(data)
+	if err != nil {
+		return nil, err
+	}
+	return r.program, nil
+}
+
+// parsePTX allows the NUL at the end that the CUDA driver wants.
+func parsePTX(data []byte) (*ptxReader, error) {
 	p := &Program{Format: target.PTX}
-	r := ptxReader{ptxScanner: ptxScanner{text: bytes.TrimRight(data, "\x00")}, program: p, symbols: map[string]*ptxSymbol{}}
-	for token := r.readHeader(); token != nil; token = r.token() {
+	r := &ptxReader{Scanner: ptxscan.Scanner{Text: bytes.TrimRight(data, "\x00")}, program: p, symbols: map[string]*ptxSymbol{}}
+	for token := r.readHeader(); token != nil; token = r.Token() {
 		r.readStatement(token)
 	}
-	if at := bytes.IndexByte(r.text, 0); at >= 0 {
-		r.fail(at, "a NUL byte would end the program early")
+	if at := bytes.IndexByte(r.Text, 0); at >= 0 {
+		r.Fail(at, "a NUL byte would end the program early")
 	}
-	if r.err != nil {
-		return nil, r.err
+	if r.Err != nil {
+		return nil, r.Err
 	}
 	for _, name := range r.declared {
 		if s := r.symbols[name]; !s.defined && (!s.isFunction || !suppliedByCUDA(name)) {
@@ -63,23 +74,22 @@ func readPTX(data []byte) (*Program, error) {
 	for i, entry := range r.entries {
 		p.Kernels[i].setMemory(entry)
 	}
-	return p, nil
+	return r, nil
 }
 
 // readHeader returns the token that follows it.
 func (r *ptxReader) readHeader() []byte {
 	p := r.program
-	r.token()
-	if p.Version.UnmarshalText(r.token()) != nil {
-		r.fail(r.start, ".version has no number")
+	if string(r.Token()) != ".version" || p.Version.UnmarshalText(r.Token()) != nil {
+		r.Fail(r.Start, ".version has no number")
 	}
-	if string(r.token()) != ".target" {
-		r.fail(r.start, "no .target follows .version")
+	if string(r.Token()) != ".target" {
+		r.Fail(r.Start, "no .target follows .version")
 	}
 	isOpenCL := false
 	token := []byte(",")
-	for ; string(token) == ","; token = r.token() {
-		switch name := r.token(); {
+	for ; string(token) == ","; token = r.Token() {
+		switch name := r.Token(); {
 		case bytes.HasPrefix(name, []byte("sm_")), bytes.HasPrefix(name, []byte("compute_")):
 			p.Processor = string(name)
 		case string(name) == "texmode_independent":
@@ -87,13 +97,13 @@ func (r *ptxReader) readHeader() []byte {
 		}
 	}
 	if p.Processor == "" {
-		r.fail(r.start, ".target names no processor")
+		r.Fail(r.Start, ".target names no processor")
 	}
 	if p.PointerBits = 32; string(token) == ".address_size" {
-		if p.PointerBits = int(ptxNumber(r.token())); p.PointerBits != 32 && p.PointerBits != 64 {
-			r.fail(r.start, ".address_size is neither 32 nor 64")
+		if p.PointerBits = int(ptxNumber(r.Token())); p.PointerBits != 32 && p.PointerBits != 64 {
+			r.Fail(r.Start, ".address_size is neither 32 nor 64")
 		}
-		token = r.token()
+		token = r.Token()
 	}
 	if p.Triple = nvidiaTriple(p.PointerBits); isOpenCL {
 		p.Triple.OS = triples.NVCL
@@ -103,32 +113,32 @@ func (r *ptxReader) readHeader() []byte {
 
 // readStatement reads the top-level statement that starts with token.
 func (r *ptxReader) readStatement(token []byte) {
-	start := r.start
+	start := r.Start
 	var linkage ptxLinkage
 	switch string(token) {
 	case ".extern", ".visible", ".weak", ".common":
-		linkage, token = ptxLinkage(token), r.token()
+		linkage, token = ptxLinkage(token), r.Token()
 	}
 	switch string(token) {
 	case "":
-		r.fail(start, "the text ends inside this declaration")
+		r.Fail(start, "the text ends inside this declaration")
 	case ".target", ".address_size", ".file", ".loc":
 		// These have no closing mark; their operands fall to the default case.
 	case "{", "}", "(", ")":
-		r.fail(r.start, "unexpected %s", token)
+		r.Fail(r.Start, "unexpected %s", token)
 	case ".pragma":
-		r.skipStatement()
+		r.SkipStatement()
 	case ".section":
-		if r.token(); string(r.token()) != "{" {
-			r.fail(start, "this section has no contents")
+		if r.Token(); string(r.Token()) != "{" {
+			r.Fail(start, "this section has no contents")
 		}
-		r.skipNested('{', '}')
+		r.SkipNested('{', '}')
 	case ".alias":
-		alias := r.symbol(string(r.token()))
-		r.token()
-		alias.use(&r.symbol(string(r.token())).node)
+		alias := r.symbol(string(r.Token()))
+		r.Token()
+		alias.use(&r.symbol(string(r.Token())).node)
 		alias.defined = true
-		r.skipStatement()
+		r.SkipStatement()
 	case ".entry", ".func":
 		r.readFunction(linkage, string(token) == ".entry")
 	default:
@@ -159,17 +169,20 @@ func (r *ptxReader) addVariable(linkage ptxLinkage, v ptxVariable) {
 		return // it is sized at launch
 	}
 	if s := r.symbol(v.name); v.space == ".shared" {
-		s.local = v.size()
+		s.local, s.shared = v.size(), []ptxPlacement{{r.Pos, v.shape()}}
 	}
-	if linkage != ".extern" {
-		r.define(linkage, v.name)
+	if linkage == ".extern" {
+		return
+	}
+	if r.define(linkage, v.name); v.space == ".const" {
+		r.constants = r.constants.followedBy(v.shape())
 	}
 }
 
 // readFunction reads what follows .entry or .func.
 func (r *ptxReader) readFunction(linkage ptxLinkage, isKernel bool) {
 	k, hasBody := r.readSignature()
-	if r.err != nil {
+	if r.Err != nil {
 		return
 	}
 	s := r.symbol(k.Name)
@@ -190,46 +203,46 @@ func (r *ptxReader) readFunction(linkage ptxLinkage, isKernel bool) {
 }
 
 func (r *ptxReader) readSignature() (k Kernel, hasBody bool) {
-	start, names := r.start, 0
+	start, names := r.Start, 0
 	k.Arguments = []Argument{}
-	for token := r.token(); token != nil; token = r.token() {
+	for token := r.Token(); token != nil; token = r.Token() {
 		switch string(token) {
 		case "(":
 			if names == 0 { // the result, or an attribute
-				r.skipNested('(', ')')
+				r.SkipNested('(', ')')
 			} else {
 				k.Arguments = r.readParameters(k.Name)
 			}
 		case ".pragma": // its semicolon does not end the function
-			r.skipStatement()
+			r.SkipStatement()
 		case ".reqntid":
 			k.RequiredWorkGroupSize = r.readDimensions()
 		case ".maxntid":
 			k.MaxWorkGroupSize = workItems(r.readDimensions())
 		case "}", ")":
-			r.fail(r.start, "unexpected %s", token)
+			r.Fail(r.Start, "unexpected %s", token)
 		case "{", ";":
 			if names != 1 {
-				r.fail(r.start, "a function must have one name")
+				r.Fail(r.Start, "a function must have one name")
 			}
 			return k, token[0] == '{'
 		default:
-			if isPTXName(token) {
+			if ptxscan.IsName(token) {
 				k.Name, names = string(token), names+1
 			}
 		}
 	}
-	r.fail(start, "the text ends inside this declaration")
+	r.Fail(start, "the text ends inside this declaration")
 	return k, false
 }
 
 func (r *ptxReader) readDimensions() [3]int {
 	var numbers []int
 	for {
-		numbers = append(numbers, int(ptxNumber(r.token()).orZero()))
-		if before := r.pos; string(r.token()) != "," {
-			if r.err == nil {
-				r.pos = before
+		numbers = append(numbers, int(ptxNumber(r.Token()).orZero()))
+		if before := r.Pos; string(r.Token()) != "," {
+			if r.Err == nil {
+				r.Pos = before
 			}
 			return padded(numbers)
 		}

@@ -1,14 +1,18 @@
 package inspect
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tricc/tricc/target/internal/ptxscan"
+)
 
 // readBody finds the variables that a function declares, and the symbols that it names.
 func (r *ptxReader) readBody(n *node) {
-	start := r.start
+	start := r.Start
 	for depth := 1; depth > 0; {
-		switch token := r.token(); string(token) {
+		switch token := r.Token(); string(token) {
 		case "":
-			r.fail(start, "this { is never closed")
+			r.Fail(start, "this { is never closed")
 			return
 		case "{":
 			depth++
@@ -16,18 +20,20 @@ func (r *ptxReader) readBody(n *node) {
 			depth--
 		case ";":
 		case "@":
-			if string(r.token()) == "!" {
-				r.token()
+			if string(r.Token()) == "!" {
+				r.Token()
 			}
 		case ".loc", ".file":
-			r.skipLine()
+			r.SkipLine()
 		case ".shared":
-			r.readVariables(token, func(v ptxVariable) { n.local = n.local.plus(v.size()) })
+			r.readVariables(token, func(v ptxVariable) {
+				n.local, n.shared = n.local.plus(v.size()), append(n.shared, ptxPlacement{r.Pos, v.shape()})
+			})
 		case ".local":
 			r.readVariables(token, func(v ptxVariable) { n.frame = n.frame.plus(v.size()) })
 		case ".callprototype", ".calltargets":
 			n.callsIndirectly = true
-			r.skipStatement()
+			r.SkipStatement()
 		default:
 			n.grows = n.grows || string(token) == "alloca"
 			r.readOperands(n)
@@ -38,25 +44,25 @@ func (r *ptxReader) readBody(n *node) {
 // readOperands moves past the rest of an instruction, or the colon of a label. Nearly all of a
 // program is read here, so it forms tokens only of names.
 func (r *ptxReader) readOperands(n *node) {
-	if next := bytes.TrimLeft(r.text[r.pos:], " \t"); len(next) > 0 && next[0] == ':' {
-		r.pos = len(r.text) - len(next) + 1
+	if next := bytes.TrimLeft(r.Text[r.Pos:], " \t"); len(next) > 0 && next[0] == ':' {
+		r.Pos = len(r.Text) - len(next) + 1
 		return
 	}
-	for previous := byte(0); r.pos < len(r.text); r.pos++ {
-		c := r.text[r.pos]
+	for previous := byte(0); r.Pos < len(r.Text); r.Pos++ {
+		c := r.Text[r.Pos]
 		switch {
 		case c == ';':
-			r.pos++
+			r.Pos++
 			return
 		case c == '/' || c == '"':
-			r.pos++
-			r.skipCommentOrString(c)
-			r.pos, c = r.pos-1, ' '
-		case (previous <= ' ' || previous == ',' || previous == '[' || previous == '(') && isPTXNameByte(c) && !isDigit(c):
-			if s := r.symbols[string(r.token())]; s != nil {
+			r.Pos++
+			r.SkipCommentOrString(c)
+			r.Pos, c = r.Pos-1, ' '
+		case (previous <= ' ' || previous == ',' || previous == '[' || previous == '(') && ptxscan.IsNameByte(c) && !ptxscan.IsDigit(c):
+			if s := r.symbols[string(r.Token())]; s != nil {
 				n.use(&s.node)
 			}
-			r.pos--
+			r.Pos--
 		}
 		previous = c
 	}

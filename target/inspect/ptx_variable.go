@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"strconv"
 	"strings"
+
+	"github.com/tricc/tricc/target/internal/ptxscan"
 )
 
 // ptxGeneric stands for the space of a pointer that names none.
@@ -24,9 +26,9 @@ type ptxVariable struct {
 
 // readVariables reads a declaration that starts with token, up to its semicolon.
 func (r *ptxReader) readVariables(token []byte, visit func(ptxVariable)) {
-	start := r.start
+	start := r.Start
 	common, token := r.readDirectives(token)
-	for isPTXName(token) {
+	for ptxscan.IsName(token) {
 		v := common
 		if token = r.readDeclarator(&v, token); string(token) == "=" {
 			token = r.skipInitialiser()
@@ -34,29 +36,29 @@ func (r *ptxReader) readVariables(token []byte, visit func(ptxVariable)) {
 		if visit(v); string(token) != "," {
 			break
 		}
-		token = r.token()
+		token = r.Token()
 	}
 	if token == nil {
-		r.fail(start, "the text ends inside this declaration")
+		r.Fail(start, "the text ends inside this declaration")
 	} else if string(token) != ";" {
-		r.fail(r.start, "unexpected %s", token)
+		r.Fail(r.Start, "unexpected %s", token)
 	}
 }
 
 // readDirectives reads those before a name, and returns the first token that is none.
 func (r *ptxReader) readDirectives(token []byte) (ptxVariable, []byte) {
 	v := ptxVariable{space: string(token), count: 1, lanes: 1}
-	for token = r.token(); len(token) > 0 && token[0] == '.'; token = r.token() {
+	for token = r.Token(); len(token) > 0 && token[0] == '.'; token = r.Token() {
 		switch directive := string(token); {
 		case directive == ".attribute":
-			r.token()
-			r.skipNested('(', ')')
+			r.Token()
+			r.SkipNested('(', ')')
 		case directive == ".ptr":
 			v.pointee = ptxGeneric
 		case directive == ".align" && v.pointee != "":
-			v.pointeeAlign = ptxNumber(r.token())
+			v.pointeeAlign = ptxNumber(r.Token())
 		case directive == ".align":
-			v.align = ptxNumber(r.token())
+			v.align = ptxNumber(r.Token())
 		case directive == ".v2", directive == ".v4", directive == ".v8":
 			v.lanes = ptxNumber(token[2:])
 		case v.pointee != "":
@@ -72,13 +74,13 @@ func (r *ptxReader) readDirectives(token []byte) (ptxVariable, []byte) {
 func (r *ptxReader) readDeclarator(v *ptxVariable, name []byte) []byte {
 	v.name = string(name)
 	for {
-		opening := r.token()
+		opening := r.Token()
 		if string(opening) != "[" && string(opening) != "<" {
 			return opening
 		}
-		start := r.pos
-		r.skipNested(opening[0], opening[0]+2) // ASCII has each closing bracket two places on
-		length := bytes.TrimSpace(r.text[start:max(start, r.pos-1)])
+		start := r.Pos
+		r.SkipNested(opening[0], opening[0]+2) // ASCII has each closing bracket two places on
+		length := bytes.TrimSpace(r.Text[start:max(start, r.Pos-1)])
 		v.isArray, v.unsized, v.count = true, v.unsized || len(length) == 0, v.count.times(ptxNumber(length))
 	}
 }
@@ -86,13 +88,13 @@ func (r *ptxReader) readDeclarator(v *ptxVariable, name []byte) []byte {
 // skipInitialiser returns the token that ends it.
 func (r *ptxReader) skipInitialiser() []byte {
 	for {
-		switch token := r.token(); string(token) {
+		switch token := r.Token(); string(token) {
 		case "", ",", ";", "}", ")":
 			return token
 		case "{":
-			r.skipNested('{', '}')
+			r.SkipNested('{', '}')
 		case "(":
-			r.skipNested('(', ')')
+			r.SkipNested('(', ')')
 		}
 	}
 }
@@ -112,15 +114,17 @@ func (v ptxVariable) elementSize() size {
 
 func (v ptxVariable) size() size { return v.elementSize().times(v.count) }
 
+func (v ptxVariable) shape() shape { return shape{v.size(), v.elementSize().max(v.align)} }
+
 // readParameters reads a list whose opening bracket has been read.
 func (r *ptxReader) readParameters(function string) []Argument {
-	start := r.start
+	start := r.Start
 	arguments := []Argument{}
-	token := r.token()
+	token := r.Token()
 	for string(token) == ".param" || string(token) == ".reg" {
 		var v ptxVariable
-		if v, token = r.readDirectives(token); token != nil && !isPTXName(token) {
-			r.fail(r.start, "a parameter has no name")
+		if v, token = r.readDirectives(token); token != nil && !ptxscan.IsName(token) {
+			r.Fail(r.Start, "a parameter has no name")
 		}
 		token = r.readDeclarator(&v, token)
 		a := r.argument(v)
@@ -129,13 +133,13 @@ func (r *ptxReader) readParameters(function string) []Argument {
 			a.Name = v.name
 		}
 		if arguments = append(arguments, a); string(token) == "," {
-			token = r.token()
+			token = r.Token()
 		}
 	}
 	if token == nil {
-		r.fail(start, "this ( is never closed")
+		r.Fail(start, "this ( is never closed")
 	} else if string(token) != ")" {
-		r.fail(r.start, "unexpected %s", token)
+		r.Fail(r.Start, "unexpected %s", token)
 	}
 	return arguments
 }
@@ -154,7 +158,7 @@ func (r *ptxReader) argument(v ptxVariable) Argument {
 	case v.isArray || int(8*element) != r.program.PointerBits: // else it may be a pointer that is not marked
 		a.Kind = Value
 	}
-	a.setShape(shape{v.size(), v.elementSize().max(v.align)})
+	a.setShape(v.shape())
 	return a
 }
 
@@ -177,4 +181,13 @@ func ptxPointer(to string) Argument {
 		return Argument{Kind: Sampler}
 	}
 	return Argument{}
+}
+
+// ptxNumber returns the value of an integer, or unknown.
+func ptxNumber(token []byte) size {
+	n, err := strconv.ParseUint(string(bytes.TrimSuffix(token, []byte("U"))), 0, 64)
+	if err != nil {
+		return unknown
+	}
+	return sizeOf(n)
 }

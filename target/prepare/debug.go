@@ -13,14 +13,9 @@ import (
 func (m *module) mendDebugSymbols() error {
 	local := fmt.Sprintf(" addrspace(%d) global ", m.Target.Spaces.Local)
 	for _, e := range m.Outline {
-		switch {
-		case e.Kind != llvm.VariableEntity || !strings.Contains(e.Text, ", !dbg !"):
-		case m.Target.Family == target.AMDGPU && strings.Contains(e.Text, local):
+		if m.Target.Family == target.AMDGPU && e.Kind == llvm.VariableEntity && strings.Contains(e.Text, ", !dbg !") && strings.Contains(e.Text, local) {
 			// Local memory has no symbols, but up to LLVM 19 they are referred to all the same.
 			e.Text = regexp.MustCompile(`, !dbg !\d+`).ReplaceAllString(e.Text, "")
-		case m.Target.Family == target.NVPTX && e.Linkage().IsLocal() && strings.Contains(e.Name, "."):
-			// PTX allows no dot in a name. LLVM 15 replaces it like this, but not in debug information.
-			m.Outline = m.Rename(e.Name, strings.ReplaceAll(e.Name, ".", "_$_"))
 		}
 	}
 	return nil

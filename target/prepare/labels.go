@@ -1,72 +1,60 @@
 package prepare
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir"
 )
 
 // labelHandles records which arguments of NVIDIA's kernels are images and samplers.
-func (m *module) labelHandles() error {
-	if m.Target.Family != target.NVPTX {
-		return nil
-	}
-	globals := m.Globals()
-	for _, name := range kernels(m.Outline) {
-		types, accesses := m.attachedStrings(globals[name], "kernel_arg_base_type"), m.attachedStrings(globals[name], "kernel_arg_access_qual")
-		for i := range min(len(types), len(accesses)) {
+func (u unit) labelHandles() {
+	var labels []builtins.Label
+	for _, fn := range u.kernels() {
+		types, accesses := stringsOf(fn.Meta.Get("kernel_arg_base_type")), stringsOf(fn.Meta.Get("kernel_arg_access_qual"))
+		for i := range min(len(types), len(accesses), len(fn.Params)) {
 			isImage := accesses[i] != "none" && strings.HasPrefix(types[i], "image")
 			if isImage {
-				describeDescriptor(globals[name], i)
+				describeDescriptor(fn.Params[i])
 			}
-			symbol := builtins.Label{Kernel: name, Index: i, Access: accesses[i], Type: types[i]}.Symbol()
-			if (isImage || types[i] == "sampler_t") && globals[symbol] == nil {
-				text := fmt.Sprintf("@%s = addrspace(%d) global i8 0", llvm.Quote(symbol), m.Target.Spaces.Global)
-				m.Outline = append(m.Outline, &llvm.Entity{Kind: llvm.VariableEntity, Name: symbol, Text: text})
+			if isImage || types[i] == "sampler_t" {
+				labels = append(labels, builtins.Label{Kernel: fn.Name, Index: i, Access: accesses[i], Type: types[i]})
 			}
 		}
 	}
-	return nil
+	u.addLabels(labels)
+}
+
+// addLabels leaves out those that the module has from an earlier build.
+func (u unit) addLabels(labels []builtins.Label) {
+	has := map[string]bool{}
+	for _, g := range u.Globals {
+		has[g.Name] = true
+	}
+	for _, label := range labels {
+		if !has[label.Symbol()] {
+			u.AddGlobal(label.Symbol(), ir.I8, u.Target.Spaces.Global).Init = ir.NewZero(ir.I8)
+		}
+	}
 }
 
 // describeDescriptor tells the optimiser that a kernel's image points to a descriptor that does not
 // change. Otherwise each read of a pixel loads and decodes it again, even in a loop.
-func describeDescriptor(kernel *llvm.Entity, parameter int) {
-	header, _, _ := strings.Cut(kernel.Text, "\n")
-	tokens := llvm.Tokens(header)
-	name := slices.IndexFunc(tokens, func(t llvm.Token) bool { return t.Kind == llvm.GlobalName })
-	parameters, _ := llvm.Group(tokens[name+1:])
-	if parameter >= len(parameters) {
+func describeDescriptor(image *ir.Param) {
+	// LLVM refuses readonly beside the last two, which an earlier optimisation may have added.
+	if image.Typ.Kind != ir.PointerKind || slices.ContainsFunc([]string{"dereferenceable", "readnone", "writeonly"}, image.Attrs.Has) {
 		return
 	}
-	words := parameters[parameter]
-	isPointer := slices.ContainsFunc(words, func(t llvm.Token) bool { return t.Is("ptr") || t.Is("*") })
-	// LLVM refuses readonly beside the last two, which an earlier optimisation may have added.
-	isKnown := slices.ContainsFunc(words, func(t llvm.Token) bool { return t.Is("dereferenceable") || t.Is("readnone") || t.Is("writeonly") })
-	if last := words[len(words)-1]; isPointer && !isKnown && last.Kind == llvm.LocalName {
-		kernel.Apply([]llvm.Edit{{Start: last.Start, End: last.Start, Text: "noalias readonly align 8 dereferenceable(48) "}})
+	for _, a := range []ir.Attr{{Key: "noalias"}, {Key: "readonly"}, {Key: "align", Value: "8"}, {Key: "dereferenceable", Value: "48"}} {
+		image.Attrs = image.Attrs.With(a)
 	}
 }
 
-// attachedStrings returns those in a function's metadata of some kind.
-func (m *module) attachedStrings(function *llvm.Entity, kind string) []string {
-	header, _, _ := strings.Cut(function.Text, "\n")
-	_, rest, _ := strings.Cut(header, " !"+kind+" !")
-	number, _, _ := strings.Cut(rest, " ")
-	node := m.Find(llvm.MetadataEntity, number)
-	if node == nil {
-		return nil
-	}
-	var list []string
-	// LLVM writes a quote inside a string as \22.
-	for i, part := range strings.Split(node.Text, `"`) {
-		if i%2 == 1 {
-			list = append(list, part)
-		}
+func stringsOf(node *ir.Node) (list []string) {
+	for i := 0; node != nil && i < len(node.Elems); i++ {
+		text, _ := node.Elems[i].(ir.MetaString)
+		list = append(list, string(text))
 	}
 	return list
 }

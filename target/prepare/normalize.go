@@ -2,9 +2,7 @@ package prepare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
@@ -15,9 +13,9 @@ import (
 // release of clang.
 func Normalize(text string, language target.Format, t target.Target) (string, error) {
 	if language == target.CUDA || language == target.HIP {
-		return rewrite(text, Options{Target: t}, unit.shareTemplateKernels, unit.hideUnitID, unit.claimHIP, unit.callExactMathematics)
+		return rewrite(text, Options{Target: t}, unit.shareTemplateKernels, unit.hideUnitID, unit.claimHIP)
 	}
-	normal, err := rewrite(text, Options{Target: t}, unit.markKernels, unit.checkKernels, unit.bindArguments, unit.checkVariables, unit.placeVariables, unit.placeFormats, unit.claimOpenCL, unit.callExactMathematics)
+	normal, err := rewrite(text, Options{Target: t}, unit.markKernels, unit.checkKernels, unit.bindArguments, unit.checkVariables, unit.placeVariables, unit.placeFormats, unit.claimOpenCL)
 	// Such a call may be the very reason for a failure.
 	return normal, cmp.Or(refuseKernelCalls(cmp.Or(normal, text)), err)
 }
@@ -53,55 +51,4 @@ func (u unit) claimOpenCL() error {
 		u.Named = append(u.Named, ir.NamedMetadata{Name: name, Nodes: []*ir.Node{version}})
 	}
 	return nil
-}
-
-// callExactMathematics replaces what a GPU's back end refuses or only approximates. It comes from
-// the likes of __builtin_sin, as in the host's C++ library.
-func (u unit) callExactMathematics() error {
-	if u.Target.Family == target.SPIRV {
-		return nil
-	}
-	letters := map[*ir.Type]string{ir.Float: "f", ir.Double: "d", ir.I32: "i"}
-	for _, in := range u.instructions() {
-		name, operands := exactBuiltin(in)
-		if name == "" || slices.ContainsFunc(operands, func(v ir.Value) bool { return letters[v.Type()] == "" }) {
-			continue
-		}
-		symbol, types := fmt.Sprintf("_Z%d%s", len(name), name), []*ir.Type(nil)
-		for _, operand := range operands {
-			symbol, types = symbol+letters[operand.Type()], append(types, operand.Type())
-		}
-		call := ir.NewCall(u.function(symbol, u.Types.Func(in.Typ, types, false)), operands...)
-		in.Op, in.Operands, in.Elem, in.Call = call.Op, call.Operands, call.Elem, call.Call
-	}
-	return nil
-}
-
-// exactBuiltin returns the function of OpenCL that should do an instruction's work, if any, and its arguments.
-func exactBuiltin(in *ir.Inst) (name string, args []ir.Value) {
-	if in.Op == ir.OpFRem {
-		return "fmod", in.Operands
-	}
-	if in.Callee() == nil {
-		return "", nil
-	}
-	rest, isIntrinsic := strings.CutPrefix(in.Callee().Name, "llvm.")
-	if name, _, _ = strings.Cut(rest, "."); !isIntrinsic {
-		return "", nil
-	}
-	switch name {
-	case "acos", "asin", "atan", "atan2", "cos", "cosh", "exp", "exp10", "exp2", "log", "log10", "log2", "pow", "sin", "sinh", "tan", "tanh":
-		return name, in.Args()
-	case "powi":
-		return "pown", in.Args()
-	}
-	return "", nil
-}
-
-// function returns the function of a name, and declares it if need be.
-func (u unit) function(name string, sig *ir.Type) *ir.Function {
-	if i := slices.IndexFunc(u.Functions, func(fn *ir.Function) bool { return fn.Name == name }); i >= 0 {
-		return u.Functions[i]
-	}
-	return u.AddFunction(name, sig)
 }

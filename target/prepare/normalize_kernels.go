@@ -110,9 +110,7 @@ func (u unit) bindArguments() error {
 			casts, replaced[old] = append(casts, cast), cast
 		}
 		fn.ReplaceUses(replaced)
-		entry := fn.Blocks[0]
-		afterVariables := slices.IndexFunc(entry.Insts, func(in *ir.Inst) bool { return in.Op != ir.OpAlloca })
-		entry.Insts = slices.Insert(entry.Insts, afterVariables, casts...)
+		insertAtStart(fn, casts)
 		fn.Sig = u.Types.Func(fn.Sig.Elem, types, false)
 		fn.Typ = u.Types.PointerTo(fn.Sig, fn.Typ.Space)
 	}

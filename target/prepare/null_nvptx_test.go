@@ -5,7 +5,7 @@ import "testing"
 // Clang 19 writes this null, which is also the address of the first local variable.
 func TestALocalNullIsNotAddressZero(t *testing.T) {
 	const text = `target triple = "nvptx64-nvidia-cuda"
-define ptx_kernel void @k(ptr addrspace(3) %p, ptr %out) {
+define void @f(ptr addrspace(3) %p, ptr %out) {
   %is = icmp eq ptr addrspace(3) %p, null
   store i1 %is, ptr %out
   ret void

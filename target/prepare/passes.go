@@ -13,6 +13,7 @@ type pass struct {
 	run     func(unit) error
 	edit    func(unit) // in place of run, if it cannot fail
 	family  target.Family
+	gpus    bool // in place of a family: AMD and NVIDIA
 	erratum errata.ID
 }
 
@@ -34,10 +35,26 @@ func beforeLinking() []pass {
 	return []pass{
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
 		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
+		{run: unit.checkWorkGroups, gpus: true},
+		{run: unit.checkSubGroups, gpus: true},
+		{edit: unit.callExactMathematics, gpus: true},
+		{edit: unit.callWideArithmetic, gpus: true},
+		{run: unit.resolveAliases, gpus: true}, // which may add kernels
+		{run: unit.spellNames, family: target.NVPTX},
+		{edit: unit.noteNeeds, family: target.NVPTX},
+		{edit: unit.openCycles, family: target.NVPTX},
+		{edit: unit.requireWorkGroupSizes, family: target.NVPTX},
+		{edit: unit.labelHandles, family: target.NVPTX},
+		{edit: unit.offsetLocalArguments, family: target.NVPTX},
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
+		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
+		{edit: unit.scopeAtomics, family: target.NVPTX},
+		{edit: unit.fenceAccesses, erratum: errata.OrderedAccess},
+		{edit: unit.fenceUpdates, erratum: errata.AtomicScope},
+		{edit: unit.outlineSystemAtomics, erratum: errata.AtomicScope},
 	}
 }
 
@@ -68,8 +85,9 @@ func beforeSelection() []pass {
 // runPasses parses the module only if some pass applies.
 func runPasses(text string, o Options, passes []pass) (string, error) {
 	var steps []func(unit) error
+	isGPU := o.Target.Family == target.AMDGPU || o.Target.Family == target.NVPTX
 	for _, p := range passes {
-		if p.family != "" && p.family == o.Target.Family || slices.Contains(o.Errata, p.erratum) {
+		if p.gpus && isGPU || p.family != "" && p.family == o.Target.Family || slices.Contains(o.Errata, p.erratum) {
 			steps = append(steps, p.step)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/ptx"
 )
 
 // Options say what a module is prepared for.
@@ -33,6 +34,8 @@ type Options struct {
 	Runtime           target.Runtime `json:"runtime,omitempty"`
 	WaveSize          int            `json:"wave_size,omitempty"`
 	CodeObjectVersion int            `json:"code_object_version,omitempty"`
+	// Needs, if not nil, receives what [ptx.Finish] and NVIDIA's code generator must be told.
+	Needs *ptx.Needs `json:"-"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
 	ForSPIRVBackEnd bool `json:"for_spirv_back_end,omitempty"`
 }
@@ -66,7 +69,7 @@ func Module(text string, o Options) (string, error) {
 	}
 	for _, pass := range []func() error{
 		m.checkProcessor, m.checkCodeObjectVersion, m.checkFeatures, m.checkConversions,
-		m.adoptConventions, m.inlineKernelCalls, m.requireWorkGroupSizes, m.labelHandles, m.respellGenericPointers, m.mendDebugSymbols,
+		m.adoptConventions, m.inlineKernelCalls, m.respellGenericPointers, m.mendDebugSymbols,
 	} {
 		if err := pass(); err != nil {
 			return "", err

@@ -32,6 +32,14 @@ type unit struct {
 	Options
 }
 
+// function returns the function of a name, and declares it if need be.
+func (u unit) function(name string, sig *ir.Type) *ir.Function {
+	if i := slices.IndexFunc(u.Functions, func(fn *ir.Function) bool { return fn.Name == name }); i >= 0 {
+		return u.Functions[i]
+	}
+	return u.AddFunction(name, sig)
+}
+
 // instructions yields each instruction, after the function that has it.
 func (u unit) instructions() iter.Seq2[*ir.Function, *ir.Inst] {
 	return func(yield func(*ir.Function, *ir.Inst) bool) {

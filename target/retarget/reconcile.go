@@ -66,7 +66,7 @@ func callTwins(m *ir.Module) {
 	for _, call := range found {
 		kernel := call.Operands[0].(*ir.Function)
 		if twins[kernel.Name] == nil {
-			twins[kernel.Name] = split(m, kernel)
+			twins[kernel.Name] = m.Split(kernel, builtins.TwinPrefix+kernel.Name)
 		}
 		call.Operands[0], call.Call.Conv = twins[kernel.Name], twins[kernel.Name].Conv
 	}

@@ -32,7 +32,7 @@ func Module(text string, to target.Target, model string) (string, error) {
 	}
 	r.Triple, r.Layout = r.model.Triple, r.model.Layout
 	for _, pass := range []func() error{
-		r.replaceAliases, r.checkCalls, r.checkSubGroups, r.keepOnlyLines,
+		r.replaceAliases, r.checkCalls, r.keepOnlyLines,
 		r.moveSpaces, r.renameFunctions, r.separateKernels, r.adaptCalls, r.followModel,
 	} {
 		if err := pass(); err != nil {

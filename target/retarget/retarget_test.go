@@ -211,8 +211,7 @@ func TestRefusals(t *testing.T) {
 	for want, text := range map[string]string{
 		`IR for "spir" cannot be moved to nvptx64-nvidia-cuda`:   `target triple = "spir"`,
 		`IR for "amdgcn" cannot be moved to nvptx64-nvidia-cuda`: `target triple = "amdgcn"`,
-		"address space 12": portableHead + "@g = addrspace(12) global i32 0",
-		"sub-groups of 16 work-items, and those of nvptx64-nvidia-cuda (sm_50) have 32": portableHead + "define spir_kernel void @k() !intel_reqd_sub_group_size !0 { ret void }\n!0 = !{i32 16}",
+		"address space 12":                portableHead + "@g = addrspace(12) global i32 0",
 		"variable g is outside":           portableHead + "@g = global i32 0",
 		"function f has inline assembly":  portableHead + "define void @f(ptr %p) { call void %p()\nret void }",
 		"llvm.spv.wave.is.first.lane":     portableHead + "declare i1 @llvm.spv.wave.is.first.lane()\ndefine void @f() { call i1 @llvm.spv.wave.is.first.lane()\nret void }",

@@ -85,7 +85,7 @@ func loadKernels(t *testing.T, d device, sources, step string) kernels {
 	}
 	path := filepath.Join(folder, c.words[slices.Index(c.words, "-o")+1])
 	if filepath.Ext(path) == ".ptx" {
-		ptxas := exec.CommandContext(t.Context(), need(t, filepath.Join(toolsFolder(t), "cuda/bin/ptxas")), "-arch=sm_80", path, "-o", path+".cubin")
+		ptxas := exec.CommandContext(t.Context(), need(t, filepath.Join(toolsFolder(t), "cuda/bin/ptxas")), "-arch=sm_90", path, "-o", path+".cubin")
 		if output, err := ptxas.CombinedOutput(); err != nil {
 			t.Fatalf("ptxas: %v\n%s", err, output)
 		}

@@ -28,6 +28,8 @@ type sample struct {
 	runs     []sampleRun
 	// avoided matches the wrong assembly, where no simulator would show the fault.
 	avoided *regexp.Regexp
+	// shows are patterns that the artifact must match.
+	shows []string
 }
 
 type sampleRun struct{ in, out []string }
@@ -58,6 +60,8 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 				s.items = int(words(t, strings.Fields(value))[0])
 			case "avoids":
 				s.avoided = regexp.MustCompile(strings.TrimSpace(value))
+			case "shows":
+				s.shows = append(s.shows, strings.TrimSpace(value))
 			case "run":
 				in, out, _ := strings.Cut(value, "->")
 				s.runs = append(s.runs, sampleRun{strings.Fields(in), strings.Fields(out)})
@@ -110,7 +114,7 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 			w.artifact, w.device = "k.hsaco", emulated
 		} else if processor, ok := strings.CutPrefix(word, "-march="); ok {
 			w.artifact, w.device = "k.ptx", nvidia
-			w.steps = append(w.steps, "$tools/cuda/bin/ptxas -O0 -arch="+processor+" k.ptx -o k.cubin")
+			w.steps = append(w.steps, "$tools/cuda/bin/ptxas -O0 --disable-warnings -arch="+processor+" k.ptx -o k.cubin")
 		}
 	}
 	if !strings.Contains(build, "$source") {
@@ -147,6 +151,11 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 			return fmt.Errorf("the assembly has %q", wrong)
 		}
 		return nil
+	}
+	for _, pattern := range s.shows {
+		if !regexp.MustCompile(pattern).Match(artifact) {
+			return fmt.Errorf("nothing in the artifact matches %s", pattern)
+		}
 	}
 	module, err := w.device(t).runner.Load(ctx, runner.Program{Artifact: artifact})
 	if err != nil {

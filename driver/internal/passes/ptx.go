@@ -1,28 +1,37 @@
 package passes
 
 import (
+	"encoding/json"
 	"os"
 
-	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/prepare"
+	"github.com/tricc/tricc/target/ptx"
 )
 
-// MoveConstants makes PTX fit for a CUDA host that passes constant memory. Its second input is the
-// IR that the PTX was made from.
-type MoveConstants struct {
-	Spaces target.AddressSpaces `json:"spaces"`
-}
+// FinishPTX runs package ptx on its first input. The second has the needs that [Prepare] found.
+// A second output, if any, gets the PTX too if only ptxas can judge it, and is empty otherwise.
+type FinishPTX ptx.Options
 
-func (*MoveConstants) name() string { return "move constants" }
+func (*FinishPTX) name() string { return "finish PTX" }
 
-func (m *MoveConstants) run(job files) error {
-	ptx, err := os.ReadFile(job.inputs[0])
+func (f *FinishPTX) run(job files) error {
+	data, err := os.ReadFile(job.inputs[1])
 	if err != nil {
 		return err
 	}
-	ir, err := os.ReadFile(job.inputs[1])
-	if err != nil {
+	var needs ptx.Needs
+	if err := json.Unmarshal(data, &needs); err != nil {
 		return err
 	}
-	return os.WriteFile(job.outputs[0], []byte(prepare.ConstantsAsGlobals(string(ptx), string(ir), m.Spaces)), 0o666)
+	var unjudged string
+	err = job.rewrite(func(text string) (string, error) {
+		finished, err := ptx.Finish(text, needs, ptx.Options(*f))
+		if needs.Assembler {
+			unjudged = finished
+		}
+		return finished, err
+	})
+	if err != nil || len(job.outputs) == 1 {
+		return err
+	}
+	return os.WriteFile(job.outputs[1], []byte(unjudged), 0o666)
 }

@@ -6,11 +6,10 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/libs/supplement"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
-	"github.com/tricc/tricc/triples"
 )
 
 // A lowering is one module of IR on its way to an output.
@@ -20,6 +19,7 @@ type lowering struct {
 	// whole is set for a finished program, which is held to having kernels and needing nothing.
 	whole     bool
 	libraries []string
+	ptxFiles
 }
 
 // generate joins a module with the device libraries, and makes code of it.
@@ -36,6 +36,9 @@ func (p *planner) generate(l lowering) string {
 		ForSPIRVBackEnd: tc.Target.Family == target.SPIRV && tc.Route() == toolchains.Backend,
 	}
 	l.ir = p.pass(pass, l.subject, target.IR, append([]string{l.ir}, l.libraries...)...)
+	if tc.Target.Family == target.NVPTX {
+		l.ptxFiles = p.findNeeds(l.subject)
+	}
 	if p.writesSPIRV(l.to) {
 		return p.translate(l)
 	}
@@ -91,7 +94,11 @@ func (p *planner) lower(l lowering) string {
 		if stage.Out == target.Cubin {
 			path = p.pass(&passes.FixFileTimes{}, l.subject, target.PTX, path)
 		}
-		path = p.mend(l, p.run(stage, l.subject, path), stage.Out)
+		path = p.run(stage, l.subject, path)
+		if p.tc.Target.Family == target.AMDGPU {
+			p.lastJob().Hint = localMemoryHint()
+		}
+		path = p.mend(l, path, stage.Out)
 		// The linker and ptxas would name an undefined symbol too, but not the kernel that needs it.
 		if i == len(stages)-1 || stage.Out == target.Object || stage.Out == target.PTX {
 			p.verify(l, path, stage.Out)
@@ -100,20 +107,22 @@ func (p *planner) lower(l lowering) string {
 	return path
 }
 
+// localMemoryHint gives the cure for a limit that AMD's code generator checks, since only it knows
+// what the kernel reaches and what it has moved there itself.
+func localMemoryHint() plan.Hint {
+	return plan.Hint{
+		Symptoms: []string{"local memory (", "local memory limit exceeded"},
+		Text:     "that limit is the processor's, for a whole work-group; make the local arrays smaller, or keep some in a buffer",
+	}
+}
+
 // mend runs the passes that a code generator's output needs, and returns the last one's.
 func (p *planner) mend(l lowering, path string, format target.Format) string {
 	switch format {
 	case target.MachineIR:
 		path = p.pass(&passes.Resume{Target: p.tc.Target, Errata: p.tc.Errata.Passes(), Optimised: p.Optimise}, l.subject, target.IR, path)
 	case target.PTX:
-		path = p.pass(&passes.RaisePTXVersion{}, l.subject, target.PTX, path)
-		if p.tc.Errata.Has(errata.RotateCount) {
-			path = p.pass(&passes.MaskRotations{}, l.subject, target.PTX, path)
-		}
-		// NVIDIA's OpenCL runtime binds constant memory itself.
-		if t := p.tc.Target; t.Triple.OS != triples.NVCL {
-			path = p.pass(&passes.MoveConstants{Spaces: t.Spaces}, l.subject, target.PTX, path, l.ir)
-		}
+		path = p.finishPTX(l, path)
 	}
 	return path
 }

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/plan"
@@ -108,9 +109,16 @@ func (r run) execute(ctx context.Context, t *task) (*process, error) {
 		}
 		defer stdin.Close()
 	}
+	features, err := r.featureArgs(t.Job)
+	if err != nil {
+		return &process{}, err
+	}
 	p := t.early
-	if p == nil {
-		p, err := r.start(ctx, t.Job, stdin)
+	if p == nil || features != nil {
+		p.abandon()
+		job := t.Job
+		job.Args = slices.Concat(job.Args, features)
+		p, err := r.start(ctx, job, stdin)
 		if err != nil {
 			return p, err
 		}
@@ -125,6 +133,18 @@ func (r run) execute(ctx context.Context, t *task) (*process, error) {
 		p.writer.Close()
 	}()
 	return p, p.wait()
+}
+
+// featureArgs returns the options that a job could not be planned with.
+func (r run) featureArgs(job plan.Job) (args []string, err error) {
+	if job.Features == "" {
+		return nil, nil
+	}
+	list, err := os.ReadFile(r.path(job.Features))
+	for feature := range strings.FieldsSeq(string(list)) {
+		args = append(args, "-Xclang", "-target-feature", "-Xclang", "+"+feature)
+	}
+	return args, err
 }
 
 func (p *process) wait() error {

@@ -138,6 +138,11 @@ func each(words []string, change func(string) string) []string {
 }
 
 func (r run) job(ctx context.Context, t *task) error {
+	if t.SkipsEmpty {
+		if info, err := os.Stat(r.path(t.Inputs[0])); err != nil || info.Size() == 0 {
+			return err
+		}
+	}
 	if r.Verbose {
 		fmt.Fprintln(r.Stderr, strings.ReplaceAll(t.String(), plan.Scratch, r.word(plan.Scratch)))
 	}

@@ -100,6 +100,9 @@ func (r run) toolHere(ctx context.Context, t *task) (err error) {
 	if !r.Verbose {
 		messages = strings.ReplaceAll(messages, r.word(plan.Scratch), "")
 	}
+	if err != nil && slices.ContainsFunc(job.Excuses, func(excuse string) bool { return strings.Contains(messages, excuse) }) {
+		return nil
+	}
 	if err != nil {
 		return r.failure(job, err, messages)
 	}

@@ -5,14 +5,18 @@ import (
 	"strings"
 )
 
-// A Label says that a kernel's argument is an image or a sampler, which in PTX and in a cubin look like
-// pointers. It is kept as the name of a variable, since ptxas passes on little else.
+// A Label says that a kernel's argument is an image, a sampler or a local pointer, which PTX and a
+// cubin do not show. It is kept as the name of a variable, since ptxas passes on little else.
 type Label struct {
 	Kernel string
 	Index  int
 	// Access and Type are as in clang's metadata: "read_only" and "image2d_t", or "none" and "sampler_t".
+	// For a local pointer, they are [LocalLabel] and the alignment of what it points to.
 	Access, Type string
 }
+
+// LocalLabel is the access of a local pointer's label.
+const LocalLabel = "local"
 
 const labelPrefix = "__tricc_argument"
 

@@ -153,8 +153,8 @@ func IsNull(v Value) bool {
 	return ok && (c.Kind == ConstNull || c.Kind == ConstZero || c.Kind == ConstExpr && c.Expr.Op == OpAddrSpaceCast && IsNull(c.Expr.Operands[0]))
 }
 
-// parts returns the values that a constant is made of.
-func (c *Const) parts() []Value {
+// Parts returns the values that a constant is made of.
+func (c *Const) Parts() []Value {
 	if c.Expr != nil {
 		return c.Expr.Operands
 	}

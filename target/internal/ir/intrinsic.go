@@ -14,6 +14,9 @@ func IntrinsicName(base string, overloads ...*Type) string {
 		case PointerKind:
 			name += "p" + strconv.Itoa(t.Space)
 		case FloatKind:
+			if t == BFloat {
+				name += "b"
+			}
 			name += "f" + strconv.Itoa(t.Bits)
 		default:
 			name += "i" + strconv.Itoa(t.Bits)

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/tricc/tricc/target/internal/llvm"
+import (
+	"slices"
+
+	"github.com/tricc/tricc/target/internal/llvm"
+)
 
 // A Module is one translation unit.
 type Module struct {
@@ -114,6 +118,32 @@ func (m *Module) AddFunction(name string, sig *Type) *Function {
 	}
 	m.Functions = append(m.Functions, f)
 	return f
+}
+
+// Forward gives a function a body that only calls another of the same type.
+func (f *Function) Forward(to *Function) {
+	call, ret := NewCall(to), &Inst{Op: OpRet, Typ: Void}
+	for i, param := range f.Params {
+		param.Name, param.Attrs = to.Params[i].Name, to.Params[i].Attrs
+		call.Operands, call.Call.ArgAttrs = append(call.Operands, param), append(call.Call.ArgAttrs, param.Attrs)
+	}
+	if call.Typ != Void {
+		ret.Operands = []Value{call}
+	}
+	f.ResultAttrs, f.Blocks = to.ResultAttrs, []*Block{{Insts: []*Inst{call, ret}}}
+}
+
+// Split moves the body of a kernel into a new function, which the kernel then calls.
+func (m *Module) Split(kernel *Function, name string) *Function {
+	twin := m.AddFunction(name, kernel.Sig)
+	twin.Linkage, twin.Attrs = llvm.Internal, kernel.Attrs.Without("noinline", "optnone").With(Attr{Key: "alwaysinline"})
+	twin.Params, kernel.Params, twin.Blocks = kernel.Params, twin.Params, kernel.Blocks
+	kernel.Forward(twin)
+	if subprogram := kernel.Meta.Get("dbg"); subprogram != nil {
+		twin.Meta = Attachments{{Kind: "dbg", Node: subprogram}}
+		kernel.Meta = slices.DeleteFunc(kernel.Meta, func(a Attachment) bool { return a.Kind == "dbg" })
+	}
+	return twin
 }
 
 // symbols returns the variables, aliases and functions in the order in which they are printed.

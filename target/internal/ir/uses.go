@@ -91,7 +91,7 @@ func (r rewriter) use(slot *Value) {
 	}
 	switch v := old.(type) {
 	case *Const:
-		r.uses(v.parts())
+		r.uses(v.Parts())
 	case *Node:
 		if v.isLocal() {
 			r.uses(v.Elems)

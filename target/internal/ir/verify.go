@@ -164,7 +164,7 @@ func (v *verifier) checkGlobal(g *Global) {
 func (v *verifier) aliasLength(value Value, depth int) (length int) {
 	switch value := value.(type) {
 	case *Const:
-		for _, part := range value.parts() {
+		for _, part := range value.Parts() {
 			length = max(length, 1+v.aliasLength(part, depth+1))
 		}
 	case *Global:
@@ -201,7 +201,7 @@ func (v *verifier) checkConstant(value Value, depth int) {
 		v.checkMember(&value.Symbol)
 	case *Const:
 		v.checkDepth(depth)
-		for _, part := range value.parts() {
+		for _, part := range value.Parts() {
 			v.checkConstant(part, depth+1)
 		}
 		if value.Kind == ConstExpr && value.Expr != nil && value.Expr.Op.inConstants() {

@@ -232,5 +232,5 @@ func sameValue(a, b Value) bool {
 		x.Expr != nil && (x.Expr.Op != y.Expr.Op || x.Expr.Pred != y.Expr.Pred || x.Expr.Elem != y.Expr.Elem) {
 		return false
 	}
-	return slices.EqualFunc(x.parts(), y.parts(), sameValue)
+	return slices.EqualFunc(x.Parts(), y.Parts(), sameValue)
 }

@@ -48,8 +48,6 @@ HELPER void fence_after(memory_order order, memory_scope scope) {
   }
 
 // The three forms of one function: with no order, with an order, and with a scope too.
-// `parameters` and `arguments` come in parentheses.
-#define LIST(...) __VA_ARGS__
 #define FORMS(R, name, op, parameters, arguments)                                           \
   BUILTIN R atomic_##name(LIST parameters) {                                                \
     return ordered_##op(LIST arguments, memory_order_seq_cst, memory_scope_device);         \

@@ -12,7 +12,7 @@
        : __opencl_atomic_##op(__VA_ARGS__, __ATOMIC_RELAXED, memory_scope_device))
 
 #define RELAXED_UPDATE(T, op)                                           \
-  HELPER T relaxed_##op(volatile T *p, T x, memory_scope scope) {       \
+  HELPER T plain_##op(volatile T *p, T x, memory_scope scope) {         \
     return AT_SCOPE(op, (volatile atomic_##T *)p, x);                   \
   }
 
@@ -23,7 +23,7 @@
   HELPER void relaxed_store(volatile T *p, T x, memory_scope scope) {                        \
     AT_SCOPE(store, (volatile atomic_##T *)p, x);                                            \
   }                                                                                          \
-  HELPER T relaxed_compare_exchange(volatile T *p, T expected, T x, memory_scope scope) {    \
+  HELPER T plain_compare_exchange(volatile T *p, T expected, T x, memory_scope scope) {      \
     (void)AT_SCOPE(compare_exchange_strong, (volatile atomic_##T *)p, &expected, x, __ATOMIC_RELAXED); \
     return expected;                                                                         \
   }                                                                                          \
@@ -37,12 +37,12 @@ EACH_ATOMIC_INTEGER(RELAXED)
 // For NVPTX, clang 15 turns the built-ins above into library calls. Its back end emits the
 // older ones below as plain atom instructions, and in PTX a volatile access is a relaxed one.
 #define RELAXED_UPDATE(T, op, builtin) \
-  HELPER T relaxed_##op(volatile T *p, T x, memory_scope scope) { return builtin((T *)p, x); }
+  HELPER T plain_##op(volatile T *p, T x, memory_scope scope) { return builtin((T *)p, x); }
 
 #define RELAXED(T, suffix)                                                                    \
   HELPER T relaxed_load(volatile T *p, memory_scope scope) { return *p; }                     \
   HELPER void relaxed_store(volatile T *p, T x, memory_scope scope) { *p = x; }               \
-  HELPER T relaxed_compare_exchange(volatile T *p, T expected, T x, memory_scope scope) {     \
+  HELPER T plain_compare_exchange(volatile T *p, T expected, T x, memory_scope scope) {       \
     return __sync_val_compare_and_swap(p, expected, x);                                       \
   }                                                                                           \
   RELAXED_UPDATE(T, exchange, __sync_swap)                                                    \
@@ -56,3 +56,28 @@ EACH_ATOMIC_INTEGER(RELAXED)
 RELAXED(int, i) RELAXED(uint, ui) RELAXED(long, l) RELAXED(ulong, ul)
 
 #endif
+
+#ifdef ERRATUM_NVPTX_ALL_DEVICES
+// In the PTX of a function with this name, tricc adds the scope that the code generator leaves out.
+#define SCOPED(T, op, parameters, arguments)                                              \
+  static __attribute__((overloadable, noinline)) T __tricc_system_scope_##op parameters { \
+    return plain_##op(LIST arguments, SCOPE_ALL_DEVICES);                                 \
+  }                                                                                       \
+  HELPER T relaxed_##op(LIST parameters, memory_scope scope) {                            \
+    return scope == SCOPE_ALL_DEVICES ? __tricc_system_scope_##op arguments               \
+                                      : plain_##op(LIST arguments, scope);                \
+  }
+#else
+#define SCOPED(T, op, parameters, arguments) \
+  HELPER T relaxed_##op(LIST parameters, memory_scope scope) { return plain_##op(LIST arguments, scope); }
+#endif
+
+// `parameters` and `arguments` come in parentheses.
+#define LIST(...) __VA_ARGS__
+#define SCOPED_UPDATE(T, op) SCOPED(T, op, (volatile T *p, T x), (p, x))
+#define SCOPED_UPDATES(T)                                                              \
+  SCOPED(T, compare_exchange, (volatile T *p, T expected, T x), (p, expected, x))      \
+  SCOPED_UPDATE(T, exchange) SCOPED_UPDATE(T, fetch_add) SCOPED_UPDATE(T, fetch_sub)   \
+  SCOPED_UPDATE(T, fetch_and) SCOPED_UPDATE(T, fetch_or) SCOPED_UPDATE(T, fetch_xor)   \
+  SCOPED_UPDATE(T, fetch_min) SCOPED_UPDATE(T, fetch_max)
+EACH_ATOMIC_INTEGER(SCOPED_UPDATES)

@@ -26,7 +26,6 @@ type api struct {
 	ModuleLoadDataEx        func(module *handle, image []byte, count uint32, options []uint32, values []uintptr) status
 	ModuleUnload            func(module handle) status
 	ModuleGetFunction       func(function *handle, module handle, name string) status
-	FuncGetAttribute        func(value *int32, attribute uint32, function handle) status
 	MemAlloc                func(memory *address, length size) status          `suffix:"_v2"`
 	MemFree                 func(memory address) status                        `suffix:"_v2"`
 	MemcpyHtoD              func(to address, from []byte, length size) status  `suffix:"_v2"`
@@ -44,8 +43,6 @@ type api struct {
 const (
 	jitErrorLogBuffer     = 5 // CUjit_option
 	jitErrorLogBufferSize = 6
-
-	attributeSharedBytes = 1 // CUfunction_attribute: the kernel's own shared variables
 
 	formatUint8, formatUint16, formatUint32 = 0x01, 0x02, 0x03 // CUarray_format
 	formatInt8, formatInt16, formatInt32    = 0x08, 0x09, 0x0a

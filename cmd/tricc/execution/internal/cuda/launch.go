@@ -14,7 +14,7 @@ import (
 func (m *module) Launch(_ context.Context, launch runner.Launch) (runner.Result, error) {
 	var result runner.Result
 	err := m.inContext(func() (err error) {
-		result.Memory, err = m.run(m.code, launch)
+		result.Memory, err = m.run(launch)
 		return err
 	})
 	if err != nil {
@@ -24,7 +24,7 @@ func (m *module) Launch(_ context.Context, launch runner.Launch) (runner.Result,
 }
 
 // run launches a kernel and returns the final bytes of its buffers and images.
-func (m *module) run(code handle, launch runner.Launch) (_ [][]byte, err error) {
+func (m *module) run(launch runner.Launch) (_ [][]byte, err error) {
 	cu := &m.cu
 	grid, block, err := Shape(launch.Range)
 	if err != nil {
@@ -32,7 +32,7 @@ func (m *module) run(code handle, launch runner.Launch) (_ [][]byte, err error) 
 	}
 	c := call{module: m, buffers: make([]address, len(launch.Args)), images: make([]image, len(launch.Args))}
 	defer func() { err = errors.Join(err, c.free()) }()
-	if err := cu.check("cuModuleGetFunction", cu.ModuleGetFunction(&c.function, code, launch.Kernel)); err != nil {
+	if err := cu.check("cuModuleGetFunction", cu.ModuleGetFunction(&c.function, m.code, launch.Kernel)); err != nil {
 		return nil, err
 	}
 	params := make([]unsafe.Pointer, len(launch.Args))
@@ -47,7 +47,7 @@ func (m *module) run(code handle, launch runner.Launch) (_ [][]byte, err error) 
 		pinner.Pin(params[i])
 	}
 	const defaultStream = 0
-	s := cu.LaunchKernel(c.function, grid[0], grid[1], grid[2], block[0], block[1], block[2], c.shared.size(), defaultStream, params, 0)
+	s := cu.LaunchKernel(c.function, grid[0], grid[1], grid[2], block[0], block[1], block[2], uint32(c.shared), defaultStream, params, 0)
 	if err := cu.check("cuLaunchKernel", s); err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ type call struct {
 	function handle
 	buffers  []address // by argument
 	images   []image   // likewise
-	shared   *dynamicShared
+	shared   DynamicShared
 }
 
 // pass returns the bytes of the kernel's parameter for an argument.
@@ -101,12 +101,7 @@ func (c *call) pass(index int, arg runner.Arg) (_ []byte, err error) {
 	case runner.Sampler:
 		return runner.Bytes(SamplerFlags(arg)), nil
 	case runner.Local:
-		if c.shared == nil {
-			if c.shared, err = c.findDynamicShared(c.function); err != nil {
-				return nil, err
-			}
-		}
-		return runner.Bytes(c.shared.allocate(uint64(arg))), nil
+		return runner.Bytes(c.shared.Allocate(int(arg))), nil
 	}
 	return nil, runner.Unsupported("CUDA has no %T", arg)
 }

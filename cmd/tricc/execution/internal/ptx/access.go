@@ -5,7 +5,7 @@ import "slices"
 func decodeAccess(in *instruction) action {
 	decode := map[string]func(*instruction, space) action{
 		"ld": decodeLoad, "st": decodeStore, "atom": decodeAtomic, "cvta": decodeAddress, "isspacep": decodeSpaceTest,
-		"membar": decodeFence, "fence": decodeFence,
+		"membar": decodeFence, "fence": decodeFence, "alloca": decodeStack, "stacksave": decodeStack, "stackrestore": decodeStack,
 	}[in.opcode]
 	if decode == nil {
 		return nil
@@ -85,13 +85,34 @@ func decodeAtomic(in *instruction, where space) action {
 	}
 }
 
-// decodeAddress treats null like any other address, as cvta does.
+// decodeAddress computes as the code that ptxas makes of cvta does, for which null is an address like any other.
 func decodeAddress(in *instruction, s space) action {
-	window := s.window()
-	if in.take("u64"); in.has("to") {
-		window = -window
+	kept := ^uint64(0)
+	switch capability := in.module.capability; {
+	case capability < 60 && (s == shared || s == local):
+		kept = 1<<24 - 1
+	case capability >= 90 && s == shared:
+		kept = 1<<32 - 1
 	}
-	return in.compute(func(a, _, _, _ uint64) uint64 { return a + window })
+	if in.take("u64"); in.has("to") {
+		return in.compute(func(a, _, _, _ uint64) uint64 { return (a - s.window()) & kept })
+	}
+	return in.compute(func(a, _, _, _ uint64) uint64 { return a&kept + s.window() })
+}
+
+// decodeStack is for the part of the stack whose size is known only at run time.
+func decodeStack(in *instruction, _ space) action {
+	in.take("u64")
+	top := func(t *thread) uint64 { return stack + uint64(len(t.stack)) }
+	return map[string]action{
+		"stacksave":    func(t *thread) { t.set(in.operands[0], top(t)) },
+		"stackrestore": func(t *thread) { t.stack = t.stack[:t.get(in.operands[0])-stack] },
+		"alloca": func(t *thread) {
+			start := alignUp(top(t), widestAlignment)
+			t.stack = append(t.stack, junk(int(start-top(t)+t.get(in.operands[1])))...)
+			t.set(in.operands[0], start)
+		},
+	}[in.opcode]
 }
 
 func decodeSpaceTest(in *instruction, s space) action {

@@ -15,6 +15,12 @@ type function struct {
 	frameSize       uint64
 	specials        map[int]special // by the register that holds each
 	required, limit [3]uint32       // of a block's size; zero for none
+
+	parameterSize uint64
+	takesShared   bool
+	// shared has the addresses of the shared variables that it names, and others its labels and callees.
+	shared []uint64
+	others []string
 }
 
 // Every function has these two registers.
@@ -38,17 +44,18 @@ type functionParser struct {
 	*parser
 	*function
 	prefixes map[string]bool // of registers that are declared as %r<N>
-	statics  map[string]uint64
+	statics  map[string]variable
 }
 
 func (p *parser) function(isEntry bool) {
-	f := functionParser{parser: p, prefixes: map[string]bool{}, statics: map[string]uint64{}, function: &function{
+	f := functionParser{parser: p, prefixes: map[string]bool{}, statics: map[string]variable{}, function: &function{
 		isEntry: isEntry, registers: firstFreeRegister,
 		labels: map[string]int{}, tables: map[string][]string{}, names: map[string]operand{}, specials: map[int]special{},
 	}}
 	f.results = f.parameterList()
 	f.name = f.next()
 	f.parameters = f.parameterList()
+	f.parameterSize = f.frameSize
 	p.functions[f.name] = f.function
 	for !f.skip(";") {
 		switch word := f.next(); word {
@@ -80,6 +87,7 @@ func (f *functionParser) parameterList() (list []operand) {
 
 func (f *functionParser) frameVariable() operand {
 	d := f.declaration()
+	f.takesShared = f.takesShared || d.pointsToShared
 	offset := alignUp(f.frameSize, uint64(d.align))
 	f.frameSize, f.names[d.name] = offset+uint64(d.size), operand{register: frameRegister, constant: offset, size: d.size}
 	return f.names[d.name]
@@ -91,12 +99,6 @@ func (f *functionParser) blockSize() [3]uint32 {
 		size[d] = uint32(f.number())
 	}
 	return size
-}
-
-func (f *function) checkBlock(block [3]uint32) {
-	if volume(f.required) > 0 && block != f.required || volume(f.limit) > 0 && volume(block) > volume(f.limit) {
-		panic(faultf("%s cannot have blocks of %v", f.name, block))
-	}
 }
 
 func (f *functionParser) block() {
@@ -187,10 +189,14 @@ func (f *functionParser) resolve(name string) operand {
 		f.specials[f.registers] = read
 		return f.newRegister(name)
 	}
-	for _, scope := range []map[string]uint64{f.statics, f.variables} {
-		if address, ok := scope[name]; ok {
-			return operand{constant: address}
+	for _, scope := range []map[string]variable{f.statics, f.variables} {
+		if v, ok := scope[name]; ok {
+			if v.space == shared {
+				f.shared = append(f.shared, v.address)
+			}
+			return operand{constant: v.address}
 		}
 	}
+	f.others = append(f.others, name)
 	return operand{name: name}
 }

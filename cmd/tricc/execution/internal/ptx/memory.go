@@ -3,6 +3,8 @@ package ptx
 import (
 	"bytes"
 	"encoding/binary"
+	"slices"
+	"sort"
 )
 
 // A space is one of PTX's state spaces. Parameters lie in local memory.
@@ -22,13 +24,15 @@ func (s space) String() string {
 	return [...]string{"generic", "global", "shared", "const", "local"}[s]
 }
 
-// An address has, from the top, its window if it is generic, a region and an offset. So a stray one finds nothing.
+// Variables lie far apart, so that a stray address finds nothing. A generic address has its window at the top.
 const (
-	regionShift = 32
 	windowShift = 56
+	globalGap   = 1 << 32
+	windowGap   = 1 << 12
 
-	stack         = 1 << regionShift // of whichever thread asks
-	dynamicShared = 2 << regionShift
+	stack = windowGap // of whichever thread asks
+	// From sm_90, the system has the start of shared memory. Before, and for constants, a variable lies at 0.
+	reservedShared = 1024
 )
 
 // window is what makes an address of the space generic.
@@ -38,39 +42,51 @@ func spaceOfGeneric(address uint64) space { return global + space(min(address>>w
 
 // A region is one variable or buffer.
 type region struct {
-	space space
-	data  []byte
+	start, align uint64
+	data         []byte
+	// room is for the memory that a launch adds.
+	room uint64
 }
 
-type memory []region
-
-func newMemory() memory { return memory{{}, {space: local}, {space: shared}} }
+// A memory has the regions of each space, in order.
+type memory [local + 1][]region
 
 func (m *memory) add(in space, data []byte) (address uint64) {
-	*m = append(*m, region{in, data})
-	return uint64(len(*m)-1) << regionShift
+	return m.place(in, 0, region{align: 1, data: data})
 }
 
-func (m memory) region(address uint64) *region {
-	if n := address >> regionShift; n < uint64(len(m)) {
-		return &m[n]
+// place puts a region after the last, or at an address if it is the first.
+func (m *memory) place(in space, first uint64, r region) (address uint64) {
+	r.start = first
+	if n := uint64(len(m[in])); in == global {
+		r.start = (n + 1) * globalGap
+	} else if n > 0 {
+		last := m[in][n-1]
+		r.start = alignUp(last.start+uint64(len(last.data))+last.room+windowGap, max(r.align, widestAlignment))
 	}
-	return &m[0]
+	m[in] = append(m[in], r)
+	return r.start
 }
 
-func (m memory) growDynamicShared(size int) (address uint64) {
-	r := m.region(dynamicShared)
-	start := alignUp(uint64(len(r.data)), widestAlignment)
-	r.data = junk(int(start) + size)
-	return dynamicShared + start
+// region returns the last that starts at or before an address, or nil.
+func (m *memory) region(in space, address uint64) *region {
+	if i := sort.Search(len(m[in]), func(i int) bool { return m[in][i].start > address }); i > 0 {
+		return &m[in][i-1]
+	}
+	return nil
+}
+
+func (m memory) clone() memory {
+	for in := range m {
+		m[in] = slices.Clone(m[in])
+	}
+	return m
 }
 
 // forgetShared leaves nothing of the block before.
-func (m memory) forgetShared() {
-	for i, r := range m {
-		if r.space == shared {
-			m[i].data = junk(len(r.data))
-		}
+func (m *memory) forgetShared() {
+	for i, r := range m[shared] {
+		m[shared][i].data = junk(len(r.data))
 	}
 }
 
@@ -80,13 +96,15 @@ func (t *thread) find(in space, address uint64, size int) ([]byte, space) {
 		in = spaceOfGeneric(address)
 		address -= in.window()
 	}
-	r, offset := *t.region(address), int(uint32(address))
-	if r.space == local {
-		r.data = t.stack
+	r := t.region(in, address)
+	if in == local && address >= stack {
+		r = &region{start: stack, data: t.stack}
 	}
-	switch {
-	case r.space != in:
+	if r == nil || address-r.start >= globalGap {
 		panic(faultf("nothing is at %v address %#x", in, address))
+	}
+	offset := int(address - r.start)
+	switch {
 	case offset+size > len(r.data):
 		panic(faultf("%d bytes at offset %d are beyond a region of %d", size, offset, len(r.data)))
 	case offset%size != 0:

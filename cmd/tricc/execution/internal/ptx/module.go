@@ -1,11 +1,25 @@
 package ptx
 
-import "strings"
+import (
+	"math/bits"
+	"strconv"
+	"strings"
+)
 
 type module struct {
-	memory    memory
-	variables map[string]uint64 // each one's address in its own space
-	functions map[string]*function
+	version    string
+	capability int
+	isOpenCL   bool
+	memory     memory
+	variables  map[string]variable
+	functions  map[string]*function
+	// dynamicShared is nil unless the module names that memory.
+	dynamicShared *variable
+}
+
+type variable struct {
+	space   space
+	address uint64 // in that space
 }
 
 type parser struct {
@@ -14,11 +28,14 @@ type parser struct {
 }
 
 func parse(text string) *module {
-	p := parser{tokenize(text), &module{newMemory(), map[string]uint64{}, map[string]*function{}}}
+	p := parser{tokenize(text), &module{variables: map[string]variable{}, functions: map[string]*function{}}}
 	for len(p.tokens) > 0 {
 		switch word := p.next(); word {
-		case ".version", ".target":
-			p.next()
+		case ".version":
+			p.version = p.next()
+		case ".target":
+			p.capability, _ = strconv.Atoi(strings.Trim(p.next(), "sm_af"))
+			p.isOpenCL = p.skip(",") && p.skip("texmode_independent")
 		case ".address_size":
 			p.expect("64")
 		case ".visible", ".weak", ".common", ".extern":
@@ -30,6 +47,7 @@ func parse(text string) *module {
 			panic(unsupported("the directive %s", word))
 		}
 	}
+	p.checkLoad()
 	return p.module
 }
 
@@ -37,6 +55,7 @@ func parse(text string) *module {
 type declaration struct {
 	name                 string
 	element, size, align int
+	pointsToShared       bool
 }
 
 func (p *parser) declaration() (d declaration) {
@@ -48,7 +67,9 @@ func (p *parser) declaration() (d declaration) {
 			if n := int(p.number()); !isPointer {
 				d.align = n
 			}
-		case !isPointer:
+		case isPointer:
+			d.pointsToShared = word == ".shared"
+		default:
 			d.element = typeNamed(word[1:]).size()
 		}
 	}
@@ -60,12 +81,12 @@ func (p *parser) declaration() (d declaration) {
 	return d
 }
 
-func (p *parser) variable(in space, names map[string]uint64) {
+func (p *parser) variable(in space, names map[string]variable) {
 	d := p.declaration()
-	data := make([]byte, d.size)
-	if names[d.name] = dynamicShared; in != shared || d.size > 0 {
-		names[d.name] = p.memory.add(in, data)
+	if _, isDeclared := names[d.name]; !isDeclared {
+		names[d.name] = p.allocate(in, d)
 	}
+	data := p.memory.region(in, names[d.name].address).data
 	element := func() {
 		put(data[:d.element], p.initialiser())
 		data = data[d.element:]
@@ -80,20 +101,44 @@ func (p *parser) variable(in space, names map[string]uint64) {
 	p.expect(";")
 }
 
-// initialiser reads a number, or an address such as "x+8" or "generic(x)".
+func (m *module) allocate(in space, d declaration) variable {
+	r, first := region{align: uint64(d.align), data: make([]byte, d.size)}, uint64(0)
+	if in == shared && m.capability >= 90 {
+		first = reservedShared
+	}
+	if in != shared || d.size > 0 {
+		return variable{in, m.memory.place(in, first, r)}
+	}
+	if m.dynamicShared == nil {
+		r.room = maxShared
+		m.dynamicShared = &variable{in, m.memory.place(in, first, r)}
+	}
+	return *m.dynamicShared
+}
+
+// initialiser reads a number, an address such as "x+8" or "generic(x)", or a byte of one, as in "0xFF00(x)".
 func (p *parser) initialiser() uint64 {
 	if c := p.peek()[0]; c == '-' || isDigit(c) {
-		return p.number()
+		n := p.number()
+		if !p.skip("(") {
+			return n
+		}
+		if p.version < "7.1" {
+			panic(faultf("PTX %s has no masks", p.version))
+		}
+		defer p.expect(")")
+		return p.initialiser() & n >> bits.TrailingZeros64(n)
 	}
-	isGeneric := p.skip("generic") && p.skip("(")
+	isGeneric := p.peek() == "generic" && p.tokens[1] == "(" && p.skip("generic") && p.skip("(")
 	name := p.next()
-	address, known := p.variables[name]
+	v, known := p.variables[name]
+	address := v.address
 	if !known && p.functions[name] == nil { // No call goes through a function's address, so 0 will do.
 		panic(unsupported("the address of %s", name))
 	}
 	if isGeneric {
 		p.expect(")")
-		address += p.memory.region(address).space.window()
+		address += v.space.window()
 	}
 	if p.skip("+") {
 		address += p.number()

@@ -18,7 +18,8 @@ import (
 // A Runner loads PTX with 64-bit addresses and no debug information.
 type Runner struct{}
 
-// Load reads a module. An instruction that the interpreter lacks is reported only when a thread reaches it.
+// Load reads a module, and refuses what the driver would. An instruction
+// that the interpreter lacks is reported only when a thread reaches it.
 func (Runner) Load(_ context.Context, program runner.Program) (_ runner.Module, err error) {
 	defer catch(&err)
 	return parse(string(program.Artifact)), nil
@@ -31,12 +32,16 @@ type launch struct {
 	memory
 	grid, block [3]uint32
 	images      []runner.Image
+	shared      cuda.DynamicShared
 	printed     strings.Builder
 }
 
 func (m *module) Launch(ctx context.Context, request runner.Launch) (result runner.Result, err error) {
 	defer catch(&err)
-	l := &launch{memory: slices.Clone(m.memory)}
+	if m.isOpenCL {
+		panic(unsupported("the launches of NVIDIA's OpenCL"))
+	}
+	l := &launch{memory: m.memory.clone()}
 	if l.grid, l.block, err = cuda.Shape(request.Range); err != nil {
 		return result, err
 	}
@@ -44,7 +49,6 @@ func (m *module) Launch(ctx context.Context, request runner.Launch) (result runn
 	if kernel == nil || !kernel.isEntry {
 		return result, fmt.Errorf("there is no kernel %s", request.Kernel)
 	}
-	kernel.checkBlock(l.block)
 	if len(request.Args) != len(kernel.parameters) {
 		return result, fmt.Errorf("%s has %d parameters, not %d", request.Kernel, len(kernel.parameters), len(request.Args))
 	}
@@ -52,6 +56,10 @@ func (m *module) Launch(ctx context.Context, request runner.Launch) (result runn
 	result.Memory = make([][]byte, len(request.Args))
 	for i, arg := range request.Args {
 		arguments[i], result.Memory[i] = l.pass(arg)
+	}
+	m.checkLaunch(kernel, l.block, uint64(l.shared))
+	if m.dynamicShared != nil {
+		l.region(shared, m.dynamicShared.address).data = junk(int(l.shared))
 	}
 	for n := range volume(l.grid) {
 		if err := l.runBlock(ctx, kernel, coordinates(n, l.grid), arguments); err != nil {
@@ -71,7 +79,7 @@ func (l *launch) pass(arg runner.Arg) (parameter, contents []byte) {
 		contents = slices.Clone(arg)
 		return runner.Bytes(l.add(global, contents)), contents
 	case runner.Local:
-		return runner.Bytes(l.growDynamicShared(int(arg))), nil
+		return runner.Bytes(l.shared.Allocate(int(arg))), nil
 	case runner.Sampler:
 		return runner.Bytes(cuda.SamplerFlags(arg)), nil
 	case runner.Image:

@@ -2,6 +2,16 @@
 // address space. Each gives the old value.
 #pragma once
 
+#include "dialect.h"
+
+#ifdef __NVPTX__
+// Clang may drop a built-in's scope, so tricc knows these atomics by the way that their address has come.
+__TRICC_INLINE void *__tricc_device_scope(const volatile void *__p) { return (void *)__p; }
+#define __TRICC_FOR_DEVICE(p) ((__typeof__(&*(p)))__tricc_device_scope((const volatile void *)(p)))
+#else
+#define __TRICC_FOR_DEVICE(p) (p)
+#endif
+
 // The type of *p, less its qualifiers.
 #define __TRICC_VALUE(p) __typeof__(*(p) + 0)
 #define __TRICC_BITS(p) __typeof__(__builtin_choose_expr(sizeof *(p) == 4, 0u, 0ull))
@@ -26,15 +36,15 @@
 
 #if __GCC_ATOMIC_INT_LOCK_FREE < 2 && __clang_major__ < 19
 // For SPIR-V and PTX, these releases turn all but the __sync functions into calls to a host's library.
-#define __tricc_compare_exchange(p, expected, x) __sync_val_compare_and_swap(p, expected, x)
-#define __TRICC_SWAP(p, x) __sync_swap(p, x)
+#define __tricc_compare_exchange(p, expected, x) __sync_val_compare_and_swap(__TRICC_FOR_DEVICE(p), expected, x)
+#define __TRICC_SWAP(p, x) __sync_swap(__TRICC_FOR_DEVICE(p), x)
 #define __TRICC_FETCH(op, p, x, next) __tricc_update(p, x, next)
 #else
 
 #if __has_builtin(__scoped_atomic_fetch_add)
-#define __TRICC_ATOMIC(name, ...) __scoped_atomic_##name(__VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
+#define __TRICC_ATOMIC(name, p, ...) __scoped_atomic_##name(__TRICC_FOR_DEVICE(p), __VA_ARGS__, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE)
 #else
-#define __TRICC_ATOMIC(name, ...) __atomic_##name(__VA_ARGS__, __ATOMIC_RELAXED)
+#define __TRICC_ATOMIC(name, p, ...) __atomic_##name(__TRICC_FOR_DEVICE(p), __VA_ARGS__, __ATOMIC_RELAXED)
 #endif
 
 #define __tricc_compare_exchange(p, expected, x)                               \

@@ -13,7 +13,7 @@ typedef unsigned __tricc_mask;
 __TRICC_INLINE int __tricc_lane() { return __nvvm_read_ptx_sreg_laneid(); }
 __TRICC_INLINE __tricc_mask __activemask() {
   unsigned __mask;
-  __asm__ volatile("activemask.b32 %0;" : "=r"(__mask));
+  __asm__ volatile("activemask.b32 %0; // tricc" : "=r"(__mask));
   return __mask;
 }
 __TRICC_INLINE __tricc_mask __ballot_sync(__tricc_mask __mask, int __vote) { return __nvvm_vote_ballot_sync(__mask, __vote); }

@@ -1,0 +1,110 @@
+package prepare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ptxscan"
+	"github.com/tricc/tricc/target/ptx"
+)
+
+// spellNames renames what PTX cannot spell, unless a host has to find it by that name.
+func (u unit) spellNames() error {
+	var symbols []*ir.Symbol
+	taken, forHost := map[string]bool{}, map[*ir.Symbol]string{}
+	for _, g := range u.Globals {
+		if symbols = append(symbols, &g.Symbol); g.ExternallyInitialized && !g.Linkage.IsLocal() {
+			forHost[&g.Symbol] = "variable"
+		}
+	}
+	for _, fn := range u.Functions {
+		symbols = append(symbols, &fn.Symbol)
+	}
+	for _, fn := range u.kernels() {
+		forHost[&fn.Symbol] = "kernel"
+	}
+	for _, s := range symbols {
+		taken[s.Name] = true
+	}
+	for _, s := range symbols {
+		name := strings.TrimPrefix(s.Name, "\x01") // which only tells LLVM to add no prefix
+		switch spelt := ptxSpelling(name); {
+		case name == "" || strings.HasPrefix(name, "llvm."):
+		case forHost[s] != "" && spelt != name:
+			return fmt.Errorf("PTX cannot spell the name of %s %s, by which a host must find it; rename it, with ASCII letters, digits and underscores, and as none of %s",
+				forHost[s], Demangle(name), strings.Join(ptxKeywords(), ", "))
+		case forHost[s] == "" && (spelt != name || isCodeGeneratorsName(name)):
+			for taken[spelt] {
+				spelt += "$"
+			}
+			s.Name, taken[spelt] = spelt, true
+		}
+	}
+	return nil
+}
+
+// ptxKeywords look like names, and ptxas takes them for none.
+func ptxKeywords() []string { return []string{"_", "$", "WARP_SZ", "function_name", "inlined_at"} }
+
+// ptxSpelling returns a name as it is, if PTX allows that.
+func ptxSpelling(name string) string {
+	var spelt strings.Builder
+	if slices.Contains(ptxKeywords(), name) || name != "" && ptxscan.IsDigit(name[0]) {
+		spelt.WriteByte('$')
+	}
+	for _, c := range []byte(name) {
+		switch {
+		case ptxscan.IsNameByte(c):
+			spelt.WriteByte(c)
+		case c == '.':
+			spelt.WriteString("_$_") // as LLVM does, though release 15 not in debug information
+		default:
+			fmt.Fprintf(&spelt, "$%02x", c)
+		}
+	}
+	return spelt.String()
+}
+
+// isCodeGeneratorsName reports one that LLVM may also declare inside a function.
+func isCodeGeneratorsName(name string) bool {
+	stem := strings.TrimRight(name, "0123456789")
+	return stem != name && (strings.HasSuffix(stem, "_param_") || slices.Contains([]string{"param", "retval", "func_retval", "prototype_", "__local_depot"}, stem))
+}
+
+// openCycles splits each variable at which initial values close a cycle into a declaration, which has
+// all the uses, and a definition. [ptx.Finish] joins the two.
+func (u unit) openCycles() {
+	const onPath, finished = 1, 2
+	state, declarations := map[*ir.Global]int{}, map[ir.Value]ir.Value{}
+	var visit func(v ir.Value)
+	visit = func(v ir.Value) {
+		switch v := v.(type) {
+		case *ir.Const:
+			for _, part := range v.Parts() {
+				visit(part)
+			}
+		case *ir.Global:
+			if state[v] == 0 {
+				state[v] = onPath
+				visit(v.Init)
+				state[v] = finished
+			} else if state[v] == onPath && declarations[v] == nil {
+				if v.Name == "" {
+					v.Name = fmt.Sprint("__tricc_unnamed_", len(declarations))
+				}
+				declared := u.AddGlobal(v.Name, v.Elem, v.Typ.Space)
+				declared.Constant, declared.Align, declarations[v] = v.Constant, v.Align, declared
+				v.Name, v.Linkage, v.Comdat = v.Name+ptx.Definition, llvm.External, nil
+			}
+		}
+	}
+	for _, g := range u.Globals {
+		visit(g)
+	}
+	if len(declarations) > 0 {
+		u.ReplaceUses(declarations)
+	}
+}
