@@ -5,6 +5,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -83,6 +85,24 @@ func TestACopyRunsTheProgramThatWroteIt(t *testing.T) {
 		cmd.Stdin = strings.NewReader("include " + find(t, program, cache) + "\nall: ; printf '<%s>' $(TRICC)\n")
 		if got, err := cmd.Output(); string(got) != "<"+program+">" {
 			t.Errorf("got %s (%v), want <%s>", got, err, program)
+		}
+	}
+}
+
+// A variable that the rules do not pass to $(shell) could change the tools, and not the fingerprint.
+func TestRulesKnowEachVariableThatFindsTools(t *testing.T) {
+	rules, err := share.ReadFile("share/" + makeRules)
+	sources, _ := filepath.Glob("../../../toolchains/*.go")
+	if err != nil || sources == nil {
+		t.Fatal("cannot find the files:", err)
+	}
+	known := strings.Fields(regexp.MustCompile(`tricc.places := .*`).FindString(string(rules)))
+	for _, source := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
+		text, _ := os.ReadFile(source)
+		for _, use := range regexp.MustCompile(`Getenv\("(\w+)"\)`).FindAllStringSubmatch(string(text), -1) {
+			if !slices.Contains(known, use[1]) {
+				t.Errorf("%s reads %s; add it to tricc.places in %s", source, use[1], makeRules)
+			}
 		}
 	}
 }

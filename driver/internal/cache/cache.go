@@ -49,6 +49,8 @@ type Build struct {
 	// share is nil unless the shared cache has been asked. Sharing says what came of that.
 	share   *share
 	sharing Sharing
+	// toStdout is set if an output takes the standard output, which a tool then does not get.
+	toStdout bool
 	// sources counts the jobs that read a source.
 	sources int
 	// keeping stores the results of jobs while later ones run.
@@ -77,6 +79,7 @@ func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
 	b.disk.outputs = map[stamp.Identity]bool{}
 	for _, output := range p.Outputs {
 		b.disk.outputs[b.disk.stamp(output.To).Identity] = true
+		b.toStdout = b.toStdout || output.To == plan.Stdout
 	}
 	for _, job := range p.Jobs {
 		if job.Headers != nil {
@@ -149,7 +152,8 @@ func (b *Build) Lookup(ctx context.Context, stage func(Reader) error) (Messages,
 	case b.Verify:
 		b.reasons = []string{errToVerify.Error()}
 	default:
-		read := func(path string) ([]byte, error) { return b.whole.blob(found.files[slices.Index(b.whole.kept, path)]) }
+		places := placesOf(b.whole.kept)
+		read := func(path string) ([]byte, error) { return b.whole.blob(found.files[places[path]]) }
 		err := stage(func(from string) ([]byte, error) { return b.whole.restore(from, read) })
 		if err == nil {
 			b.Store.Add(hits, 1)

@@ -167,9 +167,7 @@ func (u *unit) addSurroundings() error {
 	for _, name := range keyedVariables {
 		u.add(setting, "the variable "+name, lookUp(u.Env, name)...)
 	}
-	// This decides where a tool's standard output goes.
-	toStdout := slices.ContainsFunc(u.plan.Outputs, func(o plan.Output) bool { return o.To == plan.Stdout })
-	u.add(setting, "the use of the standard output", strconv.FormatBool(toStdout))
+	u.add(setting, "the use of the standard output", strconv.FormatBool(u.toStdout))
 
 	var folder []string
 	if slices.ContainsFunc(u.jobs, func(job plan.Job) bool { return job.UsesDir }) {

@@ -253,8 +253,10 @@ func (r report) differences(earlier report, known bool) []string {
 func changeOfOptions(before, now []string) string {
 	onlyIn := func(these, those []string) string {
 		var words []string
+		var others orderedSet
+		others.add(those...)
 		for _, word := range these {
-			if isScratch(word) || slices.Contains(those, word) {
+			if isScratch(word) || others.has[word] {
 				continue
 			}
 			const longest = 120

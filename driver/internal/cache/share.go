@@ -60,7 +60,16 @@ func (r *result) code(c *codec) { c.texts((*[]string)(r)) }
 
 // reader finds each file by the path in its place.
 func (r result) reader(paths []string) Reader {
-	return func(path string) ([]byte, error) { return []byte(r[slices.Index(paths, path)]), nil }
+	places := placesOf(paths)
+	return func(path string) ([]byte, error) { return []byte(r[places[path]]), nil }
+}
+
+func placesOf(paths []string) map[string]int {
+	places := make(map[string]int, len(paths))
+	for i, path := range paths {
+		places[path] = i
+	}
+	return places
 }
 
 func (r result) digests() (sums []digest) {

@@ -45,7 +45,7 @@ func read(text string) (*source, error) {
 		formats: map[string]spec.ImageFormat{}, counters: map[string]uint32{}, offsets: map[string][]uint32{},
 		placed: map[string]bool{}, unsized: map[string]bool{},
 	}
-	for _, token := range regexp.MustCompile(`//.*|(?s:/\*.*?\*/)|#.*|"(?:[^"\\\n]|\\.)*"|\w+|::|\S`).FindAllString(text, -1) {
+	for _, token := range regexp.MustCompile(`(?://|#)[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|\w+|::|\S`).FindAllString(text, -1) {
 		if token[0] != '#' && (token[0] != '/' || len(token) == 1) {
 			s.tokens = append(s.tokens, token)
 		}
