@@ -192,7 +192,7 @@ func (d *Driver) planTarget(ctx context.Context, builder *planner.Builder, b *bu
 		Label: b.label(), Format: b.format, GoPackage: runner.Getenv(d.options.Env, "GOPACKAGE"),
 		HeaderCopies: func() (string, error) { return buildfiles.Headers(d.options.CacheDir) },
 	}
-	b.Toolchain.ExactSqrt = b.Toolchain.ExactSqrt || request.HasCompiledInput()
+	request.AdoptOptions(b.target)
 	var first error
 	for tc, err := range d.toolchains(ctx, b) {
 		if err == nil {

@@ -28,6 +28,8 @@ type Program struct {
 	Capabilities []string `json:"capabilities,omitempty"`
 	Extensions   []string `json:"extensions,omitempty"`
 	IntegerBits  []int    `json:"integer_bits,omitempty"`
+	// BuildOptions are those that a SPIR-V module was compiled with, and that a host passes to clBuildProgram.
+	BuildOptions []string `json:"build_options,omitempty"`
 
 	Kernels []Kernel `json:"kernels"`
 	// Functions are the device functions that the file defines.

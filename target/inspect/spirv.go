@@ -55,7 +55,7 @@ func (r *spirvReader) readTarget() {
 	case spec.AddressingModelPhysical64:
 		p.Triple.Arch, p.Triple.OS, p.PointerBits = triples.SPIRV64, triples.UnknownOS, 64
 	}
-	r.spaces = factsOf(p.Triple).Spaces
+	r.spaces, p.BuildOptions = factsOf(p.Triple).Spaces, r.ModuleOptions().Words()
 	for _, in := range r.m.Capabilities {
 		if in.Op == spec.OpCapability {
 			p.Capabilities = append(p.Capabilities, spec.Capability(in.Operands[0]).String())

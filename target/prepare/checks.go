@@ -88,6 +88,13 @@ func (m *module) checkCodeObjectVersion() error {
 	return nil
 }
 
+func (m *module) checkTraps() error {
+	if m.RefuseTraps && slices.Contains(m.declarations(), "llvm.trap") {
+		return fmt.Errorf("%s has an assert or a trap, after which this route to SPIR-V would carry on; leave out --spirv-route, or add -DNDEBUG", m.user("llvm.trap"))
+	}
+	return nil
+}
+
 // A feature is a part of OpenCL that clang accepts whether or not the target has it.
 type feature struct {
 	name, extension string

@@ -2,9 +2,12 @@ package prepare
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/internal/interpret"
+	"github.com/tricc/tricc/target/internal/khronos"
 )
 
 // A pass changes or checks a parsed module. It runs if the target is of its family, or if the
@@ -28,6 +31,22 @@ func (p pass) step(u unit) error {
 // beforeOptimising lists the passes for a module that will be optimised by itself, and linked later.
 func beforeOptimising() []pass {
 	return []pass{{edit: unit.fillUnions, erratum: errata.UnionPadding}}
+}
+
+// beforePruning runs the passes that come before anything is dropped. Few modules need one, and
+// their text shows that, so the rest are not parsed for it.
+func beforePruning(text string, o Options) (string, error) {
+	var steps []func(unit) error
+	if khronos.MayApply(text) {
+		steps = append(steps, func(u unit) error { return khronos.Lower(u.Module) })
+	}
+	if o.Lower && strings.Contains(text, "@"+interpret.ConstructorList) {
+		steps = append(steps, func(u unit) error { return interpret.Constructors(u.Module, u.Target) })
+	}
+	if steps == nil {
+		return text, nil
+	}
+	return rewrite(text, o, steps...)
 }
 
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.

@@ -36,6 +36,8 @@ type Options struct {
 	CodeObjectVersion int            `json:"code_object_version,omitempty"`
 	// Needs, if not nil, receives what [ptx.Finish] and NVIDIA's code generator must be told.
 	Needs *ptx.Needs `json:"-"`
+	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
+	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
 	ForSPIRVBackEnd bool `json:"for_spirv_back_end,omitempty"`
 }
@@ -55,6 +57,9 @@ func Module(text string, o Options) (string, error) {
 	if text, err = specialize(text, o); err != nil {
 		return "", err
 	}
+	if text, err = beforePruning(text, o); err != nil {
+		return "", err
+	}
 	outline, err := llvm.ReadOutline(text)
 	if err != nil {
 		return "", err
@@ -68,7 +73,7 @@ func Module(text string, o Options) (string, error) {
 		return runPasses(m.String(), o, beforeOptimising())
 	}
 	for _, pass := range []func() error{
-		m.checkProcessor, m.checkCodeObjectVersion, m.checkFeatures, m.checkConversions,
+		m.checkProcessor, m.checkCodeObjectVersion, m.checkFeatures, m.checkConversions, m.checkTraps,
 		m.adoptConventions, m.inlineKernelCalls, m.respellGenericPointers, m.mendDebugSymbols,
 	} {
 		if err := pass(); err != nil {

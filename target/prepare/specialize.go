@@ -16,9 +16,13 @@ func specialize(text string, o Options) (string, error) {
 	// No runtime can set one in a GPU's own code.
 	freezeRest := o.Lower && (o.Target.Family == target.AMDGPU || o.Target.Family == target.NVPTX)
 	found := map[uint32]bool{}
-	if (freezeRest || len(o.SpecConstants) > 0) && strings.Contains(text, builtins.SpecConstantName) {
+	declaresAny := strings.Contains(text, builtins.SpecConstantName)
+	if freezeRest && declaresAny || len(o.SpecConstants) > 0 && (declaresAny || strings.Contains(text, builtins.DefaultedConstants)) {
 		m, err := ir.Parse(text)
 		if err != nil {
+			return "", err
+		}
+		if err := refuseDefaulted(m, o.SpecConstants); err != nil {
 			return "", err
 		}
 		for _, fn := range m.Functions {
@@ -34,6 +38,19 @@ func specialize(text string, o Options) (string, error) {
 		}
 	}
 	return text, nil
+}
+
+// refuseDefaulted keeps a constant from being set in only some of the code that had it.
+func refuseDefaulted(m *ir.Module, texts map[uint32]string) error {
+	for _, node := range m.Metadata(builtins.DefaultedConstants) {
+		for _, id := range node.Elems {
+			n, _ := ir.IntValue(id)
+			if text, isSet := texts[uint32(n)]; isSet {
+				return fmt.Errorf("specialisation constant %d took its default when an input was made from SPIR-V; link that SPIR-V itself, or compile it with --spec-const=%[1]d=%s", uint32(n), text)
+			}
+		}
+	}
+	return nil
 }
 
 func specializeFunction(fn *ir.Function, texts map[uint32]string, freezeRest bool, found map[uint32]bool) error {

@@ -54,7 +54,7 @@ func readModel(text string) (model, error) {
 	return m, nil
 }
 
-// retargetedMark is an attribute of each function that has been moved. See [Reconcile].
+// retargetedMark is an attribute of each function and variable that has been moved. See [Reconcile].
 const retargetedMark = "tricc-retargeted"
 
 // followModel gives symbols and the module all that the compiler would have.
@@ -62,6 +62,9 @@ func (r *retargeter) followModel() error {
 	for _, g := range r.Globals {
 		if !isIntrinsic(&g.Symbol) {
 			expose(&g.Symbol, &r.model.variable.Symbol)
+		}
+		if !isIntrinsic(&g.Symbol) && !g.Alias {
+			g.Attrs = g.Attrs.With(ir.Attr{Key: retargetedMark, Quoted: true})
 		}
 	}
 	// LLVM 19 states the version of AMD's code objects in a constant.
@@ -113,7 +116,7 @@ func (r *retargeter) dress(fn *ir.Function) {
 		fn.Attrs = fn.Attrs.With(ir.Attr{Key: retargetedMark, Quoted: true})
 	}
 
-	uniform, _ := fn.Attrs.Get(builtins.UniformWorkGroups)
+	isUniform := builtins.HasUniformWorkGroups(fn)
 	fn.Attrs = fn.Attrs.Without("frame-pointer")
 	for _, a := range like.Attrs {
 		switch a.Key {
@@ -126,8 +129,8 @@ func (r *retargeter) dress(fn *ir.Function) {
 			fn.Attrs = fn.Attrs.With(a)
 		}
 	}
-	if uniform.Value == "true" { // as the source's standard has it; the model knows only the options
-		fn.Attrs = fn.Attrs.With(uniform)
+	if isUniform { // as the source's standard has it; the model knows only the options
+		fn.Attrs = fn.Attrs.With(ir.Attr{Key: builtins.UniformWorkGroups, Value: "true", Quoted: true})
 	}
 	const flatSize = "amdgpu-flat-work-group-size"
 	if required := fn.Meta.Get("reqd_work_group_size"); required != nil && like.Attrs.Has(flatSize) {

@@ -1,6 +1,7 @@
 package retarget
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,8 +36,9 @@ func Reconcile(text string) (string, error) {
 		case call.Elem != callee.Sig && caller.Attrs.Has(retargetedMark):
 			return "", fmt.Errorf("%s calls %s as %s, but that is %s; make the declarations agree", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name), call.Elem, callee.Sig)
 		case isMixed && slices.ContainsFunc(call.Args(), narrow.reachedBy):
-			return "", fmt.Errorf("%s may pass %s memory that holds local or private pointers, which have 4 bytes in code compiled for AMD and 8 in SPIR-V; compile both for spirv64, and link those objects",
-				builtins.SourceName(caller.Name), builtins.SourceName(callee.Name))
+			return "", differentWidths("%s may pass %s", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name))
+		case isMixed && narrow.reachedBy(call):
+			return "", differentWidths("%s may get from %s", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name))
 		}
 		// Not every producer of SPIR-V says that a narrow result is extended.
 		for _, extension := range [...]string{"signext", "zeroext"} {
@@ -44,6 +46,9 @@ func Reconcile(text string) (string, error) {
 				call.Call.ResultAttrs = call.Call.ResultAttrs.Without(extension)
 			}
 		}
+	}
+	if err := cmp.Or(narrow.checkVariables(m), narrow.checkBuffers(m)); err != nil {
+		return "", err
 	}
 	return ir.Print(m), nil
 }
@@ -70,74 +75,4 @@ func callTwins(m *ir.Module) {
 		}
 		call.Operands[0], call.Call.Conv = twins[kernel.Name], twins[kernel.Name].Conv
 	}
-}
-
-// narrowHolders tells where code that was compiled for the target keeps narrow pointers.
-type narrowHolders struct {
-	layout *ir.Layout
-	spaces map[int]bool
-	types  map[*ir.Type]bool
-}
-
-func spacesWithNarrowPointers(m *ir.Module) narrowHolders {
-	h := narrowHolders{m.Layout, map[int]bool{}, map[*ir.Type]bool{}}
-	for _, fn := range m.Functions {
-		if fn.Attrs.Has(retargetedMark) {
-			continue
-		}
-		for in := range instructions(fn) {
-			var address ir.Value
-			var t *ir.Type
-			switch in.Op {
-			case ir.OpGetElementPtr:
-				address, t = in.Operands[0], in.Elem
-			case ir.OpLoad:
-				address, t = in.Operands[0], in.Typ
-			case ir.OpStore:
-				address, t = in.Operands[1], in.Operands[0].Type()
-			default:
-				continue
-			}
-			// A variable that is just a pointer counts only if a call is given its address.
-			if address = uncast(address); h.holds(t) && (in.Op == ir.OpGetElementPtr || variableType(address) == nil) {
-				h.spaces[address.Type().Scalar().Space] = true
-			}
-		}
-	}
-	return h
-}
-
-func (h narrowHolders) holds(t *ir.Type) bool {
-	is, known := h.types[t]
-	if !known {
-		is = isNarrow(t, h.layout) || t.Kind == ir.ArrayKind && h.holds(t.Elem) || t.Kind == ir.StructKind && slices.ContainsFunc(t.Fields, h.holds)
-		h.types[t] = is
-	}
-	return is
-}
-
-// reachedBy reports an argument that may point to a narrow pointer.
-func (h narrowHolders) reachedBy(arg ir.Value) bool {
-	const generic = 0
-	arg = uncast(arg)
-	if t := variableType(arg); t != nil && h.holds(t) {
-		return true
-	}
-	t := arg.Type()
-	return t.Kind == ir.PointerKind && (h.spaces[t.Space] || h.spaces[generic] || t.Space == generic && len(h.spaces) > 0)
-}
-
-// uncast looks through one cast, which is how clang 22 reaches its variables.
-func uncast(v ir.Value) ir.Value {
-	if in, ok := v.(*ir.Inst); ok && in.Op == ir.OpAddrSpaceCast {
-		return in.Operands[0]
-	}
-	return v
-}
-
-func variableType(v ir.Value) *ir.Type {
-	if in, ok := v.(*ir.Inst); ok && in.Op == ir.OpAlloca {
-		return in.Elem
-	}
-	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/khronos"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -26,9 +27,15 @@ func Module(text string, to target.Target, model string) (string, error) {
 	if !Possible(from, to) {
 		return "", fmt.Errorf("IR for %q cannot be moved to %s; that takes IR for SPIR or SPIR-V with the same width of pointers", m.Triple, to.Triple)
 	}
+	if err := khronos.LowerPortable(m); err != nil {
+		return "", err
+	}
 	r := &retargeter{Module: m, from: from, to: to, valueTypes: map[*ir.Type]*ir.Type{}}
 	if r.model, err = readModel(model); err != nil {
 		return "", fmt.Errorf("the compiler's model of %s: %w", to, err)
+	}
+	if err := r.checkLayouts(); err != nil {
+		return "", err
 	}
 	r.Triple, r.Layout = r.model.Triple, r.model.Layout
 	for _, pass := range []func() error{

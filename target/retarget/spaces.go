@@ -1,6 +1,7 @@
 package retarget
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -83,9 +84,36 @@ func each[T, U any](list []T, change func(T) U) []U {
 	return changed
 }
 
+// checkLayouts refuses a struct whose members the target would put elsewhere than the code has long
+// since assumed. Only integers of more than 64 bits are aligned differently.
+func (r *retargeter) checkLayouts() error {
+	old, err := ir.ParseLayout(cmp.Or(r.Layout.String(), builtins.Layout(r.from.PointerBits)))
+	if err != nil {
+		return err
+	}
+	isWide := holders(func(t *ir.Type) bool { return t.Kind == ir.IntKind && old.Align(t) != r.model.Layout.Align(t) })
+	for _, t := range r.Types.Structs {
+		if !isWide(t) {
+			continue
+		}
+		for i, field := range t.Fields {
+			if offset := old.Offset(t, i); !t.Packed && isWide(field) && (offset|old.Size(t))%r.model.Layout.Align(field) != 0 {
+				return fmt.Errorf("%s has a member of type %s, which %s aligns differently; give it __attribute__((aligned(%d)))", t.Name, field, r.to.Triple, r.model.Layout.Align(field))
+			}
+		}
+	}
+	return nil
+}
+
 // moveSpaces first gives everything its new type, and then mends the instructions that no longer fit.
 func (r *retargeter) moveSpaces() error {
 	r.Types.Typed = false
+	isWidened := holders(func(t *ir.Type) bool { return t.Scalar().Kind == ir.PointerKind && r.memoryType(t) != r.valueType(t) })
+	for _, g := range r.Globals {
+		if !g.Alias && isWidened(g.Elem) {
+			g.Attrs = g.Attrs.With(ir.Attr{Key: widenedMark, Quoted: true})
+		}
+	}
 	for _, t := range r.Types.Structs {
 		t.Fields = each(t.Fields, r.memoryType)
 	}

@@ -54,8 +54,28 @@ func (m *Module) Declare(version spec.Version) error {
 	m.Version, m.EntryPoints = version, entryPoints
 	d.writeTo(m)
 	m.replaceRemoved()
-	slices.SortStableFunc(m.Funcs, func(a, b Func) int { return min(len(a.Blocks), 1) - min(len(b.Blocks), 1) })
+	m.orderFunctions()
 	return nil
+}
+
+// orderFunctions puts the declarations first. An entry point goes last if a function is exported under
+// its name, since Khronos' translator loses the kernel unless it has met that function before.
+func (m *Module) orderFunctions() {
+	exports := map[string]ID{}
+	for _, in := range m.Annotations {
+		if in.Op == spec.OpDecorate && spec.Decoration(in.Operands[1]) == spec.DecorationLinkageAttributes {
+			name, _ := CutString(in.Operands[2:])
+			exports[name] = in.ID(0)
+		}
+	}
+	late := map[ID]int{}
+	for _, in := range m.EntryPoints {
+		if name, _ := CutString(in.Operands[2:]); exports[name] != 0 && exports[name] != in.ID(1) {
+			late[in.ID(1)] = 1
+		}
+	}
+	rank := func(f *Func) int { return min(len(f.Blocks), 1) + late[f.ID()] }
+	slices.SortStableFunc(m.Funcs, func(a, b Func) int { return rank(&a) - rank(&b) })
 }
 
 const wrapExtension = "SPV_KHR_no_integer_wrap_decoration"

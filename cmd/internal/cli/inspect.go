@@ -84,6 +84,7 @@ func (p inspection) print(w io.Writer) {
 		{"pointers", count("%d bits", p.PointerBits)},
 		{"capabilities", list(p.Capabilities...)},
 		{"extensions", list(p.Extensions...)},
+		{"build with", strings.Join(p.BuildOptions, " ")},
 		{"kernels", when(len(p.Kernels) == 0, "none")},
 	})
 	for _, k := range p.Kernels {

@@ -32,7 +32,7 @@ func (p *parser) forward(arg args.Arg) error {
 	case "-W":
 		p.Quiet = p.Quiet || valueOf(arg) == "no-unused-command-line-argument"
 	case "-cl-denorms-are-zero":
-		settings.DenormalsAreZero = true
+		words, settings.DenormalsAreZero = flushing(), true
 	case "-fgpu-flush-denormals-to-zero", "-fno-gpu-flush-denormals-to-zero":
 		p.math.flushes = arg.Name == "-fgpu-flush-denormals-to-zero"
 	case "-cl-unsafe-math-optimizations":
@@ -64,6 +64,21 @@ func (p *parser) forward(arg args.Arg) error {
 		p.BackEnd = append(p.BackEnd, words...)
 	}
 	return nil
+}
+
+// flushing is what clang makes of -cl-denorms-are-zero, but only for AMD.
+func flushing() []string {
+	return []string{"-Xclang", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign"}
+}
+
+// Assume builds as if some of OpenCL's options had been given too. Every input must have been compiled with them.
+func (c *Command) Assume(options []string) {
+	p := parser{Command: *c}
+	list, _ := args.Parse(options, nil)
+	for _, arg := range list {
+		_ = p.forward(arg) // which refuses none of OpenCL's
+	}
+	*c = p.Command
 }
 
 // A mathMode holds the last of C's options for each relaxation. OpenCL's own cannot be taken back.

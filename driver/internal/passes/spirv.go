@@ -17,6 +17,8 @@ type Translate struct {
 	// Triple may ask for a version, and stands in for one that the IR lacks.
 	Triple triples.Triple `json:"triple"`
 	Whole  bool           `json:"whole,omitempty"`
+	// Options are those that IR does not show.
+	Options spirv.BuildOptions `json:"options,omitempty"`
 }
 
 func (*Translate) name() string { return "translate" }
@@ -33,6 +35,23 @@ func (t *Translate) run(job files) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", job.subject, err)
 	}
+	module.AddBuildOptions(t.Options)
+	return writeModule(job, module)
+}
+
+// AddBuildOptions has a module that another tool wrote carry some.
+type AddBuildOptions struct {
+	Options spirv.BuildOptions `json:"options"`
+}
+
+func (*AddBuildOptions) name() string { return "add build options" }
+
+func (a *AddBuildOptions) run(job files) error {
+	module, err := readModule(job.subject, job.inputs[0])
+	if err != nil {
+		return err
+	}
+	module.AddBuildOptions(a.Options)
 	return writeModule(job, module)
 }
 

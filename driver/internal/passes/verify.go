@@ -66,7 +66,7 @@ func (v *Verify) run(job files) error {
 		written[kernel.Name] = true
 	}
 	for _, symbol := range source.Symbols {
-		// The kernel that runs C++'s constructors is local, and goes if the optimiser can run them itself.
+		// No host can find a local kernel, and the optimiser may drop it.
 		if symbol.Kernel && !symbol.Local && !written[symbol.Name] {
 			return fmt.Errorf("%s: kernel %s is missing from the %s that the tools wrote; -v -save-temps shows each step", job.subject, symbol.Name, v.Format)
 		}

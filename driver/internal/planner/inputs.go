@@ -44,6 +44,8 @@ type Input struct {
 	need passes.Need
 	// specConstants are the ids of those that a SPIR-V module has.
 	specConstants []uint32
+	// buildOptions are those that a SPIR-V module was compiled with.
+	buildOptions []string
 	// shaderText is the source, if it is in GLSL or HLSL.
 	shaderText []byte
 }
@@ -170,7 +172,7 @@ func (in *Input) readSPIRV(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%w; build it again", err)
 	}
-	in.Format, in.Triple = target.SPIRVFile, program.Triple.String()
+	in.Format, in.Triple, in.buildOptions = target.SPIRVFile, program.Triple.String(), program.BuildOptions
 	for _, constant := range program.SpecConstants {
 		in.specConstants = append(in.specConstants, constant.ID)
 	}

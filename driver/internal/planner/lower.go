@@ -33,6 +33,7 @@ func (p *planner) generate(l lowering) string {
 		Target: tc.Target, Whole: l.whole, Lower: true, Extensions: tc.Extensions(),
 		SpecConstants: p.SpecConstants, RequiredSpecConstants: p.wantedOfIR,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: p.Runtime,
+		RefuseTraps:     tc.Target.Family == target.SPIRV && tc.Route() != toolchains.Native,
 		ForSPIRVBackEnd: tc.Target.Family == target.SPIRV && tc.Route() == toolchains.Backend,
 	}
 	l.ir = p.pass(pass, l.subject, target.IR, append([]string{l.ir}, l.libraries...)...)
@@ -119,6 +120,10 @@ func localMemoryHint() plan.Hint {
 // mend runs the passes that a code generator's output needs, and returns the last one's.
 func (p *planner) mend(l lowering, path string, format target.Format) string {
 	switch format {
+	case target.SPIRVFile:
+		if options := p.buildOptions(); options != 0 {
+			path = p.pass(&passes.AddBuildOptions{Options: options}, l.subject, format, path)
+		}
 	case target.MachineIR:
 		path = p.pass(&passes.Resume{Target: p.tc.Target, Errata: p.tc.Errata.Passes(), Optimised: p.Optimise}, l.subject, target.IR, path)
 	case target.PTX:

@@ -33,12 +33,6 @@ type Request struct {
 	HeaderCopies func() (string, error)
 }
 
-// HasCompiledInput reports code that was compiled with options that are no longer known, and so
-// must get the libraries that suit the strictest. SPIR-V is not such code: it takes this command's.
-func (r Request) HasCompiledInput() bool {
-	return slices.ContainsFunc(r.Files, func(in Input) bool { return !in.isSource() && in.Format != target.SPIRVFile })
-}
-
 // A planner builds one plan. Its first error sticks, so that the steps read as a pipeline.
 type planner struct {
 	Request

@@ -8,8 +8,28 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/retarget"
+	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/triples"
 )
+
+// AdoptOptions sets the command to choose device libraries that suit the inputs which are already compiled.
+// SPIR-V says how it was; other such code gets those that suit the strictest options.
+func (r Request) AdoptOptions(t target.Target) {
+	exact := spirv.ExactDivision.Words()[0]
+	var shared []string
+	for i, in := range r.Files {
+		if !in.isSource() && in.Format != target.SPIRVFile || slices.Contains(in.buildOptions, exact) {
+			r.Toolchain.ExactSqrt = true
+		}
+		if i == 0 {
+			shared = slices.Clone(in.buildOptions)
+		}
+		shared = slices.DeleteFunc(shared, func(option string) bool { return option == exact || !slices.Contains(in.buildOptions, option) })
+	}
+	if t.Family != target.SPIRV {
+		r.Assume(shared)
+	}
+}
 
 // needsRetargeting reports portable code on its way to a GPU's own target.
 func (p *planner) needsRetargeting(in Input) bool {
@@ -31,7 +51,7 @@ func (p *planner) importIR(in Input) string {
 	var ir string
 	if in.Format == target.SPIRVFile {
 		// The libraries' setting will not do: it is also on for any other compiled input.
-		exact := slices.Contains(p.BackEnd, "-cl-fp32-correctly-rounded-divide-sqrt")
+		exact := slices.Contains(p.BackEnd, spirv.ExactDivision.Words()[0])
 		ir = p.pass(&passes.ReadSPIRV{LLVM: p.tc.Compiler.Major, ExactDivision: exact}, in.Name, target.IR, p.specialized(in))
 	} else {
 		ir = p.merge(target.IR, in.Name, p.pathOf(in))

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -22,12 +23,25 @@ func (p *planner) translate(l lowering) string {
 	if p.Optimise {
 		ir = p.lower(lowering{ir: ir, subject: l.subject, to: target.IR})
 	}
-	module := p.pass(&passes.Translate{Triple: p.tc.Target.Triple, Whole: l.whole}, l.subject, target.SPIRVFile, ir)
+	module := p.pass(&passes.Translate{Triple: p.tc.Target.Triple, Whole: l.whole, Options: p.buildOptions() & (spirv.UnsafeMath | spirv.FiniteOnly)}, l.subject, target.SPIRVFile, ir)
 	p.verify(l, module, target.SPIRVFile)
 	if l.to == target.Assembly {
 		return p.pass(&passes.Disassemble{}, l.subject, l.to, module)
 	}
 	return module
+}
+
+// buildOptions are those of the command's that a module carries.
+func (p *planner) buildOptions() (o spirv.BuildOptions) {
+	s := p.Toolchain
+	for option, isOn := range map[spirv.BuildOptions]bool{
+		spirv.ExactDivision: s.ExactSqrt, spirv.DenormalsAreZero: s.DenormalsAreZero, spirv.UnsafeMath: s.UnsafeMath, spirv.FiniteOnly: s.FiniteOnly,
+	} {
+		if isOn {
+			o |= option
+		}
+	}
+	return o
 }
 
 // linkSPIRV plans a link in which some of the objects are SPIR-V already. The rest become one more.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ianlancetaylor/demangle"
 
+	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/numeric"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -17,8 +18,27 @@ const TwinPrefix = "__clang_ocl_kern_imp_"
 // SourceName returns a symbol's name as the source spelt it.
 func SourceName(symbol string) string { return demangle.Filter(strings.TrimPrefix(symbol, TwinPrefix)) }
 
+// TrapName is that of the empty function which SPIR-V calls in place of llvm.trap.
+const TrapName = "__tricc_trap"
+
+// IsTrap also knows the names that a link gives to further copies.
+func IsTrap(name string) bool { return name == TrapName || strings.HasPrefix(name, TrapName+".") }
+
+// FlushesDenormals is the attribute of a function under -cl-denorms-are-zero. LLVM 23 reads it, and writes another.
+var FlushesDenormals = ir.Attr{Key: "denormal-fp-math-f32", Value: "preserve-sign,preserve-sign", Quoted: true}
+
+// DefaultedConstants names the metadata that lists the specialisation constants which IR no longer has,
+// as they took their defaults when it was made from SPIR-V.
+const DefaultedConstants = "tricc.defaulted"
+
 // UniformWorkGroups is the attribute of a kernel whose work-groups all have one size.
 const UniformWorkGroups = "uniform-work-group-size"
+
+// HasUniformWorkGroups reads that attribute, which from LLVM 23 has no value.
+func HasUniformWorkGroups(fn *ir.Function) bool {
+	a, ok := fn.Attrs.Get(UniformWorkGroups)
+	return ok && a.Value != "false"
+}
 
 // FromSPIRV names the metadata of IR that was SPIR-V. It holds the operands of OpSource.
 const FromSPIRV = "spirv.Source"

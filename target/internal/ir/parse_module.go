@@ -24,7 +24,7 @@ func (p *parser) module() {
 	p.nodes.requireAll(p)
 	p.resolve(&p.globals)
 	p.resolveGroups()
-	p.castRetyped()
+	p.m.RetypeAddresses()
 }
 
 func (p *parser) declaration() {

@@ -11,9 +11,6 @@ func (p *parser) initialValue(g *Global) {
 	}
 	p.tableMember(table, g.Elem, 0)
 	table.Initialize(g, p.types)
-	if !g.Typ.pointsTo(g.Elem) {
-		p.retyped = append(p.retyped, g)
-	}
 }
 
 // tableMember reads a constant into a table, and keeps nothing else of it.
@@ -38,17 +35,5 @@ func (p *parser) tableMember(table *Table, t *Type, at int64) {
 		if i < t.Members() {
 			p.fail("a constant of type %s ends after %d members", shorten(t.String()), i)
 		}
-	}
-}
-
-// castRetyped mends the uses of tables where pointers have types.
-func (p *parser) castRetyped() {
-	casts := map[Value]Value{}
-	for _, g := range p.retyped {
-		casts[g] = NewExpr(&Inst{Op: OpBitCast, Typ: g.Typ, Operands: []Value{g}})
-		g.Typ = p.types.PointerTo(g.Elem, g.Typ.Space)
-	}
-	if len(casts) > 0 {
-		p.m.ReplaceUses(casts)
 	}
 }

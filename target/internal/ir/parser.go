@@ -70,7 +70,6 @@ type parser struct {
 	groups          map[int]Attrs
 	groupUses       []groupUse
 	tables          Tables
-	retyped         []*Global // the tables whose addresses still have their old types
 
 	// Lists grow on these stacks, and move to a slab once their length is known.
 	valueStack      stack[Value]

@@ -24,7 +24,7 @@ func (ts *Tables) New(t *Type) *Table {
 	if !ts.IsNumeric(t) || ts.layout.Size(t) < MinTable || ts.layout.Size(t) > MaxTypeSize {
 		return nil
 	}
-	return &Table{Layout: ts.layout, typ: t}
+	return NewTable(ts.layout, t)
 }
 
 // IsNumeric reports a type that is made only of OpenCL's numbers.
@@ -59,6 +59,9 @@ type Table struct {
 	run   strings.Builder
 	end   int64
 }
+
+// NewTable returns an empty one for a variable of any type.
+func NewTable(l *Layout, t *Type) *Table { return &Table{Layout: l, typ: t} }
 
 type tablePart struct {
 	at    int64
@@ -116,7 +119,7 @@ func (t *Table) endRun() {
 }
 
 // Initialize gives a variable the table as its value, and with that another type but the same size
-// and alignment. It leaves the type of the variable's address as it is.
+// and alignment. [Module.RetypeAddresses] must follow.
 func (t *Table) Initialize(g *Global, types *Types) {
 	size := t.Size(t.typ)
 	t.PutBytes(size, "")
@@ -145,5 +148,19 @@ func (t *Table) Initialize(g *Global, types *Types) {
 	}
 	if g.Elem = g.Init.Type(); g.Align == 0 {
 		g.Align = t.Align(t.typ)
+	}
+}
+
+// RetypeAddresses mends the uses of variables whose types have changed, where pointers have types.
+func (m *Module) RetypeAddresses() {
+	casts := map[Value]Value{}
+	for _, g := range m.Globals {
+		if m.Types.Typed && !g.Alias && g.Typ.Elem != g.Elem {
+			casts[g] = NewExpr(&Inst{Op: OpBitCast, Typ: g.Typ, Operands: []Value{g}})
+			g.Typ = m.Types.PointerTo(g.Elem, g.Typ.Space)
+		}
+	}
+	if len(casts) > 0 {
+		m.ReplaceUses(casts)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/internal/lower"
 	"github.com/tricc/tricc/target/spirv/internal/prune"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -67,7 +68,11 @@ func Link(inputs []Input, options Options) (*spirv.Module, error) {
 			return nil, err
 		}
 		l.removeLinkage()
+		if err := lower.InitialAddresses(l.m); err != nil {
+			return nil, err
+		}
 	}
+	lower.Traps(l.m)
 	l.separateNames()
 	l.m.Compact()
 	if l.m.Bound > spirv.MaxBound {

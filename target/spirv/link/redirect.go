@@ -49,7 +49,7 @@ func (l *linker) redirect() {
 			l.forward(f, to.id)
 		}
 	}
-	l.wrapCalledKernels()
+	l.wrapCalledKernels(x)
 }
 
 // forward gives f a body that only calls another function.
@@ -68,7 +68,7 @@ func (l *linker) forward(f *spirv.Func, callee spirv.ID) {
 
 // wrapCalledKernels gives each entry point that is imported a new function to
 // start from, since a function cannot be both an entry point and a callee.
-func (l *linker) wrapCalledKernels() {
+func (l *linker) wrapCalledKernels(x *spirv.Index) {
 	isImported, isCalledKernel := make(map[spirv.ID]bool), make(map[spirv.ID]bool)
 	for _, to := range l.aliases {
 		isImported[to.id] = true
@@ -89,6 +89,7 @@ func (l *linker) wrapCalledKernels() {
 			}
 		}
 		l.forward(&wrapper, f.ID())
+		l.b.SetBuildOptions(wrapper.Blocks[0].ID(), x.BuildOptions(f.Blocks[0].ID()))
 		l.m.Funcs = append(l.m.Funcs, wrapper)
 	}
 	move := func(list []spirv.Inst, operand int) {

@@ -189,19 +189,24 @@ func (l *linker) removeLinkage() {
 	}
 }
 
-// separateNames renames each static function or variable whose name another input
+// separateNames renames each static function or variable whose name a kernel or another input
 // has too. Khronos' translator, and so most runtimes, tell functions apart by name.
 func (l *linker) separateNames() {
+	const nobody = -1
 	x := l.m.Index()
 	owners := make(map[string]int) // the input that may use each name
 	isPublic := make(map[spirv.ID]bool)
-	for _, s := range slices.Concat(l.symbols, l.kernels) {
+	for _, s := range l.symbols {
 		if x.Def(s.id).Result != 0 {
-			owners[s.name], isPublic[s.id] = l.inputOf(s.id), true
+			owners[s.name] = l.inputOf(s.id)
 		}
 	}
+	for _, in := range l.m.Annotations {
+		isPublic[in.ID(0)] = isPublic[in.ID(0)] || isLinkage(in)
+	}
 	for _, in := range l.m.EntryPoints {
-		isPublic[in.ID(1)] = true
+		name, _ := spirv.CutString(in.Operands[2:])
+		owners[name], isPublic[in.ID(1)] = nobody, true
 	}
 	for i, in := range l.m.Names {
 		def := x.Def(in.ID(0))

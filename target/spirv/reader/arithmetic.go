@@ -187,7 +187,7 @@ func (f *function) relax(v ir.Value) ir.Value {
 
 // approximate allows a result in single precision the error that OpenCL does.
 func (f *function) approximate(v ir.Value, ulp float64) ir.Value {
-	if in := v.(*ir.Inst); in.Typ.Scalar() == ir.Float && !f.ExactDivision {
+	if in := v.(*ir.Inst); in.Typ.Scalar() == ir.Float && !f.ExactDivision && f.BuildOptions(f.current.Result)&spirv.ExactDivision == 0 {
 		if f.accuracies[ulp] == nil {
 			f.accuracies[ulp] = ir.NewTuple(ir.NewFloat(ir.Float, uint64(math.Float32bits(float32(ulp)))))
 		}

@@ -51,10 +51,20 @@ func (r *reader) signature(source *spirv.Func) *ir.Function {
 	case control&spec.FunctionControlDontInline != 0:
 		fn.Attrs = fn.Attrs.With(ir.Attr{Key: "noinline"})
 	}
+	if r.optionsOf(source)&spirv.DenormalsAreZero != 0 {
+		fn.Attrs = fn.Attrs.With(builtins.FlushesDenormals)
+	}
 	for i, param := range fn.Params {
 		param.Name, param.Attrs = r.label(params[i].Result), r.attributesOf(params[i])
 	}
 	return fn
+}
+
+func (r *reader) optionsOf(source *spirv.Func) spirv.BuildOptions {
+	if len(source.Blocks) == 0 {
+		return 0
+	}
+	return r.BuildOptions(source.Blocks[0].ID())
 }
 
 // attributesOf returns those of a parameter, or of a function's result.
@@ -177,6 +187,10 @@ func (f *function) statement(in *spirv.Inst) ir.Value {
 	case spec.OpExpectKHR:
 		return f.value(in.ID(0))
 	case spec.OpFunctionCall:
+		if builtins.IsTrap(f.Name(in.ID(0))) {
+			trap, _ := f.declare("llvm.trap", f.types.Func(ir.Void, nil, false))
+			return f.call(trap)
+		}
 		return f.call(f.use(in.ID(0)).(*ir.Function), f.operands(in, 1)...)
 	case spec.OpExtInst, spec.OpExtInstWithForwardRefsKHR:
 		return f.extended(in)

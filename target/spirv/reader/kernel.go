@@ -124,7 +124,8 @@ func (r *reader) kernel(e entryPoint, source *spirv.Func, isOnlyUse bool, notes 
 		f.emit(&ir.Inst{Op: ir.OpRet})
 	}
 	r.link(fn, &fn.Symbol, e.name, spec.LinkageTypeExport, true)
-	uniform := ir.Attr{Key: builtins.UniformWorkGroups, Value: strconv.FormatBool(r.isOpenCL1()), Quoted: true}
+	isUniform := r.isOpenCL1() || r.optionsOf(source)&spirv.UniformWorkGroups != 0
+	uniform := ir.Attr{Key: builtins.UniformWorkGroups, Value: strconv.FormatBool(isUniform), Quoted: true}
 	fn.Conv, fn.Attrs = ir.SPIRKernel, fn.Attrs.Without("alwaysinline").With(uniform)
 	fn.Meta = slices.Concat(fn.Meta, r.describeArguments(fn, parametersOf(source), notes), e.attributes)
 }

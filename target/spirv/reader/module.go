@@ -213,6 +213,9 @@ func (r *reader) nameInternals() {
 // label returns the name that an id has for debugging, cut short since the IR repeats it at each use.
 func (r *reader) label(id spirv.ID) string {
 	const longest = 128
+	if r.BuildOptions(id) != 0 {
+		return ""
+	}
 	name := r.Name(id)
 	return name[:min(len(name), longest)]
 }

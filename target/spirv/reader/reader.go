@@ -24,8 +24,8 @@ import (
 type Options struct {
 	// LLVM is the major release that will read the IR, or 0 for the latest.
 	LLVM int `json:"llvm,omitempty"`
-	// ExactDivision asks for correctly rounded division and square roots of floats, as
-	// -cl-fp32-correctly-rounded-divide-sqrt does. SPIR-V itself cannot.
+	// ExactDivision makes every division and square root of floats correctly rounded, and not only
+	// those that have [spirv.ExactDivision].
 	ExactDivision bool `json:"exact_division,omitempty"`
 }
 
@@ -39,7 +39,11 @@ func Read(m *spirv.Module, o Options) (text string, err error) {
 	if err != nil {
 		return "", err
 	}
+	var defaulted []uint32
 	if slices.ContainsFunc(m.Globals, isSpecializable) {
+		for _, c := range opt.SpecConstants(m) {
+			defaulted = append(defaulted, c.SpecID)
+		}
 		if m, err = opt.Specialize(m, opt.Settings{FreezeRest: true}); err != nil {
 			return "", err
 		}
@@ -50,6 +54,9 @@ func Read(m *spirv.Module, o Options) (text string, err error) {
 	}
 	defer recoverRefusal(&err)
 	r.module()
+	if defaulted != nil {
+		r.addMetadata(builtins.DefaultedConstants, numbers(defaulted...))
+	}
 	if err := ir.Verify(r.out); err != nil {
 		return "", fmt.Errorf("the module is not valid: %w%s", err, askValidator)
 	}

@@ -99,6 +99,28 @@ func (f *function) terminator(block *ir.Block, in *ir.Inst) {
 	}
 }
 
+func isTrap(in *ir.Inst) bool {
+	callee := in.Callee()
+	return callee != nil && (callee.Name == "llvm.trap" || callee.Name == "llvm.ubsantrap")
+}
+
+// stop writes a trap in the form that [lower.Traps] takes.
+func (f *function) stop(fn *ir.Function) {
+	if f.trap == 0 {
+		empty := f.Func(f.NewID(), f.FuncType(f.Void()), spec.FunctionControlNone)
+		empty.Block(0)
+		empty.Do(spec.OpReturn)
+		f.trap = empty.ID
+		f.SetName(f.trap, builtins.TrapName)
+	}
+	f.op(spec.OpFunctionCall, ir.Void, value{id: f.trap})
+	if result := f.signatures[fn].result; result == ir.Void {
+		f.do(spec.OpReturn)
+	} else {
+		f.do(spec.OpReturnValue, value{id: f.Undef(f.typeOf(result))})
+	}
+}
+
 // handOver gives the phis that follow a block their values. The first value decides what a pointer points to.
 func (f *function) handOver(block *ir.Block) {
 	passed := f.passed[block]

@@ -26,6 +26,8 @@ type function struct {
 	flow
 	line   position
 	locals int
+	// isExact is set while the instruction being translated allows no error of its own.
+	isExact bool
 }
 
 // signature returns a function's signature, and sees to it that the function is written.
@@ -113,11 +115,18 @@ func (f *function) body(fn *ir.Function) {
 	for i, block := range blocks {
 		f.startBlock(f.labels[block])
 		if i == 0 {
+			f.SetBuildOptions(f.labels[block], f.optionsOf(fn))
 			f.copyPrivateConstants(blocks)
 			f.copyKernelArguments(fn)
 		}
-		for _, in := range block.Insts {
+		for j, in := range block.Insts {
 			switch {
+			case j > 0 && in.Op == ir.OpUnreachable && isTrap(block.Insts[j-1]):
+			case isTrap(in):
+				f.markLine(in)
+				if f.stop(fn); block.Insts[j+1].Op != ir.OpUnreachable {
+					f.startBlock(f.NewID()) // for the rest, which nothing reaches
+				}
 			case in.Op == ir.OpPhi:
 				f.phi(in)
 			case isCastToGeneric(in):
@@ -126,6 +135,7 @@ func (f *function) body(fn *ir.Function) {
 				f.terminator(block, in)
 			default:
 				f.markLine(in)
+				f.isExact = in.Meta.Get("fpmath") == nil
 				if result := f.instruction(in); in.Typ != ir.Void {
 					f.values[in] = result
 				}

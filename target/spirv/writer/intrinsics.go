@@ -50,9 +50,6 @@ func (f *function) intrinsic(in *ir.Inst) value {
 	case name == "objectsize":
 		// The size is not known, which is 0 if the least is asked for, and else all ones.
 		return f.resize(f.not(f.value(in.Args()[1])), in.Typ.Bits, true)
-	case name == "trap", name == "ubsantrap":
-		// OpenCL has no way to stop a kernel. What follows is unreachable, and so undefined.
-		return value{}
 	case name == "memcpy", name == "memcpy.inline":
 		f.copyMemory(f.transfer(in))
 		return value{}

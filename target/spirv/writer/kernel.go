@@ -23,7 +23,7 @@ func (w *writer) kernel(fn *ir.Function, graph callGraph) {
 	if s.isEntry = !graph.called[fn] && (w.Whole || graph.twinned[fn.Name]); !s.isEntry {
 		f := w.Func(w.NewID(), s.typ, spec.FunctionControlNone)
 		w.describeParams(fn, f.Params)
-		f.Block(0)
+		w.SetBuildOptions(f.Block(0), w.optionsOf(fn))
 		f.Value(spec.OpFunctionCall, w.typeOf(s.result), append([]spirv.ID{s.id}, f.Params...)...)
 		f.Do(spec.OpReturn)
 		entry = f.ID

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -76,15 +77,28 @@ func (w *writer) link(id spirv.ID, s *ir.Symbol, defined bool) {
 
 // sourceLanguage records the newest version of OpenCL C that went into the module.
 func (w *writer) sourceLanguage() {
-	version := int64(0)
 	for _, node := range w.source.Metadata("opencl.ocl.version") {
 		if numbers := numbersIn(node); len(numbers) == 2 {
-			version = max(version, numbers[0]*100000+numbers[1]*1000)
+			w.version = max(w.version, numbers[0]*100000+numbers[1]*1000)
 		}
 	}
-	if version > 0 {
-		w.Add(spirv.Inst{Op: spec.OpSource, Operands: []uint32{uint32(spec.SourceLanguageOpenCL_C), uint32(version)}})
+	if w.version > 0 {
+		w.Add(spirv.Inst{Op: spec.OpSource, Operands: []uint32{uint32(spec.SourceLanguageOpenCL_C), uint32(w.version)}})
 	}
+}
+
+// optionsOf returns those that a function's attributes show.
+func (w *writer) optionsOf(fn *ir.Function) (o spirv.BuildOptions) {
+	old, _ := fn.Attrs.Get(builtins.FlushesDenormals.Key)
+	both, _ := fn.Attrs.Get("denormal-fp-math")
+	if current, _ := fn.Attrs.Get("denormal_fpenv"); strings.HasPrefix(cmp.Or(old.Value, both.Value), "preserve-sign") || strings.HasSuffix(current.Value, "preservesign") {
+		o |= spirv.DenormalsAreZero
+	}
+	// Before OpenCL 2.0, the version says as much.
+	if fn.Conv == ir.SPIRKernel && builtins.HasUniformWorkGroups(fn) && (w.version == 0 || w.version >= 200000) {
+		o |= spirv.UniformWorkGroups
+	}
+	return o
 }
 
 // A callGraph tells what each function does, itself or through those that it calls.

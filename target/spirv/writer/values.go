@@ -51,7 +51,11 @@ func (f *function) emit(op spec.Op, like value, operands []value, literals ...ui
 	if like.typ != nil {
 		in.Type = f.valueType(like)
 	}
-	return value{id: f.code.Emit(in), typ: like.typ, pointee: like.pointee}
+	id := f.code.Emit(in)
+	if f.isExact && f.IsInexact(&in) {
+		f.SetBuildOptions(id, spirv.ExactDivision)
+	}
+	return value{id: id, typ: like.typ, pointee: like.pointee}
 }
 
 // op writes an instruction with a result.

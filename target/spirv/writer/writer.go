@@ -12,7 +12,9 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/khronos"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/internal/lower"
 	"github.com/tricc/tricc/target/spirv/opt"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
@@ -38,9 +40,18 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := khronos.LowerPortable(source); err != nil {
+		return nil, err
+	}
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
+	lower.Traps(w.out)
+	if o.Whole {
+		if err := lower.InitialAddresses(w.out); err != nil {
+			return nil, err
+		}
+	}
 	w.place = "the module"
 	w.checkBound()
 	if err := w.out.Declare(o.Version); err != nil {
@@ -75,6 +86,10 @@ type writer struct {
 	results map[*ir.Function]*ir.Type
 	// specConstants are by their SpecId.
 	specConstants map[uint32]specConstant
+	// trap is the function that stands for llvm.trap, once there is one.
+	trap spirv.ID
+	// version is that of OpenCL C, as OpSource has it.
+	version int64
 	// pending are the functions that have an id, and are still to be written.
 	pending []*ir.Function
 
