@@ -84,6 +84,9 @@ func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog }
 // Execute builds what a request asks for, or answers its queries, such as -### and -dumpmachine.
 // Several errors are joined as by [errors.Join].
 func (d *Driver) Execute(ctx context.Context, r Request) error {
+	// The run follows at once, and so need not look again at the tools that planning has.
+	own := *d
+	d, own.runner.Results.Sightings = &own, new(cache.Sightings)
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err

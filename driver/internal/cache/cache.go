@@ -34,6 +34,8 @@ type Options struct {
 	Verify bool
 	// Remote is the shared cache, if it has a URL.
 	Remote remote.Config
+	// Sightings, if set, lets the steps of one command look at each program only once.
+	Sightings *Sightings
 }
 
 // Messages are what jobs wrote to the standard output and to the standard error.
@@ -75,7 +77,7 @@ func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
 	if o.Store.Dir == "" {
 		return nil
 	}
-	b := &Build{Options: o, Contents: &Contents{disk: newDisk(p.Dir, o.Store), env: o.Env}, plan: p, blobs: map[digest]bool{}}
+	b := &Build{Options: o, Contents: o.contentsIn(p.Dir), plan: p, blobs: map[digest]bool{}}
 	b.disk.outputs = map[stamp.Identity]bool{}
 	for _, output := range p.Outputs {
 		b.disk.outputs[b.disk.stamp(output.To).Identity] = true

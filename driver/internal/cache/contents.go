@@ -1,11 +1,13 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"slices"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -13,19 +15,29 @@ import (
 type Contents struct {
 	disk *disk
 	env  []string
-	// tools maps paths to each [toolRecord], and looks to each [snapshot], as tools share their libraries.
+	seen *Sightings
+}
+
+// Sightings are the programs that have been looked at. The zero value has none.
+type Sightings struct {
+	// tools maps paths to each [toolRecord], and looks to each [stamp.Stamp], as tools share their libraries.
 	tools, looks sync.Map
 }
 
 // Contents remembers what it learns in the store, whether or not results are kept.
-func (o Options) Contents() *Contents { return &Contents{disk: newDisk("", o.Store), env: o.Env} }
+func (o Options) Contents() *Contents { return o.contentsIn("") }
+
+func (o Options) contentsIn(dir string) *Contents {
+	return &Contents{newDisk(dir, o.Store), o.Env, cmp.Or(o.Sightings, new(Sightings))}
+}
 
 func (c *Contents) look(path string) snapshot {
-	found, known := c.looks.Load(path)
+	resolved := c.disk.resolve(path)
+	found, known := c.seen.looks.Load(resolved)
 	if !known {
-		found, _ = c.looks.LoadOrStore(path, snapshot{path: path, Stamp: c.disk.stamp(path)})
+		found, _ = c.seen.looks.LoadOrStore(resolved, stamp.Of(resolved))
 	}
-	return found.(snapshot)
+	return snapshot{path: path, Stamp: found.(stamp.Stamp)}
 }
 
 // Self returns the digest of this program.

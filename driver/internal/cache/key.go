@@ -35,7 +35,8 @@ type unit struct {
 	// Names lists them in their order.
 	aliases map[string]string
 	names   []string
-	// watched are the files that went into the key.
+	// tools and watched are the programs and the other files that went into the key.
+	tools   []program
 	watched []snapshot
 	// expected are the entries that were found, here or in the shared cache, and are to be verified.
 	expected []entry
@@ -90,7 +91,7 @@ func (b *Build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan
 			if err != nil {
 				return nil, err
 			}
-			seen[job.Tool.Path], u.watched = true, append(u.watched, tool.watched()...)
+			seen[job.Tool.Path], u.tools = true, append(u.tools, tool)
 			if kind == sharedPlan {
 				tool.digest = tool.sharedDigest
 			}

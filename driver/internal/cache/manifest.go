@@ -183,7 +183,11 @@ func (u *unit) keep(facts [][]fact, messages Messages, read Reader) (entry, erro
 }
 
 func (u *unit) checkWatched() error {
-	for _, file := range u.watched {
+	files := slices.Clone(u.watched)
+	for _, tool := range u.tools {
+		files = append(files, tool.watched()...)
+	}
+	for _, file := range files {
 		if err := u.disk.checkUnchanged(file); err != nil {
 			return err
 		}

@@ -66,12 +66,13 @@ type toolRecord struct {
 
 // withProgram lends what is known of a tool to a function.
 func (c *Contents) withProgram(ctx context.Context, path string, use func(*program) error) error {
-	entry, _ := c.tools.LoadOrStore(path, new(toolRecord))
+	path = c.disk.resolve(path)
+	entry, _ := c.seen.tools.LoadOrStore(path, new(toolRecord))
 	record := entry.(*toolRecord)
 	record.Lock()
 	defer record.Unlock()
 	if record.program == nil {
-		p, err := c.recall(ctx, c.disk.resolve(path))
+		p, err := c.recall(ctx, path)
 		if err != nil {
 			return err
 		}
@@ -160,6 +161,7 @@ func (c *Contents) measure(p *program) (err error) {
 		return errUnwritable
 	}
 	all, shared := store.NewHasher(), store.NewHasher()
+	p.files = slices.Clone(p.files) // earlier copies of the program may be in use
 	for i := range p.files {
 		file := &p.files[i]
 		file.method = quick

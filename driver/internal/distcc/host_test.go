@@ -45,7 +45,7 @@ func TestOptionsAreNeverHosts(t *testing.T) {
 }
 
 func TestTimeoutIsWholeSeconds(t *testing.T) {
-	for value, valid := range map[string]bool{"": true, "300": true, " 5": true, "5m": false, "1.5": false, "0": false, "-1": false, "abc": false, "4294967297": false} {
+	for value, valid := range map[string]bool{"": true, "300": true, "+5": true, "5m": false, "1.5": false, "0": false, "-1": false, "abc": false, "4294967297": false} {
 		if err := CheckTimeout(value); (err == nil) != valid {
 			t.Errorf("%q: got %v", value, err)
 		}

@@ -54,7 +54,7 @@ func (r Runner) Asker() func(ctx context.Context, program string, args ...string
 }
 
 func (r Runner) contents() *cache.Contents {
-	return cache.Options{Store: r.Store, Env: r.Env}.Contents()
+	return cache.Options{Store: r.Store, Env: r.Env, Sightings: r.Results.Sightings}.Contents()
 }
 
 func (r Runner) ask(ctx context.Context, program string, args []string) (string, error) {
