@@ -42,7 +42,11 @@ func (l *layer) anchor(dir, home string) error {
 		a.flags(profile.Flags)
 		a.flags(profile.FlagsAppend)
 	}
-	for _, library := range l.Libraries {
+	for name, library := range l.Libraries {
+		if !strings.HasPrefix(library.Prefix, "{") {
+			library.Prefix = a.path(library.Prefix)
+			l.Libraries[name] = library
+		}
 		a.templates(library.Pinned, func(folder string) bool { return !strings.HasPrefix(folder, "{") })
 		a.templates(library.Folders, func(folder string) bool {
 			return slices.Contains([]string{".", "..", "~"}, firstPart(folder))

@@ -68,6 +68,7 @@ func (l layer) breaches() []string {
 		name("the name of a library", id)
 		// A pinned folder can be relative, and so can spell an option or a response file.
 		key("library."+id+".pinned", len(l.Libraries[id].Pinned) > 0)
+		key("library."+id+".prefix", l.Libraries[id].Prefix != "")
 	}
 	if l.Build != nil && l.Build.OutputDir != "" {
 		dir := l.Build.OutputDir

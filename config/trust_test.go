@@ -45,6 +45,7 @@ func TestEveryKeyIsGuardedOrHarmless(t *testing.T) {
 		"profile.*.flags-append": `profile.amdgcn.flags-append = ["-MFx"]`,
 		"build.output-dir":       `build.output-dir = "../x"`,
 		"kernel.*.flags":         `kernel.k.flags = ["-o", "x"]`,
+		"library.*.prefix":       `library.libclc.prefix = "{triple}/../@x"`,
 		"library.*.pinned":       `library.libclc.pinned = ["{triple}/../@x"]`,
 	}
 	// The rest choose among known names, or name bitcode that is only read.
@@ -53,7 +54,7 @@ func TestEveryKeyIsGuardedOrHarmless(t *testing.T) {
 		profile.*.summary profile.*.inherits profile.*.match profile.*.processor profile.*.spirv-route
 		profile.*.extensions profile.*.extensions-append
 		profile.*.libraries.name profile.*.libraries.libraries profile.*.libraries.extensions
-		library.*.inherits library.*.supplement library.*.folders library.*.pkg-config library.*.unlinked library.*.install
+		library.*.inherits library.*.supplement library.*.folders library.*.pkg-config library.*.unlinked library.*.install library.*.install-on.*
 		library.*.files.names library.*.files.optional library.*.files.why library.*.files.variant`)
 	decided := slices.Concat(slices.Collect(maps.Keys(guarded)), harmless, []string{"trusted"}, slices.Collect(maps.Keys(usersOwn())))
 	slices.Sort(decided)

@@ -33,7 +33,7 @@ func fakeInstallation(t *testing.T) string {
 	} {
 		files["usr/bin/"+tool] = "#!/bin/sh\necho " + banner
 	}
-	for library := range strings.FieldsSeq("opencl ocml ockl oclc_daz_opt_off oclc_isa_version_90a oclc_abi_version_500") {
+	for library := range strings.FieldsSeq("opencl ocml ockl oclc_daz_opt_off oclc_isa_version_90a oclc_abi_version_400") {
 		files["usr/lib/amdgcn/bitcode/"+library+".bc"] = bitcodeStart
 	}
 	files["usr/lib/clc/nvptx64--nvidiacl.bc"] = bitcodeStart

@@ -6,6 +6,7 @@ package libs
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -31,7 +32,10 @@ type Library struct {
 	Supplement string `toml:"supplement" json:"supplement,omitempty"`
 	// Pinned are folders that the user names with a flag. If any is given, no other is tried.
 	Pinned []string `toml:"pinned" json:"pinned,omitempty"`
-	// Folders are tried under each install prefix, or as they are if absolute.
+	// Prefix is an install prefix that the user names with a flag. If it is given, no other is tried.
+	Prefix string `toml:"prefix" json:"prefix,omitempty"`
+	// Folders are tried under each install prefix, or as they are if absolute. A name in a
+	// relative one may end in *, which stands for a release's number, the highest first.
 	Folders []string `toml:"folders" json:"folders,omitempty"`
 	// PkgConfig names a pkg-config package whose libexecdir is one more folder.
 	PkgConfig string     `toml:"pkg-config" json:"pkg_config,omitempty"`
@@ -40,6 +44,8 @@ type Library struct {
 	Unlinked bool `toml:"unlinked" json:"unlinked,omitempty"`
 	// Install tells a user how to get the library.
 	Install string `toml:"install" json:"install,omitempty"`
+	// InstallOn replaces Install on some systems, which have keys such as "debian" or "fedora".
+	InstallOn map[string]string `toml:"install-on" json:"install_on,omitempty"`
 }
 
 // A FileRule describes one file of a library.
@@ -72,7 +78,7 @@ func (l Library) Check() error {
 	if !slices.ContainsFunc(l.Files, func(file FileRule) bool { return !file.Optional }) {
 		return errors.New("a library needs a file that is not optional")
 	}
-	templates := slices.Concat(l.Pinned, l.Folders, []string{l.Install})
+	templates := slices.Concat(l.Pinned, l.Folders, []string{l.Prefix, l.Install}, slices.Sorted(maps.Values(l.InstallOn)))
 	for _, file := range l.Files {
 		if len(file.Names) == 0 {
 			return errors.New("each file needs at least one name")

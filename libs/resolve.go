@@ -17,6 +17,12 @@ type Query struct {
 	Prefixes []string
 	// LLVM is the compiler's major version. It cannot read bitcode from a later release.
 	LLVM int
+	// Revise, if set, returns the facts that are different for the rest of a library whose first
+	// file was written by a given release of LLVM.
+	Revise func(llvm int) Facts
+	// Systems, if set, names the operating system as in "ubuntu", and then those that it is like.
+	// It is asked only if a library is missing.
+	Systems func() []string
 }
 
 // A Selection is the outcome of a search.
@@ -85,7 +91,8 @@ func Resolve(q Query) (Selection, error) {
 func (q Query) candidates() []Set {
 	pinned := slices.DeleteFunc(slices.Clone(q.Sets), func(set Set) bool {
 		return !slices.ContainsFunc(set.Libraries, func(name string) bool {
-			return len(q.Facts.expand(q.Libraries[name].Pinned...)) > 0
+			library := q.Libraries[name]
+			return len(q.Facts.expand(library.Pinned...)) > 0 || q.Facts.first(library.Prefix) != ""
 		})
 	})
 	if len(pinned) > 0 {
@@ -125,9 +132,20 @@ func (s *search) notFound(missing []string) error {
 		if len(absent) > 0 {
 			fmt.Fprintf(&text, "\n  %s: not in %s", name, strings.Join(absent, ", "))
 		}
-		if install := s.Facts.first(s.Libraries[name].Install); install != "" {
+		if install := s.Facts.first(s.install(s.Libraries[name])); install != "" {
 			fmt.Fprintf(&text, "\n  to get %s: %s", name, install)
 		}
 	}
 	return errors.New(text.String())
+}
+
+func (q Query) install(library Library) string {
+	if q.Systems != nil {
+		for _, system := range q.Systems() {
+			if advice := library.InstallOn[system]; advice != "" {
+				return advice
+			}
+		}
+	}
+	return library.Install
 }

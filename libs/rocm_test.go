@@ -58,7 +58,7 @@ func TestROCmLinkOrder(t *testing.T) {
 		names = append(names, cmp.Or(file.Supplement, filepath.Base(file.Path)))
 	}
 	wantEqual(t, "files", names, strings.Fields(`amdgcn-rocm opencl.bc ocml.bc ockl.bc oclc_daz_opt_off.bc oclc_unsafe_math_off.bc oclc_finite_only_off.bc
-		oclc_correctly_rounded_sqrt_off.bc oclc_wavefrontsize64_on.bc oclc_isa_version_90a.bc oclc_abi_version_500.bc`))
+		oclc_correctly_rounded_sqrt_off.bc oclc_wavefrontsize64_on.bc oclc_isa_version_90a.bc oclc_abi_version_400.bc`))
 }
 
 func TestROCmControlLibraries(t *testing.T) {
@@ -68,18 +68,18 @@ func TestROCmControlLibraries(t *testing.T) {
 		build
 		want string
 	}{
-		{rocm6(), build{"amdgcn gfx1030", 22, settings{}}, "isa_version_1030 abi_version_600"},
+		{rocm6(), build{"amdgcn gfx1030", 22, settings{}}, "isa_version_1030 abi_version_500"},
 		{rocm6(), build{"amdgcn gfx1030", 19, settings{}}, "isa_version_1030 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{}}, "isa_version_1030 abi_version_500"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{}}, "isa_version_1030 abi_version_400"},
 		{rocm5(), build{"amdgcn gfx1030", 15, settings{}}, "isa_version_1030 abi_version_400"},
 		{rocm6(), build{"amdgcn gfx1030", 22, settings{CodeObjectVersion: 4}}, "isa_version_1030 abi_version_400"},
 		{rocm6(), build{"amdgcn gfx11-generic", 19, settings{}}, "isa_version_11-generic abi_version_600"},
-		{rocm5(), build{"amdgcn fiji", 22, settings{}}, "daz_opt_on wavefrontsize64_on isa_version_803 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{WaveSize: 64}}, "wavefrontsize64_on isa_version_1030 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{DenormalsAreZero: true}}, "daz_opt_on isa_version_1030 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{UnsafeMath: true}}, "unsafe_math_on isa_version_1030 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{FiniteOnly: true}}, "finite_only_on isa_version_1030 abi_version_500"},
-		{rocm5(), build{"amdgcn gfx1030", 22, settings{ExactSqrt: true}}, "correctly_rounded_sqrt_on isa_version_1030 abi_version_500"},
+		{rocm5(), build{"amdgcn fiji", 22, settings{}}, "daz_opt_on wavefrontsize64_on isa_version_803 abi_version_400"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{WaveSize: 64}}, "wavefrontsize64_on isa_version_1030 abi_version_400"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{DenormalsAreZero: true}}, "daz_opt_on isa_version_1030 abi_version_400"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{UnsafeMath: true}}, "unsafe_math_on isa_version_1030 abi_version_400"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{FiniteOnly: true}}, "finite_only_on isa_version_1030 abi_version_400"},
+		{rocm5(), build{"amdgcn gfx1030", 22, settings{ExactSqrt: true}}, "correctly_rounded_sqrt_on isa_version_1030 abi_version_400"},
 		// Later releases do without some of the switches.
 		{rocm{22, "finite_only", "1030", "600"}, build{"amdgcn gfx1030", 22, settings{DenormalsAreZero: true, ExactSqrt: true}}, "isa_version_1030 abi_version_600"},
 	} {
@@ -110,7 +110,10 @@ func TestROCmLayouts(t *testing.T) {
 	multiarch := tr.toolchain(amd).Libraries.Facts[libs.Multiarch][0]
 	// Each is preferred to those before it.
 	for _, prefix := range []string{
-		"usr/lib/" + multiarch, "usr/lib64", "usr/lib", "usr", "usr/local", "opt/rocm-6.9.0", "opt/rocm-6.10.0", "opt/rocm",
+		"usr/lib/llvm-9/lib/clang/9.0.1", "usr/lib/llvm-17/lib/clang/17", "usr/lib/llvm-21/lib/clang/21", "usr/lib/clang/17",
+		"usr/lib64/rocm/llvm/lib/clang/18", "usr/lib64/rocm/llvm/lib/clang/19/lib",
+		"usr/lib/" + multiarch, "usr/lib64", "usr/lib", "usr", "usr/local", "opt/rocm-6.9.0", "opt/rocm-6.10.0",
+		"opt/rocm/lib/llvm/lib/clang/20/lib", "opt/rocm/lib/llvm", "opt/rocm",
 		resourceDir + "/lib", resourceDir,
 	} {
 		tr.installROCm(prefix+"/amdgcn/bitcode", rocm{19, "", "90a", "500"})
@@ -118,7 +121,9 @@ func TestROCmLayouts(t *testing.T) {
 	}
 
 	amd.settings.ROCmPath = tr.path("conda")
-	tr.wantError(tr.toolchain(amd).LibrariesErr, "found no usable rocm-device-libs\n", "not in conda/amdgcn/bitcode, conda/lib/amdgcn/bitcode\n")
+	tr.wantError(tr.toolchain(amd).LibrariesErr, "found no usable rocm-device-libs\n", "not in conda/amdgcn/bitcode, conda/lib/amdgcn/bitcode, ")
+	tr.installROCm("conda/lib/llvm/amdgcn/bitcode", rocm6())
+	wantEqual(t, "folder of TheRock", tr.rocmFolder(amd), "conda/lib/llvm/amdgcn/bitcode")
 	tr.installROCm("conda/lib/amdgcn/bitcode", rocm6())
 	wantEqual(t, "folder under --rocm-path", tr.rocmFolder(amd), "conda/lib/amdgcn/bitcode")
 
@@ -138,8 +143,22 @@ func TestUnsuitableROCmIsExplainedAndPassedOver(t *testing.T) {
 	} {
 		tr := newTree(t)
 		tr.installROCm("opt/rocm/amdgcn/bitcode", c.release)
-		tr.wantError(tr.toolchain(c.build).LibrariesErr, "opt/rocm/amdgcn/bitcode "+want, "apt install rocm-device-libs", "apt install libclc-")
+		tr.wantError(tr.toolchain(c.build).LibrariesErr, "opt/rocm/amdgcn/bitcode "+want, "apt install libclc-")
 		tr.install(15, "usr/lib/clc/amdgcn--amdhsa.bc")
 		wantEqual(t, "files", tr.chosen(c.build), []string{"[amdgcn-builtins]", "usr/lib/clc/amdgcn--amdhsa.bc"})
+	}
+}
+
+func TestAdviceSuitsTheDistribution(t *testing.T) {
+	for release, want := range map[string]string{
+		"ID=debian\n": "sudo apt install 'rocm-device-libs*'",
+		"ID=linuxmint\nID_LIKE=\"ubuntu debian\"\n":      "sudo apt install 'rocm-device-libs*'",
+		"ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"\n": "sudo dnf install rocm-device-libs",
+		"ID=arch\n":  "sudo pacman -S rocm-device-libs",
+		"ID=nixos\n": "install ROCm's device libraries",
+	} {
+		tr := newTree(t)
+		tr.write("etc/os-release", release)
+		tr.wantError(tr.toolchain(build{target: "amdgcn gfx90a", clang: 22}).LibrariesErr, "to get rocm-device-libs: "+want)
 	}
 }

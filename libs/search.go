@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -41,7 +43,12 @@ func (s *search) look(name string, library Library) found {
 		why := "built into tricc; fills the holes of the other libraries"
 		return found{files: []File{{Library: name, Supplement: library.Supplement, Linked: true, Why: why}}}
 	}
-	for _, folder := range s.folders(library) {
+	var seen []string
+	for folder := range s.folders(library) {
+		if slices.Contains(seen, folder) {
+			continue
+		}
+		seen = append(seen, folder)
 		result, err := s.inFolder(name, library, folder)
 		switch {
 		case err == nil:
@@ -56,32 +63,63 @@ func (s *search) look(name string, library Library) found {
 	return found{}
 }
 
-func (s *search) folders(library Library) []string {
-	var folders []string
-	add := func(folder string) {
-		if folder = filepath.Clean(folder); !slices.Contains(folders, folder) {
-			folders = append(folders, folder)
-		}
+// folders reads the disk only as far as the search goes, since even a cached build makes it.
+func (s *search) folders(library Library) iter.Seq[string] {
+	layouts, prefixes, pinned := s.Facts.expand(library.Folders...), s.Prefixes, s.Facts.expand(library.Pinned...)
+	if prefix := s.Facts.first(library.Prefix); prefix != "" {
+		layouts, prefixes = slices.DeleteFunc(layouts, func(layout expansion) bool { return filepath.IsAbs(layout.text) }), []string{prefix}
+	} else if pinned != nil {
+		prefixes = nil
 	}
-	for _, pinned := range s.Facts.expand(library.Pinned...) {
-		add(pinned.text)
-	}
-	if folders != nil {
-		return folders
-	}
-	layouts := s.Facts.expand(library.Folders...)
-	for _, prefix := range s.Prefixes {
-		for _, layout := range layouts {
-			if filepath.IsAbs(layout.text) {
-				add(layout.text)
-			} else {
-				add(filepath.Join(prefix, layout.text))
+	return func(yield func(string) bool) {
+		for _, folder := range pinned {
+			if !yield(filepath.Clean(folder.text)) {
+				return
 			}
 		}
-		// A relative folder would depend on where the command runs, and could spell a response file.
-		if folder := libexecdir(prefix, library.PkgConfig); filepath.IsAbs(folder) {
-			add(folder)
+		for _, prefix := range prefixes {
+			for _, layout := range layouts {
+				for _, folder := range matching(prefix, layout.text) {
+					if !yield(folder) {
+						return
+					}
+				}
+			}
+			// A relative folder would depend on where the command runs, and could spell a response file.
+			if folder := libexecdir(prefix, library.PkgConfig); filepath.IsAbs(folder) && !yield(filepath.Clean(folder)) {
+				return
+			}
 		}
+	}
+}
+
+// matching returns the folders that a layout stands for under a prefix, whose own name has no pattern.
+func matching(prefix, layout string) []string {
+	if filepath.IsAbs(layout) {
+		return []string{filepath.Clean(layout)}
+	}
+	before, after, varies := strings.Cut(layout, "*")
+	if !varies {
+		return []string{filepath.Join(prefix, layout)}
+	}
+	parent, start := filepath.Split(before)
+	parent = filepath.Join(prefix, parent)
+	entries, _ := os.ReadDir(parent)
+	var releases []string
+	for _, entry := range entries {
+		if release, ok := strings.CutPrefix(entry.Name(), start); ok && release != "" && strings.Trim(release, "0123456789.") == "" {
+			releases = append(releases, release)
+		}
+	}
+	major := func(release string) int {
+		digits, _, _ := strings.Cut(release, ".")
+		n, _ := strconv.Atoi(digits)
+		return n
+	}
+	slices.SortStableFunc(releases, func(a, b string) int { return cmp.Compare(major(b), major(a)) })
+	var folders []string
+	for _, release := range releases {
+		folders = append(folders, matching(filepath.Join(parent, start+release), "."+after)...)
 	}
 	return folders
 }
@@ -102,6 +140,9 @@ func (s *search) inFolder(name string, library Library, folder string) (found, e
 			return found{}, lacks(rule, folder, facts)
 		case err != nil:
 			return found{}, err
+		}
+		if result.files == nil && s.Revise != nil {
+			facts = facts.with(s.Revise(file.llvm))
 		}
 		// Files that name the same fact must agree on its value.
 		maps.Copy(result.bound, file.bound)

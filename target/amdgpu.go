@@ -27,8 +27,6 @@ type amdGroup struct {
 	minLLVM, maxLLVM int
 }
 
-// The traits are those of LLVM 22. Release 23 also takes sramecc on gfx1250 and
-// gfx1251, which 22 refuses.
 var amdProcessors = [...]amdGroup{
 	{"gfx600 gfx601 gfx602", flushes, 15, 0},
 	{"gfx700 gfx701 gfx702 gfx703 gfx704 gfx705", flushes, 15, 0},
@@ -58,8 +56,8 @@ var amdProcessors = [...]amdGroup{
 	{"gfx1170 gfx1171 gfx1172 gfx11-7-generic", wave32, 23, 0},
 	{"gfx1200 gfx1201", wave32, 18, 0},
 	{"gfx12-generic", wave32, 19, 0},
-	{"gfx1250", wave32, 21, 0},
-	{"gfx1251", wave32, 22, 0},
+	{"gfx1250", wave32 | sramecc, 21, 0},
+	{"gfx1251", wave32 | sramecc, 22, 0},
 	{"gfx12-5-generic", wave32, 23, 0},
 	{"gfx1310 gfx13-generic", wave32, 23, 0},
 }

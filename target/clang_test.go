@@ -118,7 +118,7 @@ func TestAMDProcessorsAgreeWithClang(t *testing.T) {
 				suffix    string
 				supported bool
 			}{{":xnack+", p.HasXNACK}, {":sramecc-", p.HasSRAMECC}} {
-				if f.supported {
+				if f.supported && mustResolve(t, triple, p.Name+f.suffix).MinLLVM() <= int(l) {
 					id += f.suffix
 				} else if out, _ := l.try(t, "clang", "", openCL(triple, "-###", "-mcpu="+p.Name+f.suffix)...); !strings.Contains(out, "invalid target ID") {
 					t.Errorf("clang-%d accepts %s", l, p.Name+f.suffix)

@@ -55,6 +55,14 @@ func (t Target) TargetID() string {
 	return s
 }
 
+// MinLLVM returns the first major release whose clang knows the processor and the features that are set.
+func (t Target) MinLLVM() int {
+	if t.SRAMECC != Any && strings.HasPrefix(t.Processor.Name, "gfx125") {
+		return 23
+	}
+	return t.Processor.MinLLVM
+}
+
 // parseFeatures reads what follows the name of p in the target ID s.
 func parseFeatures(s string, p Processor) (targetID, error) {
 	id := targetID{processor: p}

@@ -12,47 +12,50 @@ import (
 	"github.com/tricc/tricc/triples"
 )
 
-// codeObjectVersions lists the versions that suit the compiler and the processor, the compiler's
-// own default first.
-func (t *Toolchain) codeObjectVersions() ([]int, error) {
-	var versions []int
-	switch major := t.Compiler.Major; {
-	case major >= 21:
-		versions = []int{6, 5, 4}
-	case major >= 19:
-		versions = []int{5, 6, 4}
-	case major == 18:
-		versions = []int{5, 4}
-	default:
-		versions = []int{4, 5}
+// Every ROCm from 5.2 to 7.0 loads code objects of version 4, and 5.2 loads no later one. Version 5
+// is quicker to read a launch's sizes in. Version 6 adds only the generic processors, and 6.1 refuses it.
+//
+// A release of ROCm is known by the LLVM that compiled its libraries, and by the processors that it can run.
+const (
+	oldROCmLLVM  = 15 // Debian's ROCm 5.2
+	version5LLVM = 17 // ROCm 5.7
+)
+
+// codeObjectVersions lists the versions that the build could write, the best first. rocmLLVM is
+// the release that compiled ROCm's libraries, or 0 if they are not used.
+func (t *Toolchain) codeObjectVersions(rocmLLVM int) []string {
+	switch processor := t.Target.Processor; {
+	case t.settings.CodeObjectVersion != 0:
+		return []string{strconv.Itoa(t.settings.CodeObjectVersion)}
+	case processor.Generic:
+		return []string{"6"}
+	case rocmLLVM >= version5LLVM || processor.MinLLVM > oldROCmLLVM:
+		return []string{"5", "4", "6"}
 	}
+	return []string{"4", "5", "6"}
+}
+
+func (t *Toolchain) checkCodeObjectVersion() error {
+	const version6LLVM = 19
+	versions := []int{4, 5, 6}
 	if t.Target.Processor.Generic {
 		versions = []int{6}
+	} else if t.Compiler.Major < version6LLVM {
+		versions = []int{4, 5}
 	}
-	asked := t.settings.CodeObjectVersion
-	if asked == 0 {
-		return versions, nil
+	if asked := t.settings.CodeObjectVersion; asked != 0 && !slices.Contains(versions, asked) {
+		return fmt.Errorf("%s cannot write code object version %d for %s, only %v; change -mcode-object-version", t.Compiler, asked, t.Target.Processor.Name, versions)
 	}
-	if !slices.Contains(versions, asked) {
-		slices.Sort(versions)
-		return nil, fmt.Errorf("%s cannot write code object version %d for %s, only %v; change -mcode-object-version", t.Compiler, asked, t.Target.Processor.Name, versions)
-	}
-	return []int{asked}, nil
+	return nil
 }
 
 // CodeObjectVersion returns the version of AMD's format that the build writes, or 0 for another family.
-// ROCm's libraries decide it, as they tell which runtime is installed. Without them it is the one
-// that most runtimes load.
 func (t *Toolchain) CodeObjectVersion() int {
-	const widelyLoaded = 5
 	versions := t.Libraries.Facts[libs.CodeObjectVersion]
 	if len(versions) == 0 {
 		return 0
 	}
 	version, _ := strconv.Atoi(versions[0])
-	if len(versions) > 1 {
-		return min(version, widelyLoaded)
-	}
 	return version
 }
 

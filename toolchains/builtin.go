@@ -126,14 +126,20 @@ func builtInDefinitions() []Definitions {
 				"rocm-device-libs": {
 					Pinned: []string{
 						"{rocm-device-lib-path}",
-						"{rocm-path}/amdgcn/bitcode",
-						"{rocm-path}/lib/amdgcn/bitcode",
 					},
+					Prefix: "{rocm-path}",
 					Folders: []string{
 						"amdgcn/bitcode",
 						"lib/amdgcn/bitcode",
 						"lib64/amdgcn/bitcode",
 						"lib/{multiarch}/amdgcn/bitcode",
+						"lib/llvm/amdgcn/bitcode",
+						"lib/llvm/lib/clang/*/lib/amdgcn/bitcode",
+						"lib/llvm/lib/clang/*/amdgcn/bitcode",
+						"lib64/rocm/llvm/lib/clang/*/lib/amdgcn/bitcode",
+						"lib64/rocm/llvm/lib/clang/*/amdgcn/bitcode",
+						"lib/clang/*/amdgcn/bitcode",
+						"lib/llvm-*/lib/clang/*/amdgcn/bitcode",
 					},
 					Files: []libs.FileRule{
 						{
@@ -204,7 +210,12 @@ func builtInDefinitions() []Definitions {
 							Variant: "code object version {code-object-version}",
 						},
 					},
-					Install: "sudo apt install rocm-device-libs, or pass --rocm-device-lib-path=FOLDER",
+					Install: "install ROCm's device libraries (conda: rocm-device-libs), or pass --rocm-device-lib-path=FOLDER",
+					InstallOn: map[string]string{
+						"arch":   "sudo pacman -S rocm-device-libs, or pass --rocm-device-lib-path=FOLDER",
+						"debian": "sudo apt install 'rocm-device-libs*', or pass --rocm-device-lib-path=FOLDER",
+						"fedora": "sudo dnf install rocm-device-libs, or pass --rocm-device-lib-path=FOLDER",
+					},
 				},
 				"supplement-amdgcn": {
 					Supplement: "amdgcn-builtins",
@@ -250,6 +261,10 @@ func builtInDefinitions() []Definitions {
 						},
 					},
 					Install: "sudo apt install libclc-{llvm}, or add its prefix to TRICC_ROOTS",
+					InstallOn: map[string]string{
+						"arch":   "sudo pacman -S libclc, or add its prefix to TRICC_ROOTS",
+						"fedora": "sudo dnf install libclc, or add its prefix to TRICC_ROOTS",
+					},
 				},
 			},
 		},

@@ -131,6 +131,10 @@ func inherit[T any](kind, name string, all map[string]T, parentOf func(T) string
 
 func libraryOver(l, base libs.Library) libs.Library {
 	fill(&l.PkgConfig, base.PkgConfig)
+	fill(&l.Prefix, base.Prefix)
+	if l.Install == "" && l.InstallOn == nil {
+		l.InstallOn = base.InstallOn
+	}
 	fill(&l.Install, base.Install)
 	fill(&l.Unlinked, base.Unlinked)
 	if l.Pinned == nil {

@@ -152,7 +152,7 @@ func TestToolchainWithoutLibraries(t *testing.T) {
 	m := newMachine(t)
 	m.debian(22)
 	m.wantError(m.toolchain(request{target: "amdgcn gfx90a"}).LibrariesErr, "found no usable rocm-device-libs or libclc-amdhsa")
-	for processor, version := range map[string]int{"gfx90a": 5, "gfx11-generic": 6} {
+	for processor, version := range map[string]int{"gfx90a": 4, "gfx942": 5, "gfx11-generic": 6} {
 		tc := m.toolchain(request{target: "amdgcn " + processor, Settings: Settings{NoLibraries: true}})
 		must(t, tc.LibrariesErr)
 		wantEqual(t, "code object version for "+processor, tc.CodeObjectVersion(), version)

@@ -21,7 +21,8 @@ type Source struct {
 	Optimise bool
 	// Alone is set if no other file will be linked with this one.
 	Alone bool
-	// ForLaterLink is set for an object, whose link may find other device libraries.
+	// ForLaterLink is set for an object, whose link may find other device libraries, and for a source
+	// that is linked with code from another build.
 	ForLaterLink bool
 	// Flags are the user's options.
 	Flags []string

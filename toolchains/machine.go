@@ -57,6 +57,17 @@ func (m Machine) system(path string) string {
 	return filepath.Join(m.Sysroot, path)
 }
 
+// systems names the distribution, and then those that it is like, by its os-release file.
+func (m Machine) systems() []string {
+	text, _ := os.ReadFile(m.system("/etc/os-release"))
+	fields := map[string]string{}
+	for line := range strings.Lines(string(text)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		fields[key] = strings.Trim(value, `"'`)
+	}
+	return strings.Fields(fields["ID"] + " " + fields["ID_LIKE"])
+}
+
 // path leaves out relative entries, which would let a checkout supply the compiler.
 func (m Machine) path() []string {
 	return slices.DeleteFunc(filepath.SplitList(m.Getenv("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })

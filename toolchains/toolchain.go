@@ -103,20 +103,25 @@ func (p Profile) sets(s Settings) ([]libs.Set, error) {
 
 func (t *Toolchain) resolve(sets []libs.Set, libraries map[string]libs.Library) error {
 	processor, compiler := t.Target.Processor, t.Compiler
-	if compiler.Major < processor.MinLLVM {
+	if oldest := t.Target.MinLLVM(); compiler.Major < oldest {
 		return fmt.Errorf("%s needs clang %d or later, and %s is %s\n  to get it: %s",
-			processor.Name, processor.MinLLVM, compiler.Path, compiler.Version, Clang.install(max(processor.MinLLVM, preferredLLVM)))
+			t.Target.TargetID(), oldest, compiler.Path, compiler.Version, Clang.install(max(oldest, preferredLLVM)))
 	}
 	if processor.MaxLLVM != 0 && compiler.Major > processor.MaxLLVM {
 		return fmt.Errorf("%s was withdrawn after clang %d, and %s is %s\n  to get an older one: %s",
 			processor.Name, processor.MaxLLVM, compiler.Path, compiler.Version, Clang.install(processor.MaxLLVM))
 	}
-	facts, err := t.facts()
-	if err != nil {
-		return err
-	}
 	t.Prefixes = t.machine.libraryPrefixes(compiler)
-	t.Libraries, err = libs.Resolve(libs.Query{Sets: sets, Libraries: libraries, Facts: facts, Prefixes: t.Prefixes, LLVM: compiler.Major})
+	query := libs.Query{Sets: sets, Libraries: libraries, Facts: t.facts(), Prefixes: t.Prefixes, LLVM: compiler.Major, Systems: t.machine.systems}
+	if t.Target.Family == target.AMDGPU {
+		if err := t.checkCodeObjectVersion(); err != nil {
+			return err
+		}
+		query.Facts[libs.CodeObjectVersion] = t.codeObjectVersions(0)
+		query.Revise = func(llvm int) libs.Facts { return libs.Facts{libs.CodeObjectVersion: t.codeObjectVersions(llvm)} }
+	}
+	var err error
+	t.Libraries, err = libs.Resolve(query)
 	if err != nil {
 		t.LibrariesErr = fmt.Errorf("%s with %s: %w", t.Target, compiler, err)
 	}
@@ -124,7 +129,7 @@ func (t *Toolchain) resolve(sets []libs.Set, libraries map[string]libs.Library) 
 	return nil
 }
 
-func (t *Toolchain) facts() (libs.Facts, error) {
+func (t *Toolchain) facts() libs.Facts {
 	s, processor := t.settings, t.Target.Processor
 	facts := libs.Facts{}
 	for fact, value := range map[libs.Fact]string{
@@ -147,16 +152,7 @@ func (t *Toolchain) facts() (libs.Facts, error) {
 			facts[fact] = []string{value}
 		}
 	}
-	if t.Target.Family == target.AMDGPU {
-		versions, err := t.codeObjectVersions()
-		if err != nil {
-			return nil, err
-		}
-		for _, version := range versions {
-			facts[libs.CodeObjectVersion] = append(facts[libs.CodeObjectVersion], strconv.Itoa(version))
-		}
-	}
-	return facts, nil
+	return facts
 }
 
 // FindLibrary resolves the option -lname against the -L folders, which start from dir.

@@ -22,6 +22,8 @@ func evidenceOf(name string) string {
 		"cuda":        "cuda/nvvm/libdevice/libdevice.10.bc",
 		"cuda-sdk":    "cuda-sdk/targets/*/include/cuda_runtime.h",
 		"rocm":        "rocm/lib/amdgcn/bitcode/ocml.bc",
+		"rocm-7":      "rocm-7/usr/lib/llvm-*/lib/clang/*/amdgcn/bitcode/ocml.bc",
+		"comgr":       "comgr/lib/libamd_comgr.so",
 		"spirv-tools": "spirv/bin/spirv-val",
 		"pocl":        "pocl/bin/llvm-spirv-19",
 		"libclc-15":   "libclc-15/usr/lib/clc/nvptx64--nvidiacl.bc",

@@ -72,22 +72,6 @@ func hasAttributeGroup(function *llvm.Entity, number string) bool {
 	return slices.ContainsFunc(llvm.Tokens(header), func(t llvm.Token) bool { return t.Kind == llvm.HashName && t.Text == number })
 }
 
-// checkCodeObjectVersion refuses code that would look for the hidden arguments in the wrong places.
-func (m *module) checkCodeObjectVersion() error {
-	if m.Target.Family != target.AMDGPU {
-		return nil
-	}
-	for _, e := range m.Outline {
-		if _, rest, ok := strings.Cut(e.Text, `_code_object_version", i32 `); ok && e.Kind == llvm.MetadataEntity {
-			if version := strings.TrimSuffix(rest, "00}"); version != strconv.Itoa(m.CodeObjectVersion) {
-				return fmt.Errorf("an input was compiled for code object version %s, but this link is for version %d; compile it again, or link with -mcode-object-version=%s",
-					version, m.CodeObjectVersion, version)
-			}
-		}
-	}
-	return nil
-}
-
 func (m *module) checkTraps() error {
 	if m.RefuseTraps && slices.Contains(m.declarations(), "llvm.trap") {
 		return fmt.Errorf("%s has an assert or a trap, after which this route to SPIR-V would carry on; leave out --spirv-route, or add -DNDEBUG", m.user("llvm.trap"))

@@ -52,6 +52,7 @@ func beforePruning(text string, o Options) (string, error) {
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.
 func beforeLinking() []pass {
 	return []pass{
+		{run: unit.adoptCodeObjectVersion, family: target.AMDGPU},
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
 		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
 		{run: unit.checkWorkGroups, gpus: true},

@@ -131,7 +131,6 @@ func TestRefusals(t *testing.T) {
 		{"sm_80", compiledWith(`"target-cpu"="sm_86"`), "k was compiled for sm_86"},
 		{"sm_100", compiledWith(`"target-cpu"="sm_90a"`), "k was compiled for sm_90a"},
 		{"sm_100a", compiledWith(`"target-cpu"="sm_90"`), ""},
-		{"gfx90a", `!0 = !{i32 1, !"amdhsa_code_object_version", i32 400}`, "link with -mcode-object-version=4"},
 		{"sm_80", calling("_Z15get_image_width14ocl_image2d_ro"), "kernel k uses images"},
 		{"sm_80", calling("__read_pipe_2"), "kernel k uses pipes"},
 		{"sm_80", calling("__enqueue_kernel_basic"), "kernel k uses device-side enqueue"},

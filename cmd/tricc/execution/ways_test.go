@@ -32,6 +32,14 @@ var ways = []way{{
 	steps:    []string{"tricc -mcpu=gfx942 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 50, share: 3,
 }, {
+	name:     "amd-rocm-7",
+	steps:    []string{"tricc -mcpu=gfx942 --rocm-path=$tools/rocm-7/usr $std -O2 k.cl -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+}, {
+	name:     "amd-debian-12",
+	steps:    []string{"TRICC_CLANG=clang-19 tricc -mcpu=gfx940 --rocm-path=/usr $std -O2 k.cl -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+}, {
 	name:     "ptx",
 	steps:    []string{"tricc -march=sm_80 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_80 k.ptx -o k.cubin"},
 	artifact: "k.ptx", device: nvidia, sample: 50, share: 3,
@@ -64,7 +72,7 @@ var ways = []way{{
 	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
 }, {
 	name:     "amd-libclc-from-spirv",
-	steps:    []string{"tricc --target=spirv64 $std -O0 k.cl -o in.spv", "tricc -mcpu=gfx942 --device-libs=libclc in.spv -o k.hsaco"},
+	steps:    []string{"tricc --target=spirv64 $std -O0 k.cl -o in.spv", "tricc -mcpu=gfx942 --device-libs=libclc -mcode-object-version=4 in.spv -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
 }, {
 	name: "ptx-from-spirv",

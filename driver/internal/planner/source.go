@@ -18,7 +18,7 @@ import (
 func (p *planner) source(in Input, alone bool) toolchains.Source {
 	return toolchains.Source{
 		Language: in.Format, Standard: p.Standard, Optimise: p.Optimise, Flags: p.FlagsFor(in.Format),
-		Alone: alone, ForLaterLink: p.Mode == command.Object && !p.EmitLLVM,
+		Alone: alone, ForLaterLink: p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && p.HasCompiledInput(),
 	}
 }
 

@@ -5,6 +5,9 @@
 #error "TRICC_CODE_OBJECT_VERSION must be 4, 5 or 6"
 #endif
 
+// Code that was compiled for no version in particular asks this.
+constant int __oclc_ABI_version = 100 * TRICC_CODE_OBJECT_VERSION;
+
 #define PICK(dim, name)                         \
   ((dim) == 0   ? __builtin_amdgcn_##name##_x() \
    : (dim) == 1 ? __builtin_amdgcn_##name##_y() \
