@@ -8,13 +8,14 @@ import "bytes"
 // library has, and a device library has thousands.
 //
 // The index is what [Index] made of the same library. An error means that the whole has to be used.
-func Slice(library, index []byte, wanted map[string]bool) (sliced []byte, undefined []string, err error) {
+// The slice's functions and calls lack the attributes that are named last.
+func Slice(library, index []byte, wanted map[string]bool, without ...Attribute) (sliced []byte, undefined []string, err error) {
 	l, err := openLibrary(library, index)
 	if err != nil {
 		return nil, nil, err
 	}
 	kept := l.reach(wanted)
-	sliced = l.write(kept)
+	sliced = l.write(kept, without)
 	for i := range l.globalCount() {
 		if kept[i] && l.word(i, bodyWord) == 0 && !l.is(i, localFlag) {
 			undefined = append(undefined, string(l.name(i)))
@@ -84,16 +85,17 @@ func (l *library) scanGlobal(global int, e *entry, use func(value uint64)) {
 // A slicer writes the parts of a library that are kept.
 type slicer struct {
 	*library
-	out   sink
-	names []byte
-	entry entry
+	without []Attribute
+	out     sink
+	names   []byte
+	entry   entry
 }
 
 // write leaves every value its number, so that bodies and constants can be copied as they are.
 // Each global that is dropped gives way to a constant, which costs LLVM next to nothing.
-func (l *library) write(kept []bool) []byte {
+func (l *library) write(kept []bool, without []Attribute) []byte {
 	const usualSize = 64 << 10
-	s := &slicer{library: l, out: sink{data: append(make([]byte, 0, usualSize), rawMagic...)}}
+	s := &slicer{library: l, without: without, out: sink{data: append(make([]byte, 0, usualSize), rawMagic...)}}
 	if l.Identification != 0 {
 		s.out.copyBlock(l.stream, l.topLevelAt(l.Identification))
 	}
@@ -128,7 +130,11 @@ func (s *slicer) copyAll(places words) {
 func (s *slicer) copy(at uint64) {
 	e := &s.entry
 	if s.entryAt(at, e); e.kind == blockEntry {
-		s.out.copyBlock(s.stream, e.block)
+		if e.block.id == attributeGroupsBlock && s.without != nil {
+			s.copyAttributeGroups(e.block)
+		} else {
+			s.out.copyBlock(s.stream, e.block)
+		}
 		return
 	}
 	named := e.code == variableCode || e.code == functionCode || e.code == aliasCode || e.code == comdatCode

@@ -13,7 +13,7 @@ import (
 // release of clang.
 func Normalize(text string, language target.Format, t target.Target) (string, error) {
 	if language == target.CUDA || language == target.HIP {
-		return rewrite(text, Options{Target: t}, unit.shareTemplateKernels, unit.hideUnitID, unit.claimHIP)
+		return rewrite(text, Options{Target: t}, unit.shareTemplateKernels, unit.hideUnitID, unit.claimHIP, unit.keepStatedRoundings)
 	}
 	normal, err := rewrite(text, Options{Target: t}, unit.markKernels, unit.checkKernels, unit.bindArguments, unit.checkVariables, unit.placeVariables, unit.placeFormats, unit.claimOpenCL)
 	// Such a call may be the very reason for a failure.

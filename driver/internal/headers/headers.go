@@ -28,6 +28,8 @@ const (
 	// ForCUDA and ForHIP have stand-ins for the main headers of an SDK.
 	ForCUDA = Root + "/cuda"
 	ForHIP  = Root + "/hip"
+	// OverHIP has headers that include one of HIP's SDK, and mend it.
+	OverHIP = Root + "/hip-sdk"
 	// Fallback has what clang includes and a small SDK lacks.
 	Fallback = Root + "/fallback"
 )
@@ -54,7 +56,9 @@ var standIns = [...]struct{ folder, includes, names string }{
 	{Freestanding, "assert.h", "cassert"},
 	{ForCUDA, "tricc/prelude.h", "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h"},
 	{ForCUDA, "tricc/prelude/half.h", "cuda_fp16.h"},
-	{ForHIP, "tricc/prelude.h", "hip/hip_runtime.h hip/hip_runtime_api.h"},
+	{ForCUDA, "tricc/prelude/bfloat.h", "cuda_bf16.h"},
+	{ForHIP, "tricc/prelude/bfloat.h", "hip/hip_bf16.h"},
+	{ForHIP, "tricc/prelude.h", "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_version.h"},
 	{ForHIP, "tricc/prelude/half.h", "hip/hip_fp16.h"},
 }
 

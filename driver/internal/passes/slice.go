@@ -11,11 +11,14 @@ import (
 
 // Slice cuts each device library down to what a module of IR needs of it. The module is the first
 // input, and the libraries follow in link order, with one output for each.
-type Slice struct{}
+type Slice struct {
+	// Without are attributes to remove.
+	Without []bitcode.Attribute `json:"without,omitempty"`
+}
 
 func (*Slice) name() string { return "slice libraries" }
 
-func (*Slice) run(job files) error {
+func (p *Slice) run(job files) error {
 	text, err := readText(job.inputs[0])
 	if err != nil {
 		return err
@@ -29,7 +32,7 @@ func (*Slice) run(job files) error {
 	for i, path := range job.inputs[1:] {
 		err := withMapped(path, func(library []byte) error {
 			if doubt == nil {
-				library, doubt = slice(job.store, path, library, wanted)
+				library, doubt = p.slice(job.store, path, library, wanted)
 			}
 			return os.WriteFile(job.outputs[i], library, 0o666)
 		})
@@ -41,12 +44,12 @@ func (*Slice) run(job files) error {
 }
 
 // slice adds what the slice needs to what is wanted. With an error, it returns the whole library.
-func slice(s store.Store, path string, library []byte, wanted map[string]bool) ([]byte, error) {
+func (p *Slice) slice(s store.Store, path string, library []byte, wanted map[string]bool) ([]byte, error) {
 	index, err := indexOf(s, path, library)
 	if err != nil {
 		return library, err
 	}
-	sliced, undefined, err := bitcode.Slice(library, index, wanted)
+	sliced, undefined, err := bitcode.Slice(library, index, wanted, p.Without...)
 	if err != nil {
 		return library, err
 	}

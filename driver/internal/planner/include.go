@@ -43,6 +43,10 @@ func (p *planner) includeFor(language target.Format) include {
 	p.check(err)
 	inc.folders = append(inc.folders, host...)
 	inc.flags = append(inc.flags, "-D__TRICC_WAVE_SIZE__="+strconv.Itoa(p.tc.WaveSize()))
+	if t := p.tc.Target; t.Family == target.NVPTX {
+		// The letter of sm_90a or sm_100f.
+		inc.flags = append(inc.flags, "-D__TRICC_SM_SUFFIX_"+strings.TrimLeft(t.Processor.Name, "sm_0123456789"))
+	}
 
 	switch sdk, err := p.tc.SDKHeaderFolders(language); {
 	case p.DeviceHeaders == command.NoHeaders:
@@ -69,6 +73,9 @@ func (inc *include) addPrelude(language target.Format) {
 }
 
 func (inc *include) addSDK(language target.Format, folders []string) {
+	if language == target.HIP {
+		inc.flags = append(inc.flags, "-isystem", headers.OverHIP)
+	}
 	for _, folder := range folders {
 		// To name /usr/include would put it before the C++ library, whose #include_next then fails.
 		if !slices.ContainsFunc(inc.folders, func(searched string) bool { return filepath.Clean(searched) == folder }) {

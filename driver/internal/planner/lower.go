@@ -9,6 +9,8 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/libs/supplement"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -60,7 +62,11 @@ func (p *planner) slice(l lowering) []string {
 	for _, library := range l.libraries {
 		sliced = append(sliced, p.temp(l.subject, "from "+strings.TrimSuffix(stem(library), ".compile-supplement"), target.Bitcode.Extension()))
 	}
-	p.add(passes.Job(&passes.Slice{}, l.subject, append([]string{l.ir}, l.libraries...), sliced...))
+	pass := &passes.Slice{}
+	if p.tc.Errata.Has(errata.UnsetForLibrary) {
+		pass.Without = []bitcode.Attribute{bitcode.NoUndef}
+	}
+	p.add(passes.Job(pass, l.subject, append([]string{l.ir}, l.libraries...), sliced...))
 	return sliced
 }
 

@@ -14,6 +14,29 @@ VECTORIZE1(float, native_tan, float)
 THREE_HALVES_ROUNDED() THREE_HALVES_ROUNDED(_rte) THREE_HALVES_ROUNDED(_rtz) THREE_HALVES_ROUNDED(_rtp) THREE_HALVES_ROUNDED(_rtn)
 #endif
 
+#ifdef ERRATUM_ROCM_INTEGER_TO_HALF
+// An integer that float cannot hold is far beyond half's range, so it is not rounded twice.
+#define INTEGER_TO_HALF(N, mode)                                                                    \
+  IMPORT half##N convert_half##N##mode(float##N);                                                   \
+  BUILTIN half##N convert_half##N##mode(int##N x) { return convert_half##N##mode(convert_float##N(x)); } \
+  BUILTIN half##N convert_half##N##mode(long##N x) { return convert_half##N##mode(convert_float##N(x)); }
+EACH_WIDTH(INTEGER_TO_HALF, _rtz) EACH_WIDTH(INTEGER_TO_HALF, _rtp) EACH_WIDTH(INTEGER_TO_HALF, _rtn)
+#endif
+
+#ifdef ERRATUM_ROCM_HALF_SIN
+float __ocml_sin_f32(float);
+BUILTIN half sin(half x) { return __ocml_sin_f32(x); }
+VECTORIZE1(half, sin, half)
+UNMANGLED half __ocml_sin_f16(half x) { return sin(x); }
+UNMANGLED half2 __ocml_sin_2f16(half2 x) { return sin(x); }
+#endif
+
+#ifdef ERRATUM_ROCM_ABS_DIFF
+#define ABS_DIFF(N, T) \
+  BUILTIN u##T##N abs_diff(T##N x, T##N y) { return x > y ? as_u##T##N(x) - as_u##T##N(y) : as_u##T##N(y) - as_u##T##N(x); }
+EACH_WIDTH(ABS_DIFF, int) EACH_WIDTH(ABS_DIFF, long)
+#endif
+
 // Theirs is beyond its bound for some negative arguments.
 IMPORT double tgamma(double);
 BUILTIN float tgamma(float x) { return tgamma((double)x); }

@@ -2,6 +2,7 @@ package emulator
 
 import (
 	"encoding/binary"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -139,6 +140,9 @@ func localInstruction(in *instruction) func(*wave) {
 	if verb == "bpermute" {
 		return backwardPermute(in)
 	}
+	if verb == "swizzle" {
+		return swizzle(in)
+	}
 	if strings.HasPrefix(verb, "read") || words[2] == "rtn" {
 		a.result, o = o[0], o[1:]
 	}
@@ -182,6 +186,25 @@ func localInstruction(in *instruction) func(*wave) {
 		return a.atomic("cmpswap", o[1])
 	}
 	return a.atomic(verb, operand{})
+}
+
+// swizzle knows only the broadcasts, which LLVM 23 makes of a shuffle from a constant lane.
+func swizzle(in *instruction) func(*wave) {
+	size, source := 32, 0
+	if pattern, ok := in.modifiers["offset"]; ok {
+		if _, err := fmt.Sscanf(pattern, "swizzle(BROADCAST,%d,%d)", &size, &source); err != nil {
+			return nil
+		}
+	}
+	return func(w *wave) {
+		var offered [lanes]uint64
+		for lane := range w.activeLanes() {
+			offered[lane] = w.read(in.operands[1], lane, in.from)
+		}
+		for lane := range w.activeLanes() {
+			w.write(in.operands[0], lane, offered[lane/size*size+source])
+		}
+	}
 }
 
 func backwardPermute(in *instruction) func(*wave) {

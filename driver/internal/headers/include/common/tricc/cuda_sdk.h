@@ -2,6 +2,8 @@
 #pragma once
 #pragma clang system_header
 
+#include "nvcc_arch.h"
+
 #if __clang_major__ < 16
 // As in clang's wrapper, these two come before the host's library.
 #define __CUDACC__
@@ -19,6 +21,9 @@ template <class, int, int> struct texture;
 #endif
 
 #include <__clang_cuda_runtime_wrapper.h>
+
+#include "nvcc.h"
+#include "rounding.h"
 
 // nvcc has these without an #include.
 #include <assert.h>

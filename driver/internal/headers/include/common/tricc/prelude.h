@@ -8,22 +8,7 @@
 
 #define __TRICC_PRELUDE__ 1
 
-#if defined(__TRICC_HIP__) && defined(__NVPTX__)
-#define __HIPCC__ 1
-#define __HIP_DEVICE_COMPILE__ 1
-#define __HIP_PLATFORM_NVIDIA__ 1
-#elif defined(__TRICC_HIP__)
-#define __HIP_PLATFORM_AMD__ 1
-#elif !defined(__NVPTX__)
-#undef __HIP__
-#undef __HIPCC__
-#undef __HIP_DEVICE_COMPILE__
-// Sources tell device code by this. It is the last of NVIDIA's processors whose warps run in lockstep.
-#define __CUDA_ARCH__ 600
-#endif
-#if !defined(__CUDACC__) && (defined(__NVPTX__) || !defined(__TRICC_HIP__))
-#define __CUDACC__ 1
-#endif
+#include "prelude/macros.h"
 
 #define __host__ __attribute__((host))
 #define __device__ __attribute__((device))
@@ -46,6 +31,7 @@
 #include "atomic.h"
 #include "libc.h"
 #include "math.h"
+#include "rounding.h"
 
 #include "prelude/vectors.h"
 #include "prelude/floats.h"

@@ -1,0 +1,82 @@
+// The intrinsics of CUDA and HIP whose names state a rounding, for the prelude and the SDKs alike.
+// HIP's SDK rounds many of them the wrong way, and clang would fuse or approximate the SDKs' under fast maths.
+#pragma once
+
+// Overload resolution prefers a function with this attribute to the SDK's own.
+#define __TRICC_PREFERRED __attribute__((device, enable_if(true, "")))
+#define __TRICC_STEP static inline __attribute__((always_inline)) __TRICC_PREFERRED
+
+// tricc takes the options of fast maths off the functions in here. Clang ignores the pragma for that on a GPU.
+inline namespace __tricc_strict {
+
+#ifdef __NVPTX__
+
+// LLVM takes NVIDIA's built-ins for plain arithmetic, but neither it nor ptxas changes these.
+__attribute__((device)) int __tricc_reflect(const char *) __asm__("__nvvm_reflect");
+#define __TRICC_PTX_float(op, operands, ...)                                 \
+  if (__tricc_reflect("__CUDA_FTZ")) __asm__(op ".ftz.f32 " operands : "=f"(__r) : __VA_ARGS__); \
+  else __asm__(op ".f32 " operands : "=f"(__r) : __VA_ARGS__);
+#define __TRICC_PTX_double(op, operands, ...) __asm__(op ".f64 " operands : "=d"(__r) : __VA_ARGS__);
+#define __TRICC_UNARY_STEP(T, t, name, op, mode) \
+  __TRICC_STEP T name(T __x) { T __r; __TRICC_PTX_##T(#op mode, "%0, %1;", #t(__x)) return __r; }
+#define __TRICC_BINARY_STEP(T, t, name, op, mode) \
+  __TRICC_STEP T name(T __x, T __y) { T __r; __TRICC_PTX_##T(#op mode, "%0, %1, %2;", #t(__x), #t(__y)) return __r; }
+#define __TRICC_STEPS(T, t, fused, suffix, mode)                                                                      \
+  __TRICC_BINARY_STEP(T, t, __##t##add##suffix, add, mode) __TRICC_BINARY_STEP(T, t, __##t##sub##suffix, sub, mode)   \
+  __TRICC_BINARY_STEP(T, t, __##t##mul##suffix, mul, mode) __TRICC_BINARY_STEP(T, t, __##t##div##suffix, div, mode)   \
+  __TRICC_UNARY_STEP(T, t, __##t##rcp##suffix, rcp, mode) __TRICC_UNARY_STEP(T, t, __##t##sqrt##suffix, sqrt, mode)   \
+  __TRICC_STEP T fused##suffix(T __x, T __y, T __z) {                                                                 \
+    T __r;                                                                                                            \
+    __TRICC_PTX_##T("fma" mode, "%0, %1, %2, %3;", #t(__x), #t(__y), #t(__z)) return __r;                             \
+  }
+#define __TRICC_ROUNDED(suffix, mode) __TRICC_STEPS(float, f, __fmaf, suffix, mode) __TRICC_STEPS(double, d, __fma, suffix, mode)
+__TRICC_ROUNDED(_rn, ".rn") __TRICC_ROUNDED(_rz, ".rz") __TRICC_ROUNDED(_ru, ".rp") __TRICC_ROUNDED(_rd, ".rm")
+
+#else
+
+// A caller's own arithmetic may be regrouped with whatever LLVM can see into.
+template <class __T> static inline __attribute__((device, always_inline)) __T __tricc_apart(__T __x) {
+#ifdef __FAST_MATH__
+  __asm__("" : "+v"(__x));
+#endif
+  return __x;
+}
+#define __TRICC_STEPS(T, t, fused, builtin)                                                                    \
+  __attribute__((device)) T __tricc_sqrt(T) __asm__("_Z4sqrt" #t);                                             \
+  __TRICC_STEP T __##t##add_rn(T __x, T __y) { return __tricc_apart(__x + __y); }                              \
+  __TRICC_STEP T __##t##sub_rn(T __x, T __y) { return __tricc_apart(__x - __y); }                              \
+  __TRICC_STEP T __##t##mul_rn(T __x, T __y) { return __tricc_apart(__x * __y); }                              \
+  __TRICC_STEP T __##t##div_rn(T __x, T __y) { return __tricc_apart(__x / __y); }                              \
+  __TRICC_STEP T __##t##rcp_rn(T __x) { return __tricc_apart(1 / __x); }                                       \
+  __TRICC_STEP T __##t##sqrt_rn(T __x) { return __tricc_apart(__tricc_sqrt(__x)); }                            \
+  __TRICC_STEP T fused(T __x, T __y, T __z) { return __tricc_apart(builtin(__x, __y, __z)); }
+__TRICC_STEPS(float, f, __fmaf_rn, __builtin_fmaf)
+__TRICC_STEPS(double, d, __fma_rn, __builtin_fma)
+
+#endif
+
+__TRICC_STEP float __frsqrt_rn(float __x) { return __drcp_rn(__dsqrt_rn(__x)); }
+
+} // namespace __tricc_strict
+
+// OpenCL has each conversion in each direction of rounding. Those to integers saturate, and turn NaN into 0.
+// libdevice's are right.
+#ifndef __CLANG_CUDA_RUNTIME_WRAPPER_H__
+#define __TRICC_CONVERSION(To, name, From, stem, letter)                      \
+  __TRICC_PREFERRED To name##_rn(From) __asm__("_Z" #stem "_rte" #letter);    \
+  __TRICC_PREFERRED To name##_rz(From) __asm__("_Z" #stem "_rtz" #letter);    \
+  __TRICC_PREFERRED To name##_ru(From) __asm__("_Z" #stem "_rtp" #letter);    \
+  __TRICC_PREFERRED To name##_rd(From) __asm__("_Z" #stem "_rtn" #letter);
+#define __TRICC_CONVERSIONS(T, letter, stem)                                              \
+  __TRICC_CONVERSION(int, __##T##2int, T, 19convert_int_sat, letter)                      \
+  __TRICC_CONVERSION(unsigned, __##T##2uint, T, 20convert_uint_sat, letter)               \
+  __TRICC_CONVERSION(long long, __##T##2ll, T, 20convert_long_sat, letter)                \
+  __TRICC_CONVERSION(unsigned long long, __##T##2ull, T, 21convert_ulong_sat, letter)     \
+  __TRICC_CONVERSION(T, __int2##T, int, stem, i)                                          \
+  __TRICC_CONVERSION(T, __uint2##T, unsigned, stem, j)                                    \
+  __TRICC_CONVERSION(T, __ll2##T, long long, stem, l)                                     \
+  __TRICC_CONVERSION(T, __ull2##T, unsigned long long, stem, m)
+__TRICC_CONVERSIONS(float, f, 17convert_float)
+__TRICC_CONVERSIONS(double, d, 18convert_double)
+__TRICC_CONVERSION(float, __double2float, double, 17convert_float, d)
+#endif
