@@ -16,9 +16,10 @@ import (
 )
 
 func (p *planner) source(in Input, alone bool) toolchains.Source {
+	isCompiled := func(in Input) bool { return !in.isSource() && in.Format != target.SPIRVFile }
 	return toolchains.Source{
 		Language: in.Format, Standard: p.Standard, Optimise: p.Optimise, Flags: p.FlagsFor(in.Format),
-		Alone: alone, ForLaterLink: p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && p.HasCompiledInput(),
+		Alone: alone, ForLaterLink: p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && slices.ContainsFunc(p.Files, isCompiled),
 	}
 }
 
