@@ -176,9 +176,9 @@ func (s *source) declared(i int) (names []string) {
 		switch {
 		case token == "typedef", token == "{", token == "}", token == "(" && depth == 0 && !isNamed:
 			return nil
-		case strings.Contains("([<", token):
+		case strings.ContainsAny(token[:1], "([<"):
 			depth++
-		case strings.Contains(")]>", token):
+		case strings.ContainsAny(token[:1], ")]>"):
 			depth--
 		case depth > 0:
 		case token == ";":
@@ -201,7 +201,7 @@ func (s *source) attributesOf(function string) map[string]bool {
 		if token != function || s.at(i-1) != "void" {
 			continue
 		}
-		for j := i - 1; j >= 0 && !strings.Contains(";{}", s.tokens[j]); j-- {
+		for j := i - 1; j >= 0 && !strings.ContainsAny(s.tokens[j][:1], ";{}"); j-- {
 			if s.at(j-1) == "[" {
 				words[strings.ToLower(s.tokens[j])] = true
 			}

@@ -57,7 +57,7 @@ func canonical(folder string) string {
 		folder = In(here, folder)
 	}
 	resolved, err := filepath.EvalSymlinks(folder)
-	parent, name := filepath.Split(strings.TrimRight(folder, "/"+string(filepath.Separator)))
+	parent, name := filepath.Split(strings.TrimRight(filepath.FromSlash(folder), string(filepath.Separator)))
 	if err == nil || name == "" {
 		return resolved
 	}

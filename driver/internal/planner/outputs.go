@@ -62,8 +62,8 @@ var waysTo = [...]struct {
 
 // checkName refuses an output whose name promises something else than it would hold.
 func (p *planner) checkName(output string, format target.Format) error {
-	if p.err != nil {
-		return nil
+	if p.err != nil { // each refusal goes through all inputs
+		return p.err
 	}
 	promised := target.FormatOf(output)
 	for _, way := range waysTo {

@@ -3,19 +3,23 @@ package runner
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
 )
 
-// guard refuses a plan whose outputs would replace a file that it is known to read. Headers are known
+// newGuard refuses a plan whose outputs would replace a file that it is known to read. Headers are known
 // only once the jobs have run, and are left to [run.spareHeaders] where that is soon enough. The cache
 // has no result that depends on an output.
-func (r Runner) guard(ctx context.Context, p *plan.Plan) (place.Guard, error) {
+func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error) {
 	guard, err := place.NewGuard(p.Dir, place.Written(p))
 	if err != nil || guard.IsIdle() {
 		return guard, err
@@ -50,8 +54,8 @@ func (r Runner) guard(ctx context.Context, p *plan.Plan) (place.Guard, error) {
 }
 
 // spareHeaders follows the jobs. One that the cache has stood in for may have left no list.
-func (r run) spareHeaders(guard place.Guard) error {
-	if guard.IsIdle() {
+func (r run) spareHeaders() error {
+	if r.guard.IsIdle() {
 		return nil
 	}
 	headers := map[string]bool{}
@@ -65,7 +69,7 @@ func (r run) spareHeaders(guard place.Guard) error {
 			listed = append(listed, r.systemHeaders(job.Headers)...)
 		}
 		listed = slices.DeleteFunc(listed, func(path string) bool { return headers[path] })
-		if err := guard.Spare(listed...); err != nil {
+		if err := r.guard.Spare(listed...); err != nil {
 			return err
 		}
 		for _, path := range listed {
@@ -73,6 +77,24 @@ func (r run) spareHeaders(guard place.Guard) error {
 		}
 	}
 	return nil
+}
+
+// spareAssembled comes before a job that may generate code from IR, whose inline assembly can name files.
+func (r run) spareAssembled(job plan.Job) error {
+	if r.guard.IsIdle() || target.FormatOf(job.Stdin) != target.IR {
+		return nil
+	}
+	ir, _ := os.ReadFile(r.path(job.Stdin)) // the job reports a failure
+	if !cache.AssemblesFile(job.Stdin, ir) {
+		return nil
+	}
+	var paths []string
+	for _, match := range regexp.MustCompile(`(?i)\.(?:incbin|include)(?: |\\09)*\\22(.*?)\\22`).FindAllSubmatch(ir, -1) {
+		// IR escapes a byte as a URL does, but with a backslash.
+		path, _ := url.PathUnescape(strings.NewReplacer("%", "%25", `\`, "%").Replace(string(match[1])))
+		paths = append(paths, path)
+	}
+	return r.guard.Spare(paths...)
 }
 
 // systemHeaders returns the places of those that -MMD leaves out. The graph drops the first slash

@@ -44,6 +44,7 @@ type run struct {
 	*plan.Plan
 	scratch string
 	cached  *cache.Build
+	guard   place.Guard
 	// dispatch is nil without workers.
 	dispatch *dispatch
 }
@@ -51,11 +52,11 @@ type run struct {
 // Run runs a plan.
 func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 	began := time.Now()
-	guard, err := r.guard(ctx, p)
+	guard, err := r.newGuard(ctx, p)
 	if err != nil {
 		return err
 	}
-	run := run{Runner: r, Plan: p, cached: r.Results.Begin(ctx, p)}
+	run := run{Runner: r, Plan: p, guard: guard, cached: r.Results.Begin(ctx, p)}
 	if hit, err := run.serve(ctx); hit {
 		return err
 	}
@@ -75,7 +76,7 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 	if leave(err == nil); err != nil {
 		return err
 	}
-	if err := run.spareHeaders(guard); err != nil {
+	if err := run.spareHeaders(); err != nil {
 		return err
 	}
 	if err := run.reportTimes(tasks, began); err != nil {
@@ -148,6 +149,9 @@ func (r run) job(ctx context.Context, t *task) error {
 	}
 	t.began = time.Now()
 	defer func() { t.ended = time.Now() }()
+	if err := r.spareAssembled(t.Job); err != nil {
+		return err
+	}
 	return r.perform(ctx, t)
 }
 
