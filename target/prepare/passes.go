@@ -30,7 +30,10 @@ func (p pass) step(u unit) error {
 
 // beforeOptimising lists the passes for a module that will be optimised by itself, and linked later.
 func beforeOptimising() []pass {
-	return []pass{{edit: unit.fillUnions, erratum: errata.UnionPadding}}
+	return []pass{
+		{run: unit.lowerPrintfForAMD, family: target.AMDGPU}, // or LLVM would, into records that are misread
+		{edit: unit.fillUnions, erratum: errata.UnionPadding},
+	}
 }
 
 // beforePruning runs the passes that come before anything is dropped. Few modules need one, and

@@ -98,7 +98,7 @@ func (p *planner) prepareForLink(ir, subject string) string {
 		pass.SpecConstants = p.SpecConstants
 	}
 	if p.EmitLLVM || p.LTO && p.Mode == command.Assembly { // the optimiser comes before the link
-		pass.Errata = p.tc.Errata.Passes()
+		pass.Target, pass.Runtime, pass.Errata = p.tc.Target, p.Runtime, p.tc.Errata.Passes()
 	}
 	return p.pass(pass, subject, target.IR, ir)
 }
