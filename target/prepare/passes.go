@@ -69,6 +69,7 @@ func beforeLinking() []pass {
 		{edit: unit.requireWorkGroupSizes, family: target.NVPTX},
 		{edit: unit.labelHandles, family: target.NVPTX},
 		{edit: unit.offsetLocalArguments, family: target.NVPTX},
+		{edit: unit.nameShuffledLanes, family: target.NVPTX},
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},

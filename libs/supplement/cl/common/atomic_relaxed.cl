@@ -73,7 +73,6 @@ RELAXED(int, i) RELAXED(uint, ui) RELAXED(long, l) RELAXED(ulong, ul)
 #endif
 
 // `parameters` and `arguments` come in parentheses.
-#define LIST(...) __VA_ARGS__
 #define SCOPED_UPDATE(T, op) SCOPED(T, op, (volatile T *p, T x), (p, x))
 #define SCOPED_UPDATES(T)                                                              \
   SCOPED(T, compare_exchange, (volatile T *p, T expected, T x), (p, expected, x))      \

@@ -15,6 +15,9 @@
 // For the functions that a compiler or another library calls by their plain name.
 #define UNMANGLED __attribute__((always_inline))
 
+// Takes the parentheses off a list that was one argument of a macro.
+#define LIST(...) __VA_ARGS__
+
 // M(N, ...) for each vector width N. EACH_WIDTH adds the scalar, whose N is empty.
 #define EACH_VECTOR(M, ...) \
   M(2, __VA_ARGS__) M(3, __VA_ARGS__) M(4, __VA_ARGS__) M(8, __VA_ARGS__) M(16, __VA_ARGS__)

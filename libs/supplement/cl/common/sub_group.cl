@@ -34,11 +34,24 @@ BUILTIN int sub_group_all(int x) { return !any_lane(x == 0, get_sub_group_size()
 #define MOVE_WIDE(T, BITS, read, x, ...) \
   as_##T((uint2)(read(as_uint2(x).lo, __VA_ARGS__), read(as_uint2(x).hi, __VA_ARGS__)))
 
-#define SHUFFLES(T, BITS, MOVE)                                                                    \
-  BUILTIN T sub_group_shuffle(T x, uint lane) { return MOVE(T, BITS, read_active_lane, x, lane); } \
-  BUILTIN T sub_group_shuffle_xor(T x, uint mask) { return sub_group_shuffle(x, lane_id() ^ mask); } \
-  BUILTIN T sub_group_shuffle_up(T x, uint by) { return sub_group_shuffle(x, lane_id() - by); }    \
-  BUILTIN T sub_group_shuffle_down(T x, uint by) { return sub_group_shuffle(x, lane_id() + by); }
+// With `parameter` and `argument`, the overloads take the mask of the lanes that make the call too.
+#define SHUFFLE_FORMS(T, BITS, MOVE, read, parameter, argument)                                                  \
+  BUILTIN T sub_group_shuffle(T x, uint lane LIST parameter) { return MOVE(T, BITS, read, x, lane LIST argument); } \
+  BUILTIN T sub_group_shuffle_xor(T x, uint bits LIST parameter) {                                               \
+    return sub_group_shuffle(x, lane_id() ^ bits LIST argument);                                                 \
+  }                                                                                                              \
+  BUILTIN T sub_group_shuffle_up(T x, uint by LIST parameter) {                                                  \
+    return sub_group_shuffle(x, lane_id() - by LIST argument);                                                   \
+  }                                                                                                              \
+  BUILTIN T sub_group_shuffle_down(T x, uint by LIST parameter) {                                                \
+    return sub_group_shuffle(x, lane_id() + by LIST argument);                                                   \
+  }
+#ifdef __NVPTX__
+#define SHUFFLES(...) \
+  SHUFFLE_FORMS(__VA_ARGS__, read_active_lane, (), ()) SHUFFLE_FORMS(__VA_ARGS__, read_named_lane, (, uint mask), (, mask))
+#else
+#define SHUFFLES(...) SHUFFLE_FORMS(__VA_ARGS__, read_active_lane, (), ())
+#endif
 
 // A scan only reads from lower lanes, so it never meets the absent ones of a partial sub-group.
 #define SCANS(T, op, identity)                                              \

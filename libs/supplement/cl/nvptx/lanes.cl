@@ -13,11 +13,32 @@ HELPER uint read_lane(uint x, uint lane, uint lanes) {
 // As read_lane, where all name the same lane.
 HELPER uint broadcast_lane(uint x, uint lane, uint lanes) { return read_lane(x, lane, lanes); }
 
-// As read_lane, among whichever lanes make the call.
-HELPER uint read_active_lane(uint x, uint lane) {
+// Before sm_70, these are all the lanes that have come this way. From then on, package prepare keeps
+// that mask with the second function, and names the lanes of each shuffle itself.
+UNMANGLED uint __tricc_active_lanes(void) {
   uint active;
   __asm volatile("activemask.b32 %0;" : "=r"(active));
-  return __nvvm_shfl_sync_idx_i32(active, x, lane, LANE_COUNT - 1);
+  return active;
+}
+
+HELPER uint existing_lanes(uint mask) {
+  uint size = local_size(0) * local_size(1) * local_size(2);
+  uint first = (local_id(2) * local_size(1) + local_id(1)) * local_size(0) + local_id(0) - lane_id();
+  return size - first < LANE_COUNT ? mask & member_mask(size - first) : mask;
+}
+
+UNMANGLED uint __tricc_poll_lanes(uint among, uint comes) {
+  return __nvvm_vote_ballot_sync(existing_lanes(among), comes);
+}
+
+// As read_lane, among the lanes of a mask.
+HELPER uint read_named_lane(uint x, uint lane, uint mask) {
+  return __nvvm_shfl_sync_idx_i32(existing_lanes(mask), x, lane, LANE_COUNT - 1);
+}
+
+// As read_lane, among whichever lanes make the call.
+HELPER uint read_active_lane(uint x, uint lane) {
+  return __nvvm_shfl_sync_idx_i32(__tricc_active_lanes(), x, lane, LANE_COUNT - 1);
 }
 
 HELPER bool any_lane(bool x, uint lanes) { return __nvvm_vote_any_sync(member_mask(lanes), x); }

@@ -4,7 +4,7 @@ func decodeControl(in *instruction) action {
 	switch in.take("uni"); in.opcode {
 	case "bra":
 		to := in.function.labelled(in.operands[0].name)
-		return func(t *thread) { t.next = to }
+		return func(t *thread) { t.next, t.path = to, 31*t.path+uint64(t.next) }
 	case "brx":
 		in.take("idx")
 		table := in.function.tables[in.operands[1].name]

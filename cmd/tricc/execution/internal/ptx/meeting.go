@@ -32,7 +32,6 @@ func decodeMeeting(in *instruction) action {
 		in.take("sync")
 		m.mask, m.offer, m.finish = lanes, in.operands[1], shuffle(in)
 	case "activemask":
-		// Here the lanes are as converged as they can be, which a GPU does not promise.
 		in.modifiers = append(in.modifiers, "ballot")
 		m.mask, m.offer, m.finish = func(*thread) uint32 { return 0 }, operand{constant: 1}, vote(in)
 	default:
@@ -107,17 +106,21 @@ func hold(threads []*thread, host *thread, isNeeded func(int) bool) bool {
 	for i, t := range threads {
 		if offers[i] != nil {
 			t.waiting.finish(t, offers)
-			t.waiting = nil
+			t.waiting, t.path = nil, host.path
 		}
 	}
 	return true
 }
 
 // meets lets lanes that name each other meet at different instructions of one kind. Any others must be at the same one.
+// From sm_70, lanes that have parted need not be active together again, and here they are not.
 func (t *thread) meets(host *thread) bool {
 	mine, theirs := t.waiting, host.waiting
-	if mine == nil || theirs.mask == nil || theirs.mask(host) == 0 {
+	switch {
+	case mine == nil || theirs.mask == nil:
 		return mine == theirs
+	case theirs.mask(host) == 0:
+		return mine == theirs && (theirs.module.capability < 70 || t.path == host.path)
 	}
 	return mine.spelling == theirs.spelling && mine.mask(t) == theirs.mask(host) && mine.mask(t)>>t.lane()&1 != 0
 }

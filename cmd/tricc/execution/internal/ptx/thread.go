@@ -18,6 +18,8 @@ type thread struct {
 	callers []frame
 	stack   []byte
 	carry   uint64
+	// path is a hash of the branches that it has taken, which a meeting makes the same for all there.
+	path uint64
 	// waiting is set until the other threads have come.
 	waiting *meeting
 }
