@@ -88,3 +88,23 @@ func TestOnlyWhatMayBeNullIsGuarded(t *testing.T) {
 		}
 	}
 }
+
+// The versions are those that clang asks for with the built-in functions.
+func TestIntrinsicsHaveTheVersionsOfTheirInstructions(t *testing.T) {
+	for name, want := range map[string]string{
+		"fabs.ftz.v2f16":                               "6.5",
+		"ex2.approx.f16":                               "7.0",
+		"wmma.m8n8k128.mma.and.popc.row.col.b1":        "7.1",
+		"fmin.ftz.nan.xorsign.abs.f":                   "7.2",
+		"barrier.cluster.arrive.relaxed":               "8.0",
+		"ff2bf16x2.rn.relu.satfinite":                  "8.1",
+		"ff.to.e4m3x2.rn":                              "8.1",
+		"f32x4.to.e2m1x4.rs.satfinite":                 "8.7",
+		"wmma.m16n16k16.mma.row.col.f32.f32.satfinite": "6.3",
+	} {
+		var needs Needs
+		if needs.RequireIntrinsic("llvm.nvvm." + name); needs.Version.String() != want {
+			t.Errorf("%s needs PTX %s, not %s", name, want, needs.Version)
+		}
+	}
+}
