@@ -22,9 +22,9 @@ func (t *Toolchain) nvptxArgs() []string {
 	}
 }
 
-// newestPTX is the last version that each release of clang knows. Any later release knows the last row's.
+// newestPTX is the last version that the built-in functions of each release of clang know. Any later release knows the last row's.
 var newestPTX = [...]struct{ llvm, major, minor int }{
-	{15, 7, 5}, {16, 7, 8}, {17, 8, 1}, {18, 8, 3}, {19, 8, 5}, {20, 8, 7}, {22, 9, 0}, {23, 9, 3},
+	{15, 7, 5}, {16, 7, 8}, {17, 8, 1}, {18, 8, 3}, {19, 8, 5}, {20, 8, 7}, {22, 9, 0}, {23, 9, 2},
 }
 
 // allBuiltins lets a source use NVIDIA's built-in functions of any version of PTX. The code generator

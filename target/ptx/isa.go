@@ -28,7 +28,6 @@ var lateFeatures = [...]struct {
 	capability, major, minor int
 	instructions, intrinsics string
 }{
-	{20, 8, 1, "cvt.satfinite", "f2f16.satfinite f2bf16.satfinite f2tf32.satfinite ff2f16x2.satfinite ff2bf16x2.satfinite"},
 	{30, 6, 3, "shfl", ""},
 	{32, 6, 3, "shf", ""},
 	{50, 6, 3, "lop3", ""},
@@ -45,6 +44,7 @@ var lateFeatures = [...]struct {
 	{70, 7, 4, ".L1::evict_first .L1::evict_last .L1::evict_normal .L1::evict_unchanged .L1::no_allocate", ""},
 	{70, 7, 5, "fence.proxy.alias", ""},
 	{70, 7, 6, "bmsk szext", "sext zext"},
+	{70, 8, 1, "cvt.satfinite", "f2f16.satfinite f2bf16.satfinite f2tf32.satfinite ff2f16x2.satfinite ff2bf16x2.satfinite"},
 	{70, 8, 2, "lop3.and lop3.or .mmio", ""},
 	{70, 8, 3, "ld.b128 st.b128 mov.b128", ""},
 	{72, 6, 5, "cvt.pack", ""},
