@@ -56,6 +56,18 @@ var ways = []way{{
 	steps:    []string{"TRICC_CLANG=clang-15 TRICC_ROOTS=$tools/libclc-15/usr tricc -march=sm_70 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_70 k.ptx -o k.cubin"},
 	artifact: "k.ptx", device: nvidia, sample: 100, share: 5,
 }, {
+	name:     "ptx-clang23",
+	steps:    []string{withClang23 + "-march=sm_80 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_80 k.ptx -o k.cubin"},
+	artifact: "k.ptx", device: nvidia, sample: 100, share: 5,
+}, {
+	name:     "amd-clang23",
+	steps:    []string{withClang23 + "-mcpu=gfx942 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+}, {
+	name:     "spirv-clang23",
+	steps:    []string{withClang23 + "--target=spirv64 $std -O2 k.cl -o k.spv"},
+	artifact: "k.spv", device: openCL, sample: 100, share: 5,
+}, {
 	name:     "spirv-read",
 	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", readSPIRV, writeAgain},
 	artifact: "k.spv", device: openCL, sample: 100, share: 5,

@@ -2,8 +2,7 @@
 // and every work-item combines the ones it needs.
 
 // OpenCL C lets only a kernel declare local memory, but clang does not hold a block at file
-// scope to that. A release not known to agree loses these functions rather than the whole unit.
-#if __clang_major__ <= 22
+// scope to that.
 
 #define MAX_WORK_GROUP_SIZE 1024
 
@@ -66,5 +65,3 @@ WORK_GROUP_COLLECTIVES(double)
 
 BUILTIN int work_group_any(int x) { return work_group_reduce_max(x != 0); }
 BUILTIN int work_group_all(int x) { return work_group_reduce_min(x != 0); }
-
-#endif
