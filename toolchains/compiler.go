@@ -16,6 +16,12 @@ const (
 	newestLLVM    = 40 // bounds the names tried, which is quicker than listing /usr/bin
 )
 
+// IsTested reports a release of LLVM with which the tests run, and whose errata are therefore known.
+func IsTested(release int) bool { return slices.Contains([]int{15, 19, 22, 23}, release) }
+
+// InstallClang returns a command that installs a tested release.
+func InstallClang() string { return Clang.install(preferredLLVM) }
+
 // A Compiler is one installed clang.
 type Compiler struct {
 	Tool
@@ -27,7 +33,8 @@ type Compiler struct {
 	HasSPIRV bool `json:"has_spirv"`
 }
 
-// compilers yields each clang in turn: folders in search order, and in each the newest first.
+// compilers yields each clang in turn: the tested releases and then the others, each by folders in
+// search order, and in a folder the newest first.
 // It probes one only when the caller has turned down those before it.
 func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compiler, error] {
 	return func(yield func(Compiler, error) bool) {
@@ -41,16 +48,23 @@ func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compile
 			yield(m.probe(ctx, path))
 			return
 		}
-		var seen []string
+		var seen, untested []string
 		for _, folder := range folders {
-			for _, path := range m.compilersIn(ctx, folder) {
-				isSeen := func(other string) bool { return realPath(other) == realPath(path) }
-				if !slices.ContainsFunc(seen, isSeen) {
-					seen = append(seen, path)
-					if !yield(m.probe(ctx, path)) {
-						return
-					}
+			for _, found := range m.compilersIn(ctx, folder) {
+				if slices.ContainsFunc(seen, func(other string) bool { return realPath(other) == realPath(found.path) }) {
+					continue
 				}
+				seen = append(seen, found.path)
+				if !IsTested(found.major) {
+					untested = append(untested, found.path)
+				} else if !yield(m.probe(ctx, found.path)) {
+					return
+				}
+			}
+		}
+		for _, path := range untested {
+			if !yield(m.probe(ctx, path)) {
+				return
 			}
 		}
 		if seen == nil {
@@ -59,28 +73,25 @@ func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compile
 	}
 }
 
-func (m Machine) compilersIn(ctx context.Context, folder string) []string {
-	plain, hasPlain := program(filepath.Join(folder, string(Clang)))
-	plainMajor := 0
-	if hasPlain {
-		version, _ := m.version(ctx, plain)
-		plainMajor = majorOf(version)
-	}
-	var paths []string
-	stem := filepath.Join(folder, string(Clang)) + "-"
+type candidate struct {
+	path  string
+	major int
+}
+
+func (m Machine) compilersIn(ctx context.Context, folder string) (found []candidate) {
+	stem := filepath.Join(folder, string(Clang))
 	for major := newestLLVM; major >= oldestLLVM; major-- {
-		if path, ok := program(stem + strconv.Itoa(major)); ok {
-			paths = append(paths, path)
-		}
-		if major == plainMajor {
-			paths = append(paths, plain)
+		if path, ok := program(stem + "-" + strconv.Itoa(major)); ok {
+			found = append(found, candidate{path, major})
 		}
 	}
 	// One that is too old or broken comes last, where it serves to explain the failure.
-	if hasPlain && !slices.Contains(paths, plain) {
-		paths = append(paths, plain)
+	if path, ok := program(stem); ok {
+		version, _ := m.version(ctx, path)
+		found = append(found, candidate{path, majorOf(version)})
 	}
-	return paths
+	slices.SortStableFunc(found, func(a, b candidate) int { return b.major - a.major })
+	return found
 }
 
 func (m Machine) probe(ctx context.Context, path string) (Compiler, error) {

@@ -38,8 +38,17 @@ func TestNewestCompilerInAFolderComesFirst(t *testing.T) {
 	wantEqual(t, "compilers", m.compilers(request{target: "spirv64"}), []string{"usr/bin/clang-22", "usr/bin/clang-19", "usr/bin/clang-15"})
 
 	must(t, os.Remove(m.path("usr/bin/clang")))
-	m.clang("usr/bin/clang", "usr", 20)
-	wantEqual(t, "compilers", m.compilers(request{target: "spirv64"}), []string{"usr/bin/clang-22", "usr/bin/clang", "usr/bin/clang-19", "usr/bin/clang-15"})
+	m.clang("usr/bin/clang", "usr", 23)
+	wantEqual(t, "compilers", m.compilers(request{target: "spirv64"}), []string{"usr/bin/clang", "usr/bin/clang-22", "usr/bin/clang-19", "usr/bin/clang-15"})
+}
+
+func TestTestedReleasesComeFirst(t *testing.T) {
+	m := newMachine(t)
+	m.roots = []string{"root"}
+	m.clang("root/bin/clang", "root", 21)
+	m.debian(24)
+	m.debian(19)
+	wantEqual(t, "compilers", m.compilers(request{target: "spirv64"}), []string{"usr/bin/clang-19", "root/bin/clang", "usr/bin/clang-24"})
 }
 
 func TestOrderOfFolders(t *testing.T) {
@@ -82,9 +91,9 @@ func TestUnusableCompilersAreExplained(t *testing.T) {
 		"usr/bin/clang is clang 14.1.0, and tricc needs 15 or later"
 
 	wantEqual(t, "for a new processor", m.compilers(request{target: "amdgcn gfx950"}),
-		[]string{broken, other, "usr/bin/clang-22", "gfx950 needs clang 20 or later, and usr/bin/clang-19 is 19.1.0", old})
+		[]string{broken, "usr/bin/clang-22", "gfx950 needs clang 20 or later, and usr/bin/clang-19 is 19.1.0", other, old})
 	wantEqual(t, "for a withdrawn processor", m.compilers(request{target: "amdgcn gfx940"}),
-		[]string{broken, other, "gfx940 was withdrawn after clang 20, and usr/bin/clang-22 is 22.1.0", "usr/bin/clang-19", old})
+		[]string{broken, "gfx940 was withdrawn after clang 20, and usr/bin/clang-22 is 22.1.0", "usr/bin/clang-19", other, old})
 }
 
 func TestChosenCompilerIsTheOnlyOne(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -142,10 +143,9 @@ func (t *Toolchain) macros(version int, flags []string) []string {
 	if slices.Contains(extensions, "__opencl_c_images") {
 		define("__IMAGE_SUPPORT__", 1)
 	}
-	// Older releases know some features only as macros in their header, beyond the reach of -cl-ext.
 	for _, extension := range extensions {
 		inHeader := strings.HasPrefix(extension, "__opencl_c_") && version >= 300 || strings.HasPrefix(extension, "cl_khr_subgroup_") && version >= 200
-		if inHeader && t.Compiler.Major < 22 {
+		if inHeader && t.Errata.Has(errata.FeatureMacros) {
 			define(extension, 1)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -37,8 +38,7 @@ func (t *Toolchain) freestandingArgs(language target.Format) ([]string, error) {
 	default:
 		return nil, fmt.Errorf("%s cannot be compiled for %s; use --target=spirv64, amdgcn or nvptx64", language, t.Target)
 	}
-	// Earlier releases lack the attribute, or heed it for only some targets.
-	if t.Compiler.Major < 22 {
+	if t.Errata.Has(errata.DeviceKernel) {
 		// Package prepare finds the annotation. Only on AMD must clang know too, to pass structs as a kernel's.
 		mark := `-Ddevice_kernel=annotate("device_kernel")`
 		if t.Target.Family == target.AMDGPU {

@@ -12,11 +12,6 @@ import (
 // Route returns the way to SPIR-V: the user's choice, else the profile's, else tricc's own.
 func (t *Toolchain) Route() Route { return cmp.Or(t.settings.Route, t.Profile.Route, Native) }
 
-// usesTypedPointers reports clang 15's habit for SPIR-V, which its translator depends on.
-func (t *Toolchain) usesTypedPointers() bool {
-	return t.Compiler.Major == 15 && t.Target.Family == target.SPIRV
-}
-
 func (t *Toolchain) lowerSPIRV(ctx context.Context, l Lowering) ([]Stage, error) {
 	switch t.Route() {
 	case Native:

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 )
 
 // A Stage is one run of a tool, with its input and output files still open.
@@ -55,9 +56,7 @@ type Lowering struct {
 // Each reads what the one before it wrote, but [target.MachineIR] must first go through prepare.Resume.
 func (t *Toolchain) Lower(ctx context.Context, l Lowering) ([]Stage, error) {
 	var stages []Stage
-	// Before this release, clang links libraries only into what it compiled from source.
-	const linksIntoIR = 17
-	if t.Compiler.Major < linksIntoIR && len(l.Libraries) > 0 {
+	if t.Errata.Has(errata.LinksOnlySources) && len(l.Libraries) > 0 {
 		link, err := t.stage(ctx, "link libraries", LLVMLink, target.Bitcode, "--only-needed", "--internalize", "--suppress-warnings")
 		if err != nil {
 			return nil, err
@@ -93,7 +92,7 @@ func (t *Toolchain) Merge(ctx context.Context, to target.Format) (Stage, error) 
 	if to == target.IR {
 		stage.Args = append(stage.Args, "-S")
 	}
-	if t.usesTypedPointers() {
+	if t.Errata.Has(errata.TypedPointers) {
 		stage.Args = append(stage.Args, "--opaque-pointers=0")
 	}
 	return stage, err
@@ -117,7 +116,7 @@ func (t *Toolchain) backEnd(name string, l Lowering, out target.Format, action .
 
 // plainArgs keep clang from reading settings, and from leaving files when it crashes.
 func (t *Toolchain) plainArgs() []string {
-	if t.Compiler.Major < 16 {
+	if t.Errata.Has(errata.NoConfigOption) {
 		return []string{"-fno-crash-diagnostics"}
 	}
 	return []string{"-fno-crash-diagnostics", "--no-default-config"}

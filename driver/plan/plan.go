@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -31,6 +32,8 @@ type Plan struct {
 	Reads []string `json:"reads,omitempty"`
 	// Outputs are published together, once every job has succeeded.
 	Outputs []Output `json:"outputs,omitempty"`
+	// Errata are the faults of the tools and libraries that the jobs cure.
+	Errata []errata.ID `json:"errata,omitempty"`
 	// Warnings and Notes tell the user of what was ignored, and of choices made for them.
 	Warnings []string `json:"warnings,omitempty"`
 	Notes    []string `json:"notes,omitempty"`

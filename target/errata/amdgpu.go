@@ -25,7 +25,7 @@ const (
 
 func inAMDGPU() []Erratum {
 	return []Erratum{{
-		ID: HoistedPhi, In: LLVM, Releases: Releases{From: 22, Fixed: 23}, Targets: amd(),
+		ID: HoistedPhi, In: LLVM, Releases: Releases{From: 21, Fixed: 23}, Targets: amd(),
 		Fault:    "a switch or a nested condition yields the value of another path",
 		Upstream: "StructurizeCFG.cpp",
 		Cure:     Cure{Pass: "an empty block goes before each join"},

@@ -1,9 +1,17 @@
 package errata
 
+import "github.com/tricc/tricc/target"
+
 // The errata of clang's driver and front end that code asks for by name.
 const (
-	UnionPadding    ID = "union-padding"
-	UnsetForLibrary ID = "unset-argument-of-library"
+	UnionPadding     ID = "union-padding"
+	LinksOnlySources ID = "clang-links-only-sources"
+	NoConfigOption   ID = "clang-no-config-option"
+	DeviceKernel     ID = "clang-device-kernel"
+	TypedPointers    ID = "clang-typed-pointers"
+	FeatureMacros    ID = "clang-feature-macros"
+	ValidatorPrintf  ID = "spirv-val-printf"
+	UnsetForLibrary  ID = "unset-argument-of-library"
 )
 
 func inClang() []Erratum {
@@ -22,5 +30,50 @@ func inClang() []Erratum {
 		Fault:    "the same for a function of a device library, which has been compiled to demand a value",
 		Upstream: "llvm/lib/Transforms/Utils/SimplifyCFG.cpp",
 		Cure:     Cure{Pass: "the libraries lose the attribute noundef"},
+	}, {
+		ID: LinksOnlySources, In: LLVM, Releases: Releases{Fixed: 17}, Targets: bothGPUs(),
+		Fault:    "clang links libraries only into what it has compiled from source",
+		Upstream: "CodeGenAction.cpp",
+		Cure:     Cure{Pass: "llvm-link links them first"},
+	}, {
+		ID: NoConfigOption, In: LLVM, Releases: Releases{Fixed: 16}, Targets: kernelTargets(),
+		Fault:    "clang lacks `--no-default-config`",
+		Upstream: "Options.td",
+		Cure:     Cure{Pass: "the option is left out"},
+	}, {
+		ID: DeviceKernel, In: LLVM, Releases: Releases{Fixed: 22}, Targets: kernelTargets(),
+		Fault:    "clang lacks the attribute `device_kernel`, or heeds it for only some targets",
+		Upstream: "Attr.td",
+		Cure:     Cure{Pass: "a macro makes an annotation of it"},
+	}, {
+		ID: TypedPointers, In: LLVM, Releases: Releases{Fixed: 16}, Targets: spirv(),
+		Fault:    "clang writes typed pointers, which llvm-link does not expect",
+		Upstream: "Driver/ToolChains/Clang.cpp",
+		Cure:     Cure{Pass: "llvm-link is told so"},
+	}, {
+		ID: FeatureMacros, In: LLVM, Releases: Releases{Fixed: 22}, Targets: kernelTargets(),
+		Fault:    "some features of OpenCL are only macros in the header, which `-cl-ext` does not reach",
+		Upstream: "opencl-c-base.h",
+		Cure:     Cure{Pass: "tricc defines those that the target has"},
+	}, {
+		ID: "clang-host-atomics", In: LLVM, Releases: Releases{Fixed: 19}, Targets: families("NVIDIA, SPIR-V", target.NVPTX, target.SPIRV),
+		Fault:    "C's atomics, other than `__sync`'s, become calls to a host's library",
+		Upstream: "CGAtomic.cpp",
+		Cure:     Cure{FrontEnd: []string{"-D__TRICC_ONLY_SYNC_ATOMICS"}},
+	}, {
+		ID: "clang-half-fma", In: LLVM, Releases: Releases{Fixed: 16}, Targets: nvidia(),
+		Fault:    "CUDA has no `_Float16`",
+		Upstream: "Basic/Targets/NVPTX.cpp",
+		Cure:     Cure{FrontEnd: []string{"-D__TRICC_NO_FMA_F16"}},
+	}, {
+		ID: "clang-cuda-texture", In: LLVM, Releases: Releases{Fixed: 16}, Targets: nvidia(),
+		Fault:    "clang's headers name a template that CUDA 12 has dropped",
+		Upstream: "__clang_cuda_texture_intrinsics.h",
+		Cure:     Cure{FrontEnd: []string{"-D__TRICC_TEXTURE_TEMPLATE"}},
+	}, {
+		ID: ValidatorPrintf, In: SPIRVVal, Releases: Releases{Fixed: 2025}, Targets: spirv(),
+		Fault:    "a `printf` whose format is a pointer to an array is called invalid",
+		Upstream: "validate_extensions.cpp",
+		Cure:     Cure{Pass: "the validator sees the module without those calls"},
 	}}
 }

@@ -74,7 +74,7 @@ func Module(text string, o Options) (string, error) {
 	}
 	for _, pass := range []func() error{
 		m.checkProcessor, m.checkFeatures, m.checkConversions, m.checkTraps,
-		m.adoptConventions, m.inlineKernelCalls, m.respellGenericPointers, m.mendDebugSymbols,
+		m.adoptConventions, m.inlineKernelCalls, m.respellGenericPointers,
 	} {
 		if err := pass(); err != nil {
 			return "", err

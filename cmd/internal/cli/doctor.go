@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"io"
@@ -17,19 +18,19 @@ import (
 	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/toolchains"
 )
 
-// The trial needs every tool of a link, and both the work-item and the mathematical libraries.
-const (
-	trialKernel = "float twice(float x);\nkernel void trial(global float *x) { size_t i = get_global_id(0); x[i] = twice(sin(x[i])); }\n"
-	trialHelper = "float twice(float x) { return 2 * x; }\n"
-	trialShader = "#version 450\nlayout(binding = 0) buffer Data { float x[]; };\nvoid main() { x[gl_GlobalInvocationID.x] *= 2; }\n"
-)
+//go:embed trial
+var trialSources embed.FS
 
 const shaderTarget = "vulkan1.1"
 
 type diagnosis struct {
 	Checks []check `json:"checks"`
+	// Errata are the faults of the tools in use, which tricc cures.
+	Errata errata.List `json:"errata"`
 	// RemoteCache is nil if none is set.
 	RemoteCache *remoteCacheCheck `json:"remote_cache,omitempty"`
 	Workers     []workerCheck     `json:"workers,omitempty"`
@@ -38,6 +39,8 @@ type diagnosis struct {
 type check struct {
 	Target string        `json:"target"`
 	Format target.Format `json:"format"`
+	// Language is set for those that have headers of their own.
+	Language target.Format `json:"language,omitempty"`
 	// Optional marks what most users can do without.
 	Optional bool     `json:"optional"`
 	Works    bool     `json:"works"`
@@ -63,17 +66,19 @@ func doctorCommand() *cobra.Command {
 			return nil, err
 		}
 		defer remove()
-		helper, shader := filepath.Join(dir, "helper.cl"), filepath.Join(dir, "trial.comp")
-		if err := errors.Join(os.WriteFile(helper, []byte(trialHelper), 0o666), os.WriteFile(shader, []byte(trialShader), 0o666)); err != nil {
+		if err := os.CopyFS(dir, trialSources); err != nil {
 			return nil, err
 		}
-		kernel := []string{"-", helper}
+		source := func(name string) string { return filepath.Join(dir, "trial", name) }
+		kernel := []string{"-cl-std=CL3.0", source("kernels.cl"), source("shade.cl")}
 		result := diagnosis{Checks: []check{
 			{Target: "spirv64", Format: target.SPIRVFile, inputs: kernel},
 			{Target: "amdgcn", Format: target.CodeObject, inputs: kernel},
 			{Target: "nvptx64", Format: target.PTX, inputs: kernel},
 			{Target: "nvptx64", Format: target.Cubin, Optional: true, inputs: kernel},
-			{Target: shaderTarget, Format: target.SPIRVFile, Optional: true, inputs: []string{shader}},
+			{Target: shaderTarget, Format: target.SPIRVFile, Optional: true, inputs: []string{source("shader.comp")}},
+			{Target: "nvptx64", Format: target.PTX, Language: target.CUDA, Optional: true, inputs: []string{source("kernel.cu")}},
+			{Target: "amdgcn", Format: target.CodeObject, Language: target.HIP, Optional: true, inputs: []string{"-xhip", source("kernel.cu")}},
 		}}
 		for i := range result.Checks {
 			var said bytes.Buffer
@@ -88,6 +93,9 @@ func doctorCommand() *cobra.Command {
 				c.Problem = err.Error()
 			}
 		}
+		result.Errata = slices.DeleteFunc(errata.All(), func(e errata.Erratum) bool {
+			return !slices.ContainsFunc(result.Checks, func(c check) bool { return c.plan != nil && slices.Contains(c.plan.Errata, e.ID) })
+		})
 		if result.RemoteCache, err = checkRemoteCache(cmd.Context(), loaded.Settings); err != nil {
 			return nil, err
 		}
@@ -110,7 +118,7 @@ func doctorCommand() *cobra.Command {
 // newTrialDriver builds on this machine alone, since another's result would prove nothing of its tools.
 func newTrialDriver(settings driver.Settings, stderr io.Writer) (*driver.Driver, error) {
 	settings.RemoteCache, settings.Workers = driver.RemoteCache{}, nil
-	return driver.New(driver.Options{Settings: settings, Env: os.Environ(), Stdin: strings.NewReader(trialKernel), Stderr: stderr})
+	return driver.New(driver.Options{Settings: settings, Env: os.Environ(), Stderr: stderr})
 }
 
 func (c *check) try(ctx context.Context, d *driver.Driver, dir string) (err error) {
@@ -123,17 +131,21 @@ func (c *check) try(ctx context.Context, d *driver.Driver, dir string) (err erro
 		if tool := job.Tool.String(); tool != "" && !slices.Contains(c.Tools, tool) {
 			c.Tools = append(c.Tools, tool)
 		}
+		if job.Tool.Name == toolchains.Clang && !toolchains.IsTested(job.Tool.Major()) {
+			c.Advice = fmt.Sprintf("tricc has not been tested with this release of clang, and may not know its faults; to get one that it has: %s", toolchains.InstallClang())
+		}
 		validated = validated || job.Stage == "validate"
 	}
 	if c.Format == target.SPIRVFile && !validated {
-		c.Advice = "modules are not checked by spirv-val; to get it: sudo apt install spirv-tools"
+		c.Advice += "\nmodules are not checked by spirv-val; to get it: sudo apt install spirv-tools"
 	}
 	if report, err := d.Libraries(ctx, request); err == nil && c.Format != target.SPIRVFile {
 		c.Libraries = report.Set
 	}
 	if c.Format == target.CodeObject && c.Libraries == "libclc" {
-		c.Advice = "libclc has no images; `tricc libs --target=amdgcn` shows why ROCm's libraries were not chosen"
+		c.Advice += "\nlibclc has no images; `tricc libs --target=amdgcn` shows why ROCm's libraries were not chosen"
 	}
+	c.Advice = strings.TrimSpace(c.Advice)
 	_, err = d.Run(ctx, c.plan)
 	c.Works = err == nil
 	return err
@@ -150,8 +162,18 @@ func (d diagnosis) print(w io.Writer) {
 		if c.Libraries != "" {
 			uses += "; libraries: " + c.Libraries
 		}
-		fmt.Fprintf(w, "%s, %s: %s\n", c.Target, c.Format, state)
+		what := string(c.Format)
+		if c.Language != "" {
+			what += " from " + string(c.Language)
+		}
+		fmt.Fprintf(w, "%s, %s: %s\n", c.Target, what, state)
 		printIndented(w, uses, c.Problem, c.Advice)
+	}
+	if len(d.Errata) > 0 {
+		fmt.Fprintln(w, "errata of these tools, which tricc cures:")
+	}
+	for _, e := range d.Errata {
+		fmt.Fprintf(w, "  %s (%s): %s\n", e.ID, e.In, e.Fault)
 	}
 	if d.RemoteCache != nil {
 		d.RemoteCache.print(w)

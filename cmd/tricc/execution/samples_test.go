@@ -24,6 +24,7 @@ type sample struct {
 	path     string
 	builds   []string
 	releases []int
+	roots    []string
 	items    int
 	runs     []sampleRun
 	// avoided matches the wrong assembly, where no simulator would show the fault.
@@ -56,6 +57,8 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 				for _, release := range words(t, strings.Fields(value)) {
 					s.releases = append(s.releases, int(release))
 				}
+			case "roots":
+				s.roots = strings.Fields(value)
 			case "items":
 				s.items = int(words(t, strings.Fields(value))[0])
 			case "avoids":
@@ -101,6 +104,21 @@ func withRelease(release int) string {
 	return fmt.Sprintf("TRICC_CLANG=clang-%d TRICC_ROOTS=$tools/libclc-%[1]d/usr tricc ", release)
 }
 
+// withRoots adds the sample's prefixes to those that a step has.
+func (s sample) withRoots(t *testing.T, env []string) []string {
+	t.Helper()
+	var roots []string
+	for _, variable := range env {
+		if root, ok := strings.CutPrefix(variable, "TRICC_ROOTS="); ok {
+			roots = append(roots, root)
+		}
+	}
+	for _, name := range s.roots {
+		roots = append(roots, need(t, filepath.Join(toolsFolder(t), name)))
+	}
+	return append(env, "TRICC_ROOTS="+strings.Join(roots, ":"))
+}
+
 // try builds and runs the sample in one way, and returns what went wrong.
 func (s sample) try(t *testing.T, release int, build, options string) error {
 	t.Helper()
@@ -137,7 +155,7 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 	}
 	for _, c := range w.commands(t) {
 		process := exec.CommandContext(ctx, c.words[0], c.words[1:]...)
-		process.Dir, process.Env = folder, append(cleanEnvironment(), c.env...)
+		process.Dir, process.Env = folder, append(cleanEnvironment(), s.withRoots(t, c.env)...)
 		if output, err := process.CombinedOutput(); err != nil || len(output) > 0 {
 			return fmt.Errorf("%s: %v\n%.2000s", strings.Join(c.words, " "), process.ProcessState, output)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -69,6 +70,14 @@ func (p *planner) check(err error) bool {
 func (p *planner) add(job plan.Job) {
 	job.Target = p.Label
 	p.plan.Jobs = append(p.plan.Jobs, job)
+}
+
+func (p *planner) noteErrata(list errata.List) {
+	for _, e := range list {
+		if !slices.Contains(p.plan.Errata, e.ID) {
+			p.plan.Errata = append(p.plan.Errata, e.ID)
+		}
+	}
 }
 
 // run adds the job for a stage, and returns the file that it writes.

@@ -42,6 +42,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p.libraries = nil
 	p.plan.Warnings = append(p.plan.Warnings, r.Warnings...)
 	p.plan.Reads = append(p.plan.Reads, p.namedFiles()...)
+	p.noteErrata(tc.Errata)
 	switch {
 	case !p.checkFlavours():
 	case p.isVulkan():

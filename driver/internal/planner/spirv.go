@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -75,7 +76,9 @@ func (p *planner) validateSPIRV(subject, path string, own bool) {
 	if err != nil {
 		return // it is used where it is installed
 	}
-	if stage.Tool.Major() < 2025 && !own {
+	faults := p.tc.ErrataOf(map[errata.Tool]int{errata.SPIRVVal: stage.Tool.Major()})
+	p.noteErrata(faults)
+	if faults.Has(errata.ValidatorPrintf) && !own {
 		// This check's failure must stop what reads the module itself.
 		masked := p.pass(&passes.MaskPrintf{}, subject, target.SPIRVFile, path)
 		p.run(stage, subject, masked)

@@ -4,7 +4,7 @@
 
 #include "nvcc_arch.h"
 
-#if __clang_major__ < 16
+#ifdef __TRICC_TEXTURE_TEMPLATE
 // As in clang's wrapper, these two come before the host's library.
 #define __CUDACC__
 #include <__clang_cuda_math_forward_declares.h>

@@ -77,7 +77,7 @@ __TRICC_HALF_FUNCTION(sin) __TRICC_HALF_FUNCTION(cos) __TRICC_HALF_FUNCTION(tanh
 __TRICC_HALF_FUNCTION(sqrt) __TRICC_HALF_FUNCTION(rsqrt)
 
 __TRICC_INLINE half __hfma(half __a, half __b, half __c) {
-#if __clang_major__ < 16 // which has no _Float16 for NVIDIA. A float would be too narrow here.
+#ifdef __TRICC_NO_FMA_F16 // A float would be too narrow here.
   return (double)__a * (double)__b + (double)__c;
 #else
   return (float)__builtin_fmaf16(__a.__value, __b.__value, __c.__value);
