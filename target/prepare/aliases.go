@@ -8,21 +8,22 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// resolveAliases removes those of kernels, which no runtime would find, and for NVIDIA all others, as PTX
-// has none that is weak or of a variable. One that a host or another module may ask for becomes a function.
+// resolveAliases removes those of kernels, which no runtime would find. For SPIR-V it also removes those of
+// functions, and for NVIDIA all, as PTX has none that is weak or of a variable. One that a host or another
+// module may ask for becomes a function.
 func (u unit) resolveAliases() error {
-	resolved, kernels, bodies := map[ir.Value]ir.Value{}, u.kernels(), map[*ir.Function]*ir.Function{}
+	resolved, kernels, bodies := map[ir.Value]ir.Value{}, map[*ir.Function]bool{}, map[*ir.Function]*ir.Function{}
+	for _, fn := range u.kernels() {
+		kernels[fn] = true
+	}
 	for _, g := range u.Globals {
 		if !g.Alias {
 			continue
 		}
-		meant := g.Init
-		for next, ok := meant.(*ir.Global); ok && next.Alias; next, ok = meant.(*ir.Global) {
-			meant = next.Init
-		}
+		meant := g.Aliasee()
 		fn, _ := meant.(*ir.Function)
-		switch isKernel := slices.Contains(kernels, fn); {
-		case !isKernel && u.Target.Family != target.NVPTX:
+		switch isKernel := kernels[fn]; {
+		case !isKernel && u.Target.Family != target.NVPTX && (u.Target.Family != target.SPIRV || fn == nil || fn.Sig.Variadic):
 		case g.Linkage.IsLocal(), u.Whole && !isKernel:
 			resolved[g] = meant
 		case fn == nil || fn.Sig.Variadic:

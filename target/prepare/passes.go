@@ -43,6 +43,9 @@ func beforePruning(text string, o Options) (string, error) {
 	if khronos.MayApply(text) {
 		steps = append(steps, func(u unit) error { return khronos.Lower(u.Module) })
 	}
+	if o.Lower && strings.Contains(text, " alias ") {
+		steps = append(steps, unit.resolveAliases) // which may add kernels
+	}
 	if o.Lower && strings.Contains(text, "@"+interpret.ConstructorList) {
 		steps = append(steps, func(u unit) error { return interpret.Constructors(u.Module, u.Target) })
 	}
@@ -62,7 +65,6 @@ func beforeLinking() []pass {
 		{run: unit.checkSubGroups, gpus: true},
 		{edit: unit.callExactMathematics, gpus: true},
 		{edit: unit.callWideArithmetic, gpus: true},
-		{run: unit.resolveAliases, gpus: true}, // which may add kernels
 		{run: unit.spellNames, family: target.NVPTX},
 		{edit: unit.noteNeeds, family: target.NVPTX},
 		{edit: unit.openCycles, family: target.NVPTX},

@@ -52,15 +52,14 @@ func (m *module) internalize() {
 
 // dropUnreached deletes here what the optimiser would first have to parse, and at -O0 would keep.
 func (m *module) dropUnreached() {
-	roots, isKernel := kernels(m.Outline), kernelSet(m.Outline)
+	roots := kernels(m.Outline)
 	for _, e := range m.Outline {
 		switch {
 		case !e.IsGlobal():
 			roots = append(roots, e.Uses...)
 		case e.Kind == llvm.VariableEntity && strings.HasPrefix(e.Name, "llvm."), // such as llvm.used
-			strings.Trim(e.Name, "0123456789") == "",                                                                        // older releases allow no gap in the numbering
-			e.Kind == llvm.VariableEntity && strings.Contains(e.Text, " externally_initialized "),                           // a host looks it up by name
-			e.Kind == llvm.VariableEntity && len(e.Uses) == 1 && isKernel[e.Uses[0]] && strings.Contains(e.Text, " alias "), // likewise
+			strings.Trim(e.Name, "0123456789") == "",                                              // older releases allow no gap in the numbering
+			e.Kind == llvm.VariableEntity && strings.Contains(e.Text, " externally_initialized "), // a host looks it up by name
 			!m.Whole && !e.IsDeclaration() && !e.Linkage().IsLocal():
 			roots = append(roots, e.Name)
 		}

@@ -19,7 +19,7 @@ func rewrite(text string, o Options, steps ...func(unit) error) (string, error) 
 		return "", fmt.Errorf("its IR has something that no GPU runs: %w", err)
 	}
 	for _, step := range steps {
-		if err := step(unit{parsed, o}); err != nil {
+		if err := step(unit{parsed, o, &functionIndex{byName: map[string]*ir.Function{}}}); err != nil {
 			return "", err
 		}
 	}
@@ -30,12 +30,22 @@ func rewrite(text string, o Options, steps ...func(unit) error) (string, error) 
 type unit struct {
 	*ir.Module
 	Options
+	index *functionIndex
+}
+
+// A functionIndex has the first few of a module's functions, and lasts for one pass.
+type functionIndex struct {
+	byName map[string]*ir.Function
+	count  int
 }
 
 // function returns the function of a name, and declares it if need be.
 func (u unit) function(name string, sig *ir.Type) *ir.Function {
-	if i := slices.IndexFunc(u.Functions, func(fn *ir.Function) bool { return fn.Name == name }); i >= 0 {
-		return u.Functions[i]
+	for ; u.index.count < len(u.Functions); u.index.count++ {
+		u.index.byName[u.Functions[u.index.count].Name] = u.Functions[u.index.count]
+	}
+	if fn := u.index.byName[name]; fn != nil && fn.Name == name {
+		return fn
 	}
 	return u.AddFunction(name, sig)
 }

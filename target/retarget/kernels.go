@@ -36,9 +36,10 @@ func (r *retargeter) separateKernels() error {
 func (r *retargeter) replaceAliases() error {
 	functions := map[ir.Value]ir.Value{}
 	for _, g := range r.Globals {
-		if to, ok := g.Init.(*ir.Function); ok && g.Alias {
+		if to, ok := g.Aliasee().(*ir.Function); ok && g.Alias {
 			fn := r.AddFunction(g.Name, to.Sig)
 			fn.Linkage, fn.Conv, fn.Attrs, functions[g] = g.Linkage, to.Conv, to.Attrs, fn
+			fn.Meta = slices.DeleteFunc(slices.Clone(to.Meta), func(a ir.Attachment) bool { return a.Kind == "dbg" })
 			fn.Forward(to)
 		}
 	}

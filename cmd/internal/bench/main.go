@@ -4,6 +4,7 @@
 //	bench bench [flags]     time tricc against the best plain clang commands
 //	bench hits [flags]      time only a cache hit, against ccache's
 //	bench shared [flags]    time an empty machine that builds from a shared cache, against a cold one
+//	bench growth [flags]    time inputs of the usual size, and of ten times that
 //
 // "make corpus" and "make bench" build tricc, install the tools and run it.
 package main
@@ -21,7 +22,7 @@ import (
 	"syscall"
 )
 
-const usage = "usage: bench corpus|bench|hits|shared -tools FOLDER [flags]; -h after the mode lists the flags"
+const usage = "usage: bench corpus|bench|hits|shared|growth -tools FOLDER [flags]; -h after the mode lists the flags"
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -48,7 +49,7 @@ type session struct {
 func run(ctx context.Context, args []string, out io.Writer) error {
 	modes := map[string]func(*session, context.Context) error{
 		"corpus": (*session).judgeCorpus, "bench": (*session).timeCorpus, "hits": (*session).timeHits,
-		"shared": (*session).timeShared,
+		"shared": (*session).timeShared, "growth": (*session).timeGrowth,
 	}
 	if len(args) == 0 || modes[args[0]] == nil {
 		return errors.New(usage)

@@ -72,7 +72,7 @@ func (s *session) timeCorpus(ctx context.Context) error {
 	if err := s.timeShared(ctx); err != nil {
 		return err
 	}
-	return s.timeManyFiles(ctx)
+	return s.timeGrowth(ctx)
 }
 
 func (s *session) newTable() *tabwriter.Writer {

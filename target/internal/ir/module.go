@@ -60,6 +60,14 @@ type Global struct {
 	Extra                 []string // other properties as text, such as no_sanitize_address
 }
 
+// Aliasee returns what an alias stands for, through any further aliases.
+func (g *Global) Aliasee() Value {
+	if next, ok := g.Init.(*Global); ok && next.Alias {
+		return next.Aliasee()
+	}
+	return g.Init
+}
+
 // CallConv is the keyword of a calling convention. It is empty for the default, that of C.
 type CallConv string
 

@@ -1,6 +1,7 @@
 package writer
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -50,6 +51,8 @@ func (f *function) intrinsic(in *ir.Inst) value {
 	case name == "objectsize":
 		// The size is not known, which is 0 if the least is asked for, and else all ones.
 		return f.resize(f.not(f.value(in.Args()[1])), in.Typ.Bits, true)
+	case slices.ContainsFunc(in.Args(), func(arg ir.Value) bool { return arg.Type() == ir.Metadata }):
+		f.refuse("calls llvm.%s, which tricc does not translate to SPIR-V", name)
 	case name == "memcpy", name == "memcpy.inline":
 		f.copyMemory(f.transfer(in))
 		return value{}
@@ -75,23 +78,37 @@ func (f *function) intrinsic(in *ir.Inst) value {
 		return f.cast(ir.OpFPExt, f.bitcast(args[0], ir.Half), in.Typ)
 	case name == "convert.to.fp16":
 		return f.bitcast(f.cast(ir.OpFPTrunc, args[0], ir.Half), in.Typ)
-	case name == "sincos":
-		return f.build(in.Typ, func(i int) value { return f.elementwise([...]string{"sin", "cos"}[i], args[0].typ, args) })
-	case name == "frexp" && !isSplit(args[0].typ):
-		first, second := f.twoResults(spec.OpenCLFrexp, args[0], f.withBits(args[0].typ, 32))
-		return f.op(spec.OpCompositeConstruct, in.Typ, first, f.resize(second, in.Typ.Member(1).Scalar().Bits, true))
-	case name == "modf" && !isSplit(args[0].typ):
-		first, second := f.twoResults(spec.OpenCLModf, args[0], args[0].typ)
-		return f.op(spec.OpCompositeConstruct, in.Typ, first, second)
+	case name == "sincos", name == "sincospi":
+		suffix := strings.TrimPrefix(name, "sincos")
+		return f.build(in.Typ, func(i int) value { return f.elementwise([...]string{"sin", "cos"}[i]+suffix, args[0].typ, args) })
+	case name == "frexp", name == "modf":
+		return f.build(in.Typ, func(i int) value {
+			return f.lanewise(in.Typ.Member(i), args, func(t *ir.Type, x []value) value { return f.partOf(name, x[0], i, t) })
+		})
 	}
 	return f.elementwise(name, in.Typ, args)
 }
 
-// twoResults runs an instruction that stores its second result through a pointer.
-func (f *function) twoResults(op spec.OpenCLOp, x value, t *ir.Type) (first, second value) {
-	place := f.local(t, 0)
-	first = f.extended(op, x.typ, []value{x, place})
-	return first, f.load(place, t, access{})
+// partOf returns a result of frexp or modf, of which the second comes through a pointer.
+func (f *function) partOf(name string, x value, i int, t *ir.Type) value {
+	op, second := spec.OpenCLModf, x.typ
+	if name == "frexp" {
+		op, second = spec.OpenCLFrexp, f.withBits(x.typ, 32)
+	}
+	place := f.local(second, 0)
+	if first := f.extended(op, x.typ, []value{x, place}); i == 0 {
+		return first
+	}
+	return f.resize(f.load(place, second, access{}), t.Scalar().Bits, true)
+}
+
+// exponent returns the int that is nearest to an integer.
+func (f *function) exponent(n value) value {
+	if n.typ.Scalar().Bits > 32 {
+		n = f.elementwise("smin", n.typ, []value{n, f.number(n.typ, math.MaxInt32)})
+		n = f.elementwise("smax", n.typ, []value{n, f.number(n.typ, math.MinInt32)})
+	}
+	return f.resize(n, 32, true)
 }
 
 // elementwise translates the intrinsics that treat each lane alike.
@@ -117,7 +134,7 @@ func (f *function) floatIntrinsic(name string, t *ir.Type, args []value) value {
 	}
 	switch name {
 	case "ldexp":
-		return f.extended(spec.OpenCLLdexp, t, []value{x, f.resize(args[1], 32, true)})
+		return f.extended(spec.OpenCLLdexp, t, []value{x, f.exponent(args[1])})
 	case "powi":
 		return f.extended(spec.OpenCLPown, t, []value{x, f.splat(f.resize(args[1], 32, true), t)})
 	case "lround", "llround", "lrint", "llrint":

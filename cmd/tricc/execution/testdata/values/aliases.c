@@ -1,3 +1,4 @@
+// build: --target=spirv64
 // build: -march=sm_80
 // build: -mcpu=gfx942
 // run: 5 -> 15 15 7
