@@ -22,7 +22,7 @@ func conversion(in *instruction, from, to dataType) func(uint64) uint64 {
 		return func(a uint64) uint64 { return to.extend(from.extend(a)) }
 	}
 	result := formatOf(in, to)
-	source := format{bits: from.bits, flushes: result.flushes && from.bits == 32}
+	source := format{bits: from.bits, isBrain: from.isBrain, flushes: result.flushes && from.bits == 32}
 	result.flushes = result.flushes && to.bits == 32
 	whole := map[string]func(float64) float64{
 		"": func(x float64) float64 { return x }, "rni": math.RoundToEven, "rzi": math.Trunc, "rmi": math.Floor, "rpi": math.Ceil,

@@ -4,13 +4,7 @@ import "math"
 
 // floatOperation returns nil for an opcode that it does not know.
 func floatOperation(in *instruction, d dataType) operation {
-	single := formatOf(in, d).operation(in)
-	if single == nil || !d.isPair {
-		return single
-	}
-	return func(a, b, c, _ uint64) uint64 {
-		return single(a>>16, b>>16, c>>16, 0)<<16 | lowBits(single(a, b, c, 0), 16)
-	}
+	return d.onLanes(formatOf(in, d).operation(in))
 }
 
 func (f format) operation(in *instruction) operation {

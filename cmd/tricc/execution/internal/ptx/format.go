@@ -10,13 +10,14 @@ import (
 // A format is a type of float, with the modifiers that say how an instruction reads and writes it.
 type format struct {
 	bits      int
+	isBrain   bool
 	flushes   bool
 	saturates bool
 	rounding  string // "rz", "rm" or "rp"; any other is to the nearest
 }
 
 func formatOf(in *instruction, d dataType) format {
-	return format{d.bits, in.has("ftz"), in.has("sat"), in.take("rn", "rz", "rm", "rp", "approx", "full")}
+	return format{d.bits, d.isBrain, in.has("ftz"), in.has("sat"), in.take("rn", "rz", "rm", "rp", "approx", "full")}
 }
 
 func (f format) sign() uint64 { return 1 << (f.bits - 1) }
@@ -34,10 +35,12 @@ func (f format) flush(bits uint64) uint64 {
 }
 
 func (f format) value(bits uint64) float64 {
-	switch bits = f.flush(bits); f.bits {
-	case 16:
+	switch bits = f.flush(bits); {
+	case f.isBrain:
+		return format{bits: 32}.value(bits << 16)
+	case f.bits == 16:
 		return half.Value(uint16(bits))
-	case 32:
+	case f.bits == 32:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
@@ -52,6 +55,11 @@ func (f format) nearest(x float64) uint64 {
 		return f.nearest(1)
 	case math.IsNaN(x):
 		return f.sign() - 1
+	case f.isBrain:
+		// Eight bits are significant, down to the least normal exponent.
+		_, exponent := math.Frexp(x)
+		unit := math.Ldexp(1, max(exponent, -125)-8)
+		return format{bits: 32}.nearest(math.RoundToEven(x/unit)*unit) >> 16
 	case f.bits == 16:
 		return f.flush(uint64(half.Bits(x)))
 	case f.bits == 32:
@@ -66,7 +74,7 @@ func (f format) round(exact *big.Float) uint64 {
 	if f.bits < 64 {
 		x = toOdd(x, -float64(accuracy))
 	}
-	plain := format{bits: f.bits}
+	plain := format{bits: f.bits, isBrain: f.isBrain}
 	bits := plain.nearest(x)
 	if excess := big.NewFloat(plain.value(bits)).Cmp(exact) * exact.Sign(); f.isDirected() {
 		growsMagnitude := f.rounding == "rp" && exact.Sign() > 0 || f.rounding == "rm" && exact.Sign() < 0

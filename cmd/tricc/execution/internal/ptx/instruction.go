@@ -91,9 +91,10 @@ func (o operand) elements() []operand {
 
 // A dataType is a number or a predicate. A register may hold anything above the type's bits.
 type dataType struct {
-	kind   byte // 'b', 's', 'u' or 'f'
-	bits   int
-	isPair bool // as f16x2
+	kind    byte // 'b', 's', 'u' or 'f'
+	bits    int
+	isPair  bool // as f16x2
+	isBrain bool // bf16, the upper half of an f32
 }
 
 func typeNamed(name string) dataType {
@@ -101,11 +102,24 @@ func typeNamed(name string) dataType {
 		return dataType{kind: 'b', bits: 1}
 	}
 	single, isPair := strings.CutSuffix(name, "x2")
+	if single == "bf16" {
+		return dataType{kind: 'f', bits: 16, isPair: isPair, isBrain: true}
+	}
 	bits, err := strconv.Atoi(single[1:])
-	if err != nil || bits > 64 || !strings.ContainsAny(name[:1], "bsuf") || isPair && single != "f16" {
+	if err != nil || bits > 64 || !strings.ContainsAny(name[:1], "bsuf") || isPair && bits > 32 {
 		panic(unsupported("the type .%s", name))
 	}
-	return dataType{name[0], bits, isPair}
+	return dataType{kind: name[0], bits: bits, isPair: isPair}
+}
+
+// onLanes makes an operation on one number, which may be nil, into one on the type.
+func (d dataType) onLanes(single operation) operation {
+	if single == nil || !d.isPair {
+		return single
+	}
+	return func(a, b, c, _ uint64) uint64 {
+		return single(a>>d.bits, b>>d.bits, c>>d.bits, 0)<<d.bits | lowBits(single(a, b, c, 0), d.bits)
+	}
 }
 
 func (d dataType) size() int { return d.bits / 8 }

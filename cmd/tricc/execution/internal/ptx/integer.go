@@ -29,10 +29,11 @@ func integerOperation(in *instruction, d dataType) operation {
 		return insertField
 	}
 	f := map[string]func(a, b uint64) uint64{
-		"add":  func(a, b uint64) uint64 { return a + b },
-		"sub":  func(a, b uint64) uint64 { return a - b },
-		"neg":  func(a, _ uint64) uint64 { return -a },
-		"abs":  func(a, _ uint64) uint64 { return choose(int64(a) < 0, -a, a) },
+		"add": func(a, b uint64) uint64 { return a + b },
+		"sub": func(a, b uint64) uint64 { return a - b },
+		"neg": func(a, _ uint64) uint64 { return -a },
+		// To ptxas the result is never negative, not even for the least integer.
+		"abs":  func(a, _ uint64) uint64 { return choose(int64(a) < 0, -a, a) &^ (1 << (d.bits - 1)) },
 		"min":  func(a, b uint64) uint64 { return choose(d.compare(a, b) < 0, a, b) },
 		"max":  func(a, b uint64) uint64 { return choose(d.compare(a, b) > 0, a, b) },
 		"div":  d.quotient,
@@ -54,7 +55,7 @@ func integerOperation(in *instruction, d dataType) operation {
 	if in.opcode == "shl" || in.opcode == "shr" {
 		second = typeNamed("u32")
 	}
-	return func(a, b, _, _ uint64) uint64 { return f(d.extend(a), second.extend(b)) }
+	return d.onLanes(func(a, b, _, _ uint64) uint64 { return f(d.extend(a), second.extend(b)) })
 }
 
 func (d dataType) product(part string) func(a, b uint64) uint64 {

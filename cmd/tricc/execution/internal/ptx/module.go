@@ -35,7 +35,13 @@ func parse(text string) *module {
 			p.version = p.next()
 		case ".target":
 			p.capability, _ = strconv.Atoi(strings.Trim(p.next(), "sm_af"))
-			p.isOpenCL = p.skip(",") && p.skip("texmode_independent")
+			for p.skip(",") {
+				p.isOpenCL = p.next() == "texmode_independent" || p.isOpenCL
+			}
+		case ".section": // of debug information
+			for p.next() != "}" {
+				continue
+			}
 		case ".address_size":
 			p.expect("64")
 		case ".visible", ".weak", ".common", ".extern":

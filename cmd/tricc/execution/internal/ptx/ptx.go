@@ -15,7 +15,7 @@ import (
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
 )
 
-// A Runner loads PTX with 64-bit addresses and no debug information.
+// A Runner loads PTX with 64-bit addresses.
 type Runner struct{}
 
 // Load reads a module, and refuses what the driver would. An instruction

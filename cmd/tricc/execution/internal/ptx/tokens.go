@@ -13,6 +13,9 @@ func tokenize(text string) tokens {
 	var all tokens
 	for line := range strings.Lines(text) {
 		line, _, _ = strings.Cut(line, "//")
+		if words := strings.Fields(line); len(words) > 0 && (words[0] == ".loc" || words[0] == ".file") {
+			continue // They end with the line, and mean nothing to a run.
+		}
 		for i, end := 0, 0; i < len(line); i = end {
 			for end = i + 1; isInWord(line[i]) && end < len(line) && isInWord(line[end]); {
 				end++
