@@ -98,21 +98,5 @@ func (t *Toolchain) lowerAMDGPU(ctx context.Context, l Lowering) ([]Stage, error
 // generateAMDGPU pauses the code generator after its last optimisation of IR, where tricc cures the
 // faults of the steps that follow.
 func (t *Toolchain) generateAMDGPU(l Lowering, out target.Format, action string) []Stage {
-	const pause = "amdgpu-unify-divergent-exit-nodes"
-	linked := Lowering{Flags: withoutLinking(l.Flags)}
-	return []Stage{
-		// A library's function would otherwise be printed with two values of one name.
-		t.backEnd("optimise", l, target.MachineIR, "-fno-discard-value-names", "-mllvm", "-stop-after="+pause, "-S"),
-		t.backEnd("generate code", linked, out, "-Xclang", "-disable-llvm-passes", "-mllvm", "-start-after="+pause, action),
-	}
-}
-
-// withoutLinking drops the user's options that link bitcode, each with its file.
-func withoutLinking(flags []string) []string {
-	links := func(flag string) bool { return flag == "-mlink-builtin-bitcode" || flag == "-mlink-bitcode-file" }
-	flags = slices.Clone(flags)
-	for i := slices.IndexFunc(flags, links); i > 0; i = slices.IndexFunc(flags, links) {
-		flags = slices.Delete(flags, i-1, min(i+3, len(flags))) // an -Xclang stands before each of the two
-	}
-	return flags
+	return t.pausedAfter("amdgpu-unify-divergent-exit-nodes", l, out, action)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/ptx"
 	"github.com/tricc/tricc/triples"
 )
@@ -17,8 +18,6 @@ func (t *Toolchain) nvptxArgs() []string {
 		"-Xclang", "-target-feature", "-Xclang", "+" + ptx.Feature(version),
 		// A toolkit that clang finds by itself would raise the version.
 		"--cuda-path=" + os.DevNull,
-		// With -g, clang 15 would write a form of .file that ptxas refuses.
-		"-fno-dwarf-directory-asm",
 	}
 }
 
@@ -39,13 +38,14 @@ func (t *Toolchain) allBuiltins() (args []string) {
 }
 
 func (t *Toolchain) lowerNVPTX(ctx context.Context, l Lowering) ([]Stage, error) {
-	action := []string{"-S"}
-	// LLVM 15 casts a kernel's local and constant pointers and samplers to global memory and back,
-	// and crashes unless the optimiser removes that. LLVM 19 leaves them alone.
-	if !l.Optimise && t.Compiler.Major < 19 {
-		action = append(action, "-O1")
+	if !l.Optimise && t.Errata.Has(errata.UnoptimisedKernel) {
+		l.Flags = append(slices.Clone(l.Flags), "-O1")
 	}
-	stages := []Stage{t.backEnd("generate code", l, target.PTX, action...)}
+	generate := t.backEnd("generate code", l, target.PTX, "-S")
+	// Only the expansion of large copies comes between this pass and instruction selection.
+	generate.Paused = t.pausedAfter("safe-stack", l, target.PTX, "-S")
+	generate.Paused[1].Name = "select instructions"
+	stages := []Stage{generate}
 	if l.To != target.Cubin {
 		return stages, nil
 	}

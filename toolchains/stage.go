@@ -29,6 +29,8 @@ type Stage struct {
 	Excuses []string
 	// Noise starts a harmless message that the tool has no option to leave out.
 	Noise string
+	// Paused do the same in two runs. They take the stage's place for a module that needs curing between them.
+	Paused []Stage
 }
 
 // Command returns the stage's arguments for the given files.

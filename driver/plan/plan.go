@@ -71,8 +71,10 @@ type Job struct {
 	// Features is one of Inputs, or "". An earlier job lists there, a word each, the target features
 	// that the code turns out to need, and clang gets those too. Most often there are none.
 	Features string `json:"features,omitempty"`
-	// SkipsEmpty marks a check that is left out if its first input is empty.
-	SkipsEmpty bool `json:"skips_empty,omitempty"`
+	// If and Unless are each one of Inputs, or "". The job is left out if the first is empty, or the
+	// second is not. Its outputs are then copies of that file.
+	If     string `json:"if,omitempty"`
+	Unless string `json:"unless,omitempty"`
 
 	// Pass is set in place of Tool. Its name and options are private to this release of tricc.
 	Pass    string          `json:"pass,omitempty"`

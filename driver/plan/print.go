@@ -29,16 +29,23 @@ func (j Job) String() string {
 		if j.Features != "" {
 			line += " # and any features in " + quote(j.Features)
 		}
-		if j.SkipsEmpty {
-			line += " # unless that input is empty"
-		}
-		return line
+		return line + j.condition()
 	}
 	line := "# in tricc: " + j.Pass + " " + quote(j.Inputs...)
 	if len(j.Outputs) > 0 {
 		line += " -> " + quote(j.Outputs...)
 	}
-	return line + " " + string(j.Options)
+	return line + " " + string(j.Options) + j.condition()
+}
+
+func (j Job) condition() string {
+	switch {
+	case j.If != "":
+		return " # unless " + quote(j.If) + " is empty"
+	case j.Unless != "":
+		return " # if " + quote(j.Unless) + " is empty"
+	}
+	return ""
 }
 
 func quote(words ...string) string { return args.Quote(words) }

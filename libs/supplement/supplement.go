@@ -60,7 +60,7 @@ func units() []unit {
 			prelude,
 			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl", "nvptx/ldexp.cl"},
 			portable,
-			[]string{"nvptx/infinity.cl", "nvptx/bytes.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
+			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
 		)},
 		{"nvptx-libdevice", "", slices.Concat(

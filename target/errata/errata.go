@@ -116,7 +116,7 @@ type Cure struct {
 
 // All returns the table.
 func All() []Erratum {
-	return slices.Concat(inClang(), inAMDGPU(), inNVPTX(), inLibraries())
+	return slices.Concat(inClang(), inAMDGPU(), inNVPTX(), inNVPTXVariables(), inNVPTXCopies(), inNVPTXArithmetic(), inNVPTXOptions(), inLibraries())
 }
 
 // Parse returns the ID of a row.

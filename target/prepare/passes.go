@@ -18,6 +18,9 @@ type pass struct {
 	family  target.Family
 	gpus    bool // in place of a family: AMD and NVIDIA
 	erratum errata.ID
+	// suspects reports, before optimisation, a module that may come to need a pass of [Resume]. NVIDIA's
+	// code generator is paused only for such a module. Nil suspects all.
+	suspects func(unit) bool
 }
 
 func (p pass) step(u unit) error {
@@ -59,6 +62,7 @@ func beforePruning(text string, o Options) (string, error) {
 func beforeLinking() []pass {
 	return []pass{
 		{run: unit.adoptCodeObjectVersion, family: target.AMDGPU},
+		{run: unit.assumeLayout, family: target.NVPTX},
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
 		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
 		{run: unit.checkWorkGroups, gpus: true},
@@ -81,6 +85,13 @@ func beforeLinking() []pass {
 		{edit: unit.fenceAccesses, erratum: errata.OrderedAccess},
 		{edit: unit.fenceUpdates, erratum: errata.AtomicScope},
 		{edit: unit.outlineSystemAtomics, erratum: errata.AtomicScope},
+		{edit: unit.passPackedAsWords, erratum: errata.PackedArgument},
+		{edit: unit.copyBytePairsAsWords, erratum: errata.BytePairArgument},
+		{edit: unit.passEmptyAsByte, erratum: errata.EmptyArgument},
+		{run: unit.fillVariables, erratum: errata.PaddedVariable},
+		{run: unit.avoidFloatSplats, erratum: errata.FloatSplat},
+		{edit: unit.truncateToBits, erratum: errata.FloatToBit},
+		{edit: unit.noteSuspects, family: target.NVPTX},
 	}
 }
 
@@ -105,6 +116,17 @@ func beforeSelection() []pass {
 		{edit: unit.waitBeforeReleases, erratum: errata.LoopWait},
 		{edit: unit.clobberAfterAcquires, erratum: errata.StaleScalarLoad},
 		{edit: unit.guardJoins, erratum: errata.HoistedPhi},
+
+		{run: unit.storeHalvesAsIntegers, erratum: errata.HalfVariable, suspects: unit.mayHaveHalfVariable},
+		{edit: unit.passBytePairsAsWords, erratum: errata.BytePairArgument},
+		{edit: unit.loadBytesSingly, erratum: errata.ByteVectorLoad},
+		{edit: unit.holdLargeValues, erratum: errata.LargeLoad, suspects: unit.hasLargeCopy},
+		{edit: unit.moveInOneSpace, erratum: errata.MoveBetweenSpaces, suspects: unit.hasLargeCopy},
+		{edit: unit.maskGuardedCounts, erratum: errata.GuardedShift, suspects: unit.mayGuardShift},
+		{edit: unit.extendSignedBits, erratum: errata.SignedBit},
+		{edit: unit.extendSignedBits, erratum: errata.SignedBitToBfloat, suspects: unit.hasBfloat},
+		{edit: unit.compareShortPairs, erratum: errata.PairComparison},
+		{edit: unit.extendHalvesSingly, erratum: errata.HalfVectorLoad},
 	}
 }
 

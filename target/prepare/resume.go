@@ -2,12 +2,13 @@ package prepare
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
-// Resume cures the faults of AMD's code generator, which was paused just before it structurizes
-// branches and selects instructions. Any earlier, LLVM would undo the cures. It takes the machine IR
-// that the pause left, and returns IR to go on with.
+// Resume cures the faults of a code generator that was paused just before it structurizes branches
+// or selects instructions. Any earlier, LLVM would undo the cures. It takes the machine IR that the
+// pause left, and returns IR to go on with.
 func Resume(machineIR string, o Options) (string, error) {
 	// The IR is the first document of a YAML file. Its indentation does no harm.
 	document, begun := strings.CutPrefix(machineIR, "--- |\n")
@@ -16,4 +17,13 @@ func Resume(machineIR string, o Options) (string, error) {
 		return "", errors.New("the machine IR that the compiler wrote is not whole; is the disk full?")
 	}
 	return runPasses(document, o, beforeSelection())
+}
+
+// noteSuspects lists the errata for which the code generator must be paused.
+func (u unit) noteSuspects() {
+	for _, p := range beforeSelection() {
+		if u.Needs != nil && slices.Contains(u.Errata, p.erratum) && (p.suspects == nil || p.suspects(u)) {
+			u.Needs.Pause = append(u.Needs.Pause, p.erratum)
+		}
+	}
 }

@@ -87,23 +87,11 @@ func (u unit) fillUnions() {
 		return // no compiler wrote it, and where its padding lies is not known
 	}
 	f := filler{u, map[*ir.Type]*ir.Type{}}
-	fillCopy := func(attrs ir.Attrs) ir.Attrs {
-		if t := attrs.Type("byval"); t != nil && f.mayHideBytes(t) {
-			return attrs.With(ir.Attr{Key: "byval", Type: f.filled(t)})
+	u.retypeCopies(func(t *ir.Type, _ int64) *ir.Type {
+		if f.mayHideBytes(t) {
+			return f.filled(t)
 		}
-		return attrs
-	}
-	for _, fn := range u.Functions {
-		for _, param := range fn.Params {
-			param.Attrs = fillCopy(param.Attrs)
-		}
-	}
-	for _, in := range u.instructions() {
-		if in.Op == ir.OpCall {
-			for i, attrs := range in.Call.ArgAttrs {
-				in.Call.ArgAttrs[i] = fillCopy(attrs)
-			}
-		}
-	}
+		return t
+	})
 	f.fillSignatures()
 }

@@ -1,6 +1,7 @@
 package prepare
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -63,6 +64,15 @@ func (u unit) instructions() iter.Seq2[*ir.Function, *ir.Inst] {
 	}
 }
 
+func (u unit) hasInstruction(picks func(*ir.Inst) bool) bool {
+	for _, in := range u.instructions() {
+		if picks(in) {
+			return true
+		}
+	}
+	return false
+}
+
 func instructionsOf(fn *ir.Function) iter.Seq[*ir.Inst] {
 	return func(yield func(*ir.Inst) bool) {
 		for _, block := range fn.Blocks {
@@ -70,6 +80,29 @@ func instructionsOf(fn *ir.Function) iter.Seq[*ir.Inst] {
 				if !yield(in) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// retypeCopies changes the types of the arguments that the code generator copies from memory of some alignment.
+func (u unit) retypeCopies(change func(t *ir.Type, align int64) *ir.Type) {
+	retype := func(attrs *ir.Attrs) {
+		if t := attrs.Type("byval"); t != nil {
+			if changed := change(t, cmp.Or(attrs.Int("align"), u.Layout.Align(t))); changed != t {
+				*attrs = attrs.With(ir.Attr{Key: "byval", Type: changed})
+			}
+		}
+	}
+	for _, fn := range u.Functions {
+		for _, param := range fn.Params {
+			retype(&param.Attrs)
+		}
+	}
+	for _, in := range u.instructions() {
+		if in.Op == ir.OpCall {
+			for i := range in.Call.ArgAttrs {
+				retype(&in.Call.ArgAttrs[i])
 			}
 		}
 	}

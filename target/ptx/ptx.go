@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/internal/ptxscan"
 	"github.com/tricc/tricc/triples"
@@ -20,6 +21,8 @@ type Needs struct {
 	GlobalConstants bool `json:"global_constants,omitempty"`
 	// Assembler is set if the user's code has inline assembly, which only ptxas can judge.
 	Assembler bool `json:"assembler,omitempty"`
+	// Pause lists the errata that the module may have once it is optimised, and that are cured then.
+	Pause []errata.ID `json:"pause,omitempty"`
 }
 
 // Options say what PTX is finished for.
@@ -27,6 +30,8 @@ type Options struct {
 	Target target.Target `json:"target,omitzero"`
 	// Unchecked lets through what the processor or the driver would refuse.
 	Unchecked bool `json:"unchecked,omitempty"`
+	// Errata are the faults of the code generator that must be cured.
+	Errata []errata.ID `json:"errata,omitempty"`
 }
 
 // A module is the PTX being changed.
@@ -44,6 +49,7 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 		return text, nil //nolint:nilerr // whoever verifies the artifact knows the likely cause
 	}
 	m := &module{o, needs, footprint, text}
+	m.cureErrata()
 	m.closeCycles()
 	m.moveConstants()
 	m.keepNulls() // after the constants have found their place

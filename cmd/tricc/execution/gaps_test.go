@@ -35,8 +35,6 @@ var knownGaps = gaps{
 
 	{"emulator", `image`, nil, "it has no images"},
 	{"cuda", `with an offset`, nil, "it has no global offset"},
-	{"clang 19 for NVIDIA", `^(is\w+|[=!<>]=?|&&|\|\|)\((half|u?short)2\b`, nil, "it crashes on a comparison of two 16-bit lanes"},
-	{"clang 19 for NVIDIA", `^random`, nil, "a function that returns a char2 writes beyond its result"},
 
 	// For a way through llvm-spirv-19.
 	{"translator", `private_arrays|struct_copies|constant_pointers`, nil, "it leaves variables out of an entry point's interface"},

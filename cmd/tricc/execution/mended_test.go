@@ -16,6 +16,7 @@ func TestMendedOnNVIDIA(t *testing.T) {
 		{"ptx-clang19", "math", `^nan\(ulong\)`},
 		{"ptx-clang19", "memory", `^vload16\(global char`},
 		{"ptx-clang19", "convert", `^convert_(float|double|int)16\(half16`},
+		{"ptx-clang19", "operator", `^<\((half|short)2\b`},
 		{"ptx-clang15", "integer", `^rotate\(u?long,`},
 	} {
 		t.Run(row.way+"/"+row.group, func(t *testing.T) {

@@ -26,7 +26,9 @@ type sample struct {
 	releases []int
 	roots    []string
 	items    int
-	runs     []sampleRun
+	// seconds, if set, is the processor time after which a tool is taken to hang.
+	seconds string
+	runs    []sampleRun
 	// avoided matches the wrong assembly, where no simulator would show the fault.
 	avoided *regexp.Regexp
 	// shows are patterns that the artifact must match.
@@ -59,6 +61,8 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 				}
 			case "roots":
 				s.roots = strings.Fields(value)
+			case "seconds":
+				s.seconds = strings.TrimSpace(value)
 			case "items":
 				s.items = int(words(t, strings.Fields(value))[0])
 			case "avoids":
@@ -154,6 +158,9 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 		t.Fatal(err)
 	}
 	for _, c := range w.commands(t) {
+		if s.seconds != "" {
+			c.words = append([]string{"prlimit", "--core=0", "--cpu=" + s.seconds}, c.words...)
+		}
 		process := exec.CommandContext(ctx, c.words[0], c.words[1:]...)
 		process.Dir, process.Env = folder, append(cleanEnvironment(), s.withRoots(t, c.env)...)
 		if output, err := process.CombinedOutput(); err != nil || len(output) > 0 {

@@ -50,7 +50,7 @@ var ways = []way{{
 }, {
 	name:     "ptx-clang19",
 	steps:    []string{"TRICC_CLANG=clang-19 TRICC_ROOTS=$tools/libclc-19/usr tricc -march=sm_50 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_50 k.ptx -o k.cubin"},
-	artifact: "k.ptx", device: nvidia, sample: 100, share: 5, uses: []string{"clang 19 for NVIDIA"},
+	artifact: "k.ptx", device: nvidia, sample: 100, share: 5,
 }, {
 	name:     "ptx-clang15",
 	steps:    []string{"TRICC_CLANG=clang-15 TRICC_ROOTS=$tools/libclc-15/usr tricc -march=sm_70 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_70 k.ptx -o k.cubin"},

@@ -106,6 +106,8 @@ func Check(job plan.Job, libraries []string) error {
 		return errors.New("its standard input is not a temporary file")
 	case job.Features != "" && (job.Tool.Name != toolchains.Clang || !IsScratch(job.Features) || !slices.Contains(job.Inputs, job.Features)):
 		return errors.New("its target features are not in a temporary file")
+	case !all([]string{job.If, job.Unless}, func(path string) bool { return path == "" || IsScratch(path) && slices.Contains(job.Inputs, path) }):
+		return errors.New("it depends on a file that is not a temporary one")
 	case (job.ReadsSource || job.Reusable) && (job.Pass != "" || job.Tool.Name != toolchains.Clang):
 		return errors.New("only clang can be shown this machine's headers elsewhere")
 	// Its key must cover all that decides what is kept.

@@ -45,7 +45,7 @@ func writeText(job files, text string, err error) error {
 
 func all() []Pass {
 	return []Pass{
-		&Normalize{}, &Prepare{}, &Select{}, &Slice{}, &Resume{}, &FinishPTX{}, &MaskRotations{}, &FixFileTimes{}, &Verify{},
+		&Normalize{}, &Prepare{}, &Select{}, &Slice{}, &Resume{}, &FinishPTX{}, &FixFileTimes{}, &Verify{},
 		&Translate{}, &AddBuildOptions{}, &ReadSPIRV{}, &Specialize{}, &Retarget{}, &Reconcile{}, &LinkSPIRV{}, &Disassemble{}, &CheckEnvironment{}, &MaskPrintf{},
 		&TidyShader{}, &VerifyShader{}, &EscapeRule{}, &Bundle{}, &Embed{}, &Depfile{},
 	}

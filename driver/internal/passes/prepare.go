@@ -3,6 +3,7 @@ package passes
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/tricc/tricc/target/prepare"
@@ -10,7 +11,8 @@ import (
 )
 
 // Prepare runs package prepare on its first input. Any others are the device libraries.
-// For NVIDIA, two more outputs get the module's needs, and the target features that those call for.
+// For NVIDIA, three more outputs get the module's needs, the target features that those call for, and
+// the errata for which the code generator must pause.
 type Prepare prepare.Options
 
 func (*Prepare) name() string { return "prepare" }
@@ -26,5 +28,12 @@ func (p *Prepare) run(job files) error {
 	if p.Needs.Version.Compare(p.Target.Processor.OldestPTX()) > 0 {
 		features = ptx.Feature(p.Needs.Version)
 	}
-	return errors.Join(err, os.WriteFile(job.outputs[1], needs, 0o666), os.WriteFile(job.outputs[2], []byte(features), 0o666))
+	var pause []byte
+	for _, id := range p.Needs.Pause {
+		pause = fmt.Appendln(pause, id)
+	}
+	for i, data := range [][]byte{needs, []byte(features), pause} {
+		err = errors.Join(err, os.WriteFile(job.outputs[1+i], data, 0o666))
+	}
+	return err
 }

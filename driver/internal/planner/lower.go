@@ -101,7 +101,11 @@ func (p *planner) lower(l lowering) string {
 		if stage.Out == target.Cubin {
 			path = p.pass(&passes.FixFileTimes{}, l.subject, target.PTX, path)
 		}
-		path = p.run(stage, l.subject, path)
+		if stage.Paused != nil {
+			path = p.generatePTX(l, stage, path)
+		} else {
+			path = p.run(stage, l.subject, path)
+		}
 		if p.tc.Target.Family == target.AMDGPU {
 			p.lastJob().Hint = localMemoryHint()
 		}

@@ -3,7 +3,9 @@
 package runner
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -89,7 +91,7 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan) error {
 func (r Runner) RunJob(ctx context.Context, job plan.Job, dir, scratch string) (cache.Messages, error) {
 	var printed, said strings.Builder
 	r.Stdout, r.Stderr = &printed, &said
-	err := run{Runner: r, Plan: &plan.Plan{Dir: dir}, scratch: scratch}.perform(ctx, &task{Job: job})
+	err := run{Runner: r, Plan: &plan.Plan{Dir: dir}, scratch: scratch}.job(ctx, &task{Job: job})
 	return cache.Messages{Printed: printed.String(), Said: said.String()}, err
 }
 
@@ -139,10 +141,8 @@ func each(words []string, change func(string) string) []string {
 }
 
 func (r run) job(ctx context.Context, t *task) error {
-	if t.SkipsEmpty {
-		if info, err := os.Stat(r.path(t.Inputs[0])); err != nil || info.Size() == 0 {
-			return err
-		}
+	if left, err := r.leaveOut(t); left || err != nil {
+		return err
 	}
 	if r.Verbose {
 		fmt.Fprintln(r.Stderr, strings.ReplaceAll(t.String(), plan.Scratch, r.word(plan.Scratch)))
@@ -153,6 +153,22 @@ func (r run) job(ctx context.Context, t *task) error {
 		return err
 	}
 	return r.perform(ctx, t)
+}
+
+// leaveOut does without a job whose condition does not hold.
+func (r run) leaveOut(t *task) (bool, error) {
+	if t.If == "" && t.Unless == "" {
+		return false, nil
+	}
+	data, err := os.ReadFile(r.path(cmp.Or(t.If, t.Unless)))
+	if err != nil || (len(data) > 0) == (t.If != "") {
+		return false, err
+	}
+	t.early.abandon()
+	for _, output := range t.Outputs {
+		err = errors.Join(err, os.WriteFile(r.path(output), data, 0o666))
+	}
+	return true, err
 }
 
 func (r run) perform(ctx context.Context, t *task) error {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"text/tabwriter"
 	"time"
@@ -28,6 +29,7 @@ func (r run) isTimed() bool { return r.TimeReport || r.TimeTrace != "" }
 
 // reportTimes serves -ftime-report and -ftime-trace.
 func (r run) reportTimes(tasks []*task, began time.Time) error {
+	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.began.IsZero() }) // left out
 	if r.TimeReport {
 		milliseconds := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 		table := tabwriter.NewWriter(r.Stderr, 0, 0, 2, ' ', tabwriter.AlignRight)

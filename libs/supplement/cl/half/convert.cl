@@ -1,13 +1,12 @@
 // Conversions to and from half.
 
-// widen is exact; narrow rounds to nearest. For NVIDIA, LLVM 15 and 19 forget to widen a long
-// vector that they have just loaded, so it is done lane by lane.
+// widen is exact; narrow rounds to nearest.
 HELPER float widen(half x) { return x; }
 HELPER half narrow(float x) { return x; }
-#define WIDEN_AND_NARROW(N, L, H, _)                                                \
-  HELPER float##N widen(half##N x) { return (float##N)(widen(x.L), widen(x.H)); } \
+#define WIDEN_AND_NARROW(N, _)                                                       \
+  HELPER float##N widen(half##N x) { return __builtin_convertvector(x, float##N); } \
   HELPER half##N narrow(float##N x) { return __builtin_convertvector(x, half##N); }
-EACH_SPLIT(WIDEN_AND_NARROW, )
+EACH_VECTOR(WIDEN_AND_NARROW, )
 
 #define EACH_ROUNDING(M, ...) \
   M(, __VA_ARGS__) M(_rte, __VA_ARGS__) M(_rtz, __VA_ARGS__) M(_rtp, __VA_ARGS__) M(_rtn, __VA_ARGS__)
@@ -26,11 +25,8 @@ EACH_INTEGER(HALF_TO_INTEGERS, )
 #define CAST(mode, TO, FROM)                          \
   BUILTIN TO convert_##TO##mode(FROM x) { return x; } \
   EACH_VECTOR(CAST_VECTOR, TO, FROM, mode)
-#define WIDEN_TO(N, TO, mode) \
-  BUILTIN TO##N convert_##TO##N##mode(half##N x) { return __builtin_convertvector(widen(x), TO##N); }
-#define WIDENING(mode, TO) BUILTIN TO convert_##TO##mode(half x) { return x; } EACH_VECTOR(WIDEN_TO, TO, mode)
-EACH_ROUNDING(WIDENING, float)
-EACH_ROUNDING(WIDENING, double)
+EACH_ROUNDING(CAST, float, half)
+EACH_ROUNDING(CAST, double, half)
 EACH_ROUNDING(CAST, half, half)
 EACH_ROUNDING(CAST, half, char)
 EACH_ROUNDING(CAST, half, uchar)

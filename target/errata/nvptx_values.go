@@ -1,0 +1,145 @@
+package errata
+
+// The errata of LLVM's NVPTX back end that code asks for by name.
+const (
+	PaddedVariable    ID = "nvptx-padded-variable"
+	FloatSplat        ID = "nvptx-float-splat"
+	HalfVariable      ID = "nvptx-half-variable"
+	LargeLoad         ID = "nvptx-large-load"
+	MoveBetweenSpaces ID = "nvptx-move-between-spaces"
+	ByteVectorLoad    ID = "nvptx-byte-vector-load"
+	PackedArgument    ID = "nvptx-packed-argument"
+	BytePairArgument  ID = "nvptx-byte-pair-argument"
+	EmptyArgument     ID = "nvptx-empty-argument"
+	GuardedShift      ID = "nvptx-guarded-shift"
+	WideShift         ID = "nvptx-wide-shift"
+	AbsoluteMinimum   ID = "nvptx-absolute-minimum"
+	SignedBit         ID = "nvptx-signed-bit"
+	SignedBitToBfloat ID = "nvptx-signed-bit-to-bfloat"
+	FloatToBit        ID = "nvptx-float-to-bit"
+	PairComparison    ID = "nvptx-pair-comparison"
+	HalfVectorLoad    ID = "nvptx-half-vector-load"
+	BfloatFlush       ID = "nvptx-bfloat-flush"
+	UnoptimisedKernel ID = "nvptx-unoptimised-kernel"
+)
+
+func inNVPTXVariables() []Erratum {
+	return []Erratum{{
+		ID: PaddedVariable, In: LLVM, Targets: nvidia(),
+		Fault:    "a variable and its initial value lack the padding of a three-lane vector or an odd integer, and lanes of one bit take a byte",
+		Upstream: "llvm-project 201246, 183628, 197135",
+		Cure:     Cure{Pass: "the variable's type is filled out"},
+	}, {
+		ID: FloatSplat, In: LLVM, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "a vector of equal floats in a table is written as zeros, also in the table that a switch becomes",
+		Upstream: "llvm-project 182544",
+		Cure:     Cure{Pass: "tables hold the same bits as integers, and such a switch stays one"},
+	}, {
+		ID: HalfVariable, In: LLVM, Targets: nvidia(),
+		Fault:    "a variable of type half or bfloat loses its initial value",
+		Upstream: "llvm-project 222240",
+		Cure:     Cure{Pass: "it holds the same bits as an integer"},
+	}}
+}
+
+func inNVPTXCopies() []Erratum {
+	return []Erratum{{
+		ID: LargeLoad, In: LLVM, Targets: nvidia(),
+		Fault:    "a value of 128 bytes that is loaded and later stored is read only at the store, so a swap of double16 loses one side",
+		Upstream: "llvm-project 201177, for overlaps only",
+		Cure:     Cure{Pass: "the value is held in registers"},
+	}, {
+		ID: MoveBetweenSpaces, In: LLVM, Targets: nvidia(),
+		Fault:    "a memmove between address spaces is dropped, and with it a copy of a struct of 128 bytes through a variable",
+		Upstream: "llvm-project 200469",
+		Cure:     Cure{Pass: "both pointers become generic"},
+	}, {
+		ID: ByteVectorLoad, In: LLVM, Releases: Releases{From: 16, Fixed: 22}, Targets: nvidia(),
+		Fault:    "16 consecutive bytes are loaded as if they were aligned",
+		Upstream: "llvm-project 67322",
+		Cure:     Cure{Pass: "they are loaded singly"},
+	}, {
+		ID: PackedArgument, In: LLVM, Releases: Releases{Fixed: 22}, Targets: nvidia(),
+		Fault:    "the fields of a packed argument or result are accessed as if they were aligned",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
+		Cure:     Cure{Pass: "it travels as plain words"},
+	}, {
+		ID: BytePairArgument, In: LLVM, Releases: Releases{From: 16, Fixed: 22}, Targets: nvidia(),
+		Fault:    "a char2 in an argument or a result is taken to have four bytes",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
+		Cure:     Cure{Pass: "it travels as plain words"},
+	}, {
+		ID: EmptyArgument, In: LLVM, Targets: nvidia(),
+		Fault:    "an empty struct of C, as an argument or a result, gives PTX that does not assemble",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXAsmPrinter.cpp",
+		Cure:     Cure{Pass: "it travels as one byte"},
+	}}
+}
+
+func inNVPTXArithmetic() []Erratum {
+	return []Erratum{{
+		ID: GuardedShift, In: LLVM, Releases: Releases{From: 22, Fixed: 23}, Targets: nvidia(),
+		Fault:    "in n < 64 ? x << n : 0, the upper 32 bits of n are ignored",
+		Upstream: "llvm-project 201165",
+		Cure:     Cure{Pass: "the count is masked, which keeps the comparison"},
+	}, {
+		ID: WideShift, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
+		Fault:    "a signed number that is widened and shifted left by 15 or 31 changes its sign",
+		Upstream: "llvm-project 200924",
+		Cure:     Cure{Pass: "the product that stands for the shift is negated"},
+	}, {
+		ID: AbsoluteMinimum, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
+		Fault:    "abs of the least integer becomes an instruction whose result ptxas takes to be positive",
+		Upstream: "llvm-project 183851",
+		Cure:     Cure{Pass: "a negation and a maximum stand in for it"},
+	}, {
+		ID: SignedBit, In: LLVM, Releases: Releases{Fixed: 22}, Targets: nvidia(),
+		Fault:    "the -1 of a true condition becomes 1 as a float",
+		Upstream: "llvm-project 110866",
+		Cure:     Cure{Pass: "the condition is widened first"},
+	}, {
+		ID: SignedBitToBfloat, In: LLVM, Releases: Releases{From: 22, Fixed: 23}, Targets: nvidia(),
+		Fault:    "the same, as a bfloat",
+		Upstream: "llvm-project 188118",
+		Cure:     Cure{Pass: "the condition is widened first"},
+	}, {
+		ID: FloatToBit, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
+		Fault:    "a float that is converted to an integer of one bit gives the opposite bit",
+		Upstream: "llvm-project 200718",
+		Cure:     Cure{Pass: "it is converted to an int first"},
+	}, {
+		ID: PairComparison, In: LLVM, Releases: Releases{From: 16, Fixed: 22}, Targets: nvidia(),
+		Fault:    "the code generator crashes on a comparison of short2 or half2",
+		Upstream: "llvm-project 65432",
+		Cure:     Cure{Pass: "each lane is compared by itself"},
+	}, {
+		ID: HalfVectorLoad, In: LLVM, Releases: Releases{Fixed: 22}, Targets: nvidia(),
+		Fault:    "a half8 or half16 that is loaded and widened is not converted",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
+		Cure:     Cure{Pass: "each lane is widened by itself"},
+	}, {
+		ID: BfloatFlush, In: LLVM, Targets: nvidia(),
+		Fault:    "where denormals are flushed, arithmetic on bfloat gives PTX that does not assemble",
+		Upstream: "llvm-project 211128",
+		Cure:     Cure{Pass: "those instructions lose .ftz"},
+	}}
+}
+
+func inNVPTXOptions() []Erratum {
+	return []Erratum{{
+		ID: UnoptimisedKernel, In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:    "at -O0 the code generator crashes on a kernel that takes a local or constant pointer, or a sampler",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXLowerArgs.cpp",
+		Cure:     Cure{Pass: "code is generated at -O1"},
+	}, {
+		ID: "nvptx-file-directive", In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:    "with -g, .file has a folder, which ptxas refuses",
+		Upstream: "clang/lib/Driver/ToolChains/Clang.cpp",
+		Cure:     Cure{BackEnd: []string{"-fno-dwarf-directory-asm"}},
+	}, {
+		ID: "nvptx-loop-vectoriser", In: LLVM, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "the loop vectoriser takes exponential time on long chains of arithmetic, as in a loop that calls pown",
+		Upstream: "llvm/lib/Transforms/Vectorize/VPlanUtils.cpp, onlyFirstLaneUsed",
+		Cure:     Cure{BackEnd: []string{"-mllvm", "-vectorize-loops=false"}},
+	}}
+}

@@ -1,0 +1,96 @@
+package prepare
+
+import (
+	"math/bits"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// maskGuardedCounts masks the count of a shift if it comes from 64 bits that are also compared. In
+// "n < 64 ? x << n : 0" the comparison would be dropped, though PTX's shifts see only 32 bits of n.
+func (u unit) maskGuardedCounts() {
+	compared := map[ir.Value]bool{}
+	for _, in := range u.instructions() {
+		if comparesWideIntegers(in) {
+			compared[in.Operands[0]], compared[in.Operands[1]] = true, true
+		}
+	}
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if shiftsByVariable(in) && compared[beforeResizing(in.Operands[1])] {
+			mask := ir.NewInt(in.Typ.Scalar(), 1<<bits.Len(uint(in.Typ.Scalar().Bits-1))-1)
+			in.Operands[1] = b.emit(ir.OpAnd, in.Typ, in.Operands[1], u.splat(in.Typ, mask))
+		}
+		return nil
+	})
+}
+
+func (u unit) mayGuardShift() bool {
+	return u.hasInstruction(shiftsByVariable) && u.hasInstruction(comparesWideIntegers)
+}
+
+func comparesWideIntegers(in *ir.Inst) bool {
+	return in.Op == ir.OpICmp && in.Operands[0].Type().Scalar().Bits > 32
+}
+
+func shiftsByVariable(in *ir.Inst) bool {
+	if in.Op != ir.OpShl && in.Op != ir.OpLShr {
+		return false
+	}
+	_, isConstant := in.Operands[1].(*ir.Const)
+	return !isConstant
+}
+
+func beforeResizing(v ir.Value) ir.Value {
+	if in, ok := v.(*ir.Inst); ok && (in.Op == ir.OpTrunc || in.Op == ir.OpZExt || in.Op == ir.OpFreeze) {
+		return beforeResizing(in.Operands[0])
+	}
+	return v
+}
+
+// extendSignedBits converts a signed bit to a float by way of an int, as it would give 1 in place of -1.
+func (u unit) extendSignedBits() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op == ir.OpSIToFP && in.Operands[0].Type().Scalar() == ir.I1 {
+			in.Operands[0] = b.convert(ir.OpSExt, in.Operands[0], u.Types.WithScalar(in.Typ, ir.I32))
+		}
+		return nil
+	})
+}
+
+func (u unit) hasBfloat() bool {
+	return u.hasInstruction(func(in *ir.Inst) bool { return in.Typ.Scalar() == ir.BFloat })
+}
+
+// truncateToBits converts a float to one bit by way of an int, as the bit would say whether the float is 0.
+func (u unit) truncateToBits() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpFPToSI && in.Op != ir.OpFPToUI || in.Typ.Scalar() != ir.I1 {
+			return nil
+		}
+		return b.convert(ir.OpTrunc, b.convert(in.Op, in.Operands[0], u.Types.WithScalar(in.Typ, ir.I32)), in.Typ)
+	})
+}
+
+// compareShortPairs compares pairs of 16 bits lane by lane, as a mask of that shape cannot be selected.
+func (u unit) compareShortPairs() {
+	u.scalarise(func(in *ir.Inst) bool {
+		return (in.Op == ir.OpICmp || in.Op == ir.OpFCmp) && in.Operands[0].Type().Scalar().Bits == 16
+	})
+}
+
+// extendHalvesSingly widens vectors of half lane by lane, or a load that comes before would swallow the conversion.
+func (u unit) extendHalvesSingly() {
+	u.scalarise(func(in *ir.Inst) bool { return in.Op == ir.OpFPExt })
+}
+
+// scalarise gives the instructions that are picked one of their own for each lane.
+func (u unit) scalarise(picks func(*ir.Inst) bool) {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Typ.Kind != ir.VectorKind || !picks(in) {
+			return nil
+		}
+		return b.lanewise(in.Typ, in.Operands, func(scalars []ir.Value) ir.Value {
+			return b.add(&ir.Inst{Op: in.Op, Pred: in.Pred, Flags: in.Flags, Typ: in.Typ.Elem, Operands: scalars})
+		})
+	})
+}

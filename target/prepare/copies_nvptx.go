@@ -1,0 +1,77 @@
+package prepare
+
+import (
+	"slices"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// largeCopy is the size from which NVIDIA's code generator copies with a loop.
+const largeCopy = 128
+
+// holdLargeValues keeps a large value that is loaded only to be stored in registers. A loop in
+// the store's place would read the memory too late, or after its own writes.
+func (u unit) holdLargeValues() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpStore {
+			return nil
+		}
+		load, ok := in.Operands[0].(*ir.Inst)
+		if !ok || load.Op != ir.OpLoad || !u.isLarge(load.Typ) {
+			return nil
+		}
+		// An array or struct that is stored at once cannot overlap in part, and may be too large for registers.
+		if before := b.block.Insts; !load.Typ.IsAggregate() || len(before) == 0 || before[len(before)-1] != load {
+			in.Operands[0] = b.emit(ir.OpFreeze, load.Typ, load)
+		}
+		return nil
+	})
+}
+
+func (u unit) isLarge(t *ir.Type) bool { return u.Layout.StoreSize(t) >= largeCopy }
+
+// moveInOneSpace mends llvm.memmove between address spaces. Its loop needs to compare the two pointers.
+func (u unit) moveInOneSpace() {
+	const parameters = 101 // the address space of a kernel's
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if !callsIntrinsic(in, "memmove") || !mayBeLarge(in) || in.Args()[0].Type() == in.Args()[1].Type() {
+			return nil
+		}
+		name, args := "memcpy", in.Args() // what is never written cannot overlap
+		if from := args[1].Type().Space; from != u.Target.Spaces.Constant && from != parameters {
+			name, args[0], args[1] = "memmove", b.convert(ir.OpAddrSpaceCast, args[0], u.generic()), b.convert(ir.OpAddrSpaceCast, args[1], u.generic())
+		}
+		call := b.call(ir.IntrinsicName(name, typesOf(args[:3])...), ir.Void, args...)
+		call.Call = in.Call // for the alignments
+		return call
+	})
+}
+
+func mayBeLarge(transfer *ir.Inst) bool {
+	size, known := ir.IntValue(transfer.Args()[2])
+	return !known || size >= largeCopy
+}
+
+// hasLargeCopy reports what the optimiser may turn into a large load, or a large llvm.memmove.
+func (u unit) hasLargeCopy() bool {
+	return u.hasInstruction(func(in *ir.Inst) bool {
+		if in.Op == ir.OpCall && slices.ContainsFunc(in.Call.ArgAttrs, func(a ir.Attrs) bool { return a.Has("byval") && u.isLarge(a.Type("byval")) }) {
+			return true
+		}
+		return u.isLarge(in.Typ) || callsIntrinsic(in, "memcpy", "memmove") && mayBeLarge(in)
+	})
+}
+
+// loadBytesSingly takes apart the loads of char16 that are not aligned, which would be made as if they were.
+func (u unit) loadBytesSingly() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpLoad || in.Typ.Lanes() < 16 || in.Typ.Elem != ir.I8 || in.Align >= 16 {
+			return nil
+		}
+		lane := -1
+		return b.lanewise(in.Typ, nil, func([]ir.Value) ir.Value {
+			lane++
+			return b.add(&ir.Inst{Op: ir.OpLoad, Typ: ir.I8, Flags: in.Flags, Operands: []ir.Value{b.offset(in.Operands[0], i32(lane))}, Align: 1})
+		})
+	})
+}
