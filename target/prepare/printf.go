@@ -95,11 +95,11 @@ func readPrintCall(args []ir.Value, literal func(ir.Value) (string, bool)) ([]it
 	return items, nil
 }
 
-func (p item) check(format string, position int) error {
-	if p.width == fromArgument || p.precision == fromArgument {
+func (it item) check(format string, position int) error {
+	if it.width == fromArgument || it.precision == fromArgument {
 		return fmt.Errorf("the format %q takes a width or precision from an argument, which OpenCL lacks; write the number in place of the *", format)
 	}
-	if t := p.value.Type().Scalar(); t.Kind != ir.PointerKind && (t.Kind != ir.IntKind && t.Kind != ir.FloatKind || t.Bits > 64) {
+	if t := it.value.Type().Scalar(); t.Kind != ir.PointerKind && (t.Kind != ir.IntKind && t.Kind != ir.FloatKind || t.Bits > 64) {
 		return fmt.Errorf("argument %d is not a number, a vector or a pointer; print its members one by one", position)
 	}
 	return nil

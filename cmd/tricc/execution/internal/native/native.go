@@ -66,7 +66,7 @@ func Sprintf(format string, args ...any) (string, error) {
 	text := make([]byte, 1<<14)
 	length, _, _ := purego.SyscallN(address, addressOf(text), uintptr(len(text)), addressOf([]byte(format+"\x00")), addressOf(list))
 	if uint32(length) >= uint32(len(text)) {
-		return "", fmt.Errorf("C cannot print %q", format)
+		return "", fmt.Errorf("the C library cannot print %q", format)
 	}
 	return string(text[:uint32(length)]), nil
 }
