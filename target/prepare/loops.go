@@ -78,7 +78,7 @@ func (b builder) splitEdge(from, to *ir.Block) builder {
 				others = append(others, value, block)
 			}
 		}
-		phi.Operands = append(others, moved...)
+		phi.Operands = slices.Concat(others, moved)
 	}
 	return b
 }

@@ -38,7 +38,7 @@ func (m *module) eachVariable(linkage string, visit func(name string, declarator
 			continue
 		}
 		name, declarator := "", span{s.Pos, s.Pos}
-		for token := s.Token(); token != nil && !strings.Contains("=;({", string(token)); token = s.Token() {
+		for token := s.Token(); token != nil && strings.IndexByte("=;({", token[0]) < 0; token = s.Token() {
 			if declarator.end = s.Pos; ptxscan.IsName(token) {
 				name = string(token)
 			}

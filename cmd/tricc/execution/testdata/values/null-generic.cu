@@ -1,4 +1,4 @@
-// The code generator moves each choice into its variable's own space, and converts the result back.
+// The code generator may move a choice into its variable's own space, and converts null to match.
 // build: -march=sm_50
 // build: -march=sm_90
 // run: 0 -> 1 1 1 1 1
