@@ -26,5 +26,50 @@ func inLibraries() []Erratum {
 		Fault:    "abs_diff of ints or longs is wrong if the difference is beyond their range",
 		Upstream: "amd/device-libs/opencl/src/integer/abs_diff.cl",
 		Cure:     Cure{Supplement: "abs_diff of those types"},
+	}, {
+		ID: "libclc-directed-conversion", In: Libclc, Releases: Releases{Fixed: 22}, Targets: bothGPUs(),
+		Fault:    "a conversion to float or double with a directed rounding goes the wrong way near the top of an integer's range",
+		Upstream: "gen_convert.py",
+		Cure:     Cure{Supplement: "convert_float and convert_double with a rounding"},
+	}, {
+		ID: "libclc-mad-sat", In: Libclc, Targets: bothGPUs(),
+		Fault:    "mad_sat of longs saturates when a negative number is multiplied by 0",
+		Upstream: "clc_mad_sat.cl",
+		Cure:     Cure{Supplement: "mad_sat"},
+	}, {
+		ID: "libclc-half-turns", In: Libclc, Targets: bothGPUs(),
+		Fault:    "sinpi, cospi and tanpi have the wrong sign at some zeros and poles",
+		Upstream: "clc_sinpi.inc, clc_cospi.inc, clc_tanpi.inc",
+		Cure:     Cure{Supplement: "sinpi, cospi and tanpi"},
+	}, {
+		ID: "libclc-remainder", In: Libclc, Targets: bothGPUs(),
+		Fault:    "fmod, remainder and remquo of floats take a denormal for another number",
+		Upstream: "clc_fmod.cl",
+		Cure:     Cure{Supplement: "fmod, remainder and remquo"},
+	}, {
+		ID: "libclc-signed-zero", In: Libclc, Targets: bothGPUs(),
+		Fault:    "odd functions of doubles give +0 for -0",
+		Upstream: "clc_asin.inc and its kin",
+		Cure:     Cure{Supplement: "asin, asinpi, atan, atanpi, erf and expm1"},
+	}, {
+		ID: "libclc-ldexp", In: Libclc, Targets: nvidia(),
+		Fault:    "ldexp flushes float denormals, and loses a NaN in double",
+		Upstream: "clc_ldexp.cl",
+		Cure:     Cure{Supplement: "ldexp"},
+	}, {
+		ID: "libclc-vector-isinf", In: Libclc, Targets: nvidia(),
+		Fault:    "isinf of a vector gives 1 for true, which misleads the functions that use it",
+		Upstream: "ptx-nvidiacl/relational/clc_isinf.cl",
+		Cure:     Cure{Supplement: "isinf, and those functions lane by lane"},
+	}, {
+		ID: "libclc-sub-sat", In: Libclc, Releases: Releases{Fixed: 22}, Targets: bothGPUs(),
+		Fault:    "sub_sat overflows when it subtracts the lowest value",
+		Upstream: "generic/lib/integer/sub_sat.cl",
+		Cure:     Cure{Supplement: "sub_sat"},
+	}, {
+		ID: "libclc-nan", In: Libclc, Releases: Releases{Fixed: 22}, Targets: bothGPUs(),
+		Fault:    "nan(0) of a double is infinity",
+		Upstream: "generic/lib/math/nan.inc",
+		Cure:     Cure{Supplement: "nan"},
 	}}
 }

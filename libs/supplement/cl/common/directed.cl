@@ -1,6 +1,7 @@
 // Conversions to floating point in the directed rounding modes. Up to release 19, libclc's go
 // the wrong way near the top of an integer's range, and just below 0 from double.
 
+#ifdef ERRATUM_LIBCLC_DIRECTED_CONVERSION
 #define DIRECTED_VECTOR(N, TO, FROM, mode)         \
   BUILTIN TO##N convert_##TO##N##mode(FROM##N x) { \
     TO##N result;                                  \
@@ -32,3 +33,4 @@ DIRECTED_MODES(float, int, ulong, 0x1p64f)
 DIRECTED_MODES(float, int, double, NAN)
 DIRECTED_MODES(double, long, long, 0x1p63)
 DIRECTED_MODES(double, long, ulong, 0x1p64)
+#endif

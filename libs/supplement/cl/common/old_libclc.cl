@@ -19,13 +19,15 @@ EACH_INTEGER(INTEGER_FUNCTIONS, )
   }
 EACH_VECTOR(SMOOTHSTEP, )
 
-// Theirs overflows when it subtracts the lowest value.
+#ifdef ERRATUM_LIBCLC_SUB_SAT
 #define SUB_SAT(N, T) \
   BUILTIN T##N sub_sat(T##N x, T##N y) { return __builtin_elementwise_sub_sat(x, y); }
 EACH_WIDTH(SUB_SAT, int)
 EACH_WIDTH(SUB_SAT, long)
+#endif
 
-// Theirs is infinity for a code of 0.
+#ifdef ERRATUM_LIBCLC_NAN
 #define QUIET_NAN(N, _) \
   BUILTIN double##N nan(ulong##N code) { return as_double##N(code | as_ulong((double)NAN)); }
 EACH_WIDTH(QUIET_NAN, )
+#endif

@@ -1,5 +1,6 @@
 // Float fmod, remainder and remquo, by long division. libclc's take a denormal for another number.
 
+#ifdef ERRATUM_LIBCLC_REMAINDER
 // |x| less the most whole multiples of |y| that it holds, of which *quotient gets the low bits.
 HELPER float truncated_remainder(float x, float y, private uint *quotient) {
   uint a = as_uint(__builtin_fabsf(x)), b = as_uint(__builtin_fabsf(y));
@@ -43,3 +44,4 @@ BUILTIN float remainder(float x, float y) {
 
 VECTORIZE2(float, fmod, float, float) VECTORIZE2(float, remainder, float, float)
 VECTORIZE_SECOND(float, remquo, EACH_OF_TWO, int)
+#endif

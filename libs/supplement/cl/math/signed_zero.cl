@@ -1,5 +1,6 @@
 // The other functions on double that must return -0 for -0, where libclc's return +0.
 
+#ifdef ERRATUM_LIBCLC_SIGNED_ZERO
 IMPORT double atan2(double, double), atan2pi(double, double), erfc(double);
 
 HELPER double adjacent_side(double opposite) { return __builtin_sqrt(fused(-opposite, opposite, 1.0)); }
@@ -32,3 +33,4 @@ LARGE_BUILTIN double expm1(double x) {
 #define VECTORIZE_DOUBLE(f) VECTORIZE1(double, f, double)
 VECTORIZE_DOUBLE(erf) VECTORIZE_DOUBLE(expm1)
 VECTORIZE_DOUBLE(asin) VECTORIZE_DOUBLE(asinpi) VECTORIZE_DOUBLE(atan) VECTORIZE_DOUBLE(atanpi)
+#endif

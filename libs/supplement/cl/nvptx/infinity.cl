@@ -1,5 +1,6 @@
 // libclc 22's isinf gives 1 in a vector, where true is -1. These are the functions that it misleads.
 
+#ifdef ERRATUM_LIBCLC_VECTOR_ISINF
 #define LANE_BY_LANE1(T, f) IMPORT T f(T); VECTORIZE1(T, f, T)
 #define LANE_BY_LANE2(T, f) IMPORT T f(T, T); VECTORIZE2(T, f, T, T)
 #define LANE_BY_LANE_SECOND(T, f, S) IMPORT T f(T, private S *); VECTORIZE_SECOND(T, f, EACH_OF_ONE, S)
@@ -33,3 +34,4 @@ LANE_BY_LANE1(double, cbrt) LANE_BY_LANE1(double, log1p)
   NORMALIZE(2, T, __VA_ARGS__) NORMALIZE(3, T, __VA_ARGS__) NORMALIZE(4, T, __VA_ARGS__)
 MISLED(float, int, FLT, 0x1p100f)
 MISLED(double, long, DBL, 0x1p600)
+#endif

@@ -1,5 +1,6 @@
 // ldexp. libclc's flushes float denormals, and loses a NaN in double.
 
+#ifdef ERRATUM_LIBCLC_LDEXP
 #define WITH_ONE_EXPONENT(N, T) \
   BUILTIN T##N ldexp(T##N x, int n) { return ldexp(x, (int##N)n); }
 
@@ -20,3 +21,4 @@
   EACH_VECTOR(WITH_ONE_EXPONENT, T)
 LDEXP(float, int, FLT)
 LDEXP(double, long, DBL)
+#endif

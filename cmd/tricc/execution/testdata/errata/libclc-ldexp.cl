@@ -1,0 +1,5 @@
+// build: -march=sm_80
+// run: 1.0 -149 -> 1
+kernel void k(global int *in, global float *out) {
+  *out = ldexp(as_float(in[0]), in[1]);
+}
