@@ -54,7 +54,7 @@ func TestAccuracy(t *testing.T) {
 	sm50 := nvidia("sm_50", 63)
 	setups, samples := []setup{{22, sm50}}, "20000"
 	if *full {
-		setups, samples = append(setups, setup{19, sm50}, setup{15, sm50}, setup{22, amd("gfx942", 5, 64)}), "300000"
+		setups, samples = append(setups, setup{19, sm50}, setup{15, sm50}, setup{22, amd("gfx942", 5, 64)}, setup{19, amd("gfx942", 5, 64)}), "300000"
 	}
 	each(t, setups, func(t *testing.T, w *workspace) {
 		report := w.run(w.hostProgram("accuracy.cl", "accuracy.c", "instructions.c"), samples)

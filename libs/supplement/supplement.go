@@ -38,7 +38,7 @@ func units() []unit {
 		"common/work_item.cl", "common/barrier.cl", "common/async_copy.cl",
 		"common/sub_group.cl", "common/work_group.cl", "common/address_space.cl",
 		"common/atomic_relaxed.cl", "common/atomic_c11.cl", "common/old_libclc.cl", "common/directed.cl", "common/mad_sat.cl",
-		"math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/remainder.cl",
+		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/remainder.cl",
 		"math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl",
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "common/saturate.cl", "common/int128.cl",
@@ -46,7 +46,7 @@ func units() []unit {
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(
 			prelude,
-			[]string{"amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl"},
+			[]string{"amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
 			portable,
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl"},
 		)},
@@ -54,11 +54,11 @@ func units() []unit {
 			prelude,
 			[]string{"amdgcn/memory.cl", "common/address_space.cl", "common/atomic_relaxed.cl", "common/atomic_c11.cl"},
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl"},
-			[]string{"common/saturate.cl", "common/int128.cl"},
+			[]string{"common/saturate.cl", "common/int128.cl", "amdgcn/dimensions.cl"},
 		)},
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,
-			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl", "nvptx/ldexp.cl"},
+			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl"},
 			portable,
 			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},

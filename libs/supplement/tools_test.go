@@ -9,6 +9,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 )
 
 // A setup is one LLVM release, with its libraries, compiling for one GPU.
@@ -117,7 +120,12 @@ func (w *workspace) frontEnd(file string, flags ...string) string {
 func (w *workspace) unit(name string) string {
 	w.t.Helper()
 	source, _ := Source(name)
-	flags := slices.Concat(w.defines, []string{"-cl-std=CL3.0", "-Xclang", "-cl-ext=+all", "-Wall", "-Werror"})
+	machine := target.Target{Family: target.AMDGPU}
+	if w.isNVIDIA() {
+		machine.Family = target.NVPTX
+	}
+	cures := errata.For(machine, map[errata.Tool]int{Overrides(name): w.release})
+	flags := slices.Concat(w.defines, cures.Supplement(), []string{"-cl-std=CL3.0", "-Xclang", "-cl-ext=+all", "-Wall", "-Werror"})
 	return w.frontEnd(w.write(name+".cl", string(source)), flags...)
 }
 

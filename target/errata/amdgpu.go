@@ -139,5 +139,10 @@ func inAMDGPU() []Erratum {
 		Fault:    "`pow`, `powr` and `rootn` are simplified for some exponents without regard to signs and infinities",
 		Upstream: "llvm-project 200578, 200579, 205592",
 		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-simplify-libcall=0"}},
+	}, {
+		ID: "amdgpu-work-dim", In: LLVM, Releases: Releases{From: 23}, Targets: amd(),
+		Fault:    "get_work_dim is taken from a required work-group size that ends in ones",
+		Upstream: "llvm-project 211285",
+		Cure:     Cure{Supplement: "get_work_dim"},
 	}}
 }

@@ -57,6 +57,11 @@ func inLibraries() []Erratum {
 		Upstream: "clc_ldexp.cl",
 		Cure:     Cure{Supplement: "ldexp"},
 	}, {
+		ID: "libclc-amd-ldexp", In: Libclc, Releases: Releases{Fixed: 22}, Targets: amd(),
+		Fault:    "ldexp flushes float denormals",
+		Upstream: "generic/lib/math/clc_ldexp.cl",
+		Cure:     Cure{Supplement: "ldexp"},
+	}, {
 		ID: "libclc-vector-isinf", In: Libclc, Targets: nvidia(),
 		Fault:    "isinf of a vector gives 1 for true, which misleads the functions that use it",
 		Upstream: "ptx-nvidiacl/relational/clc_isinf.cl",
@@ -71,5 +76,55 @@ func inLibraries() []Erratum {
 		Fault:    "nan(0) of a double is infinity",
 		Upstream: "generic/lib/math/nan.inc",
 		Cure:     Cure{Supplement: "nan"},
+	}, {
+		ID: "libclc-fract", In: Libclc, Targets: bothGPUs(),
+		Fault:    "fract gives +0 for -0, and for minus infinity",
+		Upstream: "clc_fract.inc",
+		Cure:     Cure{Supplement: "fract"},
+	}, {
+		ID: "rocm-fract", In: ROCm, Targets: amd(),
+		Fault:    "fract gives +0 for -0, and for minus infinity",
+		Upstream: "amd/device-libs/ocml/src/fractF.cl",
+		Cure:     Cure{Supplement: "fract"},
+	}, {
+		ID: "libclc-saturated-nan", In: Libclc, Targets: bothGPUs(),
+		Fault:    "a saturating conversion of NaN does not give 0",
+		Upstream: "gen_convert.py",
+		Cure:     Cure{Supplement: "convert_*_sat from floats"},
+	}, {
+		ID: "rocm-saturated-nan", In: ROCm, Targets: amd(),
+		Fault:    "a saturating conversion of NaN gives the lowest value",
+		Upstream: "amd/device-libs/opencl/src/misc/conversions.cl",
+		Cure:     Cure{Supplement: "convert_*_sat from floats"},
+	}, {
+		ID: "libclc-exp", In: Libclc, Targets: bothGPUs(),
+		Fault:    "exp, exp2, erfc and rootn of floats flush a denormal result",
+		Upstream: "clc_exp.inc",
+		Cure:     Cure{Supplement: "those functions"},
+	}, {
+		ID: "libclc-tgamma", In: Libclc, Targets: bothGPUs(),
+		Fault:    "tgamma is far beyond its bound, and infinite where it should vanish",
+		Upstream: "clc_tgamma.inc",
+		Cure:     Cure{Supplement: "tgamma"},
+	}, {
+		ID: "libclc-lgamma", In: Libclc, Targets: bothGPUs(),
+		Fault:    "lgamma is wrong at minus infinity and just below 0",
+		Upstream: "clc_lgamma_r.inc",
+		Cure:     Cure{Supplement: "lgamma and lgamma_r"},
+	}, {
+		ID: "libclc-pow", In: Libclc, Targets: bothGPUs(),
+		Fault:    "pow and powr of doubles give infinity for 0, and the reverse, with a huge exponent",
+		Upstream: "clc_pow.inc",
+		Cure:     Cure{Supplement: "pow and powr"},
+	}, {
+		ID: "libclc-sin", In: Libclc, Targets: bothGPUs(),
+		Fault:    "sin and tan of doubles give +0 for -0",
+		Upstream: "clc_sin.inc",
+		Cure:     Cure{Supplement: "sin, cos, sincos and tan"},
+	}, {
+		ID: "rocm-tgamma", In: ROCm, Targets: amd(),
+		Fault:    "tgamma of floats is beyond its bound for some negative arguments",
+		Upstream: "amd/device-libs/ocml/src/tgammaF.cl",
+		Cure:     Cure{Supplement: "tgamma"},
 	}}
 }

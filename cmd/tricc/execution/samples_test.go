@@ -25,7 +25,7 @@ type sample struct {
 	builds   []string
 	releases []int
 	roots    []string
-	items    int
+	items    []int
 	// seconds, if set, is the processor time after which a tool is taken to hang.
 	seconds string
 	runs    []sampleRun
@@ -48,23 +48,20 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := sample{releases: releases, items: 1}
+		s := sample{releases: releases, items: []int{1}}
 		s.path, _ = filepath.Abs(path)
 		for line := range strings.Lines(string(text)) {
 			switch key, value, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(line), "/; "), ":"); key {
 			case "build":
 				s.builds = append(s.builds, strings.TrimSpace(value))
 			case "releases":
-				s.releases = nil
-				for _, release := range words(t, strings.Fields(value)) {
-					s.releases = append(s.releases, int(release))
-				}
+				s.releases = integers(t, value)
 			case "roots":
 				s.roots = strings.Fields(value)
 			case "seconds":
 				s.seconds = strings.TrimSpace(value)
 			case "items":
-				s.items = int(words(t, strings.Fields(value))[0])
+				s.items = integers(t, value)
 			case "avoids":
 				s.avoided = regexp.MustCompile(strings.TrimSpace(value))
 			case "shows":
@@ -93,6 +90,14 @@ func words(t *testing.T, texts []string) (values []uint32) {
 		} else {
 			t.Fatalf("%q is no number", text)
 		}
+	}
+	return values
+}
+
+func integers(t *testing.T, text string) (values []int) {
+	t.Helper()
+	for _, word := range words(t, strings.Fields(text)) {
+		values = append(values, int(word))
 	}
 	return values
 }
@@ -195,12 +200,12 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 	return nil
 }
 
-func (r sampleRun) check(ctx context.Context, t *testing.T, module runner.Module, items int) error {
+func (r sampleRun) check(ctx context.Context, t *testing.T, module runner.Module, items []int) error {
 	t.Helper()
 	// A word that is not written keeps its junk, and the padding lets a kernel read whole vectors.
 	in, out := append(runner.Bytes(words(t, r.in)), make([]byte, 64)...), bytes.Repeat([]byte{0xAA}, 4*len(r.out))
 	result, err := module.Launch(ctx, runner.Launch{
-		Kernel: "k", Range: runner.Range{Global: []int{items}, Local: []int{items}}, Args: []runner.Arg{runner.Buffer(in), runner.Buffer(out)},
+		Kernel: "k", Range: runner.Range{Global: items, Local: items}, Args: []runner.Arg{runner.Buffer(in), runner.Buffer(out)},
 	})
 	if err != nil {
 		return err

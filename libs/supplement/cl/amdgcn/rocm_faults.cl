@@ -37,7 +37,8 @@ UNMANGLED half2 __ocml_sin_2f16(half2 x) { return sin(x); }
 EACH_WIDTH(ABS_DIFF, int) EACH_WIDTH(ABS_DIFF, long)
 #endif
 
-// Theirs is beyond its bound for some negative arguments.
+#ifdef ERRATUM_ROCM_TGAMMA
 IMPORT double tgamma(double);
 BUILTIN float tgamma(float x) { return tgamma((double)x); }
 VECTORIZE1(float, tgamma, float)
+#endif

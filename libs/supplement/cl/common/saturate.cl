@@ -1,6 +1,7 @@
 // Saturating conversions from floats, which must turn NaN into 0. ROCm's give the lowest value, and
 // libclc's leave it to an instruction that on NVIDIA does the like if either type has 64 bits.
 
+#if defined(ERRATUM_LIBCLC_SATURATED_NAN) || defined(ERRATUM_ROCM_SATURATED_NAN)
 #define IMPORT_ROUNDINGS(T) IMPORT T rint(T), ceil(T), floor(T);
 IMPORT_ROUNDINGS(float)
 IMPORT_ROUNDINGS(double)
@@ -33,3 +34,4 @@ SATURATE(int, INT_MIN, INT_MAX)
 SATURATE(uint, 0, UINT_MAX)
 SATURATE(long, LONG_MIN, LONG_MAX)
 SATURATE(ulong, 0, ULONG_MAX)
+#endif

@@ -10,7 +10,9 @@ HELPER uint local_linear_id(void) {
 
 HELPER uint local_linear_size(void) { return local_size(0) * local_size(1) * local_size(2); }
 
+#ifndef ERRATUM_AMDGPU_WORK_DIM
 BUILTIN uint get_work_dim(void) { return work_dim(); }
+#endif
 BUILTIN size_t get_global_size(uint dim) { return dim < 3 ? global_size(dim) : 1; }
 BUILTIN size_t get_global_offset(uint dim) { return dim < 3 ? global_offset(dim) : 0; }
 BUILTIN size_t get_global_id(uint dim) { return dim < 3 ? id_in_range(dim) + global_offset(dim) : 0; }

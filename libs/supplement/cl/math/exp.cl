@@ -1,5 +1,6 @@
 // Float exp and exp2, and the functions of libclc that flush a denormal result as its own do.
 
+#ifdef ERRATUM_LIBCLC_EXP
 // 2^n e^r for |r| up to log(2)/2, from Taylor's series. Two factors reach the denormals with one rounding.
 HELPER float scaled_exponential(float r, int n) {
   float high = 1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720 + r * (1.0f / 5040)));
@@ -35,3 +36,4 @@ BUILTIN float rootn(float x, int n) { return rootn((double)x, n); }
 
 VECTORIZE1(float, exp, float) VECTORIZE1(float, exp2, float) VECTORIZE1(float, erfc, float)
 VECTORIZE2(float, rootn, float, int)
+#endif

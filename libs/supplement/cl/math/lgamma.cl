@@ -1,5 +1,6 @@
 // The logarithm of |gamma|. libclc's is wrong at minus infinity and just below 0.
 
+#ifdef ERRATUM_LIBCLC_LGAMMA
 IMPORT float log(float);
 
 // log(gamma(2 + t)) = (1 - Euler's constant) t + the sum of (zeta(k) - 1) (-t)^k / k from k = 2.
@@ -50,3 +51,4 @@ IMPORT float log(float);
 
 LGAMMA(float, FLT, f)
 LGAMMA(double, DBL, )
+#endif

@@ -68,6 +68,7 @@ HELPER double exponential_of_wide(double2 x) {
   return times_power_of_two(y.x + y.y, n);
 }
 
+#ifdef ERRATUM_LIBCLC_POW
 // powr must not call pow: AMD's optimiser would turn that into a call to powr.
 static double power(double x, double y) {
   if (x == 1 || y == 0)
@@ -93,3 +94,4 @@ BUILTIN double powr(double x, double y) {
 }
 
 VECTORIZE2(double, pow, double, double) VECTORIZE2(double, powr, double, double)
+#endif

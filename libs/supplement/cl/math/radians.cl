@@ -2,6 +2,7 @@
 //
 // |x| = n pi/2 + r, with |r| at most pi/4. Where x is close to a multiple, r needs far more of pi than a double holds.
 
+#ifdef ERRATUM_LIBCLC_SIN
 // pi/2 less M_PI_2 and PI_TAIL / 2.
 #define QUARTER_TURN_END (-0x1.f1976b7ed8fbcp-110)
 
@@ -68,3 +69,4 @@ BUILTIN double tan(double x) {
 
 VECTORIZE1(double, sin, double) VECTORIZE1(double, cos, double) VECTORIZE1(double, tan, double)
 VECTORIZE_SECOND(double, sincos, EACH_OF_ONE, double)
+#endif

@@ -33,6 +33,7 @@ HELPER double2 gamma_factors(double x) {
   return (double2)(root, root * exp(-y) * SQRT_TWO_PI * correction / rising);
 }
 
+#ifdef ERRATUM_LIBCLC_TGAMMA
 LARGE_BUILTIN double tgamma(double x) {
   double magnitude = __builtin_fabs(x);
   if (!(magnitude >= DBL_EPSILON / 4))
@@ -47,3 +48,4 @@ VECTORIZE1(double, tgamma, double)
 
 BUILTIN float tgamma(float x) { return tgamma((double)x); }
 VECTORIZE1(float, tgamma, float)
+#endif

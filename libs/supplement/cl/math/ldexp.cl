@@ -1,6 +1,6 @@
 // ldexp. libclc's flushes float denormals, and loses a NaN in double.
 
-#ifdef ERRATUM_LIBCLC_LDEXP
+#if defined(ERRATUM_LIBCLC_LDEXP) || defined(ERRATUM_LIBCLC_AMD_LDEXP)
 #define WITH_ONE_EXPONENT(N, T) \
   BUILTIN T##N ldexp(T##N x, int n) { return ldexp(x, (int##N)n); }
 
