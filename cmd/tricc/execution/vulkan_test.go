@@ -76,25 +76,6 @@ func reduceRun(entry string, group int) shaderRun {
 	return shaderRun{runner.Launch{Kernel: entry, Range: runner.Range{Global: []int{items}, Local: []int{group}}, Args: args}, sums}
 }
 
-// packedShader has vectors that glslc alone would put further on than DXC does.
-const packedShader = `
-struct Item { float w; float3 v; };
-struct Scale { float w; float3 v; };
-[[vk::push_constant]] ConstantBuffer<Scale> scale;
-StructuredBuffer<Item> items : register(t0);
-RWStructuredBuffer<float> y : register(u1);
-[numthreads(64, 1, 1)] void main(uint3 id : SV_DispatchThreadID) { y[id.x] = scale.w * items[id.x].w + dot(scale.v, items[id.x].v); }
-`
-
-func packedRun() shaderRun {
-	scale, x, y := []float32{2, 3, 5, 7}, ramp(1), make([]float32, items/4)
-	args := []runner.Arg{runner.Value(runner.Bytes(scale)), runner.Buffer(runner.Bytes(x)), runner.Buffer(runner.Bytes(y))}
-	for i, value := range x {
-		y[i/4] += scale[i%4] * value
-	}
-	return shaderRun{runner.Launch{Kernel: "main", Range: runner.Range{Global: []int{len(y)}, Local: []int{64}}, Args: args}, y}
-}
-
 func TestShadersOnLavapipe(t *testing.T) {
 	t.Parallel()
 	findProgram(t, "glslc")
@@ -110,7 +91,6 @@ func TestShadersOnLavapipe(t *testing.T) {
 		{"GLSL-specialised", []string{"--target=clspv64-- --spec-const=0=16" + reduce}, []shaderRun{reduceRun("main", 16)}},
 		{"GLSL-1.3-specialised", []string{"--target=vulkan1.3 --spec-const=0=128" + reduce}, []shaderRun{reduceRun("main", 128)}},
 		{"HLSL", []string{saxpy}, []shaderRun{saxpyRun("main")}},
-		{"HLSL-packed", []string{"$examples/packed.hlsl"}, []shaderRun{packedRun()}},
 		{"HLSL-1.2-O0", []string{"--target=vulkan1.2 -O0" + saxpy}, []shaderRun{saxpyRun("main")}},
 		{
 			"linked", []string{"-c -fentry-point=sum --spec-const=0=32" + reduce, "-c" + saxpy, "--target=vulkan1.1 reduce.o saxpy.o"},
@@ -141,9 +121,6 @@ func buildShader(t *testing.T, steps []string) runner.Program {
 	t.Helper()
 	folder := t.TempDir() // a step's words have no spaces, which the checkout's path may
 	if err := os.CopyFS(folder, os.DirFS("../../../examples/vulkan")); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.WriteFile(filepath.Join(folder, "packed.hlsl"), []byte(packedShader), 0o666); err != nil {
 		t.Fatal(err)
 	}
 	w := way{artifact: "k.spv"}

@@ -1,6 +1,5 @@
-// Package hlsl gives a module that glslc made from HLSL the meaning that DXC gives the source for
-// Vulkan, or says why it cannot. It needs the source, since the module shows no trace of what glslc
-// passed over.
+// Package hlsl gives effect to what glslc drops from HLSL without a word, or says why it cannot.
+// It needs the source, since the module shows no trace of what glslc passed over.
 package hlsl
 
 import (
@@ -32,10 +31,7 @@ func Mend(m *spirv.Module, text, entry string) error {
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(checkEntry(m, s, entry), checkParameters(m), checkPushConstants(m, s), checkConstants(s)); err != nil {
-		return err
-	}
-	if err := layOut(m, s); err != nil {
+	if err := cmp.Or(checkEntry(m, s, entry), checkParameters(m), checkPushConstants(m, s), checkConstants(s), checkBlocks(m), checkOffsets(m, s)); err != nil {
 		return err
 	}
 	bindCounters(m, s)

@@ -21,14 +21,10 @@ type source struct {
 	counters map[string]uint32
 	// offsets are those that [[vk::offset]] gives to the members of each name.
 	offsets map[string][]uint32
-	// placed are the buffers whose members have packoffset or register.
-	placed map[string]bool
 	// unsized are the globals that are arrays without a length.
 	unsized map[string]bool
 	// valueless are the globals that are const and have no initialiser.
 	valueless []string
-	// hasLayouts is set by layout(...), which only glslc takes.
-	hasLayouts bool
 }
 
 // harmless are the attributes that glslc heeds, or that mean nothing to a compute shader. A combined
@@ -43,7 +39,7 @@ type scope struct{ keyword, name string }
 func read(text string) (*source, error) {
 	s := &source{
 		formats: map[string]spec.ImageFormat{}, counters: map[string]uint32{}, offsets: map[string][]uint32{},
-		placed: map[string]bool{}, unsized: map[string]bool{},
+		unsized: map[string]bool{},
 	}
 	for _, token := range regexp.MustCompile(`(?://|#)[^\r\n]*|(?s:/\*.*?\*/)|"(?:[^"\\\n]|\\.)*"|\w+|::|\S`).FindAllString(text, -1) {
 		if token[0] != '#' && (token[0] != '/' || len(token) == 1) {
@@ -60,14 +56,6 @@ func read(text string) (*source, error) {
 			scopes, next = append(scopes, next), scope{}
 		case "}":
 			scopes = scopes[:max(len(scopes)-1, 0)]
-		case "layout":
-			s.hasLayouts = s.hasLayouts || s.at(i+1) == "("
-		case "packoffset":
-			s.place(scopes)
-		case "register":
-			if strings.HasPrefix(strings.ToLower(s.at(i+2)), "c") {
-				s.place(scopes)
-			}
 		case "[":
 			prefix, isGlobal := qualifier(scopes)
 			if isGlobal && s.at(i+1) == "]" {
@@ -93,14 +81,6 @@ func (s *source) at(i int) string {
 		return ""
 	}
 	return s.tokens[i]
-}
-
-func (s *source) place(scopes []scope) {
-	name := globalsBlock
-	if n := len(scopes); n > 0 && scopes[n-1].keyword != "namespace" {
-		name = scopes[n-1].name
-	}
-	s.placed[name] = true
 }
 
 // qualifier returns what the module puts before the name of a global. It fails inside anything but namespaces.

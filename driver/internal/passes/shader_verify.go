@@ -51,9 +51,24 @@ func (v *VerifyShader) run(job files) error {
 		}
 	}
 	if hlsl.Is(m) {
+		if err := checkOverlaps(program); err != nil {
+			return fmt.Errorf("%s: %w", job.subject, err)
+		}
 		return withCure(clashes, "in Vulkan the registers b0, s0, t0 and u0 are one binding; give each resource a number of its own, in register() or [[vk::binding()]]")
 	}
 	return withCure(clashes, "a descriptor has one type; give each a binding of its own")
+}
+
+func checkOverlaps(program *inspect.Program) (err error) {
+	for _, k := range program.Kernels {
+		for _, b := range k.Bindings {
+			err = cmp.Or(err, hlsl.CheckOverlaps(b.Variable))
+		}
+		if k.PushConstants != nil {
+			err = cmp.Or(err, hlsl.CheckOverlaps(*k.PushConstants))
+		}
+	}
+	return err
 }
 
 func (v *VerifyShader) checkModule(m *spirv.Module, program *inspect.Program) error {
