@@ -100,7 +100,7 @@ func inLibraries() []Erratum {
 		ID: "libclc-exp", In: Libclc, Targets: bothGPUs(),
 		Fault:    "exp, exp2, erfc and rootn of floats flush a denormal result",
 		Upstream: "clc_exp.inc",
-		Cure:     Cure{Supplement: "those functions"},
+		Cure:     Cure{Supplement: "exp, exp2, erfc and rootn"},
 	}, {
 		ID: "libclc-tgamma", In: Libclc, Targets: bothGPUs(),
 		Fault:    "tgamma is far beyond its bound, and infinite where it should vanish",

@@ -169,18 +169,31 @@ func (d diagnosis) print(w io.Writer) {
 		fmt.Fprintf(w, "%s, %s: %s\n", c.Target, what, state)
 		printIndented(w, uses, c.Problem, c.Advice)
 	}
-	if len(d.Errata) > 0 {
-		fmt.Fprintln(w, "errata of these tools, which tricc cures:")
-	}
-	for _, e := range d.Errata {
-		fmt.Fprintf(w, "  %s (%s): %s\n", e.ID, e.In, e.Fault)
-	}
+	printErrata(w, d.Errata)
 	if d.RemoteCache != nil {
 		d.RemoteCache.print(w)
 	}
 	for _, worker := range d.Workers {
 		worker.print(w)
 	}
+}
+
+// printErrata gives only names, so that the verdicts stay on the screen.
+func printErrata(w io.Writer, list []errata.Erratum) {
+	if len(list) == 0 {
+		return
+	}
+	fmt.Fprintln(w, "errata of these tools, which tricc cures (--json describes them):")
+	const width = 100
+	line := " "
+	for _, e := range list {
+		if len(line)+len(e.ID) >= width {
+			fmt.Fprintln(w, line)
+			line = " "
+		}
+		line += " " + string(e.ID)
+	}
+	fmt.Fprintln(w, line)
 }
 
 func printIndented(w io.Writer, texts ...string) {
