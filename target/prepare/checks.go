@@ -72,6 +72,16 @@ func hasAttributeGroup(function *llvm.Entity, number string) bool {
 	return slices.ContainsFunc(llvm.Tokens(header), func(t llvm.Token) bool { return t.Kind == llvm.HashName && t.Text == number })
 }
 
+// checkGuards refuses a static variable that every work-item would race to construct.
+func (m *module) checkGuards() error {
+	for _, e := range m.Outline {
+		if guarded, isGuard := strings.CutPrefix(e.Name, "_ZGVZ"); isGuard && e.Kind == llvm.VariableEntity {
+			return fmt.Errorf("variable %s needs code to initialise it, which nothing would run just once; move it out of its function", Demangle("_ZZ"+guarded))
+		}
+	}
+	return nil
+}
+
 func (m *module) checkTraps() error {
 	if m.RefuseTraps && slices.Contains(m.declarations(), "llvm.trap") {
 		return fmt.Errorf("%s has an assert or a trap, after which this route to SPIR-V would carry on; leave out --spirv-route, or add -DNDEBUG", m.user("llvm.trap"))

@@ -73,7 +73,7 @@ func Module(text string, o Options) (string, error) {
 		return runPasses(m.String(), o, beforeOptimising())
 	}
 	for _, pass := range []func() error{
-		m.checkProcessor, m.checkFeatures, m.checkConversions, m.checkTraps,
+		m.checkProcessor, m.checkFeatures, m.checkConversions, m.checkGuards, m.checkTraps,
 		m.adoptConventions, m.inlineKernelCalls, m.respellGenericPointers,
 	} {
 		if err := pass(); err != nil {

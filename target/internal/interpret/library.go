@@ -44,6 +44,9 @@ func (x *machine) library(fn *ir.Function, args []value) value {
 		if from.Kind != numeric.Float && (b.Class == builtins.Signed && isBuiltin || name == "smin" || name == "smax" || name == "abs" && isIntrinsic) {
 			from.Kind = numeric.Signed
 		}
+		if v, ok := geometric(name, from, args); ok && isBuiltin {
+			return v
+		}
 		if compute := scalarFunction(name, b, from, to, len(args)); compute != nil {
 			return x.lanewise(fn.Sig.Elem, args, func(lane []value) value {
 				var numbers [3]uint64
@@ -56,6 +59,41 @@ func (x *machine) library(fn *ir.Function, args []value) value {
 	}
 	x.refuse("calls %s", builtins.SourceName(fn.Name))
 	return value{}
+}
+
+// geometric runs the functions that work across lanes. In doubles, no product of floats can overflow.
+func geometric(name string, f numeric.Format, args []value) (result value, ok bool) {
+	if f.Kind != numeric.Float || f.Bits == 64 || args[0].members == nil {
+		return value{}, false
+	}
+	a, b := args[0].members, args[len(args)-1].members
+	product := func(i, j int) float64 { return f.Float64(a[i].bits) * f.Float64(b[j].bits) }
+	dot := 0.0
+	for i := range min(len(a), len(b)) {
+		dot += product(i, i)
+	}
+	var lane func(i int) float64
+	switch name = strings.TrimPrefix(name, "fast_"); {
+	case name == "dot":
+		return value{bits: f.FromFloat64(dot)}, true
+	case name == "length":
+		return value{bits: f.FromFloat64(math.Sqrt(dot))}, true
+	case name == "normalize" && dot > 0 && !math.IsInf(dot, 0):
+		lane = func(i int) float64 { return f.Float64(a[i].bits) / math.Sqrt(dot) }
+	case name == "cross" && len(a) >= 3 && len(b) >= 3:
+		lane = func(i int) float64 {
+			if i == 3 {
+				return 0
+			}
+			return product((i+1)%3, (i+2)%3) - product((i+2)%3, (i+1)%3)
+		}
+	default:
+		return value{}, false
+	}
+	for i := range a {
+		result.members = append(result.members, value{bits: f.FromFloat64(lane(i))})
+	}
+	return result, true
 }
 
 // scalarFunction returns nil for one that is not known.
@@ -171,7 +209,9 @@ func roundedFunction(name string) floatFunction {
 		"log": unary(math.Log), "log2": unary(math.Log2), "log10": unary(math.Log10), "log1p": unary(math.Log1p),
 		"sqrt": unary(math.Sqrt), "cbrt": unary(math.Cbrt), "hypot": binary64(math.Hypot),
 		"erf": unary(math.Erf), "erfc": unary(math.Erfc), "tgamma": unary(math.Gamma),
-		"rsqrt": func(a, _, _ float64) float64 { return 1 / math.Sqrt(a) },
-		"exp10": func(a, _, _ float64) float64 { return math.Pow(10, a) },
+		"mix":     func(a, b, c float64) float64 { return a + (b-a)*c },
+		"radians": func(a, _, _ float64) float64 { return a * (math.Pi / 180) },
+		"rsqrt":   func(a, _, _ float64) float64 { return 1 / math.Sqrt(a) },
+		"exp10":   func(a, _, _ float64) float64 { return math.Pow(10, a) },
 	}[name]
 }

@@ -1,6 +1,10 @@
 package ir
 
-import "github.com/tricc/tricc/target/internal/llvm"
+import (
+	"runtime"
+
+	"github.com/tricc/tricc/target/internal/llvm"
+)
 
 // initialValue reads that of a variable. One that is a table gets its bytes instead; see [MinTable].
 func (p *parser) initialValue(g *Global) {
@@ -23,6 +27,10 @@ func (p *parser) tableMember(table *Table, t *Type, at int64) {
 		}
 	case p.tok.Kind != llvm.Punctuation:
 		table.Put(at, p.value(t))
+		// Left to itself, the collector would let these constants pile up to the size of the text.
+		if p.tableMembers++; p.tableMembers%(1<<19) == 0 {
+			runtime.GC()
+		}
 	default:
 		i := 0
 		p.members(t, func() {

@@ -70,6 +70,7 @@ type parser struct {
 	groups          map[int]Attrs
 	groupUses       []groupUse
 	tables          Tables
+	tableMembers    int
 
 	// Lists grow on these stacks, and move to a slab once their length is known.
 	valueStack      stack[Value]
