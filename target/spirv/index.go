@@ -136,13 +136,15 @@ func (x *Index) Decoration(id ID, kind spec.Decoration) (operands []uint32, ok b
 	return nil, false
 }
 
-// Linkage returns the name under which id is imported or exported.
+// Linkage returns the name under which id is imported or exported. An export without a name is none,
+// as no other module can ask for it.
 func (x *Index) Linkage(id ID) (name string, linkage spec.LinkageType, ok bool) {
 	operands, _ := x.Decoration(id, spec.DecorationLinkageAttributes)
 	if name, operands = CutString(operands); len(operands) == 0 {
 		return "", 0, false
 	}
-	return name, spec.LinkageType(operands[0]), true
+	linkage = spec.LinkageType(operands[0])
+	return name, linkage, name != "" || linkage == spec.LinkageTypeImport
 }
 
 // Describe returns the best name that id has for a message: its linkage name,

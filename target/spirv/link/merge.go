@@ -201,7 +201,7 @@ func (g *merger) addNotes(m *spirv.Module) {
 		}
 	}
 	for _, in := range m.Annotations {
-		if g.origin[in.ID(0)] != copied {
+		if _, _, isLinked := g.x.Linkage(in.ID(0)); g.origin[in.ID(0)] != copied || isLinkage(in) && !isLinked {
 			continue
 		}
 		if isLinkage(in) && !g.isBuiltIn[in.ID(0)] { // the runtime defines those

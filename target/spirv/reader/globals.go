@@ -139,7 +139,7 @@ func (r *reader) variable(in *spirv.Inst) {
 	r.checkType(g, in)
 	g.Align = r.alignmentOf(in.Result, g.Elem)
 	g.Constant = class == spec.StorageClassUniformConstant || class == spec.StorageClassCrossWorkgroup && r.has(in.Result, spec.DecorationConstant)
-	name, linkage, isLinked := r.linkage(in.Result)
+	name, linkage, isLinked := r.Linkage(in.Result)
 	isInitialized := len(in.Operands) > 1 && r.Def(in.ID(1)).Op != spec.OpUndef
 	switch {
 	case class == spec.StorageClassWorkgroup && isInitialized:

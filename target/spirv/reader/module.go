@@ -136,7 +136,7 @@ func (r *reader) declareFunctions(callees map[spirv.ID][]spirv.ID, entries []ent
 		id := source.ID()
 		sources[id] = source
 		fn := r.signature(source)
-		name, linkage, isLinked := r.linkage(id)
+		name, linkage, isLinked := r.Linkage(id)
 		entry, isKernelName := kernels[name]
 		switch {
 		case !isLinked:
@@ -155,12 +155,6 @@ func (r *reader) declareFunctions(callees map[spirv.ID][]spirv.ID, entries []ent
 	for _, e := range entries {
 		r.kernel(e, sources[e.function], uses[e.function] == 1, notes)
 	}
-}
-
-// linkage takes a definition that is exported without a name to be private, as nothing can ask for it.
-func (r *reader) linkage(id spirv.ID) (name string, linkage spec.LinkageType, isLinked bool) {
-	name, linkage, isLinked = r.Linkage(id)
-	return name, linkage, isLinked && (name != "" || linkage == spec.LinkageTypeImport)
 }
 
 // link gives a symbol the name under which other modules know it.

@@ -170,7 +170,7 @@ func (u *unwinder) checkCalls(f *spirv.Func, flag spirv.ID, leave ...spirv.Inst)
 	if u.Def(f.Def.Type).Op != spec.OpTypeVoid {
 		end = do(spec.OpReturnValue, u.Undef(f.Def.Type))
 	}
-	f.Blocks = append(blocks, block(exit, append(leave, end)...))
+	f.Blocks = slices.Concat(blocks, []spirv.Block{block(exit, append(leave, end)...)})
 	for in := range f.All() {
 		for i := 1; in.Op == spec.OpPhi && i < len(in.Operands); i += 2 {
 			if last := lastPart[in.ID(i)]; last != 0 {
