@@ -126,5 +126,15 @@ func inLibraries() []Erratum {
 		Fault:    "tgamma of floats is beyond its bound for some negative arguments",
 		Upstream: "amd/device-libs/ocml/src/tgammaF.cl",
 		Cure:     Cure{Supplement: "tgamma"},
+	}, {
+		ID: "libclc-wide-pair", In: Libclc, Releases: Releases{From: 23}, Targets: amd(),
+		Fault:    "hyperbolic functions, their inverses, log1p and acospi give NaN for vectors of 24 bytes or more",
+		Upstream: "clc_ep_decl.inc, whose pairs travel in memory to functions that are declared const",
+		Cure:     Cure{Supplement: "vector forms, lane by lane"},
+	}, {
+		ID: "libclc-hyperbolic-nan", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "sinh and cosh of doubles are finite for NaN",
+		Upstream: "clc_ldexp.cl",
+		Cure:     Cure{Supplement: "sinh and cosh"},
 	}}
 }

@@ -82,6 +82,11 @@
   EACH_SPLIT(SPLIT_SECOND, __VA_ARGS__) \
   EACH_WIDTH(MOVE_SECOND, __VA_ARGS__, global) EACH_WIDTH(MOVE_SECOND, __VA_ARGS__, local)
 
+// The vector overloads of a library's function, from its scalar one.
+#define LANE_BY_LANE1(T, f) IMPORT T f(T); VECTORIZE1(T, f, T)
+#define LANE_BY_LANE2(T, f) IMPORT T f(T, T); VECTORIZE2(T, f, T, T)
+#define LANE_BY_LANE_SECOND(T, f, S) IMPORT T f(T, private S *); VECTORIZE_SECOND(T, f, EACH_OF_ONE, S)
+
 // Declares the functions that return a second result through a pointer.
 #define IMPORT_TWO_RESULTS(N, T)                                                       \
   IMPORT T##N modf(T##N, private T##N *), sincos(T##N, private T##N *),                \

@@ -1,10 +1,6 @@
 // libclc 22's isinf gives 1 in a vector, where true is -1. These are the functions that it misleads.
 
 #ifdef ERRATUM_LIBCLC_VECTOR_ISINF
-#define LANE_BY_LANE1(T, f) IMPORT T f(T); VECTORIZE1(T, f, T)
-#define LANE_BY_LANE2(T, f) IMPORT T f(T, T); VECTORIZE2(T, f, T, T)
-#define LANE_BY_LANE_SECOND(T, f, S) IMPORT T f(T, private S *); VECTORIZE_SECOND(T, f, EACH_OF_ONE, S)
-
 LANE_BY_LANE1(float, sin) LANE_BY_LANE1(float, cos) LANE_BY_LANE1(float, tan) LANE_BY_LANE_SECOND(float, sincos, float)
 LANE_BY_LANE1(float, half_sin) LANE_BY_LANE1(float, half_cos) LANE_BY_LANE1(float, half_tan)
 LANE_BY_LANE1(double, sinh) LANE_BY_LANE1(double, cosh) LANE_BY_LANE1(double, atanh)
