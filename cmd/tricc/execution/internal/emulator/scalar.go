@@ -94,8 +94,11 @@ func scalarArithmetic(in *instruction) func(*wave) {
 		compute = func(a, b int64) int64 { return a * b >> 32 }
 	case "s_lshl1_add", "s_lshl2_add", "s_lshl3_add", "s_lshl4_add":
 		compute = func(a, b int64) int64 { return a<<(in.stem[len("s_lshl")]-'0') + b }
-	case "s_pack_ll":
-		compute = func(a, b int64) int64 { return a | b<<16 }
+	case "s_pack_ll", "s_pack_lh", "s_pack_hh":
+		in.from = in.to
+		shift := map[byte]int{'l': 0, 'h': 16}
+		low, high := shift[in.stem[len("s_pack_")]], shift[in.stem[len("s_pack_l")]]
+		compute = func(a, b int64) int64 { return a>>low&0xffff | b>>high<<16 }
 	case "s_ff1":
 		compute = func(_, b int64) int64 { return firstSet(b) }
 	case "s_flbit":
