@@ -38,8 +38,8 @@ func units() []unit {
 		"common/work_item.cl", "common/barrier.cl", "common/async_copy.cl",
 		"common/sub_group.cl", "common/work_group.cl", "common/address_space.cl",
 		"common/atomic_relaxed.cl", "common/atomic_c11.cl", "common/old_libclc.cl", "common/directed.cl", "common/mad_sat.cl",
-		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/remainder.cl",
-		"math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl", "math/pairs.cl",
+		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/pow_float.cl",
+		"math/remainder.cl", "math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl", "math/pairs.cl",
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "common/saturate.cl", "common/int128.cl",
 	}

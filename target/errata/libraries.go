@@ -132,9 +132,24 @@ func inLibraries() []Erratum {
 		Upstream: "clc_ep_decl.inc, whose pairs travel in memory to functions that are declared const",
 		Cure:     Cure{Supplement: "vector forms, lane by lane"},
 	}, {
-		ID: "libclc-hyperbolic-nan", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
-		Fault:    "sinh and cosh of doubles are finite for NaN",
-		Upstream: "clc_ldexp.cl",
+		ID: "libclc-hyperbolic-nan", In: Libclc, Targets: nvidia(),
+		Fault:    "for NaN, sinh and cosh of doubles read far outside a table, or are finite",
+		Upstream: "clc_sinh.inc, clc_cosh.inc",
 		Cure:     Cure{Supplement: "sinh and cosh"},
+	}, {
+		ID: "libclc-acospi", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "acospi of a double below -1 is infinite",
+		Upstream: "clc_acospi.inc",
+		Cure:     Cure{Supplement: "acospi"},
+	}, {
+		ID: "libclc-fused-remainder", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "fmod of doubles is inexact, as a product is fused into a difference",
+		Upstream: "clc_fmod.cl",
+		Cure:     Cure{Supplement: "fmod"},
+	}, {
+		ID: "libclc-denormal-power", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
+		Fault:    "pow, powr and pown of floats flush a denormal result",
+		Upstream: "clc_pow_base.inc",
+		Cure:     Cure{Supplement: "pow, powr and pown"},
 	}}
 }

@@ -52,6 +52,9 @@ func beforePruning(text string, o Options) (string, error) {
 	if o.Lower && strings.Contains(text, "@"+interpret.ConstructorList) {
 		steps = append(steps, func(u unit) error { return interpret.Constructors(u.Module, u.Target) })
 	}
+	if o.Target.Family == target.SPIRV && strings.Contains(text, initializerPrefix) && strings.Contains(text, " addrspace(1) global ") {
+		steps = append(steps, unit.storeInitialAddresses)
+	}
 	if steps == nil {
 		return text, nil
 	}

@@ -1,6 +1,5 @@
 // Float exp and exp2, and the functions of libclc that flush a denormal result as its own do.
 
-#ifdef ERRATUM_LIBCLC_EXP
 // 2^n e^r for |r| up to log(2)/2, from Taylor's series. Two factors reach the denormals with one rounding.
 HELPER float scaled_exponential(float r, int n) {
   float high = 1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720 + r * (1.0f / 5040)));
@@ -10,6 +9,7 @@ HELPER float scaled_exponential(float r, int n) {
 
 HELPER float within(float x, float bound) { return __builtin_fminf(__builtin_fmaxf(x, -bound), bound); }
 
+#ifdef ERRATUM_LIBCLC_EXP
 LARGE_BUILTIN float exp(float x) {
   float bounded = within(x, 110), n = __builtin_rintf(bounded * M_LOG2E_F);
   float y = scaled_exponential(fused(n, (float)(M_LN2_F - M_LN2), fused(n, -M_LN2_F, bounded)), n);

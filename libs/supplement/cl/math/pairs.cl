@@ -1,4 +1,4 @@
-// The functions that libclc 23 computes in pairs of floats.
+// The hyperbolic functions, and the others that libclc 23 computes in pairs of floats.
 
 #ifdef ERRATUM_LIBCLC_WIDE_PAIR
 #define OF_PAIRS(f) LANE_BY_LANE1(float, f) LANE_BY_LANE1(double, f)
@@ -35,4 +35,9 @@ LARGE_BUILTIN double sinh(double x) {
   double h = half_exponential(a);
   return __builtin_copysign(h - 0.25 / h, x);
 }
+#endif
+
+#ifdef ERRATUM_LIBCLC_ACOSPI
+BUILTIN double acospi(double x) { return atan2pi(adjacent_side(x), x); }
+VECTORIZE1(double, acospi, double)
 #endif

@@ -1,4 +1,4 @@
-// Double pow and powr. With a huge exponent, libclc's give infinity for 0 and the reverse.
+// pow and powr.
 //
 // The logarithm and the exponential are carried as a sum of two doubles, the second a correction
 // of the first. So a result that a double can hold, such as pow(10, 2), is exact.
@@ -68,30 +68,32 @@ HELPER double exponential_of_wide(double2 x) {
   return times_power_of_two(y.x + y.y, n);
 }
 
-#ifdef ERRATUM_LIBCLC_POW
+// POWER(T) has the special cases. The exponent is a pair, as a float cannot hold every int.
 // powr must not call pow: AMD's optimiser would turn that into a call to powr.
-static double power(double x, double y) {
-  if (x == 1 || y == 0)
-    return 1;
-  if (x != x || y != y)
-    return x + y;
-  double a = __builtin_fabs(x), magnitude;
-  bool is_whole = __builtin_rint(y) == y, is_odd = is_whole && __builtin_rint(y / 2) != y / 2;
-  if (a == 0 || a == INFINITY)
-    magnitude = (a == 0) == (y < 0) ? INFINITY : 0;
-  else if (x < 0 && !is_whole)
-    magnitude = NAN;
-  else
-    magnitude = a == 1 ? 1 : exponential_of_wide(wide_product(wide_log(a), (double2)(y, 0)));
-  return is_odd ? __builtin_copysign(magnitude, x) : magnitude;
-}
+#define POWER(T)                                                                             \
+  static __attribute__((overloadable)) T power(T x, T##2 y, bool is_odd) {                   \
+    if (x == 1 || y.x == 0)                                                                  \
+      return 1;                                                                              \
+    if (x != x || y.x != y.x)                                                                \
+      return x + y.x;                                                                        \
+    T a = x < 0 ? -x : x, magnitude;                                                         \
+    if (a == 0 || a == INFINITY)                                                             \
+      magnitude = (a == 0) == (y.x < 0) ? INFINITY : 0;                                      \
+    else if (x < 0 && !is_whole(y.x))                                                        \
+      magnitude = NAN;                                                                       \
+    else                                                                                     \
+      magnitude = a == 1 ? 1 : positive_power(a, y);                                         \
+    return is_odd && __builtin_signbit(x) ? -magnitude : magnitude;                          \
+  }                                                                                          \
+  BUILTIN T pow(T x, T y) { return power(x, (T##2)(y, 0), is_whole(y) && !is_whole(y / 2)); } \
+  BUILTIN T powr(T x, T y) {                                                                 \
+    bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !__builtin_isfinite(y); \
+    return !(x >= 0) || is_indeterminate ? NAN : power(x, (T##2)(y, 0), false);              \
+  }                                                                                          \
+  VECTORIZE2(T, pow, T, T) VECTORIZE2(T, powr, T, T)
 
-BUILTIN double pow(double x, double y) { return power(x, y); }
-
-BUILTIN double powr(double x, double y) {
-  bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !__builtin_isfinite(y);
-  return !(x >= 0) || is_indeterminate ? NAN : power(__builtin_fabs(x), y);
-}
-
-VECTORIZE2(double, pow, double, double) VECTORIZE2(double, powr, double, double)
+#ifdef ERRATUM_LIBCLC_POW
+HELPER bool is_whole(double y) { return __builtin_rint(y) == y; }
+HELPER double positive_power(double a, double2 y) { return exponential_of_wide(wide_product(wide_log(a), y)); }
+POWER(double)
 #endif

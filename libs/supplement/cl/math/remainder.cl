@@ -1,27 +1,41 @@
-// Float fmod, remainder and remquo, by long division. libclc's take a denormal for another number.
+// fmod, remainder and remquo, by long division.
+
+// |x| less the most whole multiples of |y| that it holds, of which *quotient gets the low bits.
+// A denormal has the exponent of the least normal number, and no hidden bit.
+#define TRUNCATED_REMAINDER(T, BITS, LIMITS)                                                     \
+  HELPER T truncated_remainder(T x, T y, private uint *quotient) {                               \
+    const int fraction = LIMITS##_MANT_DIG - 1, spare = 8 * sizeof(T) - LIMITS##_MANT_DIG;       \
+    BITS a = as_##BITS(x) << 1 >> 1, b = as_##BITS(y) << 1 >> 1, infinity = as_##BITS((T)INFINITY); \
+    *quotient = 0;                                                                               \
+    if (a >= infinity || b > infinity || b == 0)                                                 \
+      return NAN;                                                                                \
+    if (a < b)                                                                                   \
+      return as_##T(a);                                                                          \
+    BITS a_exponent = a >> fraction ?: 1, b_exponent = b >> fraction ?: 1;                       \
+    BITS rest = a - ((a_exponent - 1) << fraction), divisor = b - ((b_exponent - 1) << fraction); \
+    int left = a_exponent - b_exponent;                                                          \
+    _Pragma("nounroll") do {                                                                     \
+      int step = left < spare ? left : spare;                                                    \
+      BITS digit = (rest << step) / divisor;                                                     \
+      rest = (rest << step) - digit * divisor;                                                   \
+      *quotient = (*quotient << step) + digit;                                                   \
+      left -= step;                                                                              \
+    } while (left > 0);                                                                          \
+    return rest * LIMITS##_EPSILON * as_##T(b_exponent << fraction);                             \
+  }
+
+#ifdef ERRATUM_LIBCLC_FUSED_REMAINDER
+TRUNCATED_REMAINDER(double, ulong, DBL)
+
+LARGE_BUILTIN double fmod(double x, double y) {
+  uint quotient;
+  return __builtin_copysign(truncated_remainder(x, y, &quotient), x);
+}
+VECTORIZE2(double, fmod, double, double)
+#endif
 
 #ifdef ERRATUM_LIBCLC_REMAINDER
-// |x| less the most whole multiples of |y| that it holds, of which *quotient gets the low bits.
-HELPER float truncated_remainder(float x, float y, private uint *quotient) {
-  uint a = as_uint(__builtin_fabsf(x)), b = as_uint(__builtin_fabsf(y));
-  *quotient = 0;
-  if (a >= as_uint(INFINITY) || b > as_uint(INFINITY) || b == 0)
-    return NAN;
-  if (a < b)
-    return as_float(a);
-  // A denormal has the exponent of the least normal number, and no hidden bit.
-  int a_exponent = a >> 23 ?: 1, b_exponent = b >> 23 ?: 1, left = a_exponent - b_exponent;
-  uint rest = a - ((a_exponent - 1) << 23), divisor = b - ((b_exponent - 1) << 23);
-#pragma nounroll
-  do {
-    int step = left < 8 ? left : 8;
-    uint digit = (rest << step) / divisor;
-    rest = (rest << step) - digit * divisor;
-    *quotient = (*quotient << step) + digit;
-    left -= step;
-  } while (left > 0);
-  return rest * 0x1p-23f * as_float(b_exponent << 23);
-}
+TRUNCATED_REMAINDER(float, uint, FLT)
 
 LARGE_BUILTIN float fmod(float x, float y) {
   uint quotient;

@@ -1,10 +1,10 @@
 // The other functions on double that must return -0 for -0, where libclc's return +0.
 
-#ifdef ERRATUM_LIBCLC_SIGNED_ZERO
 IMPORT double atan2(double, double), atan2pi(double, double), erfc(double);
 
 HELPER double adjacent_side(double opposite) { return __builtin_sqrt(fused(-opposite, opposite, 1.0)); }
 
+#ifdef ERRATUM_LIBCLC_SIGNED_ZERO
 BUILTIN double asin(double x) { return atan2(x, adjacent_side(x)); }
 BUILTIN double asinpi(double x) { return atan2pi(x, adjacent_side(x)); }
 BUILTIN double atan(double x) { return atan2(x, 1.0); }

@@ -1,4 +1,3 @@
-// releases: 23
 // build: -march=sm_80
 // run: nan 1.0 -> nan nan 1.1752012 1.5430807
 kernel void k(global float *in, global float *out) {
