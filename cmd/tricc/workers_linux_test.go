@@ -99,6 +99,7 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		c.must(c.command("off", "--offload-arch="+arch, "-c", "missing.cl", "-o", "missing.o").Run())
 		c.must(exec.Command("ar", "rcS", filepath.Join(c.dir, arch+".a"), filepath.Join(c.dir, "missing.o")).Run())
 	}
+	c.write("paused.cl", "kernel void k(global long16 *x) { x[0] = x[1]; }\n")
 	remote := c.using(one, two)
 	const search = " -Iinc -isystem system "
 	for _, test := range []struct {
@@ -110,6 +111,7 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		{args: "--offload-arch=spirv64,gfx90a,sm_80 -g -MD src/k.cl" + search},
 		{args: "-mcpu=gfx90a -g -gembed-source -MMD -MP " + c.dir + "/src/k.cl" + search},
 		{args: "-mcpu=sm_80 -c -g -O0 -fcolor-diagnostics src/../src/k.cl" + search},
+		{args: "-mcpu=sm_80 paused.cl"},
 		{args: "--target=spirv64 -Werror -Wno-shift-count-overflow src/k.cl other.cl" + search},
 		{args: "-mcpu=gfx90a -g --device-headers=prelude k.cu"},
 		{args: "--target=spirv64 -c k.cpp"},
