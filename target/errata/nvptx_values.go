@@ -10,6 +10,7 @@ const (
 	ByteVectorLoad    ID = "nvptx-byte-vector-load"
 	PackedArgument    ID = "nvptx-packed-argument"
 	BytePairArgument  ID = "nvptx-byte-pair-argument"
+	BitVectorArgument ID = "nvptx-bit-vector-argument"
 	EmptyArgument     ID = "nvptx-empty-argument"
 	GuardedShift      ID = "nvptx-guarded-shift"
 	WideShift         ID = "nvptx-wide-shift"
@@ -66,6 +67,11 @@ func inNVPTXCopies() []Erratum {
 	}, {
 		ID: BytePairArgument, In: LLVM, Releases: Releases{From: 16, Fixed: 22}, Targets: nvidia(),
 		Fault:    "a char2 in an argument or a result is taken to have four bytes",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
+		Cure:     Cure{Pass: "it travels as plain words"},
+	}, {
+		ID: BitVectorArgument, In: LLVM, Targets: nvidia(),
+		Fault:    "a vector of bool in an argument or a result is taken to have a byte for each lane",
 		Upstream: "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
 		Cure:     Cure{Pass: "it travels as plain words"},
 	}, {
@@ -136,6 +142,11 @@ func inNVPTXOptions() []Erratum {
 		Fault:    "with -g, .file has a folder, which ptxas refuses",
 		Upstream: "clang/lib/Driver/ToolChains/Clang.cpp",
 		Cure:     Cure{BackEnd: []string{"-fno-dwarf-directory-asm"}},
+	}, {
+		ID: "nvptx-call-sites", In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:    "with -g, the code generator crashes on a call that is not inlined, as it tries to describe it in DWARF 5",
+		Upstream: "llvm/lib/CodeGen/AsmPrinter/DwarfDebug.cpp, constructCallSiteEntryDIEs",
+		Cure:     Cure{FrontEnd: []string{"-fdebug-default-version=2"}},
 	}, {
 		ID: "nvptx-loop-vectoriser", In: LLVM, Releases: Releases{From: 23}, Targets: nvidia(),
 		Fault:    "the loop vectoriser takes exponential time on long chains of arithmetic, as in a loop that calls pown",

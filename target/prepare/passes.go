@@ -90,6 +90,7 @@ func beforeLinking() []pass {
 		{edit: unit.outlineSystemAtomics, erratum: errata.AtomicScope},
 		{edit: unit.passPackedAsWords, erratum: errata.PackedArgument},
 		{edit: unit.copyBytePairsAsWords, erratum: errata.BytePairArgument},
+		{edit: unit.passBitVectorsAsWords, erratum: errata.BitVectorArgument},
 		{edit: unit.passEmptyAsByte, erratum: errata.EmptyArgument},
 		{run: unit.fillVariables, erratum: errata.PaddedVariable},
 		{run: unit.avoidFloatSplats, erratum: errata.FloatSplat},

@@ -30,6 +30,13 @@ func (u unit) passBytePairsAsWords() {
 
 func isBytePair(t *ir.Type) bool { return t.Lanes() == 2 && t.Elem == ir.I8 }
 
+// passBitVectorsAsWords is for lanes of less than a byte, which would take a byte each.
+func (u unit) passBitVectorsAsWords() {
+	isBitVector := func(t *ir.Type) bool { return t.Kind == ir.VectorKind && u.laneBits(t) < 8 }
+	u.copyAsWords(func(t *ir.Type, _ int64) bool { return hasPart(t, isBitVector) })
+	u.passAsWords(func(t *ir.Type) bool { return hasPart(t, isBitVector) })
+}
+
 // passEmptyAsByte gives C's empty structs the byte that they have in C++, as PTX has no parameter of size 0.
 func (u unit) passEmptyAsByte() {
 	isEmpty := func(t *ir.Type) bool { return t.IsAggregate() && u.Layout.Size(t) == 0 }
