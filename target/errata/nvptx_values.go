@@ -18,6 +18,7 @@ const (
 	SignedBit         ID = "nvptx-signed-bit"
 	SignedBitToBfloat ID = "nvptx-signed-bit-to-bfloat"
 	FloatToBit        ID = "nvptx-float-to-bit"
+	ChosenZero        ID = "nvptx-chosen-zero"
 	PairComparison    ID = "nvptx-pair-comparison"
 	HalfVectorLoad    ID = "nvptx-half-vector-load"
 	BfloatFlush       ID = "nvptx-bfloat-flush"
@@ -113,6 +114,11 @@ func inNVPTXArithmetic() []Erratum {
 		Fault:    "a float that is converted to an integer of one bit gives the opposite bit",
 		Upstream: "llvm-project 200718",
 		Cure:     Cure{Pass: "it is converted to an int first"},
+	}, {
+		ID: ChosenZero, In: LLVM, Targets: nvidia(),
+		Fault:    "`x < 0 ? x : 0` becomes a minimum, which is -0 for -0; from 23, `0 - x` in such a choice also becomes `-x`",
+		Upstream: "llvm-project 220519",
+		Cure:     Cure{Pass: "the choice stays one"},
 	}, {
 		ID: PairComparison, In: LLVM, Releases: Releases{From: 16, Fixed: 22}, Targets: nvidia(),
 		Fault:    "the code generator crashes on a comparison of short2 or half2",

@@ -65,13 +65,32 @@ func (u unit) hasLargeCopy() bool {
 // loadBytesSingly takes apart the loads of char16 that are not aligned, which would be made as if they were.
 func (u unit) loadBytesSingly() {
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
-		if in.Op != ir.OpLoad || in.Typ.Lanes() < 16 || in.Typ.Elem != ir.I8 || in.Align >= 16 {
+		if in.Op != ir.OpLoad || !hasPart(in.Typ, isByteVector) || isByteVector(in.Typ) && in.Align >= 16 {
 			return nil
 		}
-		lane := -1
-		return b.lanewise(in.Typ, nil, func([]ir.Value) ir.Value {
-			lane++
-			return b.add(&ir.Inst{Op: ir.OpLoad, Typ: ir.I8, Flags: in.Flags, Operands: []ir.Value{b.offset(in.Operands[0], i32(lane))}, Align: 1})
-		})
+		return b.loadPart(in, in.Typ, 0)
 	})
+}
+
+func isByteVector(t *ir.Type) bool { return t.Lanes() >= 16 && t.Elem == ir.I8 }
+
+// loadPart loads what lies at some offset in a wider load, member by member as far as it has such vectors.
+func (b builder) loadPart(whole *ir.Inst, t *ir.Type, offset int64) ir.Value {
+	if !hasPart(t, isByteVector) {
+		bits, address := whole.Align|offset, b.offset(whole.Operands[0], i64(int(offset)))
+		return b.add(&ir.Inst{Op: ir.OpLoad, Typ: t, Flags: whole.Flags, Operands: []ir.Value{address}, Align: bits & -bits})
+	}
+	var value ir.Value = ir.NewPoison(t)
+	for i := range t.Members() {
+		at := int64(i) * b.Layout.Size(t.Member(i))
+		if t.Kind == ir.StructKind {
+			at = b.Layout.Offset(t, i)
+		}
+		if member := b.loadPart(whole, t.Member(i), offset+at); t.IsAggregate() {
+			value = b.add(&ir.Inst{Op: ir.OpInsertValue, Typ: t, Operands: []ir.Value{value, member}, Indices: []int{i}})
+		} else {
+			value = b.emit(ir.OpInsertElement, t, value, member, i32(i))
+		}
+	}
+	return value
 }

@@ -39,19 +39,21 @@ func (u unit) hideTiedZeros() {
 		if operand != 2 || !picksCompared(in) || in.Flags.Has(ir.NoSignedZeros) {
 			return false
 		}
-		if u.Target.Processor.Generation() < 8 { // whose instructions have rules of their own
-			return true
-		}
-		for _, arm := range in.Operands[1:] {
-			if isConstant(arm) && !anyLane(arm, isZero) {
-				return false
-			}
-		}
-		// The usual x > 0 ? x : 0 gives +0 either way.
-		test := sourceOf(in, 0)
-		return test.Pred != ir.FOGT || test.Operands[0] != in.Operands[1] || !isConstant(in.Operands[2]) ||
-			anyLane(in.Operands[2], func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 })
+		return u.Target.Processor.Generation() < 8 || mayTieZeros(in) // The oldest instructions have rules of their own.
 	})
+}
+
+// mayTieZeros takes a choice between the two values that are compared.
+func mayTieZeros(in *ir.Inst) bool {
+	for _, arm := range in.Operands[1:] {
+		if isConstant(arm) && !anyLane(arm, isZero) {
+			return false
+		}
+	}
+	// The usual x > 0 ? x : 0 gives +0 either way.
+	test := sourceOf(in, 0)
+	return test.Pred != ir.FOGT || test.Operands[0] != in.Operands[1] || !isConstant(in.Operands[2]) ||
+		anyLane(in.Operands[2], func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 })
 }
 
 // picksCompared reports a choice between the two floats that its condition orders.

@@ -129,6 +129,7 @@ func beforeSelection() []pass {
 		{edit: unit.maskGuardedCounts, erratum: errata.GuardedShift, suspects: unit.mayGuardShift},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBit},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBitToBfloat, suspects: unit.hasBfloat},
+		{edit: unit.keepChoicesOfZero, erratum: errata.ChosenZero, suspects: unit.mayChooseZero},
 		{edit: unit.compareShortPairs, erratum: errata.PairComparison},
 		{edit: unit.extendHalvesSingly, erratum: errata.HalfVectorLoad},
 	}

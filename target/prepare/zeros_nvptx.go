@@ -1,0 +1,52 @@
+package prepare
+
+import (
+	"slices"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// keepChoicesOfZero keeps x < y ? x : y and its kin from becoming a minimum or maximum where the sign of a
+// zero is at stake. That instruction orders -0 before +0, and LLVM 23 also lets it turn 0 - x into -x.
+func (u unit) keepChoicesOfZero() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if picksCompared(in) && !in.Flags.Has(ir.NoSignedZeros) && (mayTieZeros(in) || addsZero(sourceOf(in, 1)) || addsZero(sourceOf(in, 2))) {
+			in.Operands[0] = b.emit(ir.OpFreeze, in.Operands[0].Type(), in.Operands[0])
+		}
+		return nil
+	})
+}
+
+func addsZero(in *ir.Inst) bool {
+	return (in.Op == ir.OpFAdd || in.Op == ir.OpFSub) && slices.ContainsFunc(in.Operands, hasZero)
+}
+
+func hasZero(v ir.Value) bool { return v.Type().Scalar().Kind == ir.FloatKind && anyLane(v, isZero) }
+
+// mayChooseZero reports a module that orders floats against zero, or against a variable that the
+// optimiser may find to be zero. That takes a zero which is stored, returned or passed to the module's own code.
+func (u unit) mayChooseZero() bool {
+	spreadsZero := u.hasInstruction(func(in *ir.Inst) bool {
+		isOwnCall := in.Callee() != nil && in.Callee().Blocks != nil
+		return (in.Op == ir.OpStore || in.Op == ir.OpRet || isOwnCall) && slices.ContainsFunc(in.Operands, hasZero)
+	})
+	return u.hasInstruction(func(in *ir.Inst) bool {
+		if in.Flags.Has(ir.NoSignedZeros) {
+			return false
+		}
+		if in.Op != ir.OpFCmp {
+			return addsZero(in)
+		}
+		x, y := in.Operands[0], in.Operands[1]
+		switch in.Pred {
+		case ir.FOLT, ir.FULT, ir.FOGE, ir.FUGE:
+		case ir.FOGT, ir.FUGT, ir.FOLE, ir.FULE:
+			x, y = y, x
+		default:
+			return false
+		}
+		// In 0 < x, a tie goes the way that the instruction does.
+		isMinusZero := func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 }
+		return hasZero(y) || anyLane(x, isMinusZero) || spreadsZero && !isConstant(x) && !isConstant(y)
+	})
+}
