@@ -19,7 +19,7 @@ type gap struct {
 const intel = "intel-ocl-cpu"
 
 var knownGaps = gaps{
-	{"pocl", `^\w.*\bhalf\d*[,)]|^convert_half|imageh|^nan\(ushort|^(vload\d|async|prefetch).* half`, nil, "it has no built-ins for half"},
+	{"pocl", `^\w.*\bhalf\d*[,)]|^convert_half|in half$|imageh|^nan\(ushort|^(vload\d|async|prefetch).* half`, nil, "it has no built-ins for half"},
 	{"pocl", `program_scope_pointers|constant_pointers`, nil, "a pointer at program scope stays null"},
 	{"pocl", `null for another space`, nil, "every pointer is in every space"},
 	{"pocl", `overflow_checks`, nil, "it lacks OpISubBorrow"},

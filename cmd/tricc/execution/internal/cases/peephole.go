@@ -26,6 +26,7 @@ func peepholeCases(seed uint64) []*suite.Case {
 			c.Family, c.Inputs, c.Outputs = "float peepholes", in(suite.Float.By(4)), array(suite.Double, 2)
 			c.Body = "{\n#pragma OPENCL FP_CONTRACT OFF\nfloat4 u = (A - i)[100]; " + p.program(p.real) + "\n}"
 			if p.float == "half" {
+				c.Name += " in half"
 				c.StandIn = strings.NewReplacer("(half)", "to_half", "half", "float").Replace(c.Body)
 				c.Declarations = []string{"static float to_half(float x) { ushort h; vstore_half(x, 0, (half *)&h); return vload_half(0, (half *)&h); }"}
 			}

@@ -33,13 +33,16 @@ func shuffleCases() []*suite.Case {
 		for _, from := range widths {
 			for _, to := range widths {
 				source, mask := s.By(from), s.Unsigned().By(to)
+				// PoCL's own shuffle2 of float16 gives junk in some programs.
+				lane := s.Unsigned()
+				byHand := fmt.Sprintf("for (int n = 0; n < %d; n++) { ulong at = ((%s *)&c)[n]; ((global %[2]s *)R)[n] = ((%[2]s *)(at & %d ? &b : &a))[at %% %[3]d]; }", to, lane, from)
 				cases = append(cases, sameBits(&suite.Case{
 					Name: fmt.Sprintf("shuffle(%s, %s)", source, mask), Family: "shuffle",
 					Inputs: in(source, mask), Outputs: out(s.By(to)), Body: "*R = shuffle(a, b);",
-				}), sameBits(&suite.Case{
+				}), &suite.Case{
 					Name: fmt.Sprintf("shuffle2(%s, %[1]s, %s)", source, mask), Family: "shuffle2",
-					Inputs: in(source, source, mask), Outputs: out(s.By(to)), Body: "*R = shuffle2(a, b, c);",
-				}))
+					Inputs: in(source, source, mask), Outputs: out(s.By(to)), Body: "*R = shuffle2(a, b, c);", StandIn: byHand,
+				})
 			}
 		}
 	}
