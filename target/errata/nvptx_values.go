@@ -155,7 +155,7 @@ func inNVPTXOptions() []Erratum {
 		Cure:     Cure{FrontEnd: []string{"-fdebug-default-version=2"}},
 	}, {
 		ID: "nvptx-loop-vectoriser", In: LLVM, Releases: Releases{From: 23}, Targets: nvidia(),
-		Fault:    "the loop vectoriser takes exponential time on long chains of arithmetic, as in a loop that calls pown",
+		Fault:    "the loop vectoriser takes exponential time on long chains of arithmetic, as in a loop that calls libclc's pown",
 		Upstream: "llvm/lib/Transforms/Vectorize/VPlanUtils.cpp, onlyFirstLaneUsed",
 		Cure:     Cure{BackEnd: []string{"-mllvm", "-vectorize-loops=false"}},
 	}}
