@@ -5,6 +5,7 @@ import "github.com/tricc/tricc/target"
 // The errata of clang's driver and front end that code asks for by name.
 const (
 	UnionPadding     ID = "union-padding"
+	ConvertedChoice  ID = "converted-choice"
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
@@ -20,6 +21,11 @@ func inClang() []Erratum {
 		Fault:    "a union is passed and returned as one of its members, and loses the bytes that are padding in that member",
 		Upstream: "clang/lib/CodeGen/Targets/AMDGPU.cpp, NVPTX.cpp",
 		Cure:     Cure{Pass: "the padding becomes fields"},
+	}, {
+		ID: ConvertedChoice, In: LLVM, Targets: kernelTargets(),
+		Fault:    "`x < 0 ? 0 : (double)x` becomes `x > 0 ? x : 0`, which is +0 for -0",
+		Upstream: "visitSelectInst in InstCombineSelect.cpp",
+		Cure:     Cure{Pass: "a fence hides the zero of the comparison"},
 	}, {
 		ID: "unset-argument", In: LLVM, Targets: kernelTargets(),
 		Fault:    "a path that passes a variable without a value is deleted, though shuffles and broadcasts need that of one lane only",

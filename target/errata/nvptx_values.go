@@ -17,6 +17,8 @@ const (
 	AbsoluteMinimum   ID = "nvptx-absolute-minimum"
 	SignedBit         ID = "nvptx-signed-bit"
 	SignedBitToBfloat ID = "nvptx-signed-bit-to-bfloat"
+	SignedField       ID = "nvptx-signed-field"
+	LongField         ID = "nvptx-long-field"
 	FloatToBit        ID = "nvptx-float-to-bit"
 	ChosenZero        ID = "nvptx-chosen-zero"
 	PairComparison    ID = "nvptx-pair-comparison"
@@ -94,6 +96,16 @@ func inNVPTXArithmetic() []Erratum {
 		Fault:    "a signed number that is widened and shifted left by 15 or 31 changes its sign",
 		Upstream: "llvm-project 200924",
 		Cure:     Cure{Pass: "the product that stands for the shift is negated"},
+	}, {
+		ID: SignedField, In: LLVM, Releases: Releases{Fixed: 22}, Targets: nvidia(),
+		Fault:    "a signed shift of a masked value brings in zeros",
+		Upstream: "tryBFE in NVPTXISelDAGToDAG.cpp",
+		Cure:     Cure{Pass: "the mask is applied after the shift"},
+	}, {
+		ID: LongField, In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:    "a mask after a signed shift of a long by more than 32 loses the copies of the sign",
+		Upstream: "tryBFE in NVPTXISelDAGToDAG.cpp",
+		Cure:     Cure{Pass: "the field is taken as a signed one, and masked"},
 	}, {
 		ID: AbsoluteMinimum, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
 		Fault:    "abs of the least integer becomes an instruction whose result ptxas takes to be positive",

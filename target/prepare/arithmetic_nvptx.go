@@ -94,3 +94,18 @@ func (u unit) scalarise(picks func(*ir.Inst) bool) {
 		})
 	})
 }
+
+// shiftBeforeMasking keeps (x & mask) >> n from becoming an unsigned field where the shift is signed.
+func (u unit) shiftBeforeMasking() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpAShr || !isConstant(in.Operands[1]) {
+			return nil
+		}
+		masked := sourceOf(in, 0)
+		if masked.Op != ir.OpAnd {
+			return nil
+		}
+		shift := func(v ir.Value) ir.Value { return b.emit(ir.OpAShr, in.Typ, v, in.Operands[1]) }
+		return b.emit(ir.OpAnd, in.Typ, shift(masked.Operands[0]), shift(masked.Operands[1]))
+	})
+}

@@ -18,6 +18,8 @@ type pass struct {
 	family  target.Family
 	gpus    bool // in place of a family: AMD and NVIDIA
 	erratum errata.ID
+	// needs reports from its text whether a module may need the pass, to spare others the parsing. Nil is all.
+	needs func(text string) bool
 	// suspects reports, before optimisation, a module that may come to need a pass of [Resume]. NVIDIA's
 	// code generator is paused only for such a module. Nil suspects all.
 	suspects func(unit) bool
@@ -35,6 +37,7 @@ func (p pass) step(u unit) error {
 func beforeOptimising() []pass {
 	return []pass{
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU}, // or LLVM would, into records that are misread
+		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 	}
 }
@@ -82,6 +85,7 @@ func beforeLinking() []pass {
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
+		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
 		{edit: unit.scopeAtomics, family: target.NVPTX},
@@ -127,6 +131,7 @@ func beforeSelection() []pass {
 		{edit: unit.holdLargeValues, erratum: errata.LargeLoad, suspects: unit.hasLargeCopy},
 		{edit: unit.moveInOneSpace, erratum: errata.MoveBetweenSpaces, suspects: unit.hasLargeCopy},
 		{edit: unit.maskGuardedCounts, erratum: errata.GuardedShift, suspects: unit.mayGuardShift},
+		{edit: unit.shiftBeforeMasking, erratum: errata.SignedField},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBit},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBitToBfloat, suspects: unit.hasBfloat},
 		{edit: unit.keepChoicesOfZero, erratum: errata.ChosenZero, suspects: unit.mayChooseZero},
@@ -140,7 +145,8 @@ func runPasses(text string, o Options, passes []pass) (string, error) {
 	var steps []func(unit) error
 	isGPU := o.Target.Family == target.AMDGPU || o.Target.Family == target.NVPTX
 	for _, p := range passes {
-		if p.gpus && isGPU || p.family != "" && p.family == o.Target.Family || slices.Contains(o.Errata, p.erratum) {
+		applies := p.gpus && isGPU || p.family != "" && p.family == o.Target.Family || slices.Contains(o.Errata, p.erratum)
+		if applies && (p.needs == nil || p.needs(text)) {
 			steps = append(steps, p.step)
 		}
 	}

@@ -3,6 +3,7 @@ package ptx
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/target/errata"
@@ -21,6 +22,7 @@ func cures() []cure {
 	return []cure{
 		{errata.RotateCount, "%amt2", maskRotation},
 		{errata.WideShift, "mul.wide.s", negateWideShift},
+		{errata.LongField, "bfe.u64", extendLongField},
 		{errata.AbsoluteMinimum, "abs.s", expandAbsolute},
 		{errata.BfloatFlush, ".ftz.bf16", keepBfloatDenormals},
 	}
@@ -73,6 +75,19 @@ func negateWideShift(opcode string, operands []string) string {
 		return spell(opcode, operands...) + "\n\t" + spell("neg.s64", operands[0], operands[0])
 	}
 	return ""
+}
+
+// extendLongField mends a field that reaches beyond its word. After an unsigned shift, LLVM would have shortened it.
+func extendLongField(opcode string, operands []string) string {
+	if opcode != "bfe.u64" {
+		return ""
+	}
+	start, _ := strconv.Atoi(operands[2])
+	length, _ := strconv.Atoi(operands[3])
+	if start+length <= 64 {
+		return ""
+	}
+	return spell("bfe.s64", operands...) + "\n\t" + spell("and.b64", operands[0], operands[0], strconv.FormatUint(1<<length-1, 10))
 }
 
 // expandAbsolute gives the least integer back, where ptxas would take the result of abs to be positive.
