@@ -16,6 +16,8 @@ const (
 	ShortSaturation  ID = "amdgpu-short-saturation"
 	SelectOnNaN      ID = "amdgpu-select-on-nan"
 	ZeroMinus        ID = "amdgpu-zero-minus"
+	UnsignedProduct  ID = "amdgpu-unsigned-product"
+	PackedConstant   ID = "amdgpu-packed-constant"
 	TiedZeros        ID = "amdgpu-tied-zeros"
 	NarrowedProduct  ID = "amdgpu-narrowed-product"
 	NarrowedSign     ID = "amdgpu-narrowed-sign"
@@ -69,6 +71,16 @@ func inAMDGPU() []Erratum {
 		Fault:    "a byte or short that is selected within an instruction is extended wrongly, and the folding that follows takes a clamped `fmax(x, fabs(x))` for x",
 		Upstream: "llvm-project 198491, 218512, 224517",
 		Cure:     Cure{BackEnd: []string{"-mllvm", "-amdgpu-sdwa-peephole=0"}},
+	}, {
+		ID: UnsignedProduct, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
+		Fault:    "a 64-bit product takes an unsigned word just below 2 to the 32 for a small negative one",
+		Upstream: "performMulLoHiCombine in AMDGPUISelLowering.cpp",
+		Cure:     Cure{Pass: "a fence hides one factor"},
+	}, {
+		ID: PackedConstant, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
+		Fault:    "a constant pair of shorts such as (-1, 0) is read as (-1, -1)",
+		Upstream: "tryAddToFoldList in SIFoldOperands.cpp",
+		Cure:     Cure{Pass: "a fence hides each lane"},
 	}, {
 		ID: PermutedSign, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
 		Fault:    "bytes that are packed after a signed shift lose the sign",

@@ -26,6 +26,37 @@ func (u unit) hideDividends() {
 	})
 }
 
+// hideUnsignedFactors keeps the selector from learning that the low words of a long product are small
+// signed numbers. It would multiply them as such, where they count as unsigned.
+func (u unit) hideUnsignedFactors() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpMul || in.Typ.Scalar().Bits < 64 {
+			return nil
+		}
+		for i := range in.Operands {
+			if word := sourceOf(in, i); word.Op == ir.OpZExt && word.Operands[0].Type().Scalar() == ir.I32 {
+				in.Operands[i] = b.convert(ir.OpZExt, b.hide(word.Operands[0]), in.Typ)
+				return nil
+			}
+		}
+		if sourceOf(in, 0).Op != ir.OpSExt || sourceOf(in, 1).Op != ir.OpSExt {
+			in.Operands[0] = b.hide(in.Operands[0])
+		}
+		return nil
+	})
+}
+
+// hideUnequalLanes keeps a constant pair of 16 bits from becoming an inline constant, which both lanes would read.
+func (u unit) hideUnequalLanes() {
+	u.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		c, ok := in.Operands[operand].(*ir.Const)
+		return ok && (in.Op.IsBinary() || in.Op == ir.OpCall) && c.Typ.Lanes() > 1 && c.Typ.Elem.Bits <= 16 && c.Typ.Elem != ir.I1 &&
+			anyLane(c, func(lane *ir.Const) bool {
+				return !anyLane(c.Member(0), func(first *ir.Const) bool { return first.Bits == lane.Bits })
+			})
+	})
+}
+
 // hideSignBytes keeps the bytes that only repeat a sign from v_perm_b32, which would fill them with
 // zeros or with other bytes of the source.
 func (u unit) hideSignBytes() {

@@ -112,6 +112,8 @@ func beforeSelection() []pass {
 		{edit: unit.hideSignBytes, erratum: errata.PermutedSign},
 		{edit: unit.hideWordsOfOnes, erratum: errata.OrOnes},
 		{edit: unit.hideCarriedWords, erratum: errata.MergedCarry},
+		{edit: unit.hideUnsignedFactors, erratum: errata.UnsignedProduct},
+		{edit: unit.hideUnequalLanes, erratum: errata.PackedConstant},
 		{edit: unit.hideDividends, erratum: errata.SelectedDivision},
 		{edit: unit.hideCountedWords, erratum: errata.CountedWords},
 		{edit: unit.widenSaturation, erratum: errata.ShortSaturation},
