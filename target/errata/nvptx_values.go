@@ -19,6 +19,7 @@ const (
 	SignedBitToBfloat ID = "nvptx-signed-bit-to-bfloat"
 	SignedField       ID = "nvptx-signed-field"
 	LongField         ID = "nvptx-long-field"
+	SwappedBytes      ID = "nvptx-swapped-bytes"
 	FloatToBit        ID = "nvptx-float-to-bit"
 	ChosenZero        ID = "nvptx-chosen-zero"
 	PairComparison    ID = "nvptx-pair-comparison"
@@ -106,6 +107,11 @@ func inNVPTXArithmetic() []Erratum {
 		Fault:    "a mask after a signed shift of a long by more than 32 loses the copies of the sign",
 		Upstream: "tryBFE in NVPTXISelDAGToDAG.cpp",
 		Cure:     Cure{Pass: "the field is taken as a signed one, and masked"},
+	}, {
+		ID: SwappedBytes, In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:    "reversed bytes are wrong where only some are used",
+		Upstream: "SimplifyDemandedBits in TargetLowering.cpp",
+		Cure:     Cure{Pass: "`prmt` reverses them"},
 	}, {
 		ID: AbsoluteMinimum, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
 		Fault:    "abs of the least integer becomes an instruction whose result ptxas takes to be positive",

@@ -109,3 +109,23 @@ func (u unit) shiftBeforeMasking() {
 		return b.emit(ir.OpAnd, in.Typ, shift(masked.Operands[0]), shift(masked.Operands[1]))
 	})
 }
+
+// permuteSwappedBytes reverses bytes with prmt. Of the shifts and masks that would do it, some get lost
+// where only part of the result is used.
+func (u unit) permuteSwappedBytes() {
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if !callsIntrinsic(in, "bswap") || in.Typ.Scalar().Bits%32 != 0 {
+			return nil
+		}
+		return b.eachLane(in.Args()[0], func(v ir.Value) ir.Value {
+			t := v.Type()
+			var swapped ir.Value = ir.NewInt(t, 0)
+			for at := 0; at < t.Bits; at += 32 {
+				word := b.resize(b.emit(ir.OpLShr, t, v, ir.NewInt(t, int64(at))), 32, false)
+				word = b.resize(b.call("llvm.nvvm.prmt", ir.I32, word, i32(0), i32(0x0123)), t.Bits, false)
+				swapped = b.emit(ir.OpOr, t, swapped, b.emit(ir.OpShl, t, word, ir.NewInt(t, int64(t.Bits-32-at))))
+			}
+			return swapped
+		})
+	})
+}

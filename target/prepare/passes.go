@@ -133,6 +133,7 @@ func beforeSelection() []pass {
 		{edit: unit.holdLargeValues, erratum: errata.LargeLoad, suspects: unit.hasLargeCopy},
 		{edit: unit.moveInOneSpace, erratum: errata.MoveBetweenSpaces, suspects: unit.hasLargeCopy},
 		{edit: unit.maskGuardedCounts, erratum: errata.GuardedShift, suspects: unit.mayGuardShift},
+		{edit: unit.permuteSwappedBytes, erratum: errata.SwappedBytes},
 		{edit: unit.shiftBeforeMasking, erratum: errata.SignedField},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBit},
 		{edit: unit.extendSignedBits, erratum: errata.SignedBitToBfloat, suspects: unit.hasBfloat},
