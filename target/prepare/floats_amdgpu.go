@@ -63,7 +63,7 @@ func picksCompared(in *ir.Inst) bool {
 	}
 	test := sourceOf(in, 0)
 	isCompared := func(arm ir.Value) bool { return isConstant(arm) || slices.Contains(test.Operands, arm) }
-	return test.Op == ir.OpFCmp && isCompared(in.Operands[1]) && isCompared(in.Operands[2]) && !(isConstant(in.Operands[1]) && isConstant(in.Operands[2]))
+	return test.Op == ir.OpFCmp && isCompared(in.Operands[1]) && isCompared(in.Operands[2]) && (!isConstant(in.Operands[1]) || !isConstant(in.Operands[2]))
 }
 
 // hideNarrowedFloats keeps a product and its conversion to half from becoming v_fma_mix, which adds
