@@ -59,7 +59,7 @@ func checkSteps[T float32 | float64](k kernels, kernel string) {
 	want := eachThread(func(i int32) [10]T {
 		x, y, z := in[i][0], in[i][1], in[i][2]
 		return [10]T{
-			x / y, z / 3, 1 / z, 1 / T(math.Sqrt(float64(x))), T(x*y) + z, T(x*z) - y, T(y*z) - x, x + 1024 - 1024, T(x*3) * 7,
+			x / y, z / 3, 1 / z, 1 / T(math.Sqrt(float64(x))), T(x*y) + z, T(x*z) - y, T(y*z) - x, x + 1024 - 1024, T(x*3) * 7, //nolint:unconvert // they round
 			T(math.FMA(float64(x), float64(y), float64(z))),
 		}
 	})
