@@ -15,6 +15,8 @@ func (u unit) adoptCodeObjectVersion() error {
 		if flag == nil {
 			continue
 		}
+		const override = 4 // libclc 19 names a version of its own, and the functions that read hidden arguments are the supplement's
+		flag.Elems[0] = i32(override)
 		hundreds, _ := ir.IntValue(flag.Elems[2])
 		version := int(hundreds / 100)
 		if version == u.CodeObjectVersion {

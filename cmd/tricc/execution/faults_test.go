@@ -68,7 +68,7 @@ func TestTheInterpreterRefusesWhatItCannotRun(t *testing.T) {
 		{"*out = __builtin_readcyclecounter();", "the interpreter lacks the operand %clock64"},
 		{"out[i + 1] = 1;", "beyond a region of 1"},
 		{`int n[2]; __asm volatile("st.u16 [%0+1], 0;" : : "l"(n));`, "not aligned"},
-		{"*out = *(constant char *)((size_t)out + i);", "nothing is at const address"},
+		{`int n; __asm("ld.const.u32 %0, [%1];" : "=r"(n) : "l"(out)); *out = n;`, "nothing is at const address"},
 		{"if (i == 1) __nvvm_bar_warp_sync(3); else __syncthreads();", "waits for ever"},
 		{"__nvvm_bar_warp_sync(3);", "not in its own mask"},
 	} {
