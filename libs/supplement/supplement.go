@@ -41,7 +41,7 @@ func units() []unit {
 		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/pow_float.cl",
 		"math/remainder.cl", "math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl", "math/pairs.cl",
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
-		"math/fract.cl", "common/saturate.cl", "common/int128.cl",
+		"math/fract.cl", "math/fma.cl", "common/saturate.cl", "common/int128.cl",
 	}
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(

@@ -147,6 +147,11 @@ func inLibraries() []Erratum {
 		Upstream: "clc_fmod.cl",
 		Cure:     Cure{Supplement: "fmod"},
 	}, {
+		ID: "libclc-contracted-argument", In: Libclc, Releases: Releases{From: 23}, Targets: bothGPUs(),
+		Fault:    "a negated product is fused into an fma by 1, though contraction is off",
+		Upstream: "-ffp-contract in libclc/CMakeLists.txt; visitFAdd in InstCombineAddSub.cpp",
+		Cure:     Cure{Supplement: "fma"},
+	}, {
 		ID: "libclc-denormal-power", In: Libclc, Releases: Releases{From: 23}, Targets: nvidia(),
 		Fault:    "pow, powr and pown of floats flush a denormal result",
 		Upstream: "clc_pow_base.inc",

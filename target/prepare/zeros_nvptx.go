@@ -23,13 +23,9 @@ func addsZero(in *ir.Inst) bool {
 
 func hasZero(v ir.Value) bool { return v.Type().Scalar().Kind == ir.FloatKind && anyLane(v, isZero) }
 
-// mayChooseZero reports a module that orders floats against zero, or against a variable that the
-// optimiser may find to be zero. That takes a zero which is stored, returned or passed to the module's own code.
+// mayChooseZero reports a module that orders floats against zero, or against a variable, which the
+// optimiser may find to be zero.
 func (u unit) mayChooseZero() bool {
-	spreadsZero := u.hasInstruction(func(in *ir.Inst) bool {
-		isOwnCall := in.Callee() != nil && in.Callee().Blocks != nil
-		return (in.Op == ir.OpStore || in.Op == ir.OpRet || isOwnCall) && slices.ContainsFunc(in.Operands, hasZero)
-	})
 	return u.hasInstruction(func(in *ir.Inst) bool {
 		if in.Flags.Has(ir.NoSignedZeros) {
 			return false
@@ -47,6 +43,6 @@ func (u unit) mayChooseZero() bool {
 		}
 		// In 0 < x, a tie goes the way that the instruction does.
 		isMinusZero := func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 }
-		return hasZero(y) || anyLane(x, isMinusZero) || spreadsZero && !isConstant(x) && !isConstant(y)
+		return hasZero(y) || anyLane(x, isMinusZero) || !isConstant(x) && !isConstant(y)
 	})
 }
