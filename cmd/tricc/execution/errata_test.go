@@ -34,8 +34,8 @@ func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
 	t.Helper()
 	needed := false
 	for _, release := range slices.Backward(s.releases) {
-		// With -v, go on to show which releases have the fault.
-		if needed && !testing.Verbose() || e.In == errata.LLVM && !e.Releases.Has(release) {
+		// A full sweep goes on, to show which releases have the fault.
+		if needed && !readSettings(t).full || e.In == errata.LLVM && !e.Releases.Has(release) {
 			continue
 		}
 		for _, build := range s.builds {
