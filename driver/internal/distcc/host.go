@@ -32,7 +32,9 @@ func SplitHosts(list string) (entries []string) {
 	for word := range strings.FieldsSeq(list) {
 		follows := false
 		for part := range strings.FieldsFuncSeq(word, func(r rune) bool { return r == ',' }) {
-			if follows && isOption(part) {
+			// Distcc passes over a port or a limit that stands after an option.
+			name, _, _ := strings.Cut(strings.ReplaceAll(part, ":", "/"), "/")
+			if follows && isOption(name) {
 				entries[len(entries)-1] += "," + part
 			} else {
 				entries, follows = append(entries, part), true

@@ -29,6 +29,7 @@ func TestOptionsAreNeverHosts(t *testing.T) {
 	for list, want := range map[string][]string{
 		"a/4,cpp,lzo b,lzo": {"a:3632", "b:3632"}, "a,b,lzo,c/2,": {"a:3632", "b:3632", "c:3632"}, "a,,lzo": {"a:3632"}, "a,down b": {"b:3632"},
 		"a, lzo": {"a:3632", "refused"}, "a ,cpp,lzo": {"a:3632", "refused"}, "a,auth=b,lzo": {"refused"}, "a,Lzo": {"refused"},
+		"a,lzo/4": {"refused"}, "a,cpp,lzo:4000": {"refused"},
 	} {
 		var got []string
 		for _, entry := range SplitHosts(list) {
