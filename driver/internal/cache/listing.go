@@ -42,14 +42,14 @@ func (s *survey) findOtherPaths(code [][]byte) {
 		s.noteRead(s.allFiles())
 		return
 	}
-	for _, spelling := range spellings {
+	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(spellings))) {
 		isOtherPath := func(folder string) bool {
 			path := pathIn(folder, spelling)
 			_, isListed := s.noted[path]
 			_, isRead := s.twins[s.look(path).Identity]
 			return isRead && !isListed
 		}
-		if !s.spellings.has[spelling] && slices.ContainsFunc(s.folders.items, isOtherPath) {
+		if s.mayGoOn() && !s.spellings.has[spelling] && slices.ContainsFunc(s.folders.items, isOtherPath) {
 			s.spellings.add(spelling)
 		}
 	}

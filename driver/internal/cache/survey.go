@@ -159,11 +159,23 @@ func (s *survey) noteRead(paths []string) {
 
 func (s *survey) trySpellings() {
 	// What is found may add spellings of its own.
-	for i := 0; i < len(s.spellings.items); i++ {
+	for i := 0; i < len(s.spellings.items) && s.mayGoOn(); i++ {
 		for _, folder := range s.folders.items {
 			s.try(folder, s.spellings.items[i])
 		}
 	}
+}
+
+// mostPlaces bounds a survey, whose work is the product of its spellings and its folders. A hit would
+// have to look at as many places.
+const mostPlaces = 100_000
+
+// mayGoOn reports that the result may yet be kept.
+func (s *survey) mayGoOn() bool {
+	if len(s.stamps) > mostPlaces {
+		s.refuse(fmt.Errorf("its headers could be shadowed in more than %d places", mostPlaces))
+	}
+	return s.err == nil
 }
 
 // splits yields each way to part a path into a folder, with its slash, and a relative path.

@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -46,7 +47,7 @@ func Sources(job plan.Job, rule []byte, here cache.Workplace) ([]File, error) {
 		}
 	}
 	var files []File
-	var seen []os.FileInfo
+	places := map[stamp.Identity]int{}
 	contents := map[string][]byte{}
 	names := depfile.Prerequisites(string(rule))
 	if job.Stdin != "" {
@@ -57,11 +58,12 @@ func Sources(job plan.Job, rule []byte, here cache.Workplace) ([]File, error) {
 		if strings.HasPrefix(name, headers.Root+"/") {
 			path = here.Locate(plan.Scratch + headers.FlatName(name))
 		}
-		info, err := os.Stat(path)
-		if err != nil || !info.Mode().IsRegular() || !utf8.ValidString(name) {
+		found := stamp.Of(path)
+		if found.Kind != stamp.Regular || !utf8.ValidString(name) {
 			return nil, fmt.Errorf("%s cannot be sent", name)
 		}
-		if twin := slices.IndexFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }); twin >= 0 {
+		twin, isSeen := places[found.Identity]
+		if isSeen {
 			files[twin].Names = append(files[twin].Names, name)
 			continue
 		}
@@ -69,7 +71,8 @@ func Sources(job plan.Job, rule []byte, here cache.Workplace) ([]File, error) {
 		if err != nil {
 			return nil, err
 		}
-		files, seen, contents[name] = append(files, File{[]string{name}, data}), append(seen, info), data
+		places[found.Identity], contents[name] = len(files), data
+		files = append(files, File{[]string{name}, data})
 	}
 	// A worker has other times for the files, and clang looks for an embedded one by the absolute name of its working folder.
 	return files, here.CheckPlain(job, contents)
