@@ -31,7 +31,7 @@ func (d *Driver) recordFingerprint(ctx context.Context, builds []*build) error {
 		_, err := fmt.Fprint(d.options.Stdout, text)
 		return err
 	}
-	path := place.In(d.options.Dir, b.Fingerprint)
+	path := place.Of(d.options.Dir, b.Fingerprint)
 	if !place.IsStream(path) {
 		old, _ := os.ReadFile(path) // publishing reports what is in the way
 		if string(old) == text && !d.isOutrun(path, b.Dependencies) {

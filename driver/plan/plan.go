@@ -30,6 +30,8 @@ type Plan struct {
 	// Reads are the files that went into the plan, or that a job may read, and that are not among the
 	// jobs' Inputs: response files and archives, for example. No output replaces one.
 	Reads []string `json:"reads,omitempty"`
+	// Writes are the files that options for a tool have it write, such as a linker's map. None replaces an input.
+	Writes []string `json:"writes,omitempty"`
 	// Outputs are published together, once every job has succeeded.
 	Outputs []Output `json:"outputs,omitempty"`
 	// Errata are the faults of the tools and libraries that the jobs cure.

@@ -12,8 +12,9 @@ import (
 type Reach struct {
 	// Unknown is the first option that may read or write a file of its own, or "".
 	Unknown string
-	// Named are the parts of all such options that may be the paths of files.
-	Named []string
+	// Named are the parts of all such options that may be the paths of files to read, and Written
+	// those that are known to be the paths of files to write.
+	Named, Written []string
 	// MayListHeaders is set if one of them may ask clang for a depfile.
 	MayListHeaders bool
 	// UsesDir is set if the name of the working folder may be in an output or a message.
@@ -51,12 +52,16 @@ func (r *reachReader) require(known bool, option ...string) {
 		mentions := func(sign string) bool { return strings.Contains(word, sign) }
 		r.reach.MayListHeaders = r.reach.MayListHeaders || slices.ContainsFunc([]string{"-M", "depend", "@", "config"}, mentions)
 		for _, part := range strings.FieldsFunc(word, func(c rune) bool { return c == '=' || c == ',' || c == '@' }) {
-			if strings.ContainsAny(part, "./") && !isListed(namingOptions, r.previous) {
+			switch {
+			case strings.HasPrefix(part, "-X"), part == "-Wl":
+				continue
+			case isListed(writingOptions, r.previous) && !strings.HasPrefix(part, "-"):
+				r.reach.Written = append(r.reach.Written, part)
+			case isListed(namingOptions, r.previous):
+			case strings.ContainsAny(part, "./"), strings.HasSuffix(word, "@"+part):
 				r.reach.Named = append(r.reach.Named, part)
 			}
-			if !strings.HasPrefix(part, "-X") && part != "-Wl" {
-				r.previous = strings.TrimLeft(part, "-")
-			}
+			r.previous = strings.TrimLeft(part, "-")
 		}
 	}
 }
@@ -110,6 +115,11 @@ func isListed(list, option string) bool {
 
 // namingOptions take a file's name, often the output's, and do not open it.
 const namingOptions = `h soname MT MQ main-file-name object-file-name dumpdir dwarf-debug-flags`
+
+// writingOptions take the name of a file that clang or lld then writes.
+const writingOptions = `
+	serialize-diagnostics serialize-diagnostic-file foptimization-record-file opt-record-file fproc-stat-report
+	dependency-file dependency-dot header-include-file stack-usage-file stats-file Map print-archive-stats why-extract`
 
 // These options touch no file. Those of clang also stand for their opposites, such as -fno-builtin.
 const (

@@ -28,10 +28,13 @@ type victim struct {
 }
 
 // Written returns all that a plan writes outside its scratch folder.
-func Written(p *plan.Plan) []plan.Output { return slices.Concat(SavedTemps(p), p.Outputs) }
+func Written(p *plan.Plan) []plan.Output { return slices.Concat(Direct(p), p.Outputs) }
 
-// SavedTemps returns the intermediate files that jobs write straight to the user's folders.
-func SavedTemps(p *plan.Plan) (outputs []plan.Output) {
+// Direct returns the files that jobs write straight to the user's folders, as under -save-temps.
+func Direct(p *plan.Plan) (outputs []plan.Output) {
+	for _, path := range p.Writes {
+		outputs = append(outputs, plan.Output{To: path})
+	}
 	for _, job := range p.Jobs {
 		for _, path := range job.Outputs {
 			if !strings.HasPrefix(path, plan.Scratch) {
@@ -51,7 +54,7 @@ func NewGuard(dir string, outputs []plan.Output) (Guard, error) {
 		if output.To == plan.Stdout {
 			continue
 		}
-		path := In(dir, output.To)
+		path := Of(dir, output.To)
 		switch info, err := os.Stat(path); {
 		case err != nil:
 		case info.IsDir():
@@ -75,11 +78,11 @@ func (g Guard) checkApart(outputs []string) error {
 	}
 	first, byPlace := map[string]string{}, map[string]string{}
 	placeOf := func(output string) string {
-		folder, name := filepath.Split(End(In(g.dir, output)))
+		folder, name := filepath.Split(Of(g.dir, output))
 		return foldCase(filepath.Join(canonical(folder), name))
 	}
 	for _, output := range outputs {
-		name := foldCase(filepath.Base(End(In(g.dir, output))))
+		name := foldCase(filepath.Base(Of(g.dir, output)))
 		namesake, isTaken := first[name]
 		if !isTaken {
 			first[name] = output
@@ -122,7 +125,7 @@ func (g Guard) Spare(inputs ...string) error {
 // CheckMarks fails if an output that may replace only tricc's own files would replace another.
 func CheckMarks(dir string, outputs []plan.Output) error {
 	for _, output := range outputs {
-		path := In(dir, output.To)
+		path := Of(dir, output.To)
 		if output.Marks == nil || output.To == plan.Stdout || IsStream(path) {
 			continue
 		}

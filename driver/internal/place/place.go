@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -15,6 +16,15 @@ func In(dir, path string) string {
 		return path
 	}
 	return dir + string(filepath.Separator) + path
+}
+
+// Of returns where an output goes whose name starts from dir: a stream, or the file at the end of its links.
+func Of(dir, output string) string {
+	path := In(dir, output)
+	if IsStream(path) {
+		return path
+	}
+	return end(path)
 }
 
 // IsStream reports a path that must be written through, never replaced.
@@ -28,11 +38,15 @@ func IsStream(path string) bool {
 
 // isInherited reports a path to whatever the shell has opened, which may be a regular file.
 func isInherited(path string) bool {
-	return path == "/dev/stdout" || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/")
+	// Other paths there lead to ordinary files, such as Bazel's /proc/self/cwd/k.spv.
+	return slices.ContainsFunc([]string{"/dev/stdout", "/dev/stderr", "/dev/fd/*", "/proc/*/fd/*"}, func(pattern string) bool {
+		matches, _ := filepath.Match(pattern, path)
+		return matches
+	})
 }
 
-// End follows symbolic links, also to a file that does not exist yet. It is safe to clean the result.
-func End(path string) string {
+// end follows symbolic links, also to a file that does not exist yet. It is safe to clean the result.
+func end(path string) string {
 	const mostLinks = 40
 	for range mostLinks {
 		next, err := os.Readlink(path)

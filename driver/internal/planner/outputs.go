@@ -19,6 +19,15 @@ func (p *planner) publish(from, to string) {
 	p.plan.Outputs = append(p.plan.Outputs, plan.Output{From: from, To: to, MakeFolder: inOutputDir})
 }
 
+// inOutputDir keeps a ".." in the folder's path, since it may follow a link.
+func (p *planner) inOutputDir(name string) string {
+	folder := p.Offload.OutputDir
+	if strings.Contains(folder, "/..") {
+		return strings.TrimSuffix(folder, "/") + "/" + name
+	}
+	return filepath.Join(folder, name)
+}
+
 // publishTrace names the trace after the last output, as clang does.
 func (p *planner) publishTrace() {
 	if !p.TimeTrace {
@@ -78,7 +87,7 @@ func (p *planner) checkName(output string, format target.Format) error {
 
 // namedFiles are those that the command line gives, or may give.
 func (p *planner) namedFiles() []string {
-	paths := slices.Concat(p.ResponseFiles, p.Reach.Named)
+	paths := slices.Concat(p.ResponseFiles, p.Reach.Named, p.Reach.ForcedHeaders)
 	for _, in := range p.Files {
 		if in.file != "" {
 			paths = append(paths, in.file)
@@ -92,7 +101,15 @@ func (p *planner) namedFiles() []string {
 	return paths
 }
 
+// readByTools returns the files that options for the tools name, such as a linker's script.
+func (p *planner) readByTools() []string {
+	return slices.DeleteFunc(slices.Clone(p.Reach.Named), func(path string) bool {
+		info, err := os.Stat(place.In(p.Dir, path))
+		return err != nil || !info.Mode().IsRegular()
+	})
+}
+
 // isStream reports an output that has no folder in which other files could go beside it.
 func (p *planner) isStream(output string) bool {
-	return output == plan.Stdout || output != "" && place.IsStream(place.In(p.Dir, output))
+	return output == plan.Stdout || output != "" && place.IsStream(place.Of(p.Dir, output))
 }

@@ -42,6 +42,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p.libraries = nil
 	p.plan.Warnings = append(p.plan.Warnings, r.Warnings...)
 	p.plan.Reads = append(p.plan.Reads, p.namedFiles()...)
+	p.plan.Writes = append(p.plan.Writes, r.Reach.Written...)
 	p.noteErrata(tc.Errata)
 	switch {
 	case !p.checkFlavours():
@@ -70,7 +71,7 @@ func (b *Builder) Plan() (*plan.Plan, error) {
 		return nil, p.err
 	}
 	p.plan.Reads = distinct(slices.Concat(p.plan.Reads, p.found))
-	p.plan.Warnings = distinct(p.plan.Warnings)
+	p.plan.Writes, p.plan.Warnings = distinct(p.plan.Writes), distinct(p.plan.Warnings)
 	if p.Quiet {
 		p.plan.Warnings = nil
 	}
@@ -95,7 +96,7 @@ func (p *planner) outputFor(input, extension string) string {
 	case p.Offload.Packs():
 		return stem(input) + "." + p.Label + extension // for messages only
 	}
-	return filepath.Join(p.Offload.OutputDir, stem(input)+"."+p.Label+extension)
+	return p.inOutputDir(stem(input) + "." + p.Label + extension)
 }
 
 // deliver publishes the artifacts of all targets, with one rule for make.
@@ -112,7 +113,7 @@ func (p *planner) deliver() {
 			all := *p.Command
 			p.Command, all.Dependencies.Targets = &all, targets
 		}
-		p.publishDependencies(filepath.Join(o.OutputDir, stem(first)+".d"), p.Files...)
+		p.publishDependencies(p.inOutputDir(stem(first)+".d"), p.Files...)
 		for _, a := range p.artifacts {
 			p.publish(a.path, a.output)
 		}
@@ -120,7 +121,7 @@ func (p *planner) deliver() {
 	}
 
 	extension := "." + cmp.Or(o.Container, strings.Replace(o.Embed, "c", "h", 1))
-	output := cmp.Or(p.Output, filepath.Join(o.OutputDir, stem(first)+extension))
+	output := cmp.Or(p.Output, p.inOutputDir(stem(first)+extension))
 	var pass passes.Pass = &passes.Bundle{Images: images, Container: o.Container}
 	if o.Embed != "" {
 		name := stem(output)

@@ -128,7 +128,7 @@ func (p *planner) publishRule(output, file string, inputs []Input) {
 	d := p.Dependencies
 	rule := &passes.Depfile{Dir: depfile.Word(p.Dir), Targets: d.Targets, Others: depfile.Words(p.found), Phony: d.Phony, List: d.List}
 	if p.Mode != command.ListDependencies {
-		rule.Others = append(rule.Others, depfile.Words(p.SettingsFiles)...)
+		rule.Others = append(rule.Others, depfile.Words(slices.Concat(p.SettingsFiles, p.readByTools()))...)
 	}
 	if rule.Targets == nil {
 		rule.Targets = []depfile.Target{{Name: depfile.Word(output)}}

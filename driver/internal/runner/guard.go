@@ -43,8 +43,8 @@ func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error)
 	if err := guard.Spare(slices.DeleteFunc(reads, func(path string) bool { return path == "" })...); err != nil {
 		return guard, err
 	}
-	temps, _ := place.NewGuard(p.Dir, place.SavedTemps(p)) // they have just passed
-	if unlisted || !temps.IsIdle() {
+	direct, _ := place.NewGuard(p.Dir, place.Direct(p)) // they have just passed
+	if unlisted || !direct.IsIdle() {
 		headers, err := HeadersOf(ctx, p, r.Env)
 		if err := cmp.Or(err, guard.Spare(headers...)); err != nil {
 			return guard, err

@@ -35,6 +35,7 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 			scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{"-E", "-MF", list(n, ".d"), "-o", list(n, ".out")})})
 			continue
 		}
+		job.Args = discarding(job.Args, p.Writes)
 		// The rule also has what __has_include and #embed found, but a missing header or a crash
 		// leaves none. The log is written line by line.
 		scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{
@@ -55,4 +56,16 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 		}
 	}
 	return slices.Compact(slices.Sorted(slices.Values(headers))), context.Cause(ctx)
+}
+
+// discarding returns options that name the null device in place of some files, which may be headers too.
+func discarding(options, files []string) []string {
+	return each(options, func(word string) string {
+		for _, file := range files {
+			if word == file || strings.HasSuffix(word, "="+file) {
+				return strings.TrimSuffix(word, file) + os.DevNull
+			}
+		}
+		return word
+	})
 }

@@ -60,7 +60,7 @@ func (r run) stage(read cache.Reader) (d delivery, err error) {
 		if err != nil {
 			return d, err
 		}
-		path := r.path(output.To)
+		path := place.Of(r.Dir, output.To)
 		if output.To == plan.Stdout || place.IsStream(path) {
 			d.streams = append(d.streams, stream{output.To, data})
 			continue
@@ -69,7 +69,7 @@ func (r run) stage(read cache.Reader) (d delivery, err error) {
 			err = d.makeFolder(filepath.Dir(path))
 		}
 		if err == nil {
-			err = r.stageFile(&d, move{to: place.End(path), name: output.To}, data)
+			err = r.stageFile(&d, move{to: path, name: output.To}, data)
 		}
 		if err != nil {
 			return d, cannotWrite(output.To, err)
@@ -143,7 +143,7 @@ func (r run) deliver(ctx context.Context, d delivery, rename func(from, to strin
 	for _, s := range d.streams {
 		err := Await(ctx, func() (err error) {
 			if s.name != plan.Stdout {
-				return write(r.path(s.name), os.O_APPEND, s.data)
+				return write(place.Of(r.Dir, s.name), os.O_APPEND, s.data)
 			}
 			_, err = r.Stdout.Write(s.data)
 			return err
