@@ -96,7 +96,7 @@ tricc.share = $(if $(strip $(foreach flag,n q t,$(findstring $(flag),$(firstword
 
 define tricc.recipe
 @mkdir -p $(call tricc.words,$(@D) $(tricc.state)) && printf %s $(call tricc.quote,$(value tricc.state.$(tricc.record))) >$(call tricc.words,$(tricc.record).command)
-$(tricc.share)$(tricc.command) -MMD -MP $(call tricc.words,-MF $(tricc.record).d -MQ $(tricc.record).command -MJ $(tricc.record).json)
+$(tricc.share)$(tricc.command) -MD -MP $(call tricc.words,-MF $(tricc.record).d -MQ $(tricc.record).command -MJ $(tricc.record).json)
 endef
 
 $(tricc.state)/%.command:

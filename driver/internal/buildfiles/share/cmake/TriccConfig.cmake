@@ -137,7 +137,7 @@ function(_tricc_add_command file)
   if(CMAKE_GENERATOR MATCHES "Ninja")
     set(checking "Checking ${file}")
   endif()
-  set(command Tricc::tricc ${ARGN} ${options} ${sources} -o "${output}" -MMD --depfile-format=list -MF "${output}.list")
+  set(command Tricc::tricc ${ARGN} ${options} ${sources} -o "${output}" -MD --depfile-format=list -MF "${output}.list")
   # Settings come from the environment and from files that may not exist yet, so every build asks tricc
   # whether anything has changed. That covers the headers too, as CMake garbles odd paths in a DEPFILE.
   set(always "${CMAKE_CURRENT_BINARY_DIR}/${name}.tricc/${file}.always")
