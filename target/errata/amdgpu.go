@@ -18,6 +18,7 @@ const (
 	ZeroMinus        ID = "amdgpu-zero-minus"
 	UnsignedProduct  ID = "amdgpu-unsigned-product"
 	PackedConstant   ID = "amdgpu-packed-constant"
+	NarrowCount      ID = "amdgpu-narrow-count"
 	TiedZeros        ID = "amdgpu-tied-zeros"
 	NarrowedProduct  ID = "amdgpu-narrowed-product"
 	NarrowedSign     ID = "amdgpu-narrowed-sign"
@@ -106,6 +107,11 @@ func inAMDGPU() []Erratum {
 		Fault:    "a uniform 64-bit `clz` or `ctz` stops at 31",
 		Upstream: "llvm-project 216707",
 		Cure:     Cure{Pass: "the operand is made divergent"},
+	}, {
+		ID: NarrowCount, In: LLVM, Targets: amd(),
+		Fault:    "`x ? clz(x) : -1` of a byte or a short counts the zeros of a whole word",
+		Upstream: "getFFBX_U32 in AMDGPUISelLowering.cpp",
+		Cure:     Cure{Pass: "a fence follows the count"},
 	}, {
 		ID: ShortSaturation, In: LLVM, Releases: Releases{From: 23}, Targets: amdBefore(11),
 		Fault:    "a float that is clamped to a short always gives one of the limits",

@@ -6,6 +6,8 @@ import "github.com/tricc/tricc/target"
 const (
 	UnionPadding     ID = "union-padding"
 	ConvertedChoice  ID = "converted-choice"
+	TemporarySpace   ID = "clang-temporary-space"
+	NullArray        ID = "clang-null-array"
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
@@ -36,6 +38,16 @@ func inClang() []Erratum {
 		Fault:    "the same for a function of a device library, which has been compiled to demand a value",
 		Upstream: "llvm/lib/Transforms/Utils/SimplifyCFG.cpp",
 		Cure:     Cure{Pass: "the libraries lose the attribute noundef"},
+	}, {
+		ID: TemporarySpace, In: LLVM, Releases: Releases{From: 23}, Targets: kernelTargets(),
+		Fault:    "a swizzle of `__builtin_shufflevector` goes through a temporary that is addressed as global or local memory",
+		Upstream: "CreateMemTemp in CGExpr.cpp",
+		Cure:     Cure{Pass: "the temporary stays private"},
+	}, {
+		ID: NullArray, In: LLVM, Targets: amd(),
+		Fault:    "an array of local or private pointers is initialised to address 0, which is not null",
+		Upstream: "isZeroInitializable in CodeGenTypes.cpp",
+		Cure:     Cure{Pass: "it is filled with nulls"},
 	}, {
 		ID: LinksOnlySources, In: LLVM, Releases: Releases{Fixed: 17}, Targets: bothGPUs(),
 		Fault:    "clang links libraries only into what it has compiled from source",

@@ -12,6 +12,10 @@ const (
 	BytePairArgument  ID = "nvptx-byte-pair-argument"
 	BitVectorArgument ID = "nvptx-bit-vector-argument"
 	EmptyArgument     ID = "nvptx-empty-argument"
+	OddArgument       ID = "nvptx-odd-argument"
+	NegativeOffset    ID = "nvptx-negative-offset"
+	CommentBytes      ID = "nvptx-comment-bytes"
+	LocalTable        ID = "nvptx-local-table"
 	GuardedShift      ID = "nvptx-guarded-shift"
 	WideShift         ID = "nvptx-wide-shift"
 	AbsoluteMinimum   ID = "nvptx-absolute-minimum"
@@ -83,6 +87,26 @@ func inNVPTXCopies() []Erratum {
 		Fault:    "an empty struct of C, as an argument or a result, gives PTX that does not assemble",
 		Upstream: "llvm/lib/Target/NVPTX/NVPTXAsmPrinter.cpp",
 		Cure:     Cure{Pass: "it travels as one byte"},
+	}, {
+		ID: OddArgument, In: LLVM, Targets: nvidia(),
+		Fault:    "a kernel's parameter of an odd width, such as `_BitInt(33)`, gets a type that PTX lacks",
+		Upstream: "llvm/lib/Target/NVPTX/NVPTXAsmPrinter.cpp",
+		Cure:     Cure{Pass: "it travels as plain words"},
+	}, {
+		ID: NegativeOffset, In: LLVM, Targets: nvidia(),
+		Fault:    "an initial value that points before a variable is written as `x-4`, which ptxas refuses",
+		Upstream: "printMCExpr in NVPTXAsmPrinter.cpp",
+		Cure:     Cure{Pass: "it becomes `x+-4`"},
+	}, {
+		ID: LocalTable, In: LLVM, Targets: nvidia(),
+		Fault:    "a switch among local arrays becomes a table of their addresses, which PTX cannot hold",
+		Upstream: "validLookupTableConstant in SimplifyCFG.cpp",
+		Cure:     Cure{Pass: "switches stay branches where the module passes such an address around"},
+	}, {
+		ID: CommentBytes, In: LLVM, Targets: nvidia(),
+		Fault:    "with -g, comments quote a source's path, and ptxas refuses any byte that is not ASCII",
+		Upstream: "emitDwarfLocDirective in MCAsmStreamer.cpp",
+		Cure:     Cure{Pass: "such characters become `?`"},
 	}}
 }
 

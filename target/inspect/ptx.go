@@ -17,6 +17,8 @@ type ptxReader struct {
 	entries  []*node // one for each kernel
 	// constants is the size of their bank so far.
 	constants size
+	// addressed uses each function whose address is taken. For ptxas, whoever has one may call them all.
+	addressed node
 }
 
 type ptxSymbol struct {
@@ -157,6 +159,16 @@ func (r *ptxReader) symbol(name string) *ptxSymbol {
 	return s
 }
 
+// takeAddress reports whether a name is a function's.
+func (r *ptxReader) takeAddress(name []byte) bool {
+	s := r.symbols[string(name)]
+	if s == nil || !s.isFunction {
+		return false
+	}
+	r.addressed.use(&s.node)
+	return true
+}
+
 func (r *ptxReader) define(linkage ptxLinkage, name string) {
 	r.symbol(name).defined = true
 	if linkage != "" {
@@ -170,6 +182,9 @@ func (r *ptxReader) addVariable(linkage ptxLinkage, v ptxVariable) {
 	}
 	if s := r.symbol(v.name); v.space == ".shared" {
 		s.local, s.shared = v.size(), []ptxPlacement{{r.Pos, v.shape()}}
+	}
+	if v.hasFunction {
+		r.symbol(v.name).use(&r.addressed)
 	}
 	if linkage == ".extern" {
 		return

@@ -33,17 +33,18 @@ func (r *ptxReader) readBody(n *node) {
 			r.readVariables(token, func(v ptxVariable) { n.frame = n.frame.plus(v.size()) })
 		case ".callprototype", ".calltargets":
 			n.callsIndirectly = true
+			n.use(&r.addressed)
 			r.SkipStatement()
 		default:
 			n.grows = n.grows || string(token) == "alloca"
-			r.readOperands(n)
+			r.readOperands(n, string(token) == "call")
 		}
 	}
 }
 
 // readOperands moves past the rest of an instruction, or the colon of a label. Nearly all of a
 // program is read here, so it forms tokens only of names.
-func (r *ptxReader) readOperands(n *node) {
+func (r *ptxReader) readOperands(n *node, isCall bool) {
 	if next := bytes.TrimLeft(r.Text[r.Pos:], " \t"); len(next) > 0 && next[0] == ':' {
 		r.Pos = len(r.Text) - len(next) + 1
 		return
@@ -59,8 +60,11 @@ func (r *ptxReader) readOperands(n *node) {
 			r.SkipCommentOrString(c)
 			r.Pos, c = r.Pos-1, ' '
 		case (previous <= ' ' || previous == ',' || previous == '[' || previous == '(') && ptxscan.IsNameByte(c) && !ptxscan.IsDigit(c):
-			if s := r.symbols[string(r.Token())]; s != nil {
-				n.use(&s.node)
+			if name := r.Token(); r.symbols[string(name)] != nil {
+				n.use(&r.symbols[string(name)].node)
+				if !isCall && r.takeAddress(name) {
+					n.use(&r.addressed)
+				}
 			}
 			r.Pos--
 		}

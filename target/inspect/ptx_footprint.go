@@ -8,7 +8,7 @@ type Footprint struct {
 	Program *Program
 	// Constants is the size of the constant bank.
 	Constants int64
-	// Shared is the static shared memory of each kernel, without any that only an indirect call reaches.
+	// Shared is the static shared memory of each kernel.
 	Shared map[string]int64
 }
 

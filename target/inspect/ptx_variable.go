@@ -22,6 +22,7 @@ type ptxVariable struct {
 	lanes               size
 	align, pointeeAlign size // 0 if not stated
 	isArray, unsized    bool
+	hasFunction         bool // in its initial value
 }
 
 // readVariables reads a declaration that starts with token, up to its semicolon.
@@ -31,7 +32,7 @@ func (r *ptxReader) readVariables(token []byte, visit func(ptxVariable)) {
 	for ptxscan.IsName(token) {
 		v := common
 		if token = r.readDeclarator(&v, token); string(token) == "=" {
-			token = r.skipInitialiser()
+			token = r.readInitialiser(&v)
 		}
 		if visit(v); string(token) != "," {
 			break
@@ -85,16 +86,25 @@ func (r *ptxReader) readDeclarator(v *ptxVariable, name []byte) []byte {
 	}
 }
 
-// skipInitialiser returns the token that ends it.
-func (r *ptxReader) skipInitialiser() []byte {
-	for {
+// readInitialiser notes the functions whose address it has, and returns the token that ends it.
+func (r *ptxReader) readInitialiser(v *ptxVariable) []byte {
+	for depth := 0; ; {
 		switch token := r.Token(); string(token) {
-		case "", ",", ";", "}", ")":
+		case "", ";":
 			return token
-		case "{":
-			r.SkipNested('{', '}')
-		case "(":
-			r.SkipNested('(', ')')
+		case "{", "(":
+			depth++
+		case ",", "}", ")":
+			if depth == 0 {
+				return token
+			}
+			if token[0] != ',' {
+				depth--
+			}
+		default:
+			if ptxscan.IsName(token) && r.takeAddress(token) {
+				v.hasFunction = true
+			}
 		}
 	}
 }

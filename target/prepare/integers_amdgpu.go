@@ -157,3 +157,11 @@ func (u unit) hideCountedWords() {
 		return nil
 	})
 }
+
+// hideNarrowCounts keeps x ? clz(x) : -1 of a byte or a short from becoming a count over the whole word.
+func (u unit) hideNarrowCounts() {
+	u.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		count := sourceOf(in, operand)
+		return callsIntrinsic(count, "ctlz") && count.Typ.Scalar().Bits < 32
+	})
+}

@@ -29,6 +29,7 @@ func exactFunctions() map[string]int {
 // of __builtin_sin, and from other compilers' IR. The optimiser makes none of it from anything else.
 func (u unit) callExactMathematics() {
 	exact := exactFunctions()
+	defer u.dropUnusedDeclarations() // which, without the optimiser, AMD's linker would want defined
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
 		name, operands := u.mathematicsIn(in, exact)
 		if len(operands) == 0 || operands[0].Type().Scalar().Kind != ir.FloatKind || operands[0].Type().Scalar().Bits > 64 {
@@ -59,6 +60,17 @@ func (u unit) callExactMathematics() {
 		}
 		return nil
 	})
+}
+
+func (u unit) dropUnusedDeclarations() {
+	used := map[*ir.Function]bool{}
+	u.Rewrite(func(v ir.Value) ir.Value {
+		if fn, ok := v.(*ir.Function); ok {
+			used[fn] = true
+		}
+		return v
+	})
+	u.Functions = slices.DeleteFunc(u.Functions, func(fn *ir.Function) bool { return fn.Blocks == nil && !used[fn] })
 }
 
 // mathematicsIn returns the name and the operands of frem, of an intrinsic, or of a function of C that nothing defines.

@@ -35,6 +35,9 @@ func (u unit) noteNeeds() {
 		case ir.OpCmpXchg, ir.OpAtomicRMW:
 			if in.Operands[1].Type().Bits == 128 {
 				needs.Require(triples.Version{Major: 8, Minor: 3})
+				if in.Scope == "" {
+					needs.Require(triples.Version{Major: 8, Minor: 4}) // for .sys
+				}
 			}
 		case ir.OpCall, ir.OpCallBr:
 			if asm, ok := in.Operands[0].(*ir.Asm); ok && strings.TrimSpace(asm.Text) != "" && !strings.HasSuffix(asm.Text, ownAssembly) {

@@ -37,6 +37,9 @@ func (p pass) step(u unit) error {
 func beforeOptimising() []pass {
 	return []pass{
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU}, // or LLVM would, into records that are misread
+		{edit: unit.avoidLocalTables, erratum: errata.LocalTable, needs: hasLocalVariables},
+		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
+		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 	}
@@ -55,7 +58,7 @@ func beforePruning(text string, o Options) (string, error) {
 	if o.Lower && strings.Contains(text, "@"+interpret.ConstructorList) {
 		steps = append(steps, func(u unit) error { return interpret.Constructors(u.Module, u.Target) })
 	}
-	if o.Target.Family == target.SPIRV && strings.Contains(text, initializerPrefix) && strings.Contains(text, " addrspace(1) global ") {
+	if mayCopyAddresses(text, o.Target) {
 		steps = append(steps, unit.storeInitialAddresses)
 	}
 	if steps == nil {
@@ -73,6 +76,7 @@ func beforeLinking() []pass {
 		{run: unit.lowerPrintfForNVIDIA, family: target.NVPTX},
 		{run: unit.checkWorkGroups, gpus: true},
 		{run: unit.checkSubGroups, gpus: true},
+		{run: unit.checkInitialAddresses, gpus: true},
 		{edit: unit.callExactMathematics, gpus: true},
 		{edit: unit.callWideArithmetic, gpus: true},
 		{run: unit.spellNames, family: target.NVPTX},
@@ -85,6 +89,9 @@ func beforeLinking() []pass {
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
+		{edit: unit.avoidLocalTables, erratum: errata.LocalTable, needs: hasLocalVariables},
+		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
+		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
@@ -96,6 +103,7 @@ func beforeLinking() []pass {
 		{edit: unit.copyBytePairsAsWords, erratum: errata.BytePairArgument},
 		{edit: unit.passBitVectorsAsWords, erratum: errata.BitVectorArgument},
 		{edit: unit.passEmptyAsByte, erratum: errata.EmptyArgument},
+		{edit: unit.passOddIntegersAsWords, erratum: errata.OddArgument},
 		{run: unit.fillVariables, erratum: errata.PaddedVariable},
 		{run: unit.avoidFloatSplats, erratum: errata.FloatSplat},
 		{edit: unit.truncateToBits, erratum: errata.FloatToBit},
@@ -116,6 +124,7 @@ func beforeSelection() []pass {
 		{edit: unit.hideUnequalLanes, erratum: errata.PackedConstant},
 		{edit: unit.hideDividends, erratum: errata.SelectedDivision},
 		{edit: unit.hideCountedWords, erratum: errata.CountedWords},
+		{edit: unit.hideNarrowCounts, erratum: errata.NarrowCount},
 		{edit: unit.widenSaturation, erratum: errata.ShortSaturation},
 		{edit: unit.hideTiedZeros, erratum: errata.TiedZeros},
 		{edit: unit.hideAddedZeros, erratum: errata.ZeroMinus},

@@ -2,6 +2,7 @@ package prepare
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -16,7 +17,13 @@ func Resume(machineIR string, o Options) (string, error) {
 	if !begun || !ended {
 		return "", errors.New("the machine IR that the compiler wrote is not whole; is the disk full?")
 	}
-	return runPasses(document, o, beforeSelection())
+	cured, err := runPasses(document, o, beforeSelection())
+	if errors.Is(err, errUnreadable) {
+		// It was readable before. LLVM's foldBinOpIntoSelect does this, and may carry between the lanes.
+		return "", fmt.Errorf("%w\nLLVM's code generator wrote that, as it does for arithmetic on a choice between two constant vectors "+
+			"that is reinterpreted with other lanes; keep such a choice in a volatile variable", err)
+	}
+	return cured, err
 }
 
 // noteSuspects lists the errata for which the code generator must be paused.

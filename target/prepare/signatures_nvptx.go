@@ -37,6 +37,13 @@ func (u unit) passBitVectorsAsWords() {
 	u.passAsWords(func(t *ir.Type) bool { return hasPart(t, isBitVector) })
 }
 
+// passOddIntegersAsWords is for widths such as that of _BitInt(33), which a kernel's parameter would keep.
+func (u unit) passOddIntegersAsWords() {
+	u.passAsWords(func(t *ir.Type) bool {
+		return t.Kind == ir.IntKind && t != ir.I1 && int64(t.Bits) != 8*u.Layout.Size(t)
+	})
+}
+
 // passEmptyAsByte gives C's empty structs the byte that they have in C++, as PTX has no parameter of size 0.
 func (u unit) passEmptyAsByte() {
 	isEmpty := func(t *ir.Type) bool { return t.IsAggregate() && u.Layout.Size(t) == 0 }

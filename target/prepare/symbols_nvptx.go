@@ -47,7 +47,9 @@ func (u unit) spellNames() error {
 }
 
 // ptxKeywords look like names, and ptxas takes them for none.
-func ptxKeywords() []string { return []string{"_", "$", "WARP_SZ", "function_name", "inlined_at"} }
+func ptxKeywords() []string {
+	return []string{"_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"}
+}
 
 // ptxSpelling returns a name as it is, if PTX allows that.
 func ptxSpelling(name string) string {

@@ -10,6 +10,8 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
+var errUnreadable = errors.New("its IR has something that no GPU runs")
+
 // rewrite parses a module, changes it step by step, and prints it.
 func rewrite(text string, o Options, steps ...func(unit) error) (string, error) {
 	parsed, err := ir.Parse(text)
@@ -17,7 +19,7 @@ func rewrite(text string, o Options, steps ...func(unit) error) (string, error) 
 		return "", err
 	}
 	if err != nil {
-		return "", fmt.Errorf("its IR has something that no GPU runs: %w", err)
+		return "", fmt.Errorf("%w: %w", errUnreadable, err)
 	}
 	for _, step := range steps {
 		if err := step(unit{parsed, o, &functionIndex{byName: map[string]*ir.Function{}}}); err != nil {

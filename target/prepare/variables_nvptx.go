@@ -36,10 +36,9 @@ func (u unit) fillVariables() error {
 // avoidFloatSplats keeps vectors of equal floats, for which zeros would be written, out of arrays and structs.
 func (u unit) avoidFloatSplats() error {
 	// The optimiser makes a table from a switch that chooses among vectors which fit a register.
-	// Inlining hands the attribute on.
 	for fn, in := range u.instructions() {
-		if t := in.Typ; t.Lanes() == 2 && t.Elem.Kind == ir.FloatKind && !fn.Attrs.Has("no-jump-tables") {
-			fn.Attrs = fn.Attrs.With(ir.Attr{Key: "no-jump-tables", Value: "true", Quoted: true})
+		if t := in.Typ; t.Lanes() == 2 && t.Elem.Kind == ir.FloatKind {
+			forbidTables(fn)
 		}
 	}
 	return u.retypeVariables(func(t *ir.Type) *ir.Type {

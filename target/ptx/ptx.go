@@ -50,6 +50,8 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 	}
 	m := &module{o, needs, footprint, text}
 	m.cureErrata()
+	m.addNegativeOffsets()
+	m.keepToASCII()
 	m.closeCycles()
 	m.moveConstants()
 	m.keepNulls() // after the constants have found their place

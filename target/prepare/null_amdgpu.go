@@ -1,0 +1,113 @@
+package prepare
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/llvm"
+)
+
+func mayHaveNarrowPointerArray(text string) bool {
+	return strings.Contains(text, " x ptr addrspace(3)]") || strings.Contains(text, " x ptr addrspace(5)]")
+}
+
+// fillNullArrays gives arrays of local and private pointers their null, which on AMD is -1. Clang
+// clears them to 0.
+func (u unit) fillNullArrays() {
+	f := nullFiller{u, map[*ir.Type]ir.Value{}}
+	for _, g := range u.Globals {
+		g.Init = f.filled(g.Init)
+	}
+	sources := map[*ir.Type]*ir.Global{}
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if !callsIntrinsic(in, "memset") {
+			return nil
+		}
+		args := in.Args()
+		t := objectAt(args[0])
+		filler, isKnown := ir.IntValue(args[1])
+		size, _ := ir.IntValue(args[2])
+		if t == nil || !isKnown || filler != 0 || size != u.Layout.Size(t) || !f.hasArray(t) {
+			return nil
+		}
+		if sources[t] == nil {
+			g := u.AddGlobal("", t, u.Target.Spaces.Constant)
+			g.Init, g.Constant, g.Linkage, g.Align = f.null(t), true, llvm.Private, u.Layout.Align(t)
+			sources[t] = g
+		}
+		return b.call(ir.IntrinsicName("memcpy", args[0].Type(), sources[t].Type(), args[2].Type()), ir.Void, args[0], sources[t], args[2], args[3])
+	})
+}
+
+// objectAt returns the type of what an address points to, where unoptimised IR shows it.
+func objectAt(address ir.Value) *ir.Type {
+	switch v := address.(type) {
+	case *ir.Param:
+		return v.Attrs.Type("sret")
+	case *ir.Inst:
+		switch v.Op {
+		case ir.OpAlloca:
+			return v.Elem
+		case ir.OpAddrSpaceCast:
+			return objectAt(v.Operands[0])
+		case ir.OpPhi: // a loop over the elements of an array
+			if first := sourceOf(v, 0); first.Op == ir.OpGetElementPtr {
+				return objectAt(first)
+			}
+		case ir.OpGetElementPtr:
+			t := v.Elem
+			for _, index := range v.Operands[min(2, len(v.Operands)):] {
+				field, _ := ir.FieldIndex(index)
+				t = t.Member(field)
+			}
+			return t
+		}
+	}
+	return nil
+}
+
+type nullFiller struct {
+	unit
+	nulls map[*ir.Type]ir.Value
+}
+
+func (f nullFiller) isNarrow(t *ir.Type) bool {
+	return t.Kind == ir.PointerKind && (t.Space == f.Target.Spaces.Local || t.Space == f.Target.Spaces.Private)
+}
+
+func (f nullFiller) hasArray(t *ir.Type) bool {
+	return hasPart(t, func(part *ir.Type) bool { return part.Kind == ir.ArrayKind && f.isNarrow(part.Elem) })
+}
+
+// filled returns an initial value with nulls in each array that is all zeros.
+func (f nullFiller) filled(v ir.Value) ir.Value {
+	c, ok := v.(*ir.Const)
+	switch {
+	case !ok || !f.hasArray(c.Typ):
+		return v
+	case c.Kind == ir.ConstZero:
+		return f.null(c.Typ)
+	}
+	for i, member := range c.Elems {
+		c.Elems[i] = f.filled(member)
+	}
+	return c
+}
+
+// null returns the value that C gives to an object with no initialiser.
+func (f nullFiller) null(t *ir.Type) ir.Value {
+	switch {
+	case f.isNarrow(t):
+		return ir.NewExpr(cast(ir.OpAddrSpaceCast, ir.NewZero(f.generic()), t))
+	case !hasPart(t, f.isNarrow):
+		return ir.NewZero(t)
+	case t.Kind == ir.ArrayKind:
+		return ir.NewAggregate(t, slices.Repeat([]ir.Value{f.null(t.Elem)}, t.Len)...)
+	}
+	fields := make([]ir.Value, len(t.Fields))
+	for i, field := range t.Fields {
+		fields[i] = f.null(field)
+	}
+	return ir.NewAggregate(t, fields...)
+}

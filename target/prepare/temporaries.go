@@ -1,0 +1,33 @@
+package prepare
+
+import (
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+func castsAddresses(text string) bool { return strings.Contains(text, " = addrspacecast ") }
+
+// keepTemporariesPrivate undoes the cast of a temporary to the address space that its value was read
+// from. No source can ask for such a cast, and an access through it misses the temporary.
+func (u unit) keepTemporariesPrivate() {
+	isMiscast := func(v ir.Value) bool {
+		in, ok := v.(*ir.Inst)
+		return ok && in.Op == ir.OpAddrSpaceCast && in.Typ.Space != u.Target.Spaces.Generic && sourceOf(in, 0).Op == ir.OpAlloca
+	}
+	// Only a load or a store takes an address in any space.
+	needsItsType := map[ir.Value]bool{}
+	for _, in := range u.instructions() {
+		for i, operand := range in.Operands {
+			if isMiscast(operand) && in.Op != ir.OpLoad && (in.Op != ir.OpStore || i == 0) {
+				needsItsType[operand] = true
+			}
+		}
+	}
+	u.expand(func(_ builder, in *ir.Inst) ir.Value {
+		if isMiscast(in) && !needsItsType[in] {
+			return in.Operands[0]
+		}
+		return nil
+	})
+}
