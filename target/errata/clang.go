@@ -8,6 +8,7 @@ const (
 	ConvertedChoice  ID = "converted-choice"
 	TemporarySpace   ID = "clang-temporary-space"
 	NullArray        ID = "clang-null-array"
+	RepeatedLimit    ID = "repeated-limit"
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
@@ -28,6 +29,11 @@ func inClang() []Erratum {
 		Fault:    "`x < 0 ? 0 : (double)x` becomes `x > 0 ? x : 0`, which is +0 for -0",
 		Upstream: "visitSelectInst in InstCombineSelect.cpp",
 		Cure:     Cure{Pass: "a fence hides the zero of the comparison"},
+	}, {
+		ID: RepeatedLimit, In: LLVM, Targets: kernelTargets(),
+		Fault:    "`x < K ? x : K` is dropped after `x = x > K ? K : x`, and so a NaN gets through",
+		Upstream: "foldSPFofSPF in InstCombineSelect.cpp",
+		Cure:     Cure{Pass: "a fence hides the constant of one comparison"},
 	}, {
 		ID: "unset-argument", In: LLVM, Targets: kernelTargets(),
 		Fault:    "a path that passes a variable without a value is deleted, though shuffles and broadcasts need that of one lane only",

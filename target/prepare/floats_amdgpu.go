@@ -12,7 +12,7 @@ import (
 func (u unit) hideAddedZeros() {
 	u.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
 		adds := in.Op == ir.OpFAdd || in.Op == ir.OpFSub || operand == 3 && callsIntrinsic(in, "fma", "fmuladd")
-		return adds && !in.Flags.Has(ir.NoSignedZeros) && in.Typ.Scalar() != ir.Double &&
+		return adds && !in.Flags.Has(ir.NoSignedZeros) &&
 			anyLane(in.Operands[operand], func(c *ir.Const) bool { return c.Bits == 0 })
 	})
 }

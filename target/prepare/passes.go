@@ -41,6 +41,7 @@ func beforeOptimising() []pass {
 		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
 		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
+		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: ordersFloatsBothWays},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 	}
 }
@@ -93,6 +94,7 @@ func beforeLinking() []pass {
 		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
 		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
+		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: ordersFloatsBothWays},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
 		{edit: unit.scopeAtomics, family: target.NVPTX},

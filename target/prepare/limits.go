@@ -1,0 +1,59 @@
+package prepare
+
+import (
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+func ordersFloatsBothWays(text string) bool {
+	return strings.Contains(text, " = fcmp ol") && strings.Contains(text, " = fcmp og")
+}
+
+// hideRepeatedLimits keeps y < K ? y : K from being dropped where y is x > K ? K : x. The optimiser
+// takes both for the same minimum, but only the second lets a NaN through. As they may meet only
+// by inlining, any constant counts that the module compares with from both sides.
+func (u unit) hideRepeatedLimits() {
+	isUpper := map[limit]bool{}
+	for _, in := range u.instructions() {
+		if l, side, ok := limitIn(in); ok && boundsAbove(in, side) {
+			isUpper[l] = true
+		}
+	}
+	u.expand(func(b builder, in *ir.Inst) ir.Value {
+		if l, side, ok := limitIn(in); ok && !boundsAbove(in, side) && isUpper[l] {
+			in.Operands[side] = b.hideFloat(in.Operands[side])
+		}
+		return nil
+	})
+}
+
+// A limit is a constant float, or the first lane of a vector, without the sign of a zero.
+type limit struct {
+	*ir.Type
+	bits uint64
+}
+
+// limitIn finds the constant against which a comparison orders what may be a NaN.
+func limitIn(in *ir.Inst) (l limit, side int, ok bool) {
+	if in.Op != ir.OpFCmp || !isOrdering(in.Pred) || in.Flags.Has(ir.NoNaNs) {
+		return l, 0, false
+	}
+	for side, operand := range in.Operands {
+		if anyLane(operand, func(c *ir.Const) bool {
+			if l.Type = operand.Type(); !isZero(c) {
+				l.bits = c.Bits
+			}
+			return true
+		}) {
+			return l, side, true
+		}
+	}
+	return l, 0, false
+}
+
+// boundsAbove reports x > K and x >= K, and their negations, with the constant on one side.
+func boundsAbove(in *ir.Inst, side int) bool {
+	isGreater := in.Pred == ir.FOGT || in.Pred == ir.FOGE || in.Pred == ir.FULT || in.Pred == ir.FULE
+	return isGreater == (side == 1)
+}
