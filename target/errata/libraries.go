@@ -67,6 +67,11 @@ func inLibraries() []Erratum {
 		Upstream: "ptx-nvidiacl/relational/clc_isinf.cl",
 		Cure:     Cure{Supplement: "isinf, and those functions lane by lane"},
 	}, {
+		ID: "libclc-abs-diff", In: Libclc, Releases: Releases{Fixed: 19}, Targets: bothGPUs(),
+		Fault:    "abs_diff overflows a signed number, so the optimiser takes its top bit to be clear",
+		Upstream: "generic/lib/integer/abs_diff.inc",
+		Cure:     Cure{Supplement: "abs_diff"},
+	}, {
 		ID: "libclc-sub-sat", In: Libclc, Releases: Releases{Fixed: 22}, Targets: bothGPUs(),
 		Fault:    "sub_sat overflows when it subtracts the lowest value",
 		Upstream: "generic/lib/integer/sub_sat.cl",

@@ -80,6 +80,7 @@ func beforeLinking() []pass {
 		{run: unit.checkInitialAddresses, gpus: true},
 		{edit: unit.callExactMathematics, gpus: true},
 		{edit: unit.callWideArithmetic, gpus: true},
+		{edit: unit.requireWeakSymbols, family: target.NVPTX},
 		{run: unit.spellNames, family: target.NVPTX},
 		{edit: unit.noteNeeds, family: target.NVPTX},
 		{edit: unit.openCycles, family: target.NVPTX},

@@ -46,6 +46,16 @@ func (u unit) spellNames() error {
 	return nil
 }
 
+// requireWeakSymbols makes a weak variable that nothing defines an error, as it is for the other targets.
+// The code generator would define it, and so give it an address.
+func (u unit) requireWeakSymbols() {
+	for _, g := range u.Globals {
+		if g.Linkage == llvm.ExternWeak {
+			g.Linkage = llvm.External
+		}
+	}
+}
+
 // ptxKeywords look like names, and ptxas takes them for none.
 func ptxKeywords() []string {
 	return []string{"_", "$", "A7", "WARP_SZ", "function_name", "inlined_at"}

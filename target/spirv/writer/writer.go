@@ -46,6 +46,7 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
+	lower.LocalVariables(w.out)
 	lower.Traps(w.out)
 	if o.Whole {
 		if err := lower.InitialAddresses(w.out); err != nil {

@@ -26,6 +26,13 @@ EACH_WIDTH(SUB_SAT, int)
 EACH_WIDTH(SUB_SAT, long)
 #endif
 
+#ifdef ERRATUM_LIBCLC_ABS_DIFF
+#define ABS_DIFF(N, T) \
+  BUILTIN u##T##N abs_diff(T##N x, T##N y) { return x > y ? as_u##T##N(x) - as_u##T##N(y) : as_u##T##N(y) - as_u##T##N(x); }
+EACH_WIDTH(ABS_DIFF, int)
+EACH_WIDTH(ABS_DIFF, long)
+#endif
+
 #ifdef ERRATUM_LIBCLC_NAN
 #define QUIET_NAN(N, _) \
   BUILTIN double##N nan(ulong##N code) { return as_double##N(code | as_ulong((double)NAN)); }
