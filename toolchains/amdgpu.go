@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -98,5 +99,8 @@ func (t *Toolchain) lowerAMDGPU(ctx context.Context, l Lowering) ([]Stage, error
 // generateAMDGPU pauses the code generator after its last optimisation of IR, where tricc cures the
 // faults of the steps that follow.
 func (t *Toolchain) generateAMDGPU(l Lowering, out target.Format, action string) []Stage {
+	if !l.Optimise && t.Errata.Has(errata.SpillInLoop) {
+		l.Flags = append(slices.Clone(l.Flags), "-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0")
+	}
 	return t.pausedAfter("amdgpu-unify-divergent-exit-nodes", l, out, action)
 }

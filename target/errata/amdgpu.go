@@ -19,6 +19,8 @@ const (
 	UnsignedProduct  ID = "amdgpu-unsigned-product"
 	PackedConstant   ID = "amdgpu-packed-constant"
 	NarrowCount      ID = "amdgpu-narrow-count"
+	IrreducibleEdge  ID = "amdgpu-irreducible-edge"
+	SpillInLoop      ID = "amdgpu-spill-in-loop"
 	TiedZeros        ID = "amdgpu-tied-zeros"
 	NarrowedProduct  ID = "amdgpu-narrowed-product"
 	NarrowedSign     ID = "amdgpu-narrowed-sign"
@@ -32,6 +34,16 @@ func inAMDGPU() []Erratum {
 		Fault:    "a switch or a nested condition yields the value of another path",
 		Upstream: "StructurizeCFG.cpp",
 		Cure:     Cure{Pass: "an empty block goes before each join"},
+	}, {
+		ID: IrreducibleEdge, In: LLVM, Targets: amd(),
+		Fault:    "a variable keeps an old value in a loop that a goto enters in the middle",
+		Upstream: "reconnectPhis in ControlFlowUtils.cpp",
+		Cure:     Cure{Pass: "each edge to a join gets a block"},
+	}, {
+		ID: SpillInLoop, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:    "at -O0, scalar registers that are spilled only inside a loop are lost from one round to the next",
+		Upstream: "getCycleDomBB in SILowerSGPRSpills.cpp",
+		Cure:     Cure{Pass: "at -O0 they are spilled to memory"},
 	}, {
 		ID: SharedSCC, In: LLVM, Targets: amd(),
 		Fault:    "a uniform comparison of floats or of 64 bits that both a choice and a branch use gives the wrong choice",

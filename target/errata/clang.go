@@ -31,9 +31,9 @@ func inClang() []Erratum {
 		Cure:     Cure{Pass: "a fence hides the zero of the comparison"},
 	}, {
 		ID: RepeatedLimit, In: LLVM, Targets: kernelTargets(),
-		Fault:    "`x < K ? x : K` is dropped after `x = x > K ? K : x`, and so a NaN gets through",
+		Fault:    "`x < K ? x : K` is dropped after `x = x > K ? K : x`, so a NaN gets through",
 		Upstream: "foldSPFofSPF in InstCombineSelect.cpp",
-		Cure:     Cure{Pass: "a fence hides the constant of one comparison"},
+		Cure:     Cure{Pass: "a fence hides the limit of a comparison"},
 	}, {
 		ID: "unset-argument", In: LLVM, Targets: kernelTargets(),
 		Fault:    "a path that passes a variable without a value is deleted, though shuffles and broadcasts need that of one lane only",

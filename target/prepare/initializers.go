@@ -43,7 +43,11 @@ func (u unit) storeInitialAddresses() error {
 		if !callsIntrinsic(in, "memcpy") {
 			return nil
 		}
-		from, isGlobal := in.Args()[1].(*ir.Global)
+		source := in.Args()[1]
+		if c, ok := source.(*ir.Const); ok && c.Kind == ir.ConstExpr && c.Expr.Op == ir.OpAddrSpaceCast {
+			source = c.Expr.Operands[0]
+		}
+		from, isGlobal := source.(*ir.Global)
 		size, _ := ir.IntValue(in.Args()[2])
 		if !isGlobal || !from.Constant || size != u.Layout.Size(from.Elem) || !hasAddress(from.Init, isBarred) {
 			return nil

@@ -1,18 +1,18 @@
 package prepare
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-func ordersFloatsBothWays(text string) bool {
-	return strings.Contains(text, " = fcmp ol") && strings.Contains(text, " = fcmp og")
-}
+func comparesFloats(text string) bool { return strings.Contains(text, " = fcmp ") }
 
 // hideRepeatedLimits keeps y < K ? y : K from being dropped where y is x > K ? K : x. The optimiser
 // takes both for the same minimum, but only the second lets a NaN through. As they may meet only
-// by inlining, any constant counts that the module compares with from both sides.
+// by inlining, any constant counts that the module compares with from both sides, and so does any
+// variable. That also keeps a choice from becoming a minimum where the variable proves to be zero.
 func (u unit) hideRepeatedLimits() {
 	isUpper := map[limit]bool{}
 	for _, in := range u.instructions() {
@@ -23,9 +23,15 @@ func (u unit) hideRepeatedLimits() {
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
 		if l, side, ok := limitIn(in); ok && !boundsAbove(in, side) && isUpper[l] {
 			in.Operands[side] = b.hideFloat(in.Operands[side])
+		} else if ordersNaNs(in) && !slices.ContainsFunc(in.Operands, isConstant) && !slices.ContainsFunc(in.Operands, isHidden) {
+			in.Operands[1] = b.hideFloat(in.Operands[1])
 		}
 		return nil
 	})
+}
+
+func ordersNaNs(in *ir.Inst) bool {
+	return in.Op == ir.OpFCmp && isOrdering(in.Pred) && !in.Flags.Has(ir.NoNaNs)
 }
 
 // A limit is a constant float, or the first lane of a vector, without the sign of a zero.
@@ -36,7 +42,7 @@ type limit struct {
 
 // limitIn finds the constant against which a comparison orders what may be a NaN.
 func limitIn(in *ir.Inst) (l limit, side int, ok bool) {
-	if in.Op != ir.OpFCmp || !isOrdering(in.Pred) || in.Flags.Has(ir.NoNaNs) {
+	if !ordersNaNs(in) {
 		return l, 0, false
 	}
 	for side, operand := range in.Operands {

@@ -41,7 +41,7 @@ func beforeOptimising() []pass {
 		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
 		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
-		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: ordersFloatsBothWays},
+		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: comparesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 	}
 }
@@ -95,7 +95,7 @@ func beforeLinking() []pass {
 		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
 		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
 		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
-		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: ordersFloatsBothWays},
+		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: comparesFloats},
 		{edit: unit.fillUnions, erratum: errata.UnionPadding},
 		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
 		{edit: unit.scopeAtomics, family: target.NVPTX},
@@ -137,6 +137,7 @@ func beforeSelection() []pass {
 		{edit: unit.hideBranchConditions, erratum: errata.SharedSCC},
 		{edit: unit.waitBeforeReleases, erratum: errata.LoopWait},
 		{edit: unit.clobberAfterAcquires, erratum: errata.StaleScalarLoad},
+		{edit: unit.splitIrreducibleEdges, erratum: errata.IrreducibleEdge},
 		{edit: unit.guardJoins, erratum: errata.HoistedPhi},
 
 		{run: unit.storeHalvesAsIntegers, erratum: errata.HalfVariable, suspects: unit.mayHaveHalfVariable},

@@ -49,3 +49,8 @@ func (b builder) hideFloat(v ir.Value) ir.Value {
 	}
 	return b.call(ir.IntrinsicName("arithmetic.fence", v.Type()), v.Type(), v)
 }
+
+func isHidden(v ir.Value) bool {
+	in, ok := v.(*ir.Inst)
+	return ok && callsIntrinsic(in, "arithmetic.fence", "amdgcn.softwqm")
+}

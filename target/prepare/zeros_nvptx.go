@@ -23,8 +23,8 @@ func addsZero(in *ir.Inst) bool {
 
 func hasZero(v ir.Value) bool { return v.Type().Scalar().Kind == ir.FloatKind && anyLane(v, isZero) }
 
-// mayChooseZero reports a module that orders floats against zero, or against a variable, which the
-// optimiser may find to be zero.
+// mayChooseZero reports a module that orders floats against zero, or against a variable that no
+// fence hides, which the optimiser may find to be zero.
 func (u unit) mayChooseZero() bool {
 	return u.hasInstruction(func(in *ir.Inst) bool {
 		if in.Flags.Has(ir.NoSignedZeros) {
@@ -43,6 +43,6 @@ func (u unit) mayChooseZero() bool {
 		}
 		// In 0 < x, a tie goes the way that the instruction does.
 		isMinusZero := func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 }
-		return hasZero(y) || anyLane(x, isMinusZero) || !isConstant(x) && !isConstant(y)
+		return hasZero(y) || anyLane(x, isMinusZero) || !slices.ContainsFunc(in.Operands, isConstant) && !slices.ContainsFunc(in.Operands, isHidden)
 	})
 }

@@ -39,7 +39,7 @@ func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
 			continue
 		}
 		for _, build := range s.builds {
-			if err := s.try(t, release, build, "--no-cure="+string(e.ID)); err != nil {
+			if err := s.try(t, release, build, withoutCure(t, e)); err != nil {
 				t.Logf("without the cure, clang %d and %s: %.300s", release, build, err)
 				needed = true
 				break
@@ -47,6 +47,18 @@ func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
 		}
 	}
 	return needed
+}
+
+// withoutCure returns the options that leave it out. Each choice of the supplement's cures takes seconds
+// to compile, so only a full sweep leaves those out one by one.
+func withoutCure(t *testing.T, e errata.Erratum) (options string) {
+	t.Helper()
+	for _, other := range errata.All() {
+		if other.ID == e.ID || e.Cure.Supplement != "" && other.Cure.Supplement != "" && !readSettings(t).full {
+			options += " --no-cure=" + string(other.ID)
+		}
+	}
+	return options
 }
 
 func TestEverySampleHasItsErratum(t *testing.T) {

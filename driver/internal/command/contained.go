@@ -138,6 +138,6 @@ const (
 	stageOptions = `
 		-O -O0 -O4 -Ofast -MD -MMD -MT -fdebug-default-version -fno-dwarf-directory-asm -fno-threadsafe-statics -mcode-object-version --no-offloadlib
 		--offload-device-only --no-offload-inc --no-gpu-bundle-output -fuse-cuid --hip-version`
-	stageLLVMOptions     = `-replexitval -start-after -stop-after -vectorize-loops`
+	stageLLVMOptions     = `-amdgpu-spill-sgpr-to-vgpr -replexitval -start-after -stop-after -vectorize-loops`
 	stageFrontEndOptions = `-fdenormal-fp-math-f32 -disable-lifetime-markers -mcode-object-version -fconvergent-functions -fcuda-is-device -no-enable-noundef-analysis`
 )

@@ -68,6 +68,7 @@ func Link(inputs []Input, options Options) (*spirv.Module, error) {
 			return nil, err
 		}
 		l.removeLinkage()
+		lower.LocalVariables(l.m)
 		if err := lower.InitialAddresses(l.m); err != nil {
 			return nil, err
 		}

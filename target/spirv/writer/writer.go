@@ -43,9 +43,11 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	if err := khronos.LowerPortable(source); err != nil {
 		return nil, err
 	}
+	inferPrivateAddresses(source)
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
+	lower.HeldLoads(w.out)
 	lower.LocalVariables(w.out)
 	lower.Traps(w.out)
 	if o.Whole {
