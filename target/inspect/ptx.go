@@ -159,9 +159,8 @@ func (r *ptxReader) symbol(name string) *ptxSymbol {
 	return s
 }
 
-// takeAddress reports whether a name is a function's.
-func (r *ptxReader) takeAddress(name []byte) bool {
-	s := r.symbols[string(name)]
+// takeAddress notes a function's, and reports false for any other symbol or none.
+func (r *ptxReader) takeAddress(s *ptxSymbol) bool {
 	if s == nil || !s.isFunction {
 		return false
 	}

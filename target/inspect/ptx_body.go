@@ -60,9 +60,9 @@ func (r *ptxReader) readOperands(n *node, isCall bool) {
 			r.SkipCommentOrString(c)
 			r.Pos, c = r.Pos-1, ' '
 		case (previous <= ' ' || previous == ',' || previous == '[' || previous == '(') && ptxscan.IsNameByte(c) && !ptxscan.IsDigit(c):
-			if name := r.Token(); r.symbols[string(name)] != nil {
-				n.use(&r.symbols[string(name)].node)
-				if !isCall && r.takeAddress(name) {
+			if s := r.symbols[string(r.Token())]; s != nil {
+				n.use(&s.node)
+				if !isCall && r.takeAddress(s) {
 					n.use(&r.addressed)
 				}
 			}

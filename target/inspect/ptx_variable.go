@@ -102,7 +102,7 @@ func (r *ptxReader) readInitialiser(v *ptxVariable) []byte {
 				depth--
 			}
 		default:
-			if ptxscan.IsName(token) && r.takeAddress(token) {
+			if ptxscan.IsName(token) && r.takeAddress(r.symbols[string(token)]) {
 				v.hasFunction = true
 			}
 		}

@@ -82,11 +82,8 @@ func (b builder) loadPart(whole *ir.Inst, t *ir.Type, offset int64) ir.Value {
 	}
 	var value ir.Value = ir.NewPoison(t)
 	for i := range t.Members() {
-		at := int64(i) * b.Layout.Size(t.Member(i))
-		if t.Kind == ir.StructKind {
-			at = b.Layout.Offset(t, i)
-		}
-		if member := b.loadPart(whole, t.Member(i), offset+at); t.IsAggregate() {
+		member := b.loadPart(whole, t.Member(i), offset+b.Layout.MemberOffset(t, i))
+		if t.IsAggregate() {
 			value = b.add(&ir.Inst{Op: ir.OpInsertValue, Typ: t, Operands: []ir.Value{value, member}, Indices: []int{i}})
 		} else {
 			value = b.emit(ir.OpInsertElement, t, value, member, i32(i))

@@ -23,11 +23,16 @@ func (u unit) hideRepeatedLimits() {
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
 		if l, side, ok := limitIn(in); ok && !boundsAbove(in, side) && isUpper[l] {
 			in.Operands[side] = b.hideFloat(in.Operands[side])
-		} else if ordersNaNs(in) && !slices.ContainsFunc(in.Operands, isConstant) && !slices.ContainsFunc(in.Operands, isHidden) {
+		} else if ordersNaNs(in) && comparesBareVariables(in) {
 			in.Operands[1] = b.hideFloat(in.Operands[1])
 		}
 		return nil
 	})
+}
+
+// comparesBareVariables reports that neither side is a constant, nor behind a fence.
+func comparesBareVariables(in *ir.Inst) bool {
+	return !slices.ContainsFunc(in.Operands, isConstant) && !slices.ContainsFunc(in.Operands, isHidden)
 }
 
 func ordersNaNs(in *ir.Inst) bool {
@@ -46,13 +51,14 @@ func limitIn(in *ir.Inst) (l limit, side int, ok bool) {
 		return l, 0, false
 	}
 	for side, operand := range in.Operands {
-		if anyLane(operand, func(c *ir.Const) bool {
-			if l.Type = operand.Type(); !isZero(c) {
-				l.bits = c.Bits
-			}
-			return true
-		}) {
-			return l, side, true
+		var first *ir.Const
+		anyLane(operand, func(c *ir.Const) bool { first = c; return true })
+		switch {
+		case first == nil:
+		case isZero(first):
+			return limit{operand.Type(), 0}, side, true
+		default:
+			return limit{operand.Type(), first.Bits}, side, true
 		}
 	}
 	return l, 0, false

@@ -29,7 +29,6 @@ func exactFunctions() map[string]int {
 // of __builtin_sin, and from other compilers' IR. The optimiser makes none of it from anything else.
 func (u unit) callExactMathematics() {
 	exact := exactFunctions()
-	defer u.dropUnusedDeclarations() // which, without the optimiser, AMD's linker would want defined
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
 		name, operands := u.mathematicsIn(in, exact)
 		if len(operands) == 0 || operands[0].Type().Scalar().Kind != ir.FloatKind || operands[0].Type().Scalar().Bits > 64 {
@@ -62,6 +61,7 @@ func (u unit) callExactMathematics() {
 	})
 }
 
+// dropUnusedDeclarations is for those whose calls have been replaced. Without the optimiser, AMD's linker would want them defined.
 func (u unit) dropUnusedDeclarations() {
 	used := map[*ir.Function]bool{}
 	u.Rewrite(func(v ir.Value) ir.Value {

@@ -57,11 +57,7 @@ func (u unit) splitsAddress(v ir.Value, offset int64, hasWholeWords bool) bool {
 		return !ir.IsNull(v) && (!hasWholeWords || offset%int64(u.Target.PointerBits/8) != 0)
 	}
 	for i, member := range c.Elems {
-		at := int64(i) * u.Layout.Size(member.Type())
-		if c.Typ.Kind == ir.StructKind {
-			at = u.Layout.Offset(c.Typ, i)
-		}
-		if u.splitsAddress(member, offset+at, hasWholeWords) {
+		if u.splitsAddress(member, offset+u.Layout.MemberOffset(c.Typ, i), hasWholeWords) {
 			return true
 		}
 	}

@@ -15,9 +15,8 @@ func mayHaveNarrowPointerArray(text string) bool {
 // fillNullArrays gives arrays of local and private pointers their null, which on AMD is -1. Clang
 // clears them to 0.
 func (u unit) fillNullArrays() {
-	f := nullFiller{u, map[*ir.Type]ir.Value{}}
 	for _, g := range u.Globals {
-		g.Init = f.filled(g.Init)
+		g.Init = u.withNulls(g.Init)
 	}
 	sources := map[*ir.Type]*ir.Global{}
 	u.expand(func(b builder, in *ir.Inst) ir.Value {
@@ -28,12 +27,12 @@ func (u unit) fillNullArrays() {
 		t := objectAt(args[0])
 		filler, isKnown := ir.IntValue(args[1])
 		size, _ := ir.IntValue(args[2])
-		if t == nil || !isKnown || filler != 0 || size != u.Layout.Size(t) || !f.hasArray(t) {
+		if t == nil || !isKnown || filler != 0 || size != u.Layout.Size(t) || !u.hasNarrowArray(t) {
 			return nil
 		}
 		if sources[t] == nil {
 			g := u.AddGlobal("", t, u.Target.Spaces.Constant)
-			g.Init, g.Constant, g.Linkage, g.Align = f.null(t), true, llvm.Private, u.Layout.Align(t)
+			g.Init, g.Constant, g.Linkage, g.Align = u.unset(t), true, llvm.Private, u.Layout.Align(t)
 			sources[t] = g
 		}
 		return b.call(ir.IntrinsicName("memcpy", args[0].Type(), sources[t].Type(), args[2].Type()), ir.Void, args[0], sources[t], args[2], args[3])
@@ -67,47 +66,42 @@ func objectAt(address ir.Value) *ir.Type {
 	return nil
 }
 
-type nullFiller struct {
-	unit
-	nulls map[*ir.Type]ir.Value
+func (u unit) isNarrowPointer(t *ir.Type) bool {
+	return t.Kind == ir.PointerKind && (t.Space == u.Target.Spaces.Local || t.Space == u.Target.Spaces.Private)
 }
 
-func (f nullFiller) isNarrow(t *ir.Type) bool {
-	return t.Kind == ir.PointerKind && (t.Space == f.Target.Spaces.Local || t.Space == f.Target.Spaces.Private)
+func (u unit) hasNarrowArray(t *ir.Type) bool {
+	return hasPart(t, func(part *ir.Type) bool { return part.Kind == ir.ArrayKind && u.isNarrowPointer(part.Elem) })
 }
 
-func (f nullFiller) hasArray(t *ir.Type) bool {
-	return hasPart(t, func(part *ir.Type) bool { return part.Kind == ir.ArrayKind && f.isNarrow(part.Elem) })
-}
-
-// filled returns an initial value with nulls in each array that is all zeros.
-func (f nullFiller) filled(v ir.Value) ir.Value {
+// withNulls returns an initial value with nulls in each array that is all zeros.
+func (u unit) withNulls(v ir.Value) ir.Value {
 	c, ok := v.(*ir.Const)
 	switch {
-	case !ok || !f.hasArray(c.Typ):
+	case !ok || !u.hasNarrowArray(c.Typ):
 		return v
 	case c.Kind == ir.ConstZero:
-		return f.null(c.Typ)
+		return u.unset(c.Typ)
 	}
 	for i, member := range c.Elems {
-		c.Elems[i] = f.filled(member)
+		c.Elems[i] = u.withNulls(member)
 	}
 	return c
 }
 
-// null returns the value that C gives to an object with no initialiser.
-func (f nullFiller) null(t *ir.Type) ir.Value {
+// unset returns the value that C gives to an object with no initialiser.
+func (u unit) unset(t *ir.Type) ir.Value {
 	switch {
-	case f.isNarrow(t):
-		return ir.NewExpr(cast(ir.OpAddrSpaceCast, ir.NewZero(f.generic()), t))
-	case !hasPart(t, f.isNarrow):
+	case u.isNarrowPointer(t):
+		return ir.NewExpr(cast(ir.OpAddrSpaceCast, ir.NewZero(u.generic()), t))
+	case !hasPart(t, u.isNarrowPointer):
 		return ir.NewZero(t)
 	case t.Kind == ir.ArrayKind:
-		return ir.NewAggregate(t, slices.Repeat([]ir.Value{f.null(t.Elem)}, t.Len)...)
+		return ir.NewAggregate(t, slices.Repeat([]ir.Value{u.unset(t.Elem)}, t.Len)...)
 	}
 	fields := make([]ir.Value, len(t.Fields))
 	for i, field := range t.Fields {
-		fields[i] = f.null(field)
+		fields[i] = u.unset(field)
 	}
 	return ir.NewAggregate(t, fields...)
 }

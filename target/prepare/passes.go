@@ -35,8 +35,13 @@ func (p pass) step(u unit) error {
 
 // beforeOptimising lists the passes for a module that will be optimised by itself, and linked later.
 func beforeOptimising() []pass {
+	printf := pass{run: unit.lowerPrintfForAMD, family: target.AMDGPU} // or LLVM would, into records that are misread
+	return append([]pass{printf}, earlyCures()...)
+}
+
+// earlyCures lists those that must come before the optimiser, wherever that first runs.
+func earlyCures() []pass {
 	return []pass{
-		{run: unit.lowerPrintfForAMD, family: target.AMDGPU}, // or LLVM would, into records that are misread
 		{edit: unit.avoidLocalTables, erratum: errata.LocalTable, needs: hasLocalVariables},
 		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
 		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
@@ -70,7 +75,7 @@ func beforePruning(text string, o Options) (string, error) {
 
 // beforeLinking lists, in order, the passes that come last before the libraries are linked.
 func beforeLinking() []pass {
-	return []pass{
+	return slices.Concat([]pass{
 		{run: unit.adoptCodeObjectVersion, family: target.AMDGPU},
 		{run: unit.assumeLayout, family: target.NVPTX},
 		{run: unit.lowerPrintfForAMD, family: target.AMDGPU},
@@ -79,6 +84,7 @@ func beforeLinking() []pass {
 		{run: unit.checkSubGroups, gpus: true},
 		{run: unit.checkInitialAddresses, gpus: true},
 		{edit: unit.callExactMathematics, gpus: true},
+		{edit: unit.dropUnusedDeclarations, gpus: true},
 		{edit: unit.callWideArithmetic, gpus: true},
 		{edit: unit.requireWeakSymbols, family: target.NVPTX},
 		{run: unit.spellNames, family: target.NVPTX},
@@ -91,12 +97,7 @@ func beforeLinking() []pass {
 		{run: unit.unifyLocalNulls, family: target.NVPTX},
 		{edit: unit.foldSquares, family: target.AMDGPU},
 		{edit: unit.hideFractionLimits, erratum: errata.Fraction},
-		{edit: unit.avoidLocalTables, erratum: errata.LocalTable, needs: hasLocalVariables},
-		{edit: unit.keepTemporariesPrivate, erratum: errata.TemporarySpace, needs: castsAddresses},
-		{edit: unit.fillNullArrays, erratum: errata.NullArray, needs: mayHaveNarrowPointerArray},
-		{edit: unit.hideComparedZeros, erratum: errata.ConvertedChoice, needs: resizesFloats},
-		{edit: unit.hideRepeatedLimits, erratum: errata.RepeatedLimit, needs: comparesFloats},
-		{edit: unit.fillUnions, erratum: errata.UnionPadding},
+	}, earlyCures(), []pass{
 		{edit: unit.compareUnsigned, erratum: errata.UnsignedAtomic},
 		{edit: unit.scopeAtomics, family: target.NVPTX},
 		{edit: unit.fenceAccesses, erratum: errata.OrderedAccess},
@@ -111,7 +112,7 @@ func beforeLinking() []pass {
 		{run: unit.avoidFloatSplats, erratum: errata.FloatSplat},
 		{edit: unit.truncateToBits, erratum: errata.FloatToBit},
 		{edit: unit.noteSuspects, family: target.NVPTX},
-	}
+	})
 }
 
 // beforeSelection lists those that [Resume] runs.

@@ -46,7 +46,7 @@ func (u unit) avoidFloatSplats() error {
 			return u.Types.Vector(t.Len, u.Types.Int(t.Elem.Bits))
 		}
 		return t
-	}, func(g *ir.Global) bool { return g.Elem.IsAggregate() && g.Typ.Space != u.Target.Spaces.Local })
+	}, func(g *ir.Global) bool { return g.Elem.IsAggregate() && !u.isLocal(g) })
 }
 
 // storeHalvesAsIntegers is for a variable that is one half or bfloat, for which no initial value
@@ -57,7 +57,7 @@ func (u unit) storeHalvesAsIntegers() error {
 
 func (u unit) mayHaveHalfVariable() bool {
 	return slices.ContainsFunc(u.Globals, func(g *ir.Global) bool {
-		return isHalf(g.Elem) || g.Init != nil && !g.Constant && g.Typ.Space != u.Target.Spaces.Local && hasPart(g.Elem, isHalf)
+		return isHalf(g.Elem) || g.Init != nil && !g.Constant && !u.isLocal(g) && hasPart(g.Elem, isHalf)
 	})
 }
 

@@ -43,6 +43,6 @@ func (u unit) mayChooseZero() bool {
 		}
 		// In 0 < x, a tie goes the way that the instruction does.
 		isMinusZero := func(c *ir.Const) bool { return isZero(c) && c.Bits != 0 }
-		return hasZero(y) || anyLane(x, isMinusZero) || !slices.ContainsFunc(in.Operands, isConstant) && !slices.ContainsFunc(in.Operands, isHidden)
+		return hasZero(y) || anyLane(x, isMinusZero) || comparesBareVariables(in)
 	})
 }

@@ -28,12 +28,12 @@ func LocalVariables(m *spirv.Module) {
 	for i := range m.Funcs {
 		f, params := &m.Funcs[i], map[spirv.ID]spirv.ID{}
 		if variables := needs[f.ID()]; variables != nil {
-			signature := slices.Clone(b.Def(f.Def.ID(1)).Operands)
-			for _, variable := range variables {
-				param := spirv.Inst{Op: spec.OpFunctionParameter, Type: b.Def(variable).Type, Result: b.NewID()}
-				f.Params, signature, params[variable] = append(f.Params, param), append(signature, uint32(param.Type)), param.Result
+			added := make([]spirv.Inst, len(variables))
+			for n, variable := range variables {
+				params[variable] = b.NewID()
+				added[n] = spirv.Inst{Op: spec.OpFunctionParameter, Type: b.Def(variable).Type, Result: params[variable]}
 			}
-			f.Def.Operands = []uint32{f.Def.Operands[0], uint32(b.Type(spec.OpTypeFunction, signature...))}
+			addParameters(b, f, added...)
 		}
 		for in := range f.All() {
 			if in.Op == spec.OpFunctionCall {

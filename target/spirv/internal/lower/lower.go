@@ -33,6 +33,16 @@ func prepend(f *spirv.Func, in spirv.Inst) {
 	entry.Insts = slices.Insert(entry.Insts, at, in)
 }
 
+// addParameters gives a function more of them, and the type that goes with that.
+func addParameters(b *spirv.Builder, f *spirv.Func, params ...spirv.Inst) {
+	signature := slices.Clone(b.Def(f.Def.ID(1)).Operands)
+	for _, param := range params {
+		signature = append(signature, uint32(param.Type))
+	}
+	f.Def.Operands = []uint32{f.Def.Operands[0], uint32(b.Type(spec.OpTypeFunction, signature...))}
+	f.Params = append(f.Params, params...)
+}
+
 func entries(m *spirv.Module) map[spirv.ID]bool {
 	isEntry := map[spirv.ID]bool{}
 	for _, in := range m.EntryPoints {

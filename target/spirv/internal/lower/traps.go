@@ -124,9 +124,7 @@ func (u *unwinder) moveExports() {
 
 func (u *unwinder) unwindCallee(f *spirv.Func) {
 	flag := spirv.Inst{Op: spec.OpFunctionParameter, Type: u.flagType(), Result: u.NewID()}
-	signature := append(slices.Clone(u.Def(f.Def.ID(1)).Operands), uint32(flag.Type))
-	f.Def.Operands = []uint32{f.Def.Operands[0], uint32(u.Type(spec.OpTypeFunction, signature...))}
-	f.Params = append(f.Params, flag)
+	addParameters(u.Builder, f, flag)
 	for in := range f.All() {
 		if in.Op == spec.OpFunctionCall && u.isTrap[in.ID(0)] {
 			*in = do(spec.OpStore, flag.Result, u.Uint32(1))
