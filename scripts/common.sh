@@ -16,11 +16,6 @@ modules() {
 	find . -name testdata -prune -o -name go.mod -exec dirname {} \; | sort
 }
 
-# Prints the build tags with which a module has other files.
-tags_of() {
-	if grep -rqs '^//go:build gpu' "$1"/*.go; then echo gpu; fi
-}
-
 # conda_tool NAME FILE PACKAGE...
 # Installs conda-forge packages in the folder NAME, which must then hold FILE.
 conda_tool() {

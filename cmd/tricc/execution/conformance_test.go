@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"testing"
 	"time"
@@ -20,10 +19,10 @@ func TestConformance(t *testing.T) {
 	for _, group := range cases.Groups(s.seed) {
 		t.Run(group.Name, func(t *testing.T) {
 			t.Parallel()
-			all, ref := group.Cases(), newReference(t)
+			all, ref := group.Cases(), reference{}
 			for turn, w := range ways {
 				t.Run(w.name, func(t *testing.T) {
-					chosen := s.choose(s.shareOf(all, w.share, turn), w.sample, knownGaps.at(w.places(t, ref)...))
+					chosen := s.choose(s.shareOf(all, w.share, turn), w.sample, knownGaps.at(w.places(t)...))
 					t.Logf("%d of %d cases", len(chosen.cases), len(all))
 					for _, err := range w.check(t, ref, chosen) {
 						t.Error(err)
@@ -35,19 +34,25 @@ func TestConformance(t *testing.T) {
 }
 
 // places names all whose gaps apply.
-func (w way) places(t *testing.T, ref *reference) []string {
+func (w way) places(t *testing.T) []string {
 	t.Helper()
-	return append([]string{w.device(t).name, "reference " + ref.name}, w.uses...)
+	return append([]string{w.device(t).name, "reference " + referenceName()}, w.uses...)
 }
 
 // check returns an error for each case that fails or gives a wrong value.
-func (w way) check(t *testing.T, ref *reference, chosen selection) []error {
+func (w way) check(t *testing.T, ref reference, chosen selection) []error {
 	t.Helper()
-	report := w.device(t).executor(w.builder(t)).Execute(t.Context(), chosen.cases)
-	if len(report.Outcomes) > 0 {
+	executor := w.device(t).executor(w.builder(t))
+	if recordTo != "" {
+		executor.Runner = nil
+	} else if replayFrom != "" {
+		executor.Splits = 0 // Half a program was never built.
+	}
+	report := executor.Execute(t.Context(), chosen.cases)
+	if len(report.Outcomes) > 0 || recordTo != "" {
 		ref.learn(t, chosen.cases)
 	}
-	return chosen.judge(report, ref.outcomes)
+	return chosen.judge(report, ref)
 }
 
 type buildFunc = func(context.Context, suite.Program) (runner.Program, error)
@@ -56,7 +61,7 @@ func (d device) executor(build buildFunc) suite.Executor {
 	return suite.Executor{Batching: d.batching, Build: build, Runner: d.runner, Patience: 3 * time.Minute, Splits: 100}
 }
 
-func (s selection) judge(report suite.Report, wanted map[*suite.Case]suite.Outcome) []error {
+func (s selection) judge(report suite.Report, wanted reference) []error {
 	faults := describe(report.Failures)
 	for _, c := range s.cases {
 		got, ran := report.Outcomes[c]
@@ -83,25 +88,30 @@ func describe(failures []suite.Failure) []error {
 }
 
 // A reference has the outcomes of cases that the OpenCL runtime built from source.
-type reference struct {
-	device
-	outcomes map[*suite.Case]suite.Outcome
-}
-
-func newReference(t *testing.T) *reference {
-	t.Helper()
-	return &reference{openCL(t), make(map[*suite.Case]suite.Outcome)}
-}
+type reference map[*suite.Case]suite.Outcome
 
 // learn runs those of the cases whose outcome is not yet known.
-func (r *reference) learn(t *testing.T, cases []*suite.Case) {
+func (r reference) learn(t *testing.T, cases []*suite.Case) {
 	t.Helper()
-	unknown := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { _, ok := r.outcomes[c]; return ok })
-	report := r.executor(func(_ context.Context, p suite.Program) (runner.Program, error) {
+	unknown := slices.DeleteFunc(slices.Clone(cases), func(c *suite.Case) bool { _, ok := r[c]; return ok })
+	if replayFrom != "" {
+		for _, c := range unknown {
+			outcome, err := replay[suite.Outcome](replayFrom, c.Name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			r[c] = outcome
+		}
+		return
+	}
+	report := referenceDevice(t).executor(func(_ context.Context, p suite.Program) (runner.Program, error) {
 		// PoCL declares the image functions only for OpenCL C 3.0.
 		return runner.Program{Source: p.Source(suite.Reference), Options: "-w " + suite.CL30.Option()}, nil
 	}).Execute(t.Context(), unknown)
-	maps.Copy(r.outcomes, report.Outcomes)
+	for c, outcome := range report.Outcomes {
+		r[c] = outcome
+		record(t, recordTo, c.Name, outcome)
+	}
 	if err := errors.Join(describe(report.Failures)...); err != nil {
 		t.Errorf("the reference failed on %v", err)
 	}

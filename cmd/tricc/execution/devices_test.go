@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/emulator"
+	"github.com/tricc/tricc/cmd/tricc/execution/internal/ptx"
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/worker"
@@ -39,18 +40,48 @@ var openCLWorkers = sync.OnceValue(func() *worker.Runner {
 // openCL is PoCL, or the runtime that TRICC_TEST_ICD names. It has the name of its ICD file.
 func openCL(t *testing.T) device {
 	t.Helper()
-	need(t, filepath.Join(toolsFolder(t), "pocl/lib/libOpenCL.so.1"))
-	name := strings.TrimSuffix(filepath.Base(need(t, icdFile())), ".icd")
-	return device{name, openCLWorkers(), suite.Batching{PerProgram: 240, PerKernel: 20}}
+	skipForGPU(t)
+	return referenceDevice(t)
 }
+
+func referenceDevice(t *testing.T) device {
+	t.Helper()
+	need(t, filepath.Join(toolsFolder(t), "pocl/lib/libOpenCL.so.1"))
+	need(t, icdFile())
+	return device{referenceName(), openCLWorkers(), suite.Batching{PerProgram: 240, PerKernel: 20}}
+}
+
+func referenceName() string { return strings.TrimSuffix(filepath.Base(icdFile()), ".icd") }
 
 // A GPU's kernels are cheap to add, and its local memory is too small to share among cases.
 var gpuBatching = suite.Batching{PerProgram: 240, PerKernel: 1}
 
 func emulated(t *testing.T) device {
 	t.Helper()
+	skipForGPU(t)
 	return device{"emulator", emulator.Runner{Disassembler: findProgram(t, "llvm-objdump-22")}, gpuBatching}
 }
 
-// nvidia is the interpreter of PTX, or a GPU if the tests have the tag gpu.
-func nvidia(t *testing.T) device { return device{"cuda", cudaRunner(t), gpuBatching} }
+// A driver that loads lazily would not show the faults of a kernel that is never launched.
+var cudaWorkers = sync.OnceValue(func() *worker.Runner { return newWorkers(cudaWorker, "libcuda.so.1", "CUDA_MODULE_LOADING=EAGER") })
+
+// nvidia is the interpreter of PTX, or the CUDA driver.
+func nvidia(*testing.T) device {
+	if onGPU {
+		return device{"cuda", cudaWorkers(), gpuBatching}
+	}
+	return device{"cuda", ptx.Runner{}, gpuBatching}
+}
+
+var nvidiaOpenCLWorkers = sync.OnceValue(func() *worker.Runner {
+	return newWorkers(openCLWorker, "libOpenCL.so.1", "OCL_ICD_VENDORS=libnvidia-opencl.so.1")
+})
+
+// nvidiaOpenCL has no simulator, so without a GPU its programs are only built.
+func nvidiaOpenCL(*testing.T) device {
+	d := device{name: "nvcl", batching: gpuBatching}
+	if onGPU {
+		d.runner = nvidiaOpenCLWorkers()
+	}
+	return d
+}

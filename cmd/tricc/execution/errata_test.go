@@ -22,8 +22,8 @@ func TestErrata(t *testing.T) {
 			}
 			for _, s := range samples {
 				s.requireRight(t)
-				if !s.needsCure(t, e) {
-					t.Errorf("%s is right without the cure", filepath.Base(s.path))
+				if !forGPU() && !s.needsCure(t, e) {
+					t.Errorf("%s is right without the cure", s.name)
 				}
 			}
 		})

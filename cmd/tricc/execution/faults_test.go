@@ -22,7 +22,7 @@ func TestLLVMsBackEndFailsWhereKhronosTranslatorPasses(t *testing.T) {
 	}}
 	wrong := way{artifact: "k.spv", device: openCL, steps: []string{"clang-22 --target=spirv64 $std -O2 -c k.cl -o k.spv"}}
 	s := settings{only: regexp.MustCompile(`^convert_(long|short)\(int\)`)}
-	chosen, ref := s.choose(groupNamed(t, "convert").Cases(), 1, nil), newReference(t)
+	chosen, ref := s.choose(groupNamed(t, "convert").Cases(), 1, nil), reference{}
 	if faults := right.check(t, ref, chosen); len(faults) > 0 {
 		t.Error(faults)
 	}
@@ -39,7 +39,7 @@ func TestAFaultingKernelFailsAlone(t *testing.T) {
 		newCase("stray", "*(volatile global int *)(8 * i + 8) = 1;"),
 		newCase("after", "*R = 1;"),
 	}}
-	ref := newReference(t)
+	ref := reference{}
 	expectFault(t, wayNamed(t, "spirv-O2").check(t, ref, chosen), "stray:\nthe runtime crashed")
 	expectFault(t, wayNamed(t, "amd-rocm").check(t, ref, chosen), "nothing is at address 0x8")
 }
@@ -54,7 +54,7 @@ func TestTheEmulatorRefusesWhatItCannotRun(t *testing.T) {
 		{suite.Case{Body: "out[i + 1] = 1;"}, "beyond a region of 1"},
 		{suite.Case{Params: []suite.Param{{Declaration: "long n", Arg: runner.Value{1}}}}, "of 8 bytes, not a by_value of 1"},
 	} {
-		expectFault(t, wayNamed(t, "amd-rocm").check(t, newReference(t), selection{cases: []*suite.Case{&row.c}}), row.want)
+		expectFault(t, wayNamed(t, "amd-rocm").check(t, reference{}, selection{cases: []*suite.Case{&row.c}}), row.want)
 	}
 }
 
@@ -73,7 +73,7 @@ func TestTheInterpreterRefusesWhatItCannotRun(t *testing.T) {
 		{"__nvvm_bar_warp_sync(3);", "not in its own mask"},
 	} {
 		c := suite.Case{Body: row.body}
-		expectFault(t, w.check(t, newReference(t), selection{cases: []*suite.Case{&c}}), row.want)
+		expectFault(t, w.check(t, reference{}, selection{cases: []*suite.Case{&c}}), row.want)
 	}
 }
 

@@ -34,6 +34,7 @@ var knownGaps = gaps{
 	{"reference " + intel, `_sat.*\(half`, anyInput(math.IsNaN), "NaN does not saturate to 0"},
 
 	{"emulator", `image`, nil, "it has no images"},
+	{"nvcl", `image`, nil, "tricc refuses images for it"},
 	{"cuda", `with an offset`, nil, "it has no global offset"},
 
 	// For a way through llvm-spirv-19.

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -331,7 +330,6 @@ func runOnHost(t *testing.T, list []irCase, input []byte) []byte {
 
 func runOnDevice(t *testing.T, list []irCase, input []byte) []byte {
 	t.Helper()
-	folder := t.TempDir()
 	kernel := `
 		target triple = "spirv64-unknown-unknown"
 		declare spir_func i64 @_Z13get_global_idj(i32)
@@ -340,25 +338,10 @@ func runOnDevice(t *testing.T, list []irCase, input []byte) []byte {
 			call void @item(ptr addrspace(1) %ins, ptr addrspace(1) %outs, i64 %id)
 			ret void
 		}`
-	if err := os.WriteFile(filepath.Join(folder, "k.ll"), []byte(kernel+irProgram(list)), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	w := way{steps: []string{"TRICC_CLANG=clang-22 TRICC_ROOTS=$tools/spirv tricc --target=spirv64 -O0 k.ll -o k.spv"}}
-	c := w.commands(t)[0]
-	build := exec.CommandContext(t.Context(), c.words[0], c.words[1:]...)
-	build.Dir, build.Env = folder, slices.Concat(c.env, []string{"PATH=" + os.Getenv("PATH")})
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	artifact, err := os.ReadFile(filepath.Join(folder, "k.spv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	module, err := openCL(t).runner.Load(t.Context(), runner.Program{Artifact: artifact})
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer module.Close()
+	module := build{
+		steps: []string{withClang22 + "--target=spirv64 -O0 k.ll -o k.spv"}, roots: []string{"spirv"},
+		files: map[string][]byte{"k.ll": []byte(kernel + irProgram(list))}, artifact: "k.spv",
+	}.load(t, openCL(t))
 	launched, err := module.Launch(t.Context(), runner.Launch{
 		Kernel: "run", Range: runner.Range{Global: []int{irItems}, Local: []int{1}},
 		Args: []runner.Arg{runner.Buffer(input), make(runner.Buffer, irItems*len(list)*irSlot)},

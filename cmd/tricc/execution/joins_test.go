@@ -7,7 +7,7 @@ import "testing"
 func TestBranchesOnAMD(t *testing.T) {
 	t.Parallel()
 	chosen := selection{cases: groupNamed(t, "branch").Cases()[:64]}
-	for _, fault := range wayNamed(t, "amd-rocm").check(t, newReference(t), chosen) {
+	for _, fault := range wayNamed(t, "amd-rocm").check(t, reference{}, chosen) {
 		t.Error(fault)
 	}
 }

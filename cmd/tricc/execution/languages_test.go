@@ -2,8 +2,6 @@ package execution
 
 import (
 	"math"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -70,36 +68,15 @@ func TestLanguages(t *testing.T) {
 	}
 }
 
-// loadKernels builds in a copy of a folder.
-func loadKernels(t *testing.T, d device, sources, step string) kernels {
+// loadKernels builds from the files of a folder.
+func loadKernels(t *testing.T, d device, folder, step string) kernels {
 	t.Helper()
-	c, folder := way{steps: []string{step}}.commands(t)[0], t.TempDir()
-	findProgram(t, strings.TrimPrefix(c.env[0], "TRICC_CLANG="))
-	if err := os.CopyFS(folder, os.DirFS(sources)); err != nil {
-		t.Fatal(err)
+	words := strings.Fields(step)
+	b := build{steps: []string{step}, files: filesIn(t, folder), artifact: words[slices.Index(words, "-o")+1], quiet: true}
+	if filepath.Ext(b.artifact) == ".ptx" {
+		b.steps = append(b.steps, "$tools/cuda/bin/ptxas --disable-warnings -arch=sm_90 -o k.cubin "+b.artifact)
 	}
-	process := exec.CommandContext(t.Context(), c.words[0], c.words[1:]...)
-	process.Dir, process.Env = folder, append(cleanEnvironment(), c.env...)
-	if output, err := process.CombinedOutput(); err != nil || len(output) > 0 {
-		t.Fatalf("%s: %v\n%s", step, err, output)
-	}
-	path := filepath.Join(folder, c.words[slices.Index(c.words, "-o")+1])
-	if filepath.Ext(path) == ".ptx" {
-		ptxas := exec.CommandContext(t.Context(), need(t, filepath.Join(toolsFolder(t), "cuda/bin/ptxas")), "-arch=sm_90", path, "-o", path+".cubin")
-		if output, err := ptxas.CombinedOutput(); err != nil {
-			t.Fatalf("ptxas: %v\n%s", err, output)
-		}
-	}
-	artifact, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	module, err := d.runner.Load(t.Context(), runner.Program{Artifact: artifact})
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = module.Close() })
-	return kernels{t, module}
+	return kernels{t, b.load(t, d)}
 }
 
 const blockSize, threads = 64, 128

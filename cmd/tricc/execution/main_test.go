@@ -44,7 +44,7 @@ func runTests(m *testing.M) (err error) {
 		return err
 	}
 	m.Run()
-	return errors.Join(openCLWorkers().Close(), os.RemoveAll(scratch))
+	return errors.Join(openCLWorkers().Close(), cudaWorkers().Close(), nvidiaOpenCLWorkers().Close(), os.RemoveAll(scratch))
 }
 
 func serveOpenCL(loader string) error {

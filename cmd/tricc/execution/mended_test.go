@@ -25,7 +25,7 @@ func TestMendedOnNVIDIA(t *testing.T) {
 			if len(chosen.cases) == 0 {
 				t.Fatal("no case matches", row.cases)
 			}
-			for _, err := range wayNamed(t, row.way).check(t, newReference(t), chosen) {
+			for _, err := range wayNamed(t, row.way).check(t, reference{}, chosen) {
 				t.Error(err)
 			}
 		})

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,7 +20,8 @@ import (
 // A sample is a source with a kernel k(in, out), whose comments say how to build it and what it
 // must compute. testdata/README.md describes them.
 type sample struct {
-	path     string
+	name     string
+	text     []byte
 	builds   []string
 	releases []int
 	roots    []string
@@ -48,8 +48,7 @@ func readSamples(t *testing.T, pattern string, releases []int) (samples []sample
 		if err != nil {
 			t.Fatal(err)
 		}
-		s := sample{releases: releases, items: []int{1}}
-		s.path, _ = filepath.Abs(path)
+		s := sample{name: filepath.Base(path), text: text, releases: releases, items: []int{1}}
 		for line := range strings.Lines(string(text)) {
 			switch key, value, _ := strings.Cut(strings.TrimLeft(strings.TrimSpace(line), "/; "), ":"); key {
 			case "build":
@@ -113,66 +112,44 @@ func withRelease(release int) string {
 	return fmt.Sprintf("TRICC_CLANG=clang-%d TRICC_ROOTS=$tools/libclc-%[1]d/usr tricc ", release)
 }
 
-// withRoots adds the sample's prefixes to those that a step has.
-func (s sample) withRoots(t *testing.T, env []string) []string {
-	t.Helper()
-	var roots []string
-	for _, variable := range env {
-		if root, ok := strings.CutPrefix(variable, "TRICC_ROOTS="); ok {
-			roots = append(roots, root)
+// deviceOf returns the device for a sample's build, the artifact that it takes, and any step that must check that first.
+func deviceOf(options string) (_ func(*testing.T) device, artifact string, checks []string) {
+	for word := range strings.FieldsSeq(options[strings.LastIndex(options, "&&")+1:]) {
+		if strings.HasPrefix(word, "-mcpu=") {
+			return emulated, "k.hsaco", nil
+		} else if processor, ok := strings.CutPrefix(word, "-march="); ok {
+			return nvidia, "k.ptx", []string{"$tools/cuda/bin/ptxas -O0 --disable-warnings -arch=" + processor + " k.ptx -o k.cubin"}
 		}
 	}
-	for _, name := range s.roots {
-		roots = append(roots, need(t, filepath.Join(toolsFolder(t), name)))
-	}
-	return append(env, "TRICC_ROOTS="+strings.Join(roots, ":"))
+	return openCL, "k.spv", nil
 }
 
 // try builds and runs the sample in one way, and returns what went wrong.
-func (s sample) try(t *testing.T, release int, build, options string) error {
+func (s sample) try(t *testing.T, release int, options, more string) error {
 	t.Helper()
 	if release == 15 {
-		build = strings.ReplaceAll(build, "gfx942", "gfx940") // the same instructions
+		options = strings.ReplaceAll(options, "gfx942", "gfx940") // the same instructions
 	}
-	w := way{steps: strings.Split(build, "&&"), artifact: "k.spv", device: openCL}
-	last := len(w.steps) - 1
-	for word := range strings.FieldsSeq(w.steps[last]) {
-		if strings.HasPrefix(word, "-mcpu=") {
-			w.artifact, w.device = "k.hsaco", emulated
-		} else if processor, ok := strings.CutPrefix(word, "-march="); ok {
-			w.artifact, w.device = "k.ptx", nvidia
-			w.steps = append(w.steps, "$tools/cuda/bin/ptxas -O0 --disable-warnings -arch="+processor+" k.ptx -o k.cubin")
-		}
-	}
-	if !strings.Contains(build, "$source") {
-		w.steps[0] += " $source"
+	open, name, checks := deviceOf(options)
+	d := open(t)
+	b := build{steps: strings.Split(options, "&&"), files: map[string][]byte{s.name: s.text}, artifact: name, roots: s.roots, seconds: s.seconds, quiet: true}
+	last := len(b.steps) - 1
+	if !strings.Contains(options, "$source") {
+		b.steps[0] += " $source"
 	}
 	if s.avoided != nil {
-		w.steps[last], w.steps, w.artifact = w.steps[last]+" -S", w.steps[:last+1], "k.s"
+		b.steps[last], b.artifact, checks = b.steps[last]+" -S", "k.s", nil
 	}
-	w.steps[last] += " -o " + w.artifact
-	for i := range last + 1 {
-		w.steps[i] = withRelease(release) + options + " " + strings.ReplaceAll(w.steps[i], "$source", filepath.Base(s.path))
+	b.steps[last] += " -o " + b.artifact
+	for i, step := range b.steps {
+		b.steps[i] = withRelease(release) + more + " " + strings.ReplaceAll(step, "$source", s.name)
 	}
+	b.steps = append(b.steps, checks...)
 
 	// Some faults are endless loops, in the compiler or in the kernel.
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	defer cancel()
-	folder := t.TempDir()
-	if err := os.Symlink(s.path, filepath.Join(folder, filepath.Base(s.path))); err != nil {
-		t.Fatal(err)
-	}
-	for _, c := range w.commands(t) {
-		if s.seconds != "" {
-			c.words = append([]string{"prlimit", "--core=0", "--cpu=" + s.seconds}, c.words...)
-		}
-		process := exec.CommandContext(ctx, c.words[0], c.words[1:]...)
-		process.Dir, process.Env = folder, append(cleanEnvironment(), s.withRoots(t, c.env)...)
-		if output, err := process.CombinedOutput(); err != nil || len(output) > 0 {
-			return fmt.Errorf("%s: %v\n%.2000s", strings.Join(c.words, " "), process.ProcessState, output)
-		}
-	}
-	artifact, err := os.ReadFile(filepath.Join(folder, w.artifact))
+	artifact, err := b.run(ctx, t)
 	if err != nil {
 		return err
 	}
@@ -187,7 +164,7 @@ func (s sample) try(t *testing.T, release int, build, options string) error {
 			return fmt.Errorf("nothing in the artifact matches %s", pattern)
 		}
 	}
-	module, err := w.device(t).runner.Load(ctx, runner.Program{Artifact: artifact})
+	module, err := d.runner.Load(ctx, runner.Program{Artifact: artifact})
 	if err != nil {
 		return err
 	}
@@ -225,9 +202,11 @@ func (s sample) requireRight(t *testing.T) {
 	t.Helper()
 	for _, release := range s.releases {
 		for _, build := range s.builds {
-			if err := s.try(t, release, build, ""); err != nil {
-				t.Errorf("%s, with clang %d and %s: %v", filepath.Base(s.path), release, build, err)
-			}
+			t.Run(fmt.Sprint("clang-", release), func(t *testing.T) {
+				if err := s.try(t, release, build, ""); err != nil {
+					t.Errorf("%s, with %s: %v", s.name, build, err)
+				}
+			})
 		}
 	}
 }
@@ -235,7 +214,7 @@ func (s sample) requireRight(t *testing.T) {
 func TestValues(t *testing.T) {
 	t.Parallel()
 	for _, s := range readSamples(t, "testdata/values/*", []int{22, 23}) {
-		t.Run(filepath.Base(s.path), func(t *testing.T) {
+		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			s.requireRight(t)
 		})

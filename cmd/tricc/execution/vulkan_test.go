@@ -1,14 +1,13 @@
 package execution
 
 import (
-	"os"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/vulkan"
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/worker"
 )
@@ -21,22 +20,26 @@ func serveVulkan(loader string) error {
 	return worker.Serve(r)
 }
 
-// lavapipe hides every other driver, and the layers, of which Mesa's would look for a display.
-func lavapipe(t *testing.T) runner.Runner {
+// vulkanDevice is lavapipe or NVIDIA's driver. It hides every other, and the layers, of which Mesa's would look for a display.
+func vulkanDevice(t *testing.T) device {
 	t.Helper()
+	env := []string{"VK_LOADER_LAYERS_DISABLE=~all~", "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true"}
 	files, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
-	if len(files) == 0 {
+	switch drivers := strings.Join(files, ":"); { // one for each architecture
+	case onGPU:
+		env = append(env, "VK_LOADER_DRIVERS_SELECT=*nvidia*")
+	case drivers == "":
 		t.Skip("lavapipe is missing")
+	default:
+		env = append(env, "VK_DRIVER_FILES="+drivers, "VK_ICD_FILENAMES="+drivers)
 	}
-	drivers := strings.Join(files, ":") // one for each architecture
-	workers := newWorkers(vulkanWorker, "libvulkan.so.1", "VK_DRIVER_FILES="+drivers, "VK_ICD_FILENAMES="+drivers,
-		"VK_LOADER_LAYERS_DISABLE=~all~", "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true")
+	workers := newWorkers(vulkanWorker, "libvulkan.so.1", env...)
 	t.Cleanup(func() {
 		if err := workers.Close(); err != nil {
 			t.Error(err)
 		}
 	})
-	return workers
+	return device{name: "vulkan", runner: workers}
 }
 
 // A shaderRun is a launch, and what its last argument must hold afterwards.
@@ -76,11 +79,17 @@ func reduceRun(entry string, group int) shaderRun {
 	return shaderRun{runner.Launch{Kernel: entry, Range: runner.Range{Global: []int{items}, Local: []int{group}}, Args: args}, sums}
 }
 
-func TestShadersOnLavapipe(t *testing.T) {
+// layoutsRun wants each member where "tricc inspect" says that it lies.
+func layoutsRun(scale float32) shaderRun {
+	indexes := runner.Bytes(eachThread(func(i int32) float32 { return float32(i) }))
+	args := []runner.Arg{runner.Value(indexes[:48]), runner.Buffer(indexes), runner.Buffer(indexes), runner.Buffer(runner.Bytes(uint32(1))), make(runner.Buffer, 4*6)}
+	return shaderRun{runner.Launch{Kernel: "main", Range: runner.Range{Global: []int{1}, Local: []int{1}}, Args: args}, []float32{0, 5, 8, 11, 11, 9 * scale}}
+}
+
+func TestShaders(t *testing.T) {
 	t.Parallel()
-	findProgram(t, "glslc")
-	device := lavapipe(t)
-	const reduce, saxpy = " $examples/reduce.comp", " $examples/saxpy.hlsl"
+	d := vulkanDevice(t)
+	const reduce, saxpy = " reduce.comp", " saxpy.hlsl"
 	for _, c := range []struct {
 		name  string
 		steps []string
@@ -92,17 +101,15 @@ func TestShadersOnLavapipe(t *testing.T) {
 		{"GLSL-1.3-specialised", []string{"--target=vulkan1.3 --spec-const=0=128" + reduce}, []shaderRun{reduceRun("main", 128)}},
 		{"HLSL", []string{saxpy}, []shaderRun{saxpyRun("main")}},
 		{"HLSL-1.2-O0", []string{"--target=vulkan1.2 -O0" + saxpy}, []shaderRun{saxpyRun("main")}},
+		{"HLSL-layouts", []string{"layouts.hlsl"}, []shaderRun{layoutsRun(1)}},
+		{"HLSL-layouts-specialised", []string{"--target=vulkan1.3 -O0 -g --spec-const=4=2.5 layouts.hlsl"}, []shaderRun{layoutsRun(2.5)}},
 		{
 			"linked", []string{"-c -fentry-point=sum --spec-const=0=32" + reduce, "-c" + saxpy, "--target=vulkan1.1 reduce.o saxpy.o"},
 			[]shaderRun{reduceRun("sum", 32), saxpyRun("main")},
 		},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			module, err := device.Load(t.Context(), buildShader(t, c.steps))
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer module.Close()
+			module := shaderBuild(t, c.steps).load(t, d)
 			for _, run := range c.runs {
 				result, err := module.Launch(t.Context(), run.Launch)
 				if err != nil {
@@ -116,21 +123,17 @@ func TestShadersOnLavapipe(t *testing.T) {
 	}
 }
 
-// buildShader runs tricc with each of some lists of options. The last makes the module.
-func buildShader(t *testing.T, steps []string) runner.Program {
+// shaderBuild runs tricc with each of some lists of options. The last makes the module.
+func shaderBuild(t *testing.T, options []string) build {
 	t.Helper()
-	folder := t.TempDir() // a step's words have no spaces, which the checkout's path may
-	if err := os.CopyFS(folder, os.DirFS("../../../examples/vulkan")); err != nil {
-		t.Fatal(err)
+	if replayFrom == "" {
+		findProgram(t, "glslc")
 	}
-	w := way{artifact: "k.spv"}
-	for _, step := range steps {
-		w.steps = append(w.steps, "tricc "+strings.ReplaceAll(step, "$examples", folder))
+	b := build{files: filesIn(t, "../../../examples/vulkan"), artifact: "k.spv"}
+	maps.Copy(b.files, filesIn(t, "testdata/shaders"))
+	for _, step := range options {
+		b.steps = append(b.steps, "tricc "+step)
 	}
-	w.steps[len(steps)-1] += " -o " + w.artifact
-	program, err := w.builder(t)(t.Context(), suite.Program{})
-	if err != nil {
-		t.Fatal(err)
-	}
-	return program
+	b.steps[len(options)-1] += " -o " + b.artifact
+	return b
 }

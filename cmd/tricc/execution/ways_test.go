@@ -60,6 +60,10 @@ var ways = []way{{
 	steps:    []string{withClang23 + "-march=sm_80 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_80 k.ptx -o k.cubin"},
 	artifact: "k.ptx", device: nvidia, sample: 100, share: 5,
 }, {
+	name:     "nvcl",
+	steps:    []string{"tricc --target=nvptx64-nvidia-nvcl -march=sm_80 $std -O2 k.cl -o k.ptx"},
+	artifact: "k.ptx", device: nvidiaOpenCL, sample: 100, share: 20,
+}, {
 	name:     "amd-clang23",
 	steps:    []string{withClang23 + "-mcpu=gfx942 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,

@@ -18,6 +18,7 @@ type api struct {
 	CreateContext           func(properties none, count uint32, devices *handle, callback, data none, err *status) handle
 	CreateCommandQueue      func(context, device handle, properties uint64, err *status) handle
 	CreateProgramWithIL     func(context handle, il []byte, length size, err *status) handle
+	CreateProgramWithBinary func(context handle, count uint32, devices *handle, lengths *size, binaries **byte, statuses none, err *status) handle
 	CreateProgramWithSource func(context handle, count uint32, sources **byte, lengths *size, err *status) handle
 	BuildProgram            func(program handle, count uint32, devices *handle, options string, callback, data none) status
 	GetProgramBuildInfo     func(program, device handle, name uint32, capacity size, value []byte, length *size) status

@@ -1,10 +1,11 @@
-// Package opencl runs SPIR-V, or OpenCL C for reference values, on an OpenCL runtime.
+// Package opencl runs SPIR-V, a runtime's own binaries, or OpenCL C for reference values, on an OpenCL runtime.
 //
 // The runtime shares the calling process and prints to its standard output, so use it through
 // package worker.
 package opencl
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -66,16 +67,22 @@ type module struct {
 
 func (m *module) Close() error { return m.owned.release() }
 
+const spirvMagic = "\x03\x02\x23\x07"
+
 func (m *module) build(program runner.Program) error {
 	var s status
-	if len(program.Artifact) > 0 {
-		m.program = m.cl.CreateProgramWithIL(m.context, program.Artifact, size(len(program.Artifact)), &s)
-	} else {
-		text, length := &[]byte(program.Source)[0], size(len(program.Source))
-		var pinner runtime.Pinner
-		defer pinner.Unpin()
-		pinner.Pin(text)
-		m.program = m.cl.CreateProgramWithSource(m.context, 1, &text, &length, &s)
+	data := slices.Concat(program.Artifact, []byte(program.Source), []byte{0})
+	start, length := &data[0], size(len(data)-1)
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	pinner.Pin(start)
+	switch {
+	case program.Source != "":
+		m.program = m.cl.CreateProgramWithSource(m.context, 1, &start, &length, &s)
+	case bytes.HasPrefix(data, []byte(spirvMagic)):
+		m.program = m.cl.CreateProgramWithIL(m.context, data, length, &s)
+	default:
+		m.program = m.cl.CreateProgramWithBinary(m.context, 1, &m.device, &length, &start, 0, &s)
 	}
 	m.owned.add(m.program, m.cl.ReleaseProgram)
 	if err := s.of("clCreateProgram"); err != nil {

@@ -15,11 +15,12 @@ type (
 
 // api is the part of Vulkan in use; each symbol is "vk" and the field's name.
 type api struct {
-	CreateInstance            func(info *instanceInfo, allocator none, instance *handle) result
-	EnumeratePhysicalDevices  func(instance handle, count *uint32, devices *handle) result
-	GetPhysicalDeviceFeatures func(device handle, features *features)
-	CreateDevice              creator[deviceInfo]
-	GetDeviceQueue            func(device handle, family, index uint32, queue *handle)
+	CreateInstance                    func(info *instanceInfo, allocator none, instance *handle) result
+	EnumeratePhysicalDevices          func(instance handle, count *uint32, devices *handle) result
+	GetPhysicalDeviceFeatures         func(device handle, features *features)
+	GetPhysicalDeviceMemoryProperties func(device handle, properties *memoryProperties)
+	CreateDevice                      creator[deviceInfo]
+	GetDeviceQueue                    func(device handle, family, index uint32, queue *handle)
 
 	CreateShaderModule        creator[moduleInfo]
 	CreateBuffer              creator[bufferInfo]
@@ -45,18 +46,22 @@ type api struct {
 	CmdBindDescriptorSets  func(commands handle, point uint32, layout handle, first, count uint32, sets *handle, offsetCount uint32, offsets none)
 	CmdPushConstants       func(commands, layout handle, stages, offset, size uint32, values []byte)
 	CmdDispatch            func(commands handle, x, y, z uint32)
+	CmdPipelineBarrier     func(commands handle, from, to, flags, count uint32, barriers *memoryBarrier, bufferCount uint32, buffers none, imageCount uint32, images none)
 	EndCommandBuffer       func(commands handle) result
 	QueueSubmit            func(queue handle, count uint32, info *submitInfo, fence handle) result
 	QueueWaitIdle          func(queue handle) result
 }
 
 const (
-	version13        = 1<<22 | 3<<12
-	computeStage     = 0x20
-	computeBindPoint = 1
-	storageUsage     = 0x20
-	storageBuffer    = 7
-	wholeSize        = ^uint64(0)
+	version13                               = 1<<22 | 3<<12
+	computeStage                            = 0x20
+	computeBindPoint                        = 1
+	storageUsage                            = 0x20
+	storageBuffer                           = 7
+	hostCoherent                            = 0x2 | 0x4 // and visible
+	computePipelineStage, hostPipelineStage = 0x800, 0x4000
+	shaderWrite, hostRead                   = 0x40, 0x2000
+	wholeSize                               = ^uint64(0)
 )
 
 // A header starts most structures. Its kind is one of the constants below.
@@ -84,6 +89,7 @@ const (
 	commandPoolKind    = 39
 	commandBufferKind  = 40
 	beginKind          = 42
+	barrierKind        = 46
 	maintenance4Kind   = 1000413000
 )
 
@@ -134,12 +140,22 @@ type (
 	}
 	memoryNeeds struct {
 		size, _ uint64
-		_       uint32
+		types   uint32
+	}
+	memoryProperties struct {
+		_     uint32
+		types [32]struct{ flags, _ uint32 }
+		_     uint32
+		_     [16][2]uint64 // heaps
 	}
 	memoryInfo struct {
 		header
-		size uint64
-		_    uint32
+		size       uint64
+		memoryType uint32
+	}
+	memoryBarrier struct {
+		header
+		from, to uint32
 	}
 	layoutBinding struct {
 		binding, descriptor, count, stages uint32

@@ -3,6 +3,7 @@ package vulkan
 import (
 	"bytes"
 	"context"
+	"math/bits"
 	"unsafe"
 
 	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
@@ -60,7 +61,8 @@ func (d *dispatch) addBuffer(data []byte) []byte {
 	}
 	var needs memoryNeeds
 	vk.GetBufferMemoryRequirements(d.device, buffer, &needs)
-	memory := create(&d.scope, vk.AllocateMemory, vk.FreeMemory, &memoryInfo{header: header{kind: memoryKind}, size: needs.size})
+	memory := create(&d.scope, vk.AllocateMemory, vk.FreeMemory,
+		&memoryInfo{header{kind: memoryKind}, needs.size, uint32(bits.TrailingZeros32(needs.types & d.hostMemory))})
 	var start unsafe.Pointer
 	d.call("vkBindBufferMemory", func() result { return vk.BindBufferMemory(d.device, buffer, memory, 0) })
 	if d.call("vkMapMemory", func() result { return vk.MapMemory(d.device, memory, 0, wholeSize, 0, &start) }); d.err != nil {
@@ -118,6 +120,7 @@ func (d *dispatch) run(shader handle, entry string, groups [3]uint32) {
 			vk.CmdPushConstants(commands, layout, computeStage, 0, uint32(len(d.pushed)), d.pushed)
 		}
 		vk.CmdDispatch(commands, groups[0], groups[1], groups[2])
+		vk.CmdPipelineBarrier(commands, computePipelineStage, hostPipelineStage, 0, 1, &memoryBarrier{header{kind: barrierKind}, shaderWrite, hostRead}, 0, 0, 0, 0)
 		return vk.EndCommandBuffer(commands)
 	})
 	d.call("vkQueueSubmit", func() result {

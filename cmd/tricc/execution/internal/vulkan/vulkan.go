@@ -1,5 +1,5 @@
-// Package vulkan runs compute shaders on lavapipe, Mesa's driver for the CPU. It counts on that
-// driver's one queue family, and its one type of memory, which the host sees without a barrier.
+// Package vulkan runs compute shaders. It counts on the device's first queue family for that, as it can
+// with lavapipe and NVIDIA's driver.
 //
 // A launch's Buffers are the storage buffers of set 0, in order, and its one Value is the push
 // constants. The driver shares the calling process, so use it through package worker.
@@ -20,6 +20,8 @@ import (
 type Runner struct {
 	vk            api
 	device, queue handle
+	// hostMemory has a bit for each type of memory that the host can map and need not flush.
+	hostMemory uint32
 }
 
 // Open uses the first device that a loader, libvulkan.so.1, offers. The loader takes its drivers
@@ -36,6 +38,13 @@ func Open(loader string) (*Runner, error) {
 	}
 	if err := r.vk.EnumeratePhysicalDevices(instance, new(uint32(1)), &physical).of("vkEnumeratePhysicalDevices"); err != nil {
 		return nil, err
+	}
+	var memory memoryProperties
+	r.vk.GetPhysicalDeviceMemoryProperties(physical, &memory)
+	for i, memoryType := range memory.types {
+		if memoryType.flags&hostCoherent == hostCoherent {
+			r.hostMemory |= 1 << i
+		}
 	}
 	// From SPIR-V 1.6 on, GLSL states its work-group size in a way that needs this feature.
 	maintenance4 := &featureSwitch{header{kind: maintenance4Kind}, 1}
