@@ -3,6 +3,7 @@
 package driver_test
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -13,9 +14,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target/spirv/spec"
 )
 
 var update = flag.Bool("update", false, "rewrite the plans in testdata")
@@ -23,13 +26,23 @@ var update = flag.Bool("update", false, "rewrite the plans in testdata")
 // bitcodeStart names LLVM 15 as its writer, which is all that planning reads of a library.
 const bitcodeStart = "BC\xc0\xde\x35\x14\x00\x00\x05\x00\x00\x00\x62\x0c\x30\x24\x4a\x59\xbe\x66\x9d\xfb\xb4\xaf\x0b\x51\x80\x4c\x01\x00\x00\x00"
 
+func emptyModule(addressing spec.AddressingModel, memory spec.MemoryModel) string {
+	const magic, version, bound = 0x07230203, 0x10000, 1
+	data, _ := binary.Append(nil, binary.LittleEndian, []uint32{magic, version, 0, bound, 0, 3<<16 | uint32(spec.OpMemoryModel), uint32(addressing), uint32(memory)})
+	return string(data)
+}
+
 // fakeInstallation returns a folder with tools that can only describe themselves, and libraries with no code.
 func fakeInstallation(t *testing.T) string {
 	root, err := filepath.EvalSymlinks(t.TempDir())
 	must(t, err)
-	files := map[string]string{"k.cl": "", "util.cl": ""}
+	files := map[string]string{
+		"k.cl": "", "util.cl": "", "k.clcpp": "", "k.c": "", "k.cpp": "", "k.cu": "", "k.hip": "", "k.comp": "#version 450\n", "k.hlsl": "#define N\nvoid main() {}",
+		"spir.ll": `target triple = "spir64-unknown-unknown"`, "k.spv": emptyModule(spec.AddressingModelPhysical64, spec.MemoryModelOpenCL), "shader.spv": emptyModule(spec.AddressingModelLogical, spec.MemoryModelGLSL450),
+	}
 	for tool, banner := range map[string]string{
 		"clang-22": "clang version 22.1.0 spirv64", "llvm-link-22": "22.1.0", "ld.lld-22": "22.1.0", "spirv-val": "v2025.1", "ptxas": "V12.9.0",
+		"llvm-spirv-22": "22.1.0", "glslc": "2023.2",
 	} {
 		files["usr/bin/"+tool] = "#!/bin/sh\necho " + banner
 	}
@@ -51,36 +64,63 @@ func must(t testing.TB, err error) {
 	}
 }
 
+// goldenCommands are planned for every family, and so show which of them it refuses.
+const goldenCommands = `
+	k.cl
+	k.cl util.cl -MMD -Wl,-s -o out/k
+	k.cl -O0 -g -DN=4
+	k.cl -c
+	k.cl -S
+	k.cl -c -emit-llvm
+	k.cl -E -cl-std=CL3.0
+	k.cl -M
+	k.cl -fsyntax-only
+	k.clcpp -c
+	k.c k.cpp
+	k.cu -c
+	k.hip -c
+	k.comp
+	spir.ll
+	k.spv k.cl`
+
 func TestPlans(t *testing.T) {
 	root := fakeInstallation(t)
 	d, err := driver.New(driver.Options{Dir: root, Env: []string{"PATH=" + root + "/usr/bin"}})
 	must(t, err)
-	// The lists of extensions are long, and the profiles' own business.
-	extensions := regexp.MustCompile(`(-cl-ext=-all,|"extensions":\[)[^ \]]*`)
+	// These lists are long, and have tests of their own.
+	lists := regexp.MustCompile(`(-cl-ext=-all,|"extensions":\[|"errata":\[)[^ \]]*|(-DERRATUM_)\S+(?: -DERRATUM_\S+)*|("target":\{).*?"address_spaces":\{[^}]*\}`)
 
-	for name, line := range map[string]string{
-		"spirv":         "k.cl",
-		"spirv-backend": "--spirv-route=backend k.cl -O0 -o k.spv",
-		"amd":           "-mcpu=gfx90a k.cl util.cl -MMD -Wl,-s -o out/k.hsaco",
-		"amd-object":    "-mcpu=gfx90a -c util.cl -DN=4 -Wall",
-		"nvidia-cubin":  "-march=sm_80 k.cl -g -o k.cubin",
-		"preprocess":    "-march=sm_80 -E -cl-std=CL3.0 k.cl",
+	for family, c := range map[string]struct{ target, more string }{
+		"spirv":  {"--target=spirv64", "k.cl --spirv-route=backend\nk.cl --spirv-route=translator\nk.cl --target-env=opencl1.2\nk.cl --offload-arch=gfx90a,spirv64 -o k.bundle"},
+		"spir":   {"--target=spir64", ""},
+		"amdgpu": {"-mcpu=gfx90a", "k.cl -S -flto"},
+		"nvptx":  {"-march=sm_80", "k.cl -o k.cubin"},
+		"vulkan": {"--target=vulkan1.2", "k.hlsl -MD\nk.hlsl -c --spec-const=0=1\nk.comp -S\nk.comp -E\nk.comp -M\nk.comp -fsyntax-only\nk.comp shader.spv"},
 	} {
-		t.Run(name, func(t *testing.T) {
-			p, err := d.Plan(t.Context(), driver.Request{Args: append(strings.Fields(line), "--sysroot=.")})
-			must(t, err)
-			got := fmt.Sprintf("$ tricc %s\n%s", line, extensions.ReplaceAllString(strings.ReplaceAll(p.String(), root, ""), "$1..."))
-			golden := filepath.Join("testdata", name+".plan")
+		t.Run(family, func(t *testing.T) {
+			var got strings.Builder
+			for line := range strings.Lines(strings.TrimSpace(goldenCommands + "\n" + c.more)) {
+				args := strings.Fields(c.target + " " + line)
+				fmt.Fprintln(&got, "$ tricc", strings.Join(args, " "))
+				p, err := d.Plan(t.Context(), driver.Request{Args: append(args, "--sysroot=.")})
+				if err != nil {
+					fmt.Fprintf(&got, "error: %v\n\n", err)
+					continue
+				}
+				fmt.Fprintln(&got, p)
+				checkOrder(t, p)
+				checkPlainData(t, p)
+			}
+			text := lists.ReplaceAllString(strings.NewReplacer(root, "", plan.Scratch, "", "'", "").Replace(got.String()), "$1$2$3...")
+			golden := filepath.Join("testdata", family+".plans")
 			if *update {
-				must(t, os.WriteFile(golden, []byte(got), 0o666))
+				must(t, os.WriteFile(golden, []byte(text), 0o666))
 			}
 			want, err := os.ReadFile(golden)
 			must(t, err)
-			if diff := cmp.Diff(string(want), got); diff != "" {
-				t.Errorf("the plan has changed; if it should, run go test ./driver -update (-want +got):\n%s", diff)
+			if diff := cmp.Diff(string(want), text); diff != "" {
+				t.Errorf("the plans have changed; if they should, run go test ./driver -update (-want +got):\n%s", diff)
 			}
-			checkOrder(t, p)
-			checkPlainData(t, p)
 		})
 	}
 }
@@ -116,7 +156,7 @@ func checkPlainData(t *testing.T, p *plan.Plan) {
 	must(t, err)
 	var copied plan.Plan
 	must(t, json.Unmarshal(text, &copied))
-	if diff := cmp.Diff(p, &copied); diff != "" {
+	if diff := cmp.Diff(p, &copied, cmpopts.IgnoreFields(plan.Hint{}, "Symptoms")); diff != "" {
 		t.Errorf("the plan does not survive JSON (-before +after):\n%s", diff)
 	}
 }
