@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 
 	"github.com/tricc/tricc/driver/internal/cache"
-	"github.com/tricc/tricc/driver/internal/remote"
 	"github.com/tricc/tricc/driver/internal/scratch"
 )
 
@@ -17,13 +16,13 @@ type CacheStats = cache.Stats
 type CacheMiss = cache.Explanation
 
 // CacheStats lists the cache folder.
-func (d *Driver) CacheStats() CacheStats { return cache.ReadStats(d.runner.Store, d.runner.MaxSize) }
+func (d *Driver) CacheStats() CacheStats { return d.runner.cache.Stats() }
 
 // CheckRemoteCache tries all that builds would ask of the shared cache, even if they have lately left it
 // alone for failing. Advice tells of what works, but could be better.
 func (d *Driver) CheckRemoteCache(ctx context.Context) (advice []string, err error) {
 	o := d.options
-	advice, err = cache.CheckRemote(ctx, d.runner.Store, remote.Config(o.RemoteCache))
+	advice, err = cache.CheckRemote(ctx, d.runner.Store, d.runner.cache.Remote)
 	if err == nil && (o.NoCache || !d.runner.Store.Writable()) {
 		err = errors.New("builds do not use it while the local cache is off, or has no folder that can be written; see `tricc config`")
 	}

@@ -11,15 +11,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/buildfiles"
 	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/planner"
-	"github.com/tricc/tricc/driver/internal/remote"
 	"github.com/tricc/tricc/driver/internal/runner"
-	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -34,7 +32,7 @@ var ErrDiagnosed = runner.ErrDiagnosed
 type Driver struct {
 	options Options
 	catalog *toolchains.Catalog
-	runner  runner.Runner
+	runner  executors
 }
 
 // A Request asks for one build.
@@ -69,13 +67,8 @@ func New(o Options) (*Driver, error) {
 		}
 	}
 	// A wrapper is given all other variables, and may print them.
-	o.Env = slices.DeleteFunc(slices.Clone(o.Env), func(entry string) bool { return strings.HasPrefix(entry, "TRICC_REMOTE_CACHE") })
-	r := runner.Runner{Env: o.Env, Stdout: o.Stdout, Stderr: o.Stderr, Store: store.Store{Dir: o.CacheDir}, MaxSize: o.CacheMaxSize, Workers: o.Workers}
-	r.Settings = append(slices.Clone(o.Files), o.RemoteCache.CAFile, o.Program)
-	if !o.NoCache {
-		r.Results = cache.Options{Store: r.Store, Env: o.Env, Verify: o.VerifyCache, Remote: remote.Config(o.RemoteCache)}
-	}
-	return &Driver{o, catalog, r}, nil
+	o.Env = environ.Filter(o.Env, func(name string) bool { return !strings.HasPrefix(name, "TRICC_REMOTE_CACHE") })
+	return &Driver{o, catalog, newExecutors(o)}, nil
 }
 
 // Catalog returns the profiles that the driver chooses from.
@@ -86,7 +79,7 @@ func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog }
 func (d *Driver) Execute(ctx context.Context, r Request) error {
 	// The run follows at once, and so need not look again at the tools that planning has.
 	own := *d
-	d, own.runner.Results.Sightings = &own, new(cache.Sightings)
+	d, own.runner.cache.Sightings = &own, new(cache.Sightings)
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err
@@ -133,7 +126,7 @@ func (d *Driver) Plan(ctx context.Context, r Request) (*plan.Plan, error) {
 func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
 	d.announce(p)
 	var result Result
-	if err := d.runner.Run(ctx, p); err != nil {
+	if err := d.runner.run(ctx, p); err != nil {
 		return result, err
 	}
 	for _, output := range p.Outputs {
@@ -146,7 +139,7 @@ func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
 func (d *Driver) write(ctx context.Context, data []byte, output plan.Output, reads []string) error {
 	output.From = plan.Scratch + "output"
 	p := &plan.Plan{Dir: d.options.Dir, Files: []plan.File{{Path: output.From, Data: data}}, Reads: reads, Outputs: []plan.Output{output}}
-	return runner.Runner{Env: d.options.Env, Stdout: d.options.Stdout, Settings: d.runner.Settings}.Run(ctx, p)
+	return d.runner.Run(ctx, p, runner.Local{})
 }
 
 func (d *Driver) announce(p *plan.Plan) {
@@ -168,9 +161,10 @@ func (d *Driver) plan(ctx context.Context, builds []*build) (*plan.Plan, error) 
 	var failures []error
 	for _, b := range builds {
 		files, err := inputs.Read(ctx, b.Inputs)
-		if b.files = files; err != nil {
+		if err != nil {
 			return nil, err
 		}
+		b.files = files
 		if err := d.planTarget(ctx, builder, b, files); err != nil && b.label() != "" {
 			failures = append(failures, fmt.Errorf("for %s: %w", b.label(), err))
 		} else if err != nil {
@@ -192,7 +186,7 @@ func (d *Driver) plan(ctx context.Context, builds []*build) (*plan.Plan, error) 
 func (d *Driver) planTarget(ctx context.Context, builder *planner.Builder, b *build, files []planner.Input) error {
 	request := planner.Request{
 		Command: b.Command, Files: files, Dir: d.options.Dir, SettingsFiles: d.options.Files,
-		Label: b.label(), Format: b.format, GoPackage: runner.Getenv(d.options.Env, "GOPACKAGE"),
+		Label: b.label(), Format: b.format, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
 		HeaderCopies: func() (string, error) { return buildfiles.Headers(d.options.CacheDir) },
 	}
 	request.AdoptOptions(b.target)

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/place"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -58,7 +58,7 @@ func (d *Driver) isOutrun(path string, deps command.Dependencies) bool {
 // yet. That is the plan for empty sources, and the programs and libraries that it names. An error counts
 // as any other outcome, and is left for the build to report.
 func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
-	h := store.NewHasher(runner.Getenv(d.options.Env, "SOURCE_DATE_EPOCH"))
+	h := store.NewHasher(environ.Get(d.options.Env, "SOURCE_DATE_EPOCH"))
 	var standIns []*build
 	for _, b := range builds {
 		profile, _ := json.Marshal(b.profile) // it is plain data

@@ -48,9 +48,7 @@ func (d *Driver) disassemble(ctx context.Context, name string, data []byte) ([]b
 	}
 	const empty, input, output = plan.Scratch + "empty.ll", plan.Scratch + "input.bc", plan.Scratch + "output.ll"
 	var text bytes.Buffer
-	runner := d.runner
-	runner.Stdout = &text
-	err = runner.Run(ctx, &plan.Plan{
+	err = d.speakingTo(&text, d.options.Stderr).runner.run(ctx, &plan.Plan{
 		Files: []plan.File{{Path: empty}, {Path: input, Data: data}},
 		Jobs: []plan.Job{{
 			Stage: "read bitcode", Subject: name, Tool: stage.Tool, Failure: "it is not valid; compile it again",

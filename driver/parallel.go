@@ -7,8 +7,8 @@ import (
 	"io"
 	"runtime"
 
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/jobserver"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -21,14 +21,14 @@ import (
 // or if a worker is misspelt.
 func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done func(index int, messages string, err error)) error {
 	limit = cmp.Or(max(limit, 0), runtime.GOMAXPROCS(0))
-	makeflags := runner.Getenv(d.options.Env, "MAKEFLAGS")
-	team, err := d.runner.NewTeam(limit)
+	makeflags := environ.Get(d.options.Env, "MAKEFLAGS")
+	pool, err := d.runner.remote().NewPool(limit)
 	if err != nil {
 		return err
 	}
-	if team != nil {
-		defer team.Close()
-		limit, makeflags = team.Width(), ""
+	if pool != nil {
+		defer pool.Close()
+		limit, makeflags = pool.Width(), ""
 	}
 	work := func(index int) func() {
 		// Slots that no other plan can use go to this one's own jobs.
@@ -36,7 +36,7 @@ func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done
 		p.Parallel = max(1, limit/len(plans))
 		var messages bytes.Buffer
 		own := d.speakingTo(&messages, &messages)
-		own.runner.Team = team
+		own.runner.pool = pool
 		_, err := own.Run(ctx, &p)
 		return func() {
 			if ctx.Err() == nil {

@@ -24,7 +24,7 @@ func (d *Driver) ValidateSPIRV(ctx context.Context, name string, module []byte) 
 		if program.PointerBits != 0 || len(program.Kernels) == 0 || len(program.Exports)+len(program.Undefined) > 0 {
 			tc.Target.Family = target.SPIRV // for the rules of SPIR-V alone
 		}
-		return d.runner.Run(ctx, planner.Validation(ctx, tc, name, module))
+		return d.runner.run(ctx, planner.Validation(ctx, tc, name, module))
 	}
 	return nil
 }

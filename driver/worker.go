@@ -7,17 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/distcc"
-	"github.com/tricc/tricc/driver/internal/errand"
-	"github.com/tricc/tricc/driver/internal/worker"
+	"github.com/tricc/tricc/driver/internal/remoteexec"
+	"github.com/tricc/tricc/driver/internal/remoteexec/distcc"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
 
 // Serve does a worker's part. It takes what a driver with [Settings.Workers] has sent through distcc,
 // and returns the answer. The form of both is private to one build of tricc.
-func (d *Driver) Serve(ctx context.Context, order []byte) ([]byte, error) {
-	return worker.Worker{Runner: d.runner, Candidates: d.candidates, Unconfined: d.options.ServeUnconfined}.Serve(ctx, order)
+func (d *Driver) Serve(ctx context.Context, request []byte) ([]byte, error) {
+	return remoteexec.Worker{Cache: d.runner.cache, Candidates: d.candidates, Unconfined: d.options.ServeUnconfined}.Serve(ctx, request)
 }
 
 // SplitWorkers parts a list, such as distcc's own, into entries for [Settings.Workers].
@@ -26,12 +25,12 @@ func SplitWorkers(list string) []string { return distcc.SplitHosts(list) }
 // TryWorker runs a plan's jobs with one of [Settings.Workers], and says why that could not do its part.
 // It publishes nothing. The advice tells of gaps in the worker's defences.
 func (d *Driver) TryWorker(ctx context.Context, entry string, p *plan.Plan) (advice []string, err error) {
-	return d.runner.TryWorker(ctx, entry, p)
+	return d.runner.remote().Try(ctx, entry, *p)
 }
 
 // candidates yields what a build of this machine's own could use in the place of a tool or a library.
 // Where the sender has it plays no part.
-func (d *Driver) candidates(ctx context.Context, need errand.Need, jobs []plan.Job) iter.Seq[string] {
+func (d *Driver) candidates(ctx context.Context, need remoteexec.Need, jobs []plan.Job) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for tc := range d.everyToolchain(ctx, jobs) {
 			if need.Tool.Name != "" {

@@ -10,12 +10,12 @@ import (
 
 	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/internal/cache"
-	"github.com/tricc/tricc/driver/internal/errand"
+	"github.com/tricc/tricc/driver/internal/remoteexec"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
 
-// TestWorkersGuards gives a worker orders that tricc would not send, each a change to one that it would.
+// TestWorkersGuards gives a worker requests that tricc would not send, each a change to one that it would.
 func TestWorkersGuards(t *testing.T) {
 	for _, tool := range []string{"clang-22", "ld.lld-22"} {
 		if _, err := exec.LookPath(tool); err != nil {
@@ -30,25 +30,25 @@ func TestWorkersGuards(t *testing.T) {
 	must(t, err)
 	p, err := d.Plan(t.Context(), driver.Request{Args: strings.Fields("-mcpu=gfx90a -nogpulib k.cl")})
 	must(t, err)
-	trip, err := errand.TripFrom(p, 0)
+	batch, err := remoteexec.BatchFrom(p, 0)
 	must(t, err)
-	jobs := trip.Jobs[:len(trip.Jobs)-1] // all but the link
-	contents := cache.Options{Store: store.Store{Dir: dir}, Env: env}.Contents()
+	jobs := batch.Jobs[:len(batch.Jobs)-1] // all but the link
+	contents := cache.Cache{Store: store.Store{Dir: dir}, Env: env}.Contents()
 	self, err := contents.Self()
 	must(t, err)
-	needOf := func(job plan.Job) errand.Need {
+	needOf := func(job plan.Job) remoteexec.Need {
 		digest, err := contents.Tool(t.Context(), job.Tool.Path)
 		must(t, err)
-		return errand.Need{Path: job.Tool.Path, Tool: job.Tool, Digest: digest, ResourceDir: "/elsewhere"}
+		return remoteexec.Need{Path: job.Tool.Path, Tool: job.Tool, Digest: digest, ResourceDir: "/elsewhere"}
 	}
 
 	const kernel = "kernel void plain(void) {}"
-	type change func(*errand.Order)
+	type change func(*remoteexec.Request)
 	source := func(text string) change {
-		return func(o *errand.Order) { o.Files[0].Data = []byte(text + "\n" + kernel) }
+		return func(o *remoteexec.Request) { o.Files[0].Data = []byte(text + "\n" + kernel) }
 	}
 	options := func(words ...string) change {
-		return func(o *errand.Order) { o.Jobs[0].Args = slices.Concat(words, o.Jobs[0].Args) }
+		return func(o *remoteexec.Request) { o.Jobs[0].Args = slices.Concat(words, o.Jobs[0].Args) }
 	}
 	assembly := func(text string) change { return source("kernel void k(void) { __asm volatile(" + text + "); }") }
 	const refused, served = "is refused", "served"
@@ -71,21 +71,21 @@ func TestWorkersGuards(t *testing.T) {
 		"other output":     {options("-o", written), refused},
 		"other input":      {options("-x", "cl", private), refused},
 		"probing the GPU":  {options("-mcpu=native"), refused},
-		"output elsewhere": {func(o *errand.Order) { o.Jobs[1].Outputs = []string{written} }, refused},
-		"output above":     {func(o *errand.Order) { o.Jobs[1].Outputs = []string{plan.Scratch + "../../written"} }, refused},
-		"input of a pass":  {func(o *errand.Order) { o.Jobs[1].Inputs = []string{private} }, refused},
-		"standard input":   {func(o *errand.Order) { o.Jobs[0].Stdin = private }, refused},
-		"unknown tool":     {func(o *errand.Order) { o.Jobs[0].Tool.Name, o.Needs[0].Tool.Name = "sh", "sh" }, refused},
-		"library by path": {func(o *errand.Order) {
+		"output elsewhere": {func(o *remoteexec.Request) { o.Jobs[1].Outputs = []string{written} }, refused},
+		"output above":     {func(o *remoteexec.Request) { o.Jobs[1].Outputs = []string{plan.Scratch + "../../written"} }, refused},
+		"input of a pass":  {func(o *remoteexec.Request) { o.Jobs[1].Inputs = []string{private} }, refused},
+		"standard input":   {func(o *remoteexec.Request) { o.Jobs[0].Stdin = private }, refused},
+		"unknown tool":     {func(o *remoteexec.Request) { o.Jobs[0].Tool.Name, o.Needs[0].Tool.Name = "sh", "sh" }, refused},
+		"library by path": {func(o *remoteexec.Request) {
 			digest, _ := contents.File(private)
-			o.Needs = append(o.Needs, errand.Need{Path: private, Digest: digest})
+			o.Needs = append(o.Needs, remoteexec.Need{Path: private, Digest: digest})
 		}, "lacks " + private},
-		"tool by path": {func(o *errand.Order) {
+		"tool by path": {func(o *remoteexec.Request) {
 			o.Jobs = o.Jobs[:1]
 			o.Jobs[0].Tool.Path = "/bin/bash"
 			o.Needs[0] = needOf(o.Jobs[0])
 		}, "lacks clang"},
-		"file's name":  {func(o *errand.Order) { o.Files = append(o.Files, errand.File{Names: []string{written}}) }, served},
+		"file's name":  {func(o *remoteexec.Request) { o.Files = append(o.Files, remoteexec.File{Names: []string{written}}) }, served},
 		"include":      {source(`#include "` + private + `"`), `stage "compile"`},
 		"forced":       {options("-include", private), `stage "compile"`},
 		"embed":        {source("constant char text[] = {\n#embed \"" + private + "\"\n};"), `stage "compile"`},
@@ -94,16 +94,16 @@ func TestWorkersGuards(t *testing.T) {
 		"built incbin": {assembly(`".irp x,bin\n.inc\\x \"` + private + `\"\n.endr"`), "inline assembly reads a file"},
 	}
 	for name, test := range tests {
-		order := errand.Order{Jobs: slices.Clone(jobs), Needs: []errand.Need{needOf(jobs[0])}, Files: []errand.File{
+		request := remoteexec.Request{Jobs: slices.Clone(jobs), Needs: []remoteexec.Need{needOf(jobs[0])}, Files: []remoteexec.File{
 			{Names: []string{"k.cl"}, Data: []byte(kernel)}, {Names: []string{"/elsewhere/include/opencl-c-base.h"}},
 		}}
-		test.change(&order)
-		var reply errand.Reply
-		answer, err := d.Serve(t.Context(), errand.Encode(&order, self))
+		test.change(&request)
+		var reply remoteexec.Reply
+		answer, err := d.Serve(t.Context(), remoteexec.Encode(&request, self))
 		got := served
 		if err != nil {
 			got = err.Error()
-		} else if must(t, errand.Decode(answer, &reply, self)); reply.Lacks != nil {
+		} else if must(t, remoteexec.Decode(answer, &reply, self)); reply.Lacks != nil {
 			got = "lacks " + reply.Lacks.String()
 		} else if reply.Stopped != "" {
 			got = reply.Stopped

@@ -152,8 +152,8 @@ func (w *distccd) log() string {
 	return string(text)
 }
 
-// orders counts the times that the worker has started to run tricc, which it logs before it answers.
-func (w *distccd) orders() int { return strings.Count(w.log(), "compile from order.i") }
+// requests counts the times that the worker has started to run tricc, which it logs before it answers.
+func (w *distccd) requests() int { return strings.Count(w.log(), "compile from request.i") }
 
 // using returns the farm with some workers, of two slots each.
 func (c farm) using(workers ...*distccd) farm {

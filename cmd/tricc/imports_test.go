@@ -1,6 +1,7 @@
 package main
 
 import (
+	"maps"
 	"os/exec"
 	"slices"
 	"strings"
@@ -19,6 +20,12 @@ func TestLayers(t *testing.T) {
 		"github.com/spf13/viper": "config",
 		"os/exec":                "driver",
 		"net":                    "driver",
+	}
+	// Within the driver, each of these packages is kept from some others.
+	const internal = module + "driver/internal/"
+	apart := map[string][]string{
+		internal + "runner": {internal + "cache", internal + "remotecache", internal + "remoteexec"},
+		internal + "cache":  {internal + "remoteexec"},
 	}
 	layerOf := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
@@ -43,12 +50,19 @@ func TestLayers(t *testing.T) {
 			if strings.HasPrefix(dep, module) && layerOf(dep) > own {
 				t.Errorf("%s depends on %s, which is above it", path, dep)
 			}
+			if slices.Contains(apart[path], dep) {
+				t.Errorf("%s depends on %s", path, dep)
+			}
 			if lowest, ok := confined[dep]; ok && own < layerOf(lowest) && !isTool {
 				t.Errorf("%s depends on %s, which is kept to %s and above", path, dep, lowest)
 			}
 		}
 	}
-	for dep := range confined {
+	named := slices.Collect(maps.Keys(confined))
+	for path, others := range apart {
+		named = append(append(named, path), others...)
+	}
+	for _, dep := range named {
 		if !met[dep] {
 			t.Errorf("nothing depends on %s, so its rule checks nothing", dep)
 		}

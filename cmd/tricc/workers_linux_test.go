@@ -73,10 +73,10 @@ func TestWorkers(t *testing.T) {
 		"leave unfit ones alone":        leaveUnfitOnesAlone,
 		"compare libraries by contents": compareLibrariesByContents,
 		"spare headers":                 spareHeaders,
-		"take only orders":              takeOnlyOrders,
+		"take only requests":            takeOnlyRequests,
 		"answer the doctor":             answerTheDoctor,
 		"read distcc's settings":        readDistccsSettings,
-		"sweep up orders":               sweepUpOrders,
+		"sweep up requests":             sweepUpRequests,
 		"survive a kill":                surviveAKill,
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -154,10 +154,10 @@ func spareHeaders(t *testing.T, c farm) {
 	w := c.startWorker(workerSetUp{})
 	c.write("includes.cl", "#include <quiet.h>\nkernel void k(global int *x) { *x = quiet(); }\n")
 	for _, rule := range []string{"-w", "-MMD"} {
-		before := w.orders()
+		before := w.requests()
 		said, err := c.using(w).command("off", "includes.cl", "-isystem", "system", rule, "-o", "system/quiet.h").CombinedOutput()
-		if err == nil || w.orders() == before || !strings.Contains(string(said), "is also the input system/quiet.h") {
-			t.Errorf("%s: got %v after %d orders, and %s", rule, err, w.orders()-before, said)
+		if err == nil || w.requests() == before || !strings.Contains(string(said), "is also the input system/quiet.h") {
+			t.Errorf("%s: got %v after %d requests, and %s", rule, err, w.requests()-before, said)
 		}
 	}
 }
@@ -167,20 +167,20 @@ func keepResults(t *testing.T, c farm) {
 	w := c.startWorker(workerSetUp{})
 	remote, args := c.using(w), []string{"other.cl", "dated.cl", "-MD"}
 	c.write("dated.cl", "kernel void k(global int *x) { *x = 1; }\n")
-	first, sent := remote.build("on", "out", args...), w.orders()
-	if again := remote.build("on", "out", args...); first.Failed || again != first || sent != 3 || w.orders() != sent || c.stats().Hits != 1 {
-		t.Errorf("got %+v after %d orders, then %+v after %d; want 3 orders, and then a hit", first, sent, again, w.orders())
+	first, sent := remote.build("on", "out", args...), w.requests()
+	if again := remote.build("on", "out", args...); first.Failed || again != first || sent != 3 || w.requests() != sent || c.stats().Hits != 1 {
+		t.Errorf("got %+v after %d requests, then %+v after %d; want 3 requests, and then a hit", first, sent, again, w.requests())
 	}
 	second := remote.with("TRICC_CACHE_DIR=" + t.TempDir())
-	if shared := second.build("on", "out", args...); shared != first || w.orders() != sent || second.stats().RemoteHits != 1 {
-		t.Errorf("on another machine: got %+v, and %d more orders; want the worker's result from the shared cache", shared, w.orders()-sent)
+	if shared := second.build("on", "out", args...); shared != first || w.requests() != sent || second.stats().RemoteHits != 1 {
+		t.Errorf("on another machine: got %+v, and %d more requests; want the worker's result from the shared cache", shared, w.requests()-sent)
 	}
 	c.write("dated.cl", "kernel void k(global int *x) { *x = 1; } // a comment\n")
-	if edited := remote.build("on", "out", args...); edited != first || w.orders() != sent+1 {
-		t.Errorf("after an edit of a comment: got %+v, and %d orders; want only that file to be sent", edited, w.orders()-sent)
+	if edited := remote.build("on", "out", args...); edited != first || w.requests() != sent+1 {
+		t.Errorf("after an edit of a comment: got %+v, and %d requests; want only that file to be sent", edited, w.requests()-sent)
 	}
-	if verified := remote.build("verify", "out", args...); verified != first || w.orders() != sent+1 {
-		t.Errorf("verifying: got %+v, and %d more orders", verified, w.orders()-sent-1)
+	if verified := remote.build("verify", "out", args...); verified != first || w.requests() != sent+1 {
+		t.Errorf("verifying: got %+v, and %d more requests", verified, w.requests()-sent-1)
 	}
 }
 
@@ -219,10 +219,10 @@ func leaveUnfitOnesAlone(t *testing.T, c farm) {
 			if got != want || len(warnings) != 1 || !strings.Contains(warnings[0], w.address) || !strings.Contains(warnings[0], test.warning) {
 				t.Errorf("got %+v and %q; want the local build, and one warning with %q", got, warnings, test.warning)
 			}
-			sent := w.orders()
+			sent := w.requests()
 			for _, mode := range []string{"on", "off"} {
-				if again := c.build(mode, "out", args...); again != want || w.orders() != sent {
-					t.Errorf("again with the cache %s: got %+v, and %d more orders", mode, again, w.orders()-sent)
+				if again := c.build(mode, "out", args...); again != want || w.requests() != sent {
+					t.Errorf("again with the cache %s: got %+v, and %d more requests", mode, again, w.requests()-sent)
 				}
 			}
 		})
@@ -236,19 +236,19 @@ func compareLibrariesByContents(t *testing.T, c farm) {
 	c.must(os.CopyFS(own, os.DirFS(filepath.Dir(installed[0]))))
 	c = c.using(w)
 	args := []string{"-mcpu=gfx90a", "--rocm-device-lib-path=" + own, "other.cl"}
-	if got := c.build("off", "out", args...); got.Messages != "" || w.orders() != 1 {
-		t.Errorf("with a copy of the libraries: got %q, and %d orders", got.Messages, w.orders())
+	if got := c.build("off", "out", args...); got.Messages != "" || w.requests() != 1 {
+		t.Errorf("with a copy of the libraries: got %q, and %d requests", got.Messages, w.requests())
 	}
 	c.write("libraries/oclc_daz_opt_off.bc", c.take("libraries/oclc_daz_opt_on.bc"))
 	if got := c.build("off", "out", args...); got.Failed || !strings.Contains(got.Messages, "nothing identical to "+own+"/oclc_daz_opt_off.bc") {
 		t.Errorf("with a changed library: got %q", got.Messages)
 	}
-	if got := c.build("off", "out", "other.cl"); got.Messages != "" || w.orders() != 3 {
-		t.Errorf("a build that does not need it: got %q, and %d orders in all", got.Messages, w.orders())
+	if got := c.build("off", "out", "other.cl"); got.Messages != "" || w.requests() != 3 {
+		t.Errorf("a build that does not need it: got %q, and %d requests in all", got.Messages, w.requests())
 	}
 }
 
-func takeOnlyOrders(t *testing.T, c farm) {
+func takeOnlyRequests(t *testing.T, c farm) {
 	c.write("k.i", remoteSources()["other.cl"])
 	w := c.startWorker(workerSetUp{})
 	distcc := func(hosts, command string) (string, error) {
@@ -260,10 +260,10 @@ func takeOnlyOrders(t *testing.T, c farm) {
 	for command, want := range map[string]string{
 		"clang-22 -c k.i -o k.o":                         "server provided no answer",
 		"tricc -c k.i -o k.o":                            "is not from tricc",
-		"tricc -Xclang -load -Xclang p.so -c k.i -o k.o": "takes only the orders of another tricc",
-		"tricc --reproduce=x.tar -c k.i":                 "takes only the orders of another tricc",
-		"tricc @commands -c k.i -o k.o":                  "takes only the orders of another tricc",
-		"tricc cache clear -c k.i -o k.o":                "takes only the orders of another tricc",
+		"tricc -Xclang -load -Xclang p.so -c k.i -o k.o": "takes only the requests of another tricc",
+		"tricc --reproduce=x.tar -c k.i":                 "takes only the requests of another tricc",
+		"tricc @commands -c k.i -o k.o":                  "takes only the requests of another tricc",
+		"tricc cache clear -c k.i -o k.o":                "takes only the requests of another tricc",
 	} {
 		if said, err := distcc(w.address, command); err == nil || !strings.Contains(said, want) {
 			t.Errorf("%s: got %v and %q, want %q", command, err, said, want)
@@ -288,7 +288,7 @@ func answerTheDoctor(t *testing.T, c farm) {
 		}
 	}
 	c.must(json.Unmarshal(text, &report))
-	if w := report.Workers; err == nil || len(w) != 3 || !w[0].Works || good.orders() == 0 || w[1].Works || !strings.Contains(w[1].Problem, "its tricc differs") {
+	if w := report.Workers; err == nil || len(w) != 3 || !w[0].Works || good.requests() == 0 || w[1].Works || !strings.Contains(w[1].Problem, "its tricc differs") {
 		t.Fatalf("got %v and %s", err, text)
 	}
 	for i, want := range map[int]bool{0: false, 2: true} {
@@ -306,17 +306,17 @@ func readDistccsSettings(t *testing.T, c farm) {
 	}
 	// The list is an entry of the user's file, which is never parted at its commas.
 	c.write("tricc/config.toml", fmt.Sprintf(`workers = ["%s/2,cpp,lzo"]`, w.address))
-	if got := c.with("XDG_CONFIG_HOME="+c.dir).build("off", "out", "other.cl"); got.Messages != "" || w.orders() != 1 {
-		t.Errorf("got %q, and %d orders", got.Messages, w.orders())
+	if got := c.with("XDG_CONFIG_HOME="+c.dir).build("off", "out", "other.cl"); got.Messages != "" || w.requests() != 1 {
+		t.Errorf("got %q, and %d requests", got.Messages, w.requests())
 	}
 }
 
-func sweepUpOrders(t *testing.T, c farm) {
-	// Each order is killed once its folder is there, and is then tried again.
+func sweepUpRequests(t *testing.T, c farm) {
+	// Each request is killed once its folder is there, and is then tried again.
 	w := c.startWorker(workerSetUp{wrapper: `"$REAL" "$@" & until [ -d "$TMPDIR"/tricc-*/work ] || [ -s "$4" ]; do :; done; kill -9 $!; wait; exec "$REAL" "$@"`})
 	got := c.using(w).build("off", "out", "other.cl")
-	if left, _ := filepath.Glob(w.home + "/tricc-*"); got.Messages != "" || w.orders() != 1 || left != nil {
-		t.Errorf("got %q after %d orders, which have left %q", got.Messages, w.orders(), left)
+	if left, _ := filepath.Glob(w.home + "/tricc-*"); got.Messages != "" || w.requests() != 1 || left != nil {
+		t.Errorf("got %q after %d requests, which have left %q", got.Messages, w.requests(), left)
 	}
 }
 
@@ -349,24 +349,24 @@ func surviveAKill(t *testing.T, c farm) {
 	cmd := c.using(survivor, victim).command("off", "build", "-j1")
 	cmd.Stderr, began = &said, time.Now()
 	c.must(cmd.Start())
-	// It is killed with an order in hand.
+	// It is killed with a request in hand.
 	c.await("both workers to be busy", func() bool {
 		log := victim.log()
-		return survivor.orders()+victim.orders() >= *workerJobs/3 && strings.Count(log, "compile from") > strings.Count(log, "job complete")
+		return survivor.requests()+victim.requests() >= *workerJobs/3 && strings.Count(log, "compile from") > strings.Count(log, "job complete")
 	})
 	victim.signal(syscall.SIGKILL)
-	before := survivor.orders()
+	before := survivor.requests()
 	if err := cmd.Wait(); err != nil {
 		t.Fatalf("%v\n%s", err, &said)
 	}
-	t.Logf("%d outputs: %.1f s here alone, %.1f s with workers; the killed one answered %d orders, and the other %d, %d of them afterwards",
-		len(want), localTime.Seconds(), time.Since(began).Seconds(), strings.Count(victim.log(), "job complete"), survivor.orders(), survivor.orders()-before)
+	t.Logf("%d outputs: %.1f s here alone, %.1f s with workers; the killed one answered %d requests, and the other %d, %d of them afterwards",
+		len(want), localTime.Seconds(), time.Since(began).Seconds(), strings.Count(victim.log(), "job complete"), survivor.requests(), survivor.requests()-before)
 
 	if got := takeOutputs(); len(want) != *workerJobs || !cmp.Equal(want, got) {
 		t.Errorf("the %d outputs differ from the %d that were built here", len(got), len(want))
 	}
-	if before == 0 || survivor.orders() == before {
-		t.Errorf("the other worker had %d orders before the kill, and %d in all", before, survivor.orders())
+	if before == 0 || survivor.requests() == before {
+		t.Errorf("the other worker had %d requests before the kill, and %d in all", before, survivor.requests())
 	}
 	// A long build tries the dead worker again each minute.
 	warnings := slices.DeleteFunc(strings.Split(said.String(), "\n"), func(line string) bool { return !strings.Contains(line, "warning") })

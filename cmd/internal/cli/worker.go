@@ -22,13 +22,13 @@ func isWorker() bool {
 	return string(parent) != "distcc\n"
 }
 
-// work answers the order of another tricc, and does nothing else. In place of the two files that the
+// work answers the request of another tricc, and does nothing else. In place of the two files that the
 // sender named, distccd has put temporary ones.
 func work(ctx context.Context, args []string) error {
 	if len(args) != 4 || args[0] != "-c" || !strings.HasSuffix(args[1], ".i") || args[2] != "-o" {
-		return errors.New("under distccd, tricc takes only the orders of another tricc; run tricc without distcc, and set TRICC_WORKERS")
+		return errors.New("under distccd, tricc takes only the requests of another tricc; run tricc without distcc, and set TRICC_WORKERS")
 	}
-	order, err := os.ReadFile(args[1])
+	request, err := os.ReadFile(args[1])
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func work(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	reply, err := d.Serve(ctx, order)
+	reply, err := d.Serve(ctx, request)
 	if err != nil {
 		return err
 	}

@@ -10,49 +10,65 @@
 package cache
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/cppscan"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/passes"
-	"github.com/tricc/tricc/driver/internal/remote"
+	"github.com/tricc/tricc/driver/internal/remotecache"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// Options say where results are kept, and how they are used. The zero value keeps none.
-type Options struct {
+// A Cache says where results are kept, and how they are used. The zero value keeps nothing.
+type Cache struct {
 	Store store.Store
-	// Env is the environment from which [ToolEnvironment] takes that of the tools.
+	// MaxSize bounds the store, unless it is 0.
+	MaxSize int64
+	// Off neither reads nor keeps results. The store still has what is known of tools, and prepared libraries.
+	Off bool
+	// Env is the environment from which [environ.ForTool] takes that of the tools.
 	Env []string
 	// Verify runs every job all the same, and fails if the cache would have given something else.
 	Verify bool
 	// Remote is the shared cache, if it has a URL.
-	Remote remote.Config
+	Remote remotecache.Config
 	// Sightings, if set, lets the steps of one command look at each program only once.
 	Sightings *Sightings
 }
 
-// Messages are what jobs wrote to the standard output and to the standard error.
-type Messages struct{ Printed, Said string }
+// Trim evicts what has not been used for longest, if the store may have outgrown its bound.
+func (c Cache) Trim() { c.Store.Trim(c.MaxSize) }
 
-// A Build is the cache's part in one run of a plan. A nil Build finds and keeps nothing.
-type Build struct {
-	Options
+// Executor returns one that leaves to next only what the cache does not have.
+func (c Cache) Executor(next runner.Executor) runner.Executor {
+	if c.Off || c.Store.Dir == "" {
+		return c.Reusing(next)
+	}
+	return &build{Cache: c, next: c.Reusing(next), blobs: map[digest]bool{}}
+}
+
+// A build is the cache's part in one run of a plan.
+type build struct {
+	Cache
 	*Contents
+	next runner.Executor
+	run  *runner.Run
 	plan *plan.Plan
+	cpp  Preprocessor
 	// whole is nil if the plan has no key.
 	whole *unit
 	// share is nil unless the shared cache has been asked. Sharing says what came of that.
 	share   *share
 	sharing Sharing
-	// toStdout is set if an output takes the standard output, which a tool then does not get.
-	toStdout bool
 	// sources counts the jobs that read a source.
 	sources int
 	// keeping stores the results of jobs while later ones run.
@@ -72,41 +88,49 @@ type Build struct {
 	blobs              map[digest]bool
 }
 
-// Begin returns the Build for a plan, or nil if there is no store.
-func (o Options) Begin(ctx context.Context, p *plan.Plan) *Build {
-	if o.Store.Dir == "" {
-		return nil
+func (b *build) Begin(ctx context.Context, r *runner.Run) (served bool, err error) {
+	b.open(ctx, r)
+	delivery, messages := b.lookup(ctx)
+	if delivery == nil {
+		return b.next.Begin(ctx, r)
 	}
-	b := &Build{Options: o, Contents: o.contentsIn(p.Dir), plan: p, blobs: map[digest]bool{}}
+	if b.share != nil { // the result was fetched, and so has added to the store
+		b.closeShared()
+		defer b.Trim()
+	}
+	return true, r.Publish(ctx, delivery, messages)
+}
+
+// open makes the key of the whole plan.
+func (b *build) open(ctx context.Context, r *runner.Run) {
+	b.run, b.plan, b.cpp, b.Contents = r, r.Plan, NewPreprocessor(ctx, &r.Workspace), b.contentsIn(r.Dir)
 	b.disk.outputs = map[stamp.Identity]bool{}
-	for _, output := range p.Outputs {
+	for _, output := range b.plan.Outputs {
 		b.disk.outputs[b.disk.stamp(output.To).Identity] = true
-		b.toStdout = b.toStdout || output.To == plan.Stdout
 	}
-	for _, job := range p.Jobs {
+	for _, job := range b.plan.Jobs {
 		if job.Headers != nil {
 			b.sources++
 		}
 	}
-	if b.refusal = mustRun(p); b.refusal == nil {
+	if b.refusal = b.mustRun(); b.refusal == nil {
 		b.whole, b.refusal = b.unitOfPlan(ctx, wholePlan, nil)
 	}
-	return b
 }
 
 // mustRun refuses a plan whose user wants to watch the jobs.
-func mustRun(p *plan.Plan) error {
+func (b *build) mustRun() error {
 	switch {
-	case p.Verbose:
+	case b.plan.Verbose:
 		return errors.New("-v shows each job as it runs")
-	case p.TimeReport || p.TimeTrace != "":
+	case b.run.IsTimed():
 		return errors.New("-ftime-report and -ftime-trace measure the jobs")
 	}
 	return nil
 }
 
 // unitOfPlan leaves out the writing of depfiles, which alone depends on the outputs' names.
-func (b *Build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, error) {
+func (b *build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, error) {
 	var jobs []plan.Job
 	rules := map[string]plan.Job{}
 	for _, job := range b.plan.Jobs {
@@ -138,14 +162,10 @@ func (b *Build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, 
 	return u, err
 }
 
-// A Reader returns the contents of an intermediate file, by its path in the plan.
-type Reader func(path string) ([]byte, error)
-
-// Lookup looks for the result of the whole plan. If there is one it calls stage, which must leave
-// nothing behind if it fails, as the lookup is then a miss.
-func (b *Build) Lookup(ctx context.Context, stage func(Reader) error) (Messages, bool) {
-	if b == nil || b.whole == nil {
-		return Messages{}, false
+// lookup stages the result of the whole plan, or returns nil. A result that cannot be staged is a miss.
+func (b *build) lookup(ctx context.Context) (*runner.Delivery, runner.Messages) {
+	if b.whole == nil {
+		return nil, runner.Messages{}
 	}
 	m := b.whole.manifest()
 	switch found := b.whole.find(m); {
@@ -156,46 +176,46 @@ func (b *Build) Lookup(ctx context.Context, stage func(Reader) error) (Messages,
 	default:
 		places := placesOf(b.whole.kept)
 		read := func(path string) ([]byte, error) { return b.whole.blob(found.files[places[path]]) }
-		err := stage(func(from string) ([]byte, error) { return b.whole.restore(from, read) })
+		delivery, err := b.whole.stage(read)
 		if err == nil {
 			b.Store.Add(hits, 1)
-			return found.Messages, true
+			return delivery, found.Messages
 		}
 		b.reasons = []string{err.Error()}
 	}
-	return b.lookupShared(ctx, stage)
+	return b.lookupShared(ctx)
 }
 
-// Job gives a tool's job its outputs and messages, from the cache or else by calling run.
-func (b *Build) Job(ctx context.Context, job plan.Job, w Workplace, run func() (Messages, error)) (_ Messages, reused bool, err error) {
-	if b == nil || mustRun(b.plan) != nil {
-		messages, err := run()
-		return messages, false, err
+// Execute looks a tool's job up by itself.
+func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, error) {
+	if t.Pass != "" || t.Reusable || b.mustRun() != nil {
+		return b.next.Execute(ctx, t)
 	}
-	u := b.unitOfJob(ctx, job, w.Locate)
+	job := t.Job
+	u := b.unitOfJob(ctx, job)
 	if u != nil {
-		if found := u.find(u.manifest()); found != nil && !b.Verify && u.writeFiles(found, w.Locate) == nil {
+		if found := u.find(u.manifest()); found != nil && !b.Verify && u.writeFiles(found) == nil {
 			b.update(func() {
 				b.facts, b.reused = append(b.facts, found.facts...), append(b.reused, nameOf(job))
 			})
-			b.share.watch(job, w.Locate)
-			return found.Messages, true, nil
+			b.share.watch(job, b.run.Path)
+			return found.Messages, nil
 		}
 	}
 
 	var s *survey
 	if job.Headers != nil && (u != nil || b.whole != nil) {
-		s = b.beginSurvey(job, w)
+		s = b.beginSurvey(job)
 	}
-	messages, err := run()
+	messages, err := b.next.Execute(ctx, t)
 	if err != nil {
-		return messages, false, err
+		return messages, err
 	}
-	b.share.watch(job, w.Locate)
+	b.share.watch(job, b.run.Path)
 	// The next job need wait only until the outputs have been read, since it may remove them.
 	outputs := map[string][]byte{}
 	for i := 0; u != nil && i < len(job.Outputs); i++ {
-		if outputs[job.Outputs[i]], err = readFile(w.Locate(job.Outputs[i])); err != nil {
+		if outputs[job.Outputs[i]], err = readFile(b.run.Path(job.Outputs[i])); err != nil {
 			u = nil
 		}
 	}
@@ -215,11 +235,11 @@ func (b *Build) Job(ctx context.Context, job plan.Job, w Workplace, run func() (
 	} else {
 		b.keeping.Go(keep)
 	}
-	return messages, false, nil
+	return messages, nil
 }
 
 // gatherFacts finishes the survey of a job, if it has one.
-func (b *Build) gatherFacts(s *survey) (_ [][]fact, ok bool) {
+func (b *build) gatherFacts(s *survey) (_ [][]fact, ok bool) {
 	if s == nil {
 		return nil, true
 	}
@@ -233,35 +253,35 @@ func (b *Build) gatherFacts(s *survey) (_ [][]fact, ok bool) {
 }
 
 // unitOfJob returns nil for a job that is not to be kept on its own.
-func (b *Build) unitOfJob(ctx context.Context, job plan.Job, locate func(string) string) *unit {
+func (b *build) unitOfJob(ctx context.Context, job plan.Job) *unit {
 	// The plan's own entry serves as well as one for its only source would.
 	if job.Headers != nil && b.sources == 1 {
 		return nil
 	}
 	u, err := b.newUnit(ctx, singleJob, nil, []plan.Job{job}, job.Outputs, func(path string) ([]byte, error) {
-		data, err := readFile(locate(path))
-		if err == nil && AssemblesFile(path, data) {
+		data, err := readFile(b.run.Path(path))
+		if err == nil && cppscan.AssemblesFile(path, data) {
 			b.update(func() { b.unseenInput = true })
 		}
 		return data, err
 	})
 	b.update(func() {
 		if b.unseenInput {
-			u, err = nil, ErrAssemblesFile
+			u, err = nil, cppscan.ErrAssemblesFile
 		}
 	})
 	b.refuse(err)
 	return u
 }
 
-func (b *Build) update(change func()) {
+func (b *build) update(change func()) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	change()
 }
 
 // refuse notes the first reason not to keep the plan's result.
-func (b *Build) refuse(reason error) {
+func (b *build) refuse(reason error) {
 	b.update(func() {
 		if b.refusal == nil {
 			b.refusal = reason
@@ -269,12 +289,15 @@ func (b *Build) refuse(reason error) {
 	})
 }
 
-// Finish follows the jobs of a plan that missed. It keeps their result unless they failed, and notes
-// why they had to run. Its only error is that of [Options.Verify].
-func (b *Build) Finish(ctx context.Context, messages Messages, failure error, w Workplace) error {
-	if b == nil {
-		return nil
-	}
+func (b *build) Finish(ctx context.Context, shown runner.Messages, failure error) error {
+	mismatch := b.keepPlan(ctx, shown, failure)
+	b.closeShared()
+	return b.next.Finish(ctx, shown, cmp.Or(mismatch, failure))
+}
+
+// keepPlan follows the jobs of a plan that missed. It keeps their result unless they failed, and notes
+// why they had to run. Its only error is that of [Cache.Verify].
+func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure error) error {
 	b.keeping.Wait()
 	if failure != nil {
 		b.refuse(errors.New("the build failed"))
@@ -284,14 +307,14 @@ func (b *Build) Finish(ctx context.Context, messages Messages, failure error, w 
 		slices.SortFunc(b.facts, func(x, y []fact) int { return slices.CompareFunc(x, y, compareFacts) })
 		var kept entry
 		kept, b.refusal = b.whole.keep(b.facts, messages, func(path string) ([]byte, error) {
-			data, err := readFile(w.Locate(path))
+			data, err := readFile(b.run.Path(path))
 			if b.whole.headerLists[path] {
 				data = encodeHeaders(depfile.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
 			}
 			return data, err
 		})
 		if b.refusal == nil || errors.Is(b.refusal, errMismatch) {
-			b.sendShared(ctx, kept, w)
+			b.sendShared(ctx, kept)
 		}
 	}
 	if b.mismatched != nil {

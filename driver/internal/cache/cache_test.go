@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
@@ -37,6 +39,16 @@ func write(path, text string) error {
 	return os.WriteFile(path, []byte(text), 0o666)
 }
 
+type standIn struct {
+	runner.Local
+	work func()
+}
+
+func (s standIn) Execute(context.Context, *runner.Task) (runner.Messages, error) {
+	s.work()
+	return runner.Messages{}, nil
+}
+
 // compile runs a plan whose one job reads k.cl and link/a.h, and calls meanwhile as it does.
 // On a foreign file system, no time of a file is compared with the clock.
 func compile(t *testing.T, s store.Store, foreign bool, meanwhile func()) (hit bool) {
@@ -48,24 +60,25 @@ func compile(t *testing.T, s store.Store, foreign bool, meanwhile func()) (hit b
 		Headers: &plan.Headers{Folders: []string{"first", "link"}, Rule: rule},
 	}
 	p := &plan.Plan{Jobs: []plan.Job{job}, Outputs: []plan.Output{{From: output, To: "out"}}}
-	scratch := t.TempDir() + "/"
-	locate := func(path string) string { return strings.Replace(path, plan.Scratch, scratch, 1) }
+	run := &runner.Run{Workspace: runner.Workspace{Scratch: t.TempDir()}, Plan: p}
+	compiler := standIn{work: func() {
+		meanwhile()
+		must(t, write(run.Path(output), "code"), write(run.Path(rule), "headers: k.cl link/a.h"))
+	}}
 
 	time.Sleep(25 * time.Millisecond) // more than a tick of the clock that stamps files
-	b := Options{Store: s}.Begin(t.Context(), p)
+	b := Cache{Store: s}.Executor(compiler).(*build)
+	b.open(t.Context(), run)
 	b.disk.local[stamp.Of(".").Device] = !foreign
-	w := Workplace{locate, func(plan.Job) (Messages, error) {
-		return Messages{}, write(locate(fullRule(job)), "headers: k.cl link/a.h")
-	}}
-	if _, hit := b.Lookup(t.Context(), func(read Reader) error { _, err := read(output); return err }); hit {
+	b.cpp.Run = func(plan.Job) (runner.Messages, error) {
+		return runner.Messages{}, write(run.Path(fullRule(job)), "headers: k.cl link/a.h")
+	}
+	if delivery, messages := b.lookup(t.Context()); delivery != nil {
+		must(t, run.Publish(t.Context(), delivery, messages))
 		return true
 	}
-	_, _, err = b.Job(t.Context(), job, w, func() (Messages, error) {
-		meanwhile()
-		must(t, write(locate(output), "code"), write(locate(rule), "headers: k.cl link/a.h"))
-		return Messages{}, nil
-	})
-	must(t, err, b.Finish(t.Context(), Messages{}, nil, w))
+	_, err = b.Execute(t.Context(), &runner.Task{Job: job})
+	must(t, err, b.Finish(t.Context(), runner.Messages{}, nil))
 	return false
 }
 
@@ -110,7 +123,7 @@ func TestChangeDuringABuildIsNotKept(t *testing.T) {
 }
 
 func entryFor(header string, facts int) entry {
-	return entry{facts: [][]fact{slices.Repeat([]fact{{path: header, kind: stamp.Regular, digest: digest{1}}}, facts)}, Messages: Messages{Said: "said"}, files: []digest{{2}}}
+	return entry{facts: [][]fact{slices.Repeat([]fact{{path: header, kind: stamp.Regular, digest: digest{1}}}, facts)}, Messages: runner.Messages{Stderr: "said"}, files: []digest{{2}}}
 }
 
 func TestManifestIsBounded(t *testing.T) {

@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 )
@@ -25,10 +28,10 @@ type Sightings struct {
 }
 
 // Contents remembers what it learns in the store, whether or not results are kept.
-func (o Options) Contents() *Contents { return o.contentsIn("") }
+func (c Cache) Contents() *Contents { return c.contentsIn("") }
 
-func (o Options) contentsIn(dir string) *Contents {
-	return &Contents{newDisk(dir, o.Store), o.Env, cmp.Or(o.Sightings, new(Sightings))}
+func (c Cache) contentsIn(dir string) *Contents {
+	return &Contents{newDisk(dir, c.Store), c.Env, cmp.Or(c.Sightings, new(Sightings))}
 }
 
 func (c *Contents) look(path string) snapshot {
@@ -55,9 +58,22 @@ func (c *Contents) Tool(ctx context.Context, path string) ([sha256.Size]byte, er
 	return tool.sharedDigest, err
 }
 
-// Answer returns what a program says of itself for some arguments. It calls ask unless that is known,
-// which it is for as long as the program stays the same.
-func (c *Contents) Answer(ctx context.Context, path string, args []string, ask func() (string, error)) (string, error) {
+// ResourceDir returns the folder in which a clang has its own headers.
+func (c *Contents) ResourceDir(ctx context.Context, clang string) (string, error) {
+	answer, err := c.Ask(ctx, clang, "-print-resource-dir")
+	return strings.TrimSpace(answer), err
+}
+
+// Ask returns what a program says of itself, which is remembered for as long as the program stays the same.
+func (c *Contents) Ask(ctx context.Context, path string, args ...string) (string, error) {
+	ask := func() (string, error) {
+		answer, err := runner.Command(ctx, c.env, path, args...).CombinedOutput()
+		if err != nil {
+			line, _, _ := strings.Cut(strings.TrimSpace(string(answer)), "\n")
+			return "", fmt.Errorf("%s: %w: %s", strings.Join(args, " "), err, line)
+		}
+		return string(answer), nil
+	}
 	var p program
 	if c.withProgram(ctx, path, func(known *program) error { p = *known; return nil }) != nil || p.isWrapper {
 		return ask()

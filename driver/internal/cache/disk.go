@@ -5,9 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
-	"path/filepath"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 )
@@ -51,13 +51,7 @@ func newDisk(dir string, s store.Store) *disk {
 	return d
 }
 
-// resolve does not clean the path, since ".." may follow a link.
-func (d *disk) resolve(path string) string {
-	if d.dir == "" || filepath.IsAbs(path) {
-		return path
-	}
-	return d.dir + string(filepath.Separator) + path
-}
+func (d *disk) resolve(path string) string { return place.In(d.dir, path) }
 
 func (d *disk) stamp(path string) stamp.Stamp { return stamp.Of(d.resolve(path)) }
 

@@ -11,13 +11,16 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
 
 // A unit is some jobs whose result is kept under one key: a whole plan, or one job of it.
 type unit struct {
-	*Build
+	*build
 	jobs []plan.Job
 	// kept are the intermediate files that make up the result.
 	kept []string
@@ -76,14 +79,14 @@ const (
 )
 
 // newUnit makes the key for some jobs. Read gives the intermediate files that none of them writes.
-func (b *Build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan.Job, kept []string, read Reader) (*unit, error) {
-	u := &unit{Build: b, roots: r, jobs: jobs, kept: kept, aliases: map[string]string{}, fields: make([]field, 0, 32)}
+func (b *build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan.Job, kept []string, read runner.Reader) (*unit, error) {
+	u := &unit{build: b, roots: r, jobs: jobs, kept: kept, aliases: map[string]string{}, fields: make([]field, 0, 32)}
 	seen := map[string]bool{}
 	for _, job := range jobs {
 		if job.Opaque != "" {
 			return nil, fmt.Errorf("tricc cannot tell which files the option %s reads or writes", job.Opaque)
 		}
-		if slices.ContainsFunc(job.Outputs, func(path string) bool { return !isScratch(path) }) {
+		if slices.ContainsFunc(job.Outputs, func(path string) bool { return !place.IsScratch(path) }) {
 			return nil, errors.New("-save-temps asks for the intermediate files")
 		}
 		if job.Pass == "" && !seen[job.Tool.Path] {
@@ -126,8 +129,8 @@ func (u *unit) add(kind fieldKind, name string, words ...string) {
 }
 
 // addInput names an input by its contents. Where its path matters, that is among a job's arguments.
-func (u *unit) addInput(path string, read Reader) error {
-	if isScratch(path) {
+func (u *unit) addInput(path string, read runner.Reader) error {
+	if place.IsScratch(path) {
 		data, err := read(path)
 		sum := sha256.Sum256(data)
 		u.add(contents, strings.TrimPrefix(path, plan.Scratch), string(sum[:]))
@@ -165,10 +168,11 @@ func (u *unit) addSurroundings() error {
 		return err
 	}
 	u.add(contents, selfField, string(self[:]))
-	for _, name := range keyedVariables {
-		u.add(setting, "the variable "+name, lookUp(u.Env, name)...)
+	for _, name := range environ.Significant {
+		value, isSet := environ.Lookup(u.Env, name)
+		u.add(setting, "the variable "+name, value, strconv.FormatBool(isSet))
 	}
-	u.add(setting, "the use of the standard output", strconv.FormatBool(u.toStdout))
+	u.add(setting, "the use of the standard output", strconv.FormatBool(u.run.StdoutTaken))
 
 	var folder []string
 	if slices.ContainsFunc(u.jobs, func(job plan.Job) bool { return job.UsesDir }) {
@@ -180,7 +184,7 @@ func (u *unit) addSurroundings() error {
 			return err
 		}
 		// Clang prefers this spelling where it leads to the same folder.
-		folder = each(append(lookUp(u.Env, "PWD"), path), u.roots.abstract)
+		folder = []string{u.roots.abstract(environ.Get(u.Env, "PWD")), u.roots.abstract(path)}
 	}
 	u.add(setting, "the working folder, which debug information names,", folder...)
 	return nil
@@ -209,8 +213,8 @@ func (u *unit) aliased(words []string) []string {
 
 // wording covers what the key leaves out and these messages may show: colours, and the real names
 // of intermediate files.
-func (u *unit) wording(m Messages) digest {
-	if m == (Messages{}) {
+func (u *unit) wording(m runner.Messages) digest {
+	if m == (runner.Messages{}) {
 		return digest{}
 	}
 	h := store.NewHasher()
@@ -223,7 +227,7 @@ func (u *unit) wording(m Messages) digest {
 		h.Numbers(-1)
 	}
 	for _, path := range u.names {
-		if name, ok := strings.CutPrefix(path, plan.Scratch); ok && (strings.Contains(m.Said, name) || strings.Contains(m.Printed, name)) {
+		if name, ok := strings.CutPrefix(path, plan.Scratch); ok && (strings.Contains(m.Stderr, name) || strings.Contains(m.Stdout, name)) {
 			h.Strings(u.aliases[path], name)
 		}
 	}
@@ -236,8 +240,6 @@ func nameOf(job plan.Job) string {
 	}
 	return job.Subject + ": " + job.Stage
 }
-
-func isScratch(path string) bool { return strings.HasPrefix(path, plan.Scratch) }
 
 // self returns the digest of this program, which holds the passes and the cache's own rules.
 func (d *disk) self() (digest, error) {

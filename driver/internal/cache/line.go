@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tricc/tricc/driver/internal/remote"
+	"github.com/tricc/tricc/driver/internal/remotecache"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -14,8 +14,8 @@ import (
 // other builds of a server that fails, so that they neither wait for it nor warn of it again.
 type line struct {
 	store   store.Store
-	config  remote.Config
-	session *remote.Session
+	config  remotecache.Config
+	session *remotecache.Session
 	// broken is the failure that ends this build's use of the server.
 	broken error
 	// warning is set if this build is the first to meet an outage.
@@ -40,7 +40,7 @@ const (
 	writing trouble = "writing"
 )
 
-func newLine(s store.Store, c remote.Config) *line {
+func newLine(s store.Store, c remotecache.Config) *line {
 	return &line{store: s, config: c, session: c.Open()}
 }
 
@@ -68,7 +68,7 @@ func (l *line) get(ctx context.Context, key store.Key, limit int, code func(*cod
 	}
 	value, found, err := l.session.Get(ctx, key, limit)
 	if found && !decode(value, code) {
-		err = remote.ErrDamaged
+		err = remotecache.ErrDamaged
 	}
 	if err != nil {
 		return false, l.fail(ctx, reading, err)
@@ -93,7 +93,7 @@ func (l *line) fail(ctx context.Context, while trouble, err error) error {
 	}
 	if l.session.Slow() {
 		l.store.Add(l.counter(while), 1)
-	} else if errors.Is(err, remote.ErrDamaged) {
+	} else if errors.Is(err, remotecache.ErrDamaged) {
 		l.broken = nil // this build's own result will replace the value
 	}
 	l.store.Add(remoteFailures, 1)
@@ -108,7 +108,7 @@ func (l *line) fail(ctx context.Context, while trouble, err error) error {
 }
 
 // CheckRemote tries the shared cache. If it works, builds stop leaving it alone.
-func CheckRemote(ctx context.Context, s store.Store, c remote.Config) (advice []string, err error) {
+func CheckRemote(ctx context.Context, s store.Store, c remotecache.Config) (advice []string, err error) {
 	if advice, err = c.Check(ctx); err == nil {
 		l := newLine(s, c)
 		for _, t := range [...]trouble{failing, reading, writing} {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/cppscan"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/stamp"
 )
@@ -37,7 +38,7 @@ func (s *survey) allFiles() []string {
 
 // findOtherPaths makes up for a graph, which names each file by only one of the paths that it was reached by.
 func (s *survey) findOtherPaths(code [][]byte) {
-	spellings, computed := includesIn(code)
+	spellings, computed := cppscan.IncludesIn(code)
 	if computed {
 		s.noteRead(s.allFiles())
 		return

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/stamp"
 )
 
@@ -32,7 +33,7 @@ func (c *Contents) readLibraries(ctx context.Context, p *program, path string) e
 		return nil
 	}
 	cmd := exec.CommandContext(ctx, loader, "--list", path)
-	cmd.Dir, cmd.Env = c.disk.dir, ToolEnvironment(c.env)
+	cmd.Dir, cmd.Env = c.disk.dir, environ.ForTool(c.env)
 	listing, err := cmd.Output()
 	if err != nil {
 		return err
@@ -50,19 +51,14 @@ func (c *Contents) readLibraries(ctx context.Context, p *program, path string) e
 	}
 	p.rivals = []snapshot{c.look("/etc/ld.so.cache"), c.look("/etc/ld.so.preload")}
 	// The loader goes on without a library that it cannot preload.
-	for _, value := range lookUp(c.env, "LD_PRELOAD") {
-		for _, name := range strings.FieldsFunc(value, func(r rune) bool { return r == ':' || r == ' ' }) {
-			if strings.Contains(name, "/") {
-				p.rivals = append(p.rivals, c.look(name))
-			} else {
-				names = append(names, name)
-			}
+	for _, name := range strings.FieldsFunc(environ.Get(c.env, "LD_PRELOAD"), func(r rune) bool { return r == ':' || r == ' ' }) {
+		if strings.Contains(name, "/") {
+			p.rivals = append(p.rivals, c.look(name))
+		} else {
+			names = append(names, name)
 		}
 	}
-	for _, value := range lookUp(c.env, "LD_LIBRARY_PATH") {
-		folders = append(folders, filepath.SplitList(value)...)
-	}
-	for _, path := range folders {
+	for _, path := range append(folders, filepath.SplitList(environ.Get(c.env, "LD_LIBRARY_PATH"))...) {
 		folder := libraryFolder{snapshot: c.look(filepath.Clean(path))}
 		if !folder.Vouches(c.disk.resolve(folder.path)) {
 			folder.Stamp = stamp.Stamp{Kind: stamp.Link} // which no path leads to

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -18,7 +19,7 @@ type manifest []entry
 type entry struct {
 	facts   [][]fact
 	wording digest
-	Messages
+	runner.Messages
 	// files has the digest of each file that the unit keeps.
 	files []digest
 	// pins has one for each root, in an entry of the shared cache.
@@ -35,8 +36,8 @@ func (m *manifest) code(c *codec) {
 	list(c, (*[]entry)(m), func(e *entry, c *codec) {
 		list(c, &e.facts, func(facts *[]fact, c *codec) { list(c, facts, (*fact).code) })
 		c.digest(&e.wording)
-		c.text(&e.Printed)
-		c.text(&e.Said)
+		c.text(&e.Stdout)
+		c.text(&e.Stderr)
 		list(c, &e.files, func(file *digest, c *codec) { c.digest(file) })
 	})
 }
@@ -113,8 +114,13 @@ func (u *unit) blob(sum digest) ([]byte, error) {
 	return data, nil
 }
 
+// stage readies the plan's outputs, given the files that are kept.
+func (u *unit) stage(read runner.Reader) (*runner.Delivery, error) {
+	return u.run.Stage(func(from string) ([]byte, error) { return u.restore(from, read) })
+}
+
 // restore returns the contents of an intermediate file that an output comes from, given those that are kept.
-func (u *unit) restore(path string, read Reader) ([]byte, error) {
+func (u *unit) restore(path string, read runner.Reader) ([]byte, error) {
 	if data, isKnown := u.known[path]; isKnown {
 		return data, nil
 	}
@@ -134,11 +140,11 @@ func (u *unit) restore(path string, read Reader) ([]byte, error) {
 }
 
 // writeFiles puts an entry's files where their job would have.
-func (u *unit) writeFiles(e *entry, locate func(string) string) error {
+func (u *unit) writeFiles(e *entry) error {
 	for i, path := range u.kept {
 		data, err := u.blob(e.files[i])
 		if err == nil {
-			err = os.WriteFile(locate(path), data, 0o666)
+			err = os.WriteFile(u.run.Path(path), data, 0o666)
 		}
 		if err != nil {
 			return err
@@ -157,7 +163,7 @@ var (
 
 // keep stores the result of the unit's jobs, or says why not. The files go first, so that no entry
 // is seen before them. Of two builds that change a manifest at once, one loses its entry.
-func (u *unit) keep(facts [][]fact, messages Messages, read Reader) (entry, error) {
+func (u *unit) keep(facts [][]fact, messages runner.Messages, read runner.Reader) (entry, error) {
 	e := entry{facts: facts, wording: u.wording(messages), Messages: messages}
 	if err := u.checkWatched(); err != nil {
 		return e, err
@@ -196,7 +202,7 @@ func (u *unit) checkWatched() error {
 }
 
 // putBlob writes a file once in a build, although the last job's output is usually the plan's too.
-func (b *Build) putBlob(sum digest, data []byte) (kept bool) {
+func (b *build) putBlob(sum digest, data []byte) (kept bool) {
 	if b.update(func() { kept = b.blobs[sum] }); !kept {
 		kept = b.Store.Put(blobKey(sum), data)
 		b.update(func() { b.blobs[sum] = kept })

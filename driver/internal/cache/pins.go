@@ -9,7 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tricc/tricc/driver/internal/cppscan"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -54,26 +56,10 @@ func (p *pinner) pinAll(reason string) {
 
 func (p *pinner) pinMentioned(text []byte, reason string) {
 	for i, root := range p.roots {
-		if mentions(text, root) {
+		if cppscan.Mentions(text, root) {
 			p.pin(i, reason)
 		}
 	}
-}
-
-// mentions reports a text that has the root, or any absolute path that starts like it: debug
-// information parts a path in two, IR escapes some characters, and macros can join pieces.
-func mentions(text []byte, root string) bool {
-	end := 1
-	for startsName([]byte(root[end:])) {
-		end++
-	}
-	for before, after := range occurrences(text, root[:end]) {
-		inWord := endsName(before) || bytes.ContainsAny(before[max(len(before)-1, 0):], "./") || startsName(after)
-		if !inWord && root[:end]+string(after[:min(len(after), len("/null"))]) != "/dev/null" {
-			return true
-		}
-	}
-	return bytes.Contains(text, []byte(root))
 }
 
 const inOutput = "the output names it, as with -g; -ffile-prefix-map= would leave it out"
@@ -121,7 +107,7 @@ func pathNames() (ofFiles, ofTypes []string) {
 }
 
 // textsOf returns all that a unit's compilers have read: the files that facts tell of, and the rest.
-func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []namedText, _ error) {
+func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []cppscan.File, _ error) {
 	seen := map[string]bool{}
 	for _, f := range facts {
 		if f.kind == stamp.Regular && !seen[f.path] {
@@ -129,14 +115,14 @@ func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []namedText, _ er
 			if seen[f.path] = true; err != nil || sha256.Sum256(text) != f.digest {
 				return nil, errChanged(f.path)
 			}
-			texts = append(texts, namedText{f.path, logicalLines(text)})
+			texts = append(texts, cppscan.NewFile(f.path, text))
 		}
 	}
 	for _, job := range sources {
-		texts = append(texts, optionsOf(job))
+		texts = append(texts, cppscan.OptionsOf(job))
 		for _, input := range job.Inputs {
 			if !seen[input] {
-				seen[input], texts = true, append(texts, namedText{job.Subject, logicalLines(u.known[input])})
+				seen[input], texts = true, append(texts, cppscan.NewFile(job.Subject, u.known[input]))
 			}
 		}
 	}
@@ -144,7 +130,7 @@ func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []namedText, _ er
 }
 
 // examineInputs looks at all that a unit's compilers have read.
-func (p *pinner) examineInputs(u *unit, facts [][]fact, w Workplace) error {
+func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 	all := slices.Concat(facts...)
 	sources := slices.DeleteFunc(slices.Clone(u.jobs), func(job plan.Job) bool { return job.Headers == nil })
 	texts, err := textsOf(u, sources, all)
@@ -155,34 +141,33 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact, w Workplace) error {
 	var expander, typeNamer string
 	ofFiles, ofTypes := pathNames()
 	for _, file := range texts {
-		if onlyMakesStrings(file.name) {
+		if onlyMakesStrings(file.Name) {
 			continue
 		}
-		directives := directivesOf(file.text)
+		directives := cppscan.DirectivesOf(file.Text)
 		// An #include of an absolute path reads the same file wherever the root is.
 		for i, root := range p.roots {
-			if bytes.Contains(file.text, []byte(root)) || mentions(directives, root) {
-				p.pin(i, file.name+" has an absolute path that may lead there")
+			if bytes.Contains(file.Text, []byte(root)) || cppscan.Mentions(directives, root) {
+				p.pin(i, file.Name+" has an absolute path that may lead there")
 			}
 		}
-		if containsAny(file.text, ofFiles...) {
-			expander = cmp.Or(expander, file.name)
+		if cppscan.ContainsAny(file.Text, ofFiles...) {
+			expander = cmp.Or(expander, file.Name)
 		}
-		if containsAny(file.text, ofTypes...) {
-			expander, typeNamer = cmp.Or(expander, file.name), cmp.Or(typeNamer, file.name)
+		if cppscan.ContainsAny(file.Text, ofTypes...) {
+			expander, typeNamer = cmp.Or(expander, file.Name), cmp.Or(typeNamer, file.Name)
 		}
 	}
 	if len(p.roots) > 0 {
-		code := codeOf(texts)
-		names := slices.Concat(ofFiles, ofTypes)
-		parts, _ := piecesOf(code, names)
-		_, computes := includesIn(code)
+		code := cppscan.CodeOf(texts)
+		pastable := cppscan.Pastable(code, slices.Concat(ofFiles, ofTypes))
+		_, computes := cppscan.IncludesIn(code)
 		for _, job := range sources {
-			if w.checkNotFormed(job, parts.pastable(names)) != nil {
+			if u.cpp.checkNotFormed(job, pastable) != nil {
 				expander, typeNamer = cmp.Or(expander, job.Subject), cmp.Or(typeNamer, job.Subject)
 			}
 			if computes {
-				p.examineIncludes(job, w)
+				p.examineIncludes(job, u.cpp)
 			}
 		}
 	}
@@ -207,7 +192,7 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact, w Workplace) error {
 }
 
 // examineIncludes looks at the names of headers that macros have put together.
-func (p *pinner) examineIncludes(job plan.Job, w Workplace) {
+func (p *pinner) examineIncludes(job plan.Job, w Preprocessor) {
 	if job.Tool.Name != toolchains.Clang {
 		return
 	}
@@ -223,16 +208,6 @@ func (p *pinner) examineIncludes(job plan.Job, w Workplace) {
 			p.pin(i, job.Subject+" includes an absolute path that leads there")
 		}
 	}
-}
-
-// directivesOf returns the lines that may be part of a directive.
-func directivesOf(text []byte) (directives []byte) {
-	for line := range bytes.Lines(text) {
-		if mayBeDirective(line) {
-			directives = append(directives, line...)
-		}
-	}
-	return directives
 }
 
 // keepsPathsInTypes reports a compiler that may apply no prefix map to the name of a type. Clang 15 does not, and 19 does.
@@ -263,15 +238,15 @@ func writesModuleName(job plan.Job) bool {
 }
 
 // examineMessages returns the messages as every machine would have them.
-func (p *pinner) examineMessages(jobs []plan.Job, m Messages) Messages {
+func (p *pinner) examineMessages(jobs []plan.Job, m runner.Messages) runner.Messages {
 	const inMessages = "the compiler's messages name it"
 	laysOut := func(job plan.Job) bool {
 		return hasOption(job, "-fmessage-length", "-fdiagnostics-absolute-paths", "-fdiagnostics-format")
 	}
-	if m.Said != "" && slices.ContainsFunc(jobs, laysOut) {
+	if m.Stderr != "" && slices.ContainsFunc(jobs, laysOut) {
 		p.pinAll(inMessages)
 	}
-	m.Said = p.abstractMessages(m.Said)
-	p.pinMentioned([]byte(m.Said+"\n"+m.Printed), inMessages)
+	m.Stderr = p.abstractMessages(m.Stderr)
+	p.pinMentioned([]byte(m.Stderr+"\n"+m.Stdout), inMessages)
 	return m
 }

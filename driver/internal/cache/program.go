@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -82,11 +83,7 @@ func (c *Contents) withProgram(ctx context.Context, path string, use func(*progr
 }
 
 func (c *Contents) programKey(path string) store.Key {
-	h := store.NewHasher("tool", path)
-	for _, name := range [...]string{"LD_LIBRARY_PATH", "LD_PRELOAD"} {
-		h.Strings(append(lookUp(c.env, name), name)...)
-	}
-	return h.Key()
+	return store.NewHasher("program", path, environ.Get(c.env, "LD_LIBRARY_PATH"), environ.Get(c.env, "LD_PRELOAD")).Key()
 }
 
 func (c *Contents) remember(p *program) {
@@ -126,7 +123,7 @@ func (c *Contents) examine(ctx context.Context, path string) (*program, error) {
 	p := &program{files: []snapshot{c.look(path)}}
 	watch := func(option string) (answer string, alone bool, err error) {
 		cmd := exec.CommandContext(ctx, path, option)
-		cmd.Dir, cmd.Env, cmd.WaitDelay = c.disk.dir, ToolEnvironment(c.env), time.Second
+		cmd.Dir, cmd.Env, cmd.WaitDelay = c.disk.dir, environ.ForTool(c.env), time.Second
 		return runWatched(cmd)
 	}
 	var refusesAlone bool

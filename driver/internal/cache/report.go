@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -47,11 +48,12 @@ type Stats struct {
 	RemoteFailures int64 `json:"remote_failures"`
 }
 
-// ReadStats returns the statistics of a store.
-func ReadStats(s store.Store, maxSize int64) Stats {
+// Stats lists the store.
+func (c Cache) Stats() Stats {
+	s := c.Store
 	files, size := s.Usage()
 	return Stats{
-		s.Dir, store.Format, files, size, maxSize, s.Count(hits), s.Count(misses), s.Count(uncacheable), s.Count(reusedJobs),
+		s.Dir, store.Format, files, size, c.MaxSize, s.Count(hits), s.Count(misses), s.Count(uncacheable), s.Count(reusedJobs),
 		s.Count(remoteHits), s.Count(remoteMisses), s.Count(remoteSent), s.Count(remoteFailures),
 	}
 }
@@ -153,7 +155,7 @@ func Explain(s store.Store, output string) (Explanation, bool) {
 }
 
 // record counts a build that was not a hit in the local cache, and keeps its report.
-func (b *Build) record() {
+func (b *build) record() {
 	switch {
 	case b.whole == nil:
 		b.Store.Add(uncacheable, 1)
@@ -256,7 +258,7 @@ func changeOfOptions(before, now []string) string {
 		var others orderedSet
 		others.add(those...)
 		for _, word := range these {
-			if isScratch(word) || others.has[word] {
+			if place.IsScratch(word) || others.has[word] {
 				continue
 			}
 			const longest = 120

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -58,7 +59,7 @@ func respell(job plan.Job, change func(path string, isFile bool) string) plan.Jo
 	if job.Headers != nil {
 		headers = *job.Headers
 	}
-	job.Args = each(job.Args, func(word string) string {
+	job.Args = xslices.Map(job.Args, func(word string) string {
 		slash := strings.IndexByte(word, '/')
 		if slash < 0 {
 			return word
@@ -76,7 +77,7 @@ func respell(job plan.Job, change func(path string, isFile bool) string) plan.Jo
 		return word
 	})
 	if job.Headers != nil {
-		headers.Folders = each(headers.Folders, func(folder string) string { return change(folder, false) })
+		headers.Folders = xslices.Map(headers.Folders, func(folder string) string { return change(folder, false) })
 		job.Headers = &headers
 	}
 	return job
@@ -148,12 +149,4 @@ func respelt(lists [][]fact, change func(string) string) [][]fact {
 		}
 	}
 	return lists
-}
-
-func each(words []string, change func(string) string) []string {
-	changed := make([]string, len(words))
-	for i, word := range words {
-		changed[i] = change(word)
-	}
-	return changed
 }

@@ -9,8 +9,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/remote"
+	"github.com/tricc/tricc/driver/internal/remotecache"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -34,7 +36,7 @@ type share struct {
 }
 
 // newShare returns nil if there is no server, or no key to ask it for.
-func (b *Build) newShare(ctx context.Context) *share {
+func (b *build) newShare(ctx context.Context) *share {
 	if b.Remote.URL == "" {
 		return nil
 	}
@@ -59,7 +61,7 @@ type result []string
 func (r *result) code(c *codec) { c.texts((*[]string)(r)) }
 
 // reader finds each file by the path in its place.
-func (r result) reader(paths []string) Reader {
+func (r result) reader(paths []string) runner.Reader {
 	places := placesOf(paths)
 	return func(path string) ([]byte, error) { return []byte(r[places[path]]), nil }
 }
@@ -115,7 +117,7 @@ func (s *share) localise(shared entry) (entry, error) {
 		return entry{}, errLost
 	}
 	local := entry{facts: respelt(shared.facts, s.roots.concrete), wording: shared.wording, Messages: shared.Messages}
-	local.Said = s.roots.concrete(shared.Said)
+	local.Stderr = s.roots.concrete(shared.Stderr)
 	for change := range s.disk.changes(local.facts) {
 		return entry{}, fmt.Errorf("its result is for other headers: %s", change)
 	}
@@ -141,7 +143,7 @@ func (s *share) fetchFiles(ctx context.Context, shared entry) (files result, err
 	case !found:
 		return nil, errLost
 	case !slices.Equal(files.digests(), shared.files):
-		return nil, s.line.fail(ctx, reading, remote.ErrDamaged)
+		return nil, s.line.fail(ctx, reading, remotecache.ErrDamaged)
 	}
 	s.respellHeaders(files, s.roots.concrete)
 	return files, nil
@@ -151,18 +153,18 @@ func (s *share) fetchFiles(ctx context.Context, shared entry) (files result, err
 func (s *share) respellHeaders(files result, change func(string) string) {
 	for i, path := range s.kept {
 		if s.headerLists[path] {
-			files[i] = string(encodeHeaders(each(decodeHeaders([]byte(files[i])), change)))
+			files[i] = string(encodeHeaders(xslices.Map(decodeHeaders([]byte(files[i])), change)))
 		}
 	}
 }
 
 // send gives the server a result that the local cache has kept, or says why not. The files go first,
 // so that no entry is seen before them.
-func (s *share) send(ctx context.Context, local entry, w Workplace) error {
+func (s *share) send(ctx context.Context, local entry) error {
 	if s.Remote.ReadOnly {
 		return errors.New("it is read-only")
 	}
-	if strings.Contains(local.Said, marker) {
+	if strings.Contains(local.Stderr, marker) {
 		return errors.New("the messages are not text")
 	}
 	files := make(result, len(s.kept))
@@ -177,7 +179,7 @@ func (s *share) send(ctx context.Context, local entry, w Workplace) error {
 	}
 	s.respellHeaders(files, s.roots.abstract)
 	messages := s.pinner.examineMessages(s.jobs, local.Messages)
-	if err := cmp.Or(s.pinner.examineInputs(s.unit, local.facts, w), s.pinner.examineEmbedded(s.jobs, w.Locate), s.checkWatched()); err != nil {
+	if err := cmp.Or(s.pinner.examineInputs(s.unit, local.facts), s.pinner.examineEmbedded(s.jobs, s.run.Path), s.checkWatched()); err != nil {
 		return err
 	}
 	shared := entry{

@@ -31,25 +31,11 @@ func TestRootsKeepHowFoldersNest(t *testing.T) {
 	}
 }
 
-func TestMentions(t *testing.T) {
-	for text, want := range map[string]bool{
-		`"/home/mé/a.h"`: true, `directory: "/home"`: true, `"/home/m\C3\A9/a.h"`: true, "at/home/mé": true, "-DTOP=/home": true,
-		"https://example.com/home": false, `"../home/a.h"`: false, "a /homely": false, "//home": false,
-	} {
-		if got := mentions([]byte(text), "/home/mé"); got != want {
-			t.Errorf("%s: got %t", text, got)
-		}
-	}
-	if mentions([]byte("--cuda-path=/dev/null"), "/dev/shm/checkout") {
-		t.Error("/dev/null leads to no header")
-	}
-}
-
 // Whoever can write to a server can seal any manifest.
 func TestNoManifestCrashesALookup(t *testing.T) {
 	r, dir := roots{t.TempDir()}, t.TempDir()
 	must(t, write(r[0]+"/a.h", "text"))
-	s := share{unit: &unit{Build: &Build{Contents: &Contents{disk: newDisk(dir, store.Store{})}}, roots: r, kept: []string{"out"}}}
+	s := share{unit: &unit{build: &build{Contents: &Contents{disk: newDisk(dir, store.Store{})}}, roots: r, kept: []string{"out"}}}
 	valid := manifest{{
 		facts: [][]fact{{{path: placeholder(0), kind: stamp.Folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: stamp.Folder, twin: 2}}},
 		files: []digest{{}}, pins: []pin{{}},

@@ -2,12 +2,15 @@ package cache
 
 import (
 	"context"
+	"fmt"
+
+	"github.com/tricc/tricc/driver/internal/runner"
 )
 
 // lookupShared follows a local miss. It copies a hit to the local cache, where the next build finds it.
-func (b *Build) lookupShared(ctx context.Context, stage func(Reader) error) (Messages, bool) {
+func (b *build) lookupShared(ctx context.Context) (delivery *runner.Delivery, _ runner.Messages) {
 	if b.share = b.newShare(ctx); b.share == nil {
-		return Messages{}, false
+		return nil, runner.Messages{}
 	}
 	b.sharing.Server, b.sharing.Programs = b.Remote.Address(), b.share.programs()
 	found, files, err := b.share.fetch(ctx)
@@ -18,23 +21,23 @@ func (b *Build) lookupShared(ctx context.Context, stage func(Reader) error) (Mes
 		b.whole.expect(found)
 		err = errToVerify
 	default:
-		err = stage(func(from string) ([]byte, error) { return b.whole.restore(from, read) })
+		delivery, err = b.whole.stage(read)
 	}
 	if err != nil {
 		b.sharing.Missed = err.Error()
-		return Messages{}, false
+		return nil, runner.Messages{}
 	}
 	_, b.refusal = b.whole.keep(found.facts, found.Messages, read)
 	b.record()
-	return found.Messages, true
+	return delivery, found.Messages
 }
 
 // sendShared follows a build whose result has been kept.
-func (b *Build) sendShared(ctx context.Context, kept entry, w Workplace) {
+func (b *build) sendShared(ctx context.Context, kept entry) {
 	if b.share == nil {
 		return
 	}
-	if err := b.share.send(ctx, kept, w); err != nil {
+	if err := b.share.send(ctx, kept); err != nil {
 		b.sharing.NotSent = err.Error()
 		return
 	}
@@ -47,14 +50,14 @@ func (b *Build) sendShared(ctx context.Context, kept entry, w Workplace) {
 	}
 }
 
-// Fetched reports, of a hit, that it came from the shared cache, and so has added to the local one.
-func (b *Build) Fetched() bool { return b.share != nil }
-
-// Close ends the use of the shared cache. If that has failed, and no other build has said so, it returns a warning.
-func (b *Build) Close() (warning string) {
-	if b == nil || b.share == nil {
-		return ""
+// closeShared warns if the shared cache has failed, and no other build has said so. That is no part
+// of the messages that are kept.
+func (b *build) closeShared() {
+	if b.share == nil {
+		return
 	}
 	b.share.line.session.Close()
-	return b.share.line.warning
+	if warning := b.share.line.warning; warning != "" {
+		fmt.Fprintln(b.run.Stderr, "tricc: warning:", warning)
+	}
 }

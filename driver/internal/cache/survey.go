@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/cppscan"
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
@@ -23,7 +25,7 @@ import (
 // the macros in an #include.
 type survey struct {
 	*disk
-	Workplace
+	Preprocessor
 	job plan.Job
 	// began is when the compiler started, or 0. What has changed since may not be what it saw.
 	began int64
@@ -40,7 +42,7 @@ type survey struct {
 	// folders could have been searched, and searched tells those that the job names.
 	folders  orderedSet
 	searched map[stamp.Identity]bool
-	prober   prober
+	prober   cppscan.Prober
 	// err is the first reason not to keep the result.
 	err error
 }
@@ -62,13 +64,14 @@ func (s *orderedSet) add(items ...string) {
 }
 
 // beginSurvey is called just before a job runs.
-func (b *Build) beginSurvey(job plan.Job, w Workplace) *survey {
+func (b *build) beginSurvey(job plan.Job) *survey {
 	const heedsEpoch = 16
+	_, hasEpoch := environ.Lookup(b.Env, "SOURCE_DATE_EPOCH")
 	begin := func() *survey {
 		return &survey{
-			disk: b.disk, Workplace: w, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]fact{},
+			disk: b.disk, Preprocessor: b.cpp, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]fact{},
 			searched:   map[stamp.Identity]bool{},
-			fixedClock: lookUp(b.Env, "SOURCE_DATE_EPOCH") != nil && job.Tool.Major() >= heedsEpoch,
+			fixedClock: hasEpoch && job.Tool.Major() >= heedsEpoch,
 		}
 	}
 	s := begin()
@@ -92,13 +95,13 @@ func (s *survey) isForeign(path string) bool {
 func (s *survey) finish() ([]fact, error) {
 	s.noteFolders()
 	s.noteRead(s.filesRead())
-	code := codeOf(s.prober.files) // later ones have not been read by the compiler
+	code := cppscan.CodeOf(s.prober.Files) // later ones have not been read by the compiler
 	if s.job.Headers.Graph != "" {
 		s.findOtherPaths(code)
 	}
 	s.trySpellings()
-	if s.refuse(s.prober.check()); s.err == nil {
-		s.refuse(s.checkNotFormed(s.job, hiddenNames(code, s.fixedClock, s.prober.operators()...)))
+	if s.refuse(s.prober.Check()); s.err == nil {
+		s.refuse(s.checkNotFormed(s.job, cppscan.HiddenNames(code, s.fixedClock, s.prober.Operators()...)))
 	}
 	// The compiler may have been asked about the files since they were read.
 	for _, f := range s.facts {
@@ -111,9 +114,9 @@ func (s *survey) finish() ([]fact, error) {
 
 // noteFolders reads what the job itself says of headers.
 func (s *survey) noteFolders() {
-	s.scan(optionsOf(s.job))
+	s.scan(cppscan.OptionsOf(s.job))
 	if s.job.Stdin != "" {
-		s.scan(namedText{s.job.Subject, logicalLines(s.read(s.Locate(s.job.Stdin)))})
+		s.scan(cppscan.NewFile(s.job.Subject, s.read(s.Locate(s.job.Stdin))))
 	}
 	s.folders.add("")
 	for _, path := range s.job.Headers.Folders {
@@ -141,7 +144,7 @@ func (s *survey) noteRead(paths []string) {
 		// A shipped header is among the job's inputs, but another may come to shadow it.
 		if spelling, isShipped := headers.Spelling(path); isShipped {
 			s.spellings.add(spelling)
-			s.scan(namedText{path, logicalLines(s.read(s.Locate(plan.Scratch + headers.FlatName(path))))})
+			s.scan(cppscan.NewFile(path, s.read(s.Locate(plan.Scratch+headers.FlatName(path)))))
 			continue
 		}
 		if s.note(path).Kind != stamp.Regular {
@@ -237,7 +240,7 @@ func (s *survey) note(path string) stamp.Stamp {
 	case stamp.Regular:
 		text := s.read(s.resolve(path))
 		f.digest = sha256.Sum256(text)
-		s.scan(namedText{path, logicalLines(text)})
+		s.scan(cppscan.NewFile(path, text))
 		s.refuse(s.checkAsCompiled(f))
 	}
 	s.facts, s.noted[path] = append(s.facts, f), f
@@ -278,9 +281,9 @@ func (s *survey) wasMoved(path string) bool {
 	return false
 }
 
-func (s *survey) scan(file namedText) {
-	s.refuse(scan(file, s.fixedClock))
-	probes, err := s.prober.add(file)
+func (s *survey) scan(file cppscan.File) {
+	s.refuse(cppscan.Check(file, s.fixedClock))
+	probes, err := s.prober.Add(file)
 	s.spellings.add(probes...)
 	s.refuse(err)
 }

@@ -2,6 +2,7 @@
 package environ
 
 import (
+	"runtime"
 	"slices"
 	"strings"
 )
@@ -27,5 +28,22 @@ func Filter(env []string, keep func(name string) bool) []string {
 	return slices.DeleteFunc(append([]string{}, env...), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return !keep(name)
+	})
+}
+
+// Significant are the variables that may change what a tool makes.
+var Significant = [...]string{"SOURCE_DATE_EPOCH", "LD_PRELOAD"}
+
+// incidental variables change nothing, or only which programs and libraries are found.
+var incidental = [...]string{
+	"PATH", "HOME", "PWD", "TMPDIR", "TZ", "LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "GLIBC_TUNABLES", "LLVM_SYMBOLIZER_PATH",
+}
+
+// ForTool returns the part of an environment that a tool is given, with or without a cache, so that
+// a variable which no key covers can have no effect.
+func ForTool(env []string) []string {
+	return Filter(env, func(name string) bool {
+		// On Windows programs need much of it, and no result is kept.
+		return runtime.GOOS == "windows" || slices.Contains(Significant[:], name) || slices.Contains(incidental[:], name)
 	})
 }

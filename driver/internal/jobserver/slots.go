@@ -27,8 +27,11 @@ func NewSlots(makeflags string, limit int) *Slots {
 // Close lets go of make's pipe.
 func (s *Slots) Close() { s.tokens.Close() }
 
-// Do waits for a slot, and holds it while it calls work.
+// Do waits for a slot, and holds it while it calls work. Nil slots set no bound.
 func (s *Slots) Do(ctx context.Context, work func() error) error {
+	if s == nil {
+		return work()
+	}
 	// Whoever holds a slot soon gives it up once ctx has ended.
 	s.taken <- struct{}{}
 	defer func() { <-s.taken }()

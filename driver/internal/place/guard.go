@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -37,7 +36,7 @@ func Direct(p *plan.Plan) (outputs []plan.Output) {
 	}
 	for _, job := range p.Jobs {
 		for _, path := range job.Outputs {
-			if !strings.HasPrefix(path, plan.Scratch) {
+			if !IsScratch(path) {
 				outputs = append(outputs, plan.Output{To: path})
 			}
 		}

@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver/plan"
 )
 
 // In returns a path that starts from dir as one that this process can open. It does not clean it,
@@ -85,3 +87,6 @@ func foldCase(path string) string {
 	}
 	return path
 }
+
+// IsScratch reports the path of an intermediate file.
+func IsScratch(path string) bool { return strings.HasPrefix(path, plan.Scratch) }

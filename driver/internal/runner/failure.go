@@ -8,12 +8,11 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/plan"
 )
 
 // ErrDiagnosed marks a failure that the tool has already explained to the user.
-var ErrDiagnosed = cache.ErrDiagnosed
+var ErrDiagnosed = errors.New("see its messages")
 
 // crashMarks start the lines in which LLVM's tools ask for a bug report.
 var crashMarks = [...]string{"PLEASE submit a bug report", "Stack dump", "fatal error: error in backend", "LLVM ERROR"}
@@ -44,43 +43,41 @@ func forTarget(job plan.Job, err error) error {
 	return fmt.Errorf("for %s: %w", job.Target, err)
 }
 
-// failure shows as much of a failed tool's messages as helps, and returns the error.
-func (r run) failure(job plan.Job, err error, messages string) error {
+// explainFailure returns as much of a failed tool's messages as helps, and the error.
+func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (shown string, _ error) {
 	var exit *exec.ExitError
 	if !errors.As(err, &exit) {
-		return fmt.Errorf("%s: cannot run %s: %w", describe(job), job.Tool.Path, err)
+		return "", fmt.Errorf("%s: cannot run %s: %w", describe(job), job.Tool.Path, err)
 	}
 	if errno, found := lackOfRoom(messages + "\n" + exit.String()); found {
-		return fmt.Errorf("%s: %w", describe(job), errno)
+		return "", fmt.Errorf("%s: %w", describe(job), errno)
 	}
 	if reason, before, crashed := crash(exit, messages); crashed {
-		if r.Verbose {
+		if w.verbose {
 			before = messages
 		}
-		fmt.Fprint(r.Stderr, before)
-		return fmt.Errorf("%s: %s (%s) crashed: %s\n  to pack the build for a bug report, add --reproduce=crash.tar; -v -save-temps prints the command and keeps its input",
+		return before, fmt.Errorf("%s: %s (%s) crashed: %s\n  to pack the build for a bug report, add --reproduce=crash.tar; -v -save-temps prints the command and keeps its input",
 			describe(job), job.Tool, job.Tool.Path, reason)
 	}
-	switch said := strings.TrimSpace(messages); {
-	case said == "":
-		return fmt.Errorf("%s: %s failed without a message (%w); -v shows its command", describe(job), job.Tool, err)
+	switch text := strings.TrimSpace(messages); {
+	case text == "":
+		return "", fmt.Errorf("%s: %s failed without a message (%w); -v shows its command", describe(job), job.Tool, err)
 	case job.Failure != "":
-		return fmt.Errorf("%s: %s\n  %s says: %s", job.Subject, job.Failure, job.Tool, strings.ReplaceAll(said, "\n", "\n  "))
+		return "", fmt.Errorf("%s: %s\n  %s says: %s", job.Subject, job.Failure, job.Tool, strings.ReplaceAll(text, "\n", "\n  "))
 	}
-	fmt.Fprint(r.Stderr, messages)
 	if slices.ContainsFunc(job.Hint.Symptoms, func(symptom string) bool { return strings.Contains(messages, symptom) }) {
-		fmt.Fprintf(r.Stderr, "tricc: note: %s\n", job.Hint.Text)
+		messages += "tricc: note: " + job.Hint.Text + "\n"
 	}
-	return fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
+	return messages, fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
 }
 
 // lackOfRoom looks at the ends of lines only, as the messages may quote any text of a source.
 func lackOfRoom(messages string) (syscall.Errno, bool) {
 	for line := range strings.Lines(strings.ToLower(messages)) {
 		line = strings.TrimSuffix(strings.TrimRight(line, "'\r\n"), " (core dumped)")
-		for _, way := range noRoom {
-			if strings.HasSuffix(line, ": "+way.text) || strings.HasSuffix(line, "'"+way.text) {
-				return way.errno, true
+		for _, cause := range noRoom {
+			if strings.HasSuffix(line, ": "+cause.text) || strings.HasSuffix(line, "'"+cause.text) {
+				return cause.errno, true
 			}
 		}
 	}
@@ -92,7 +89,8 @@ func crash(exit *exec.ExitError, messages string) (reason, before string, crashe
 	for line := range strings.Lines(messages) {
 		for _, mark := range crashMarks {
 			if rest, found := strings.CutPrefix(line, mark); found {
-				if reason, found = strings.CutPrefix(strings.TrimSpace(rest), ": "); !found {
+				reason, found = strings.CutPrefix(strings.TrimSpace(rest), ": ")
+				if !found {
 					reason = exit.String()
 				}
 				return reason, before, true

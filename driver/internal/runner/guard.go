@@ -3,13 +3,10 @@ package runner
 import (
 	"cmp"
 	"context"
-	"net/url"
 	"os"
-	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/cppscan"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
@@ -17,7 +14,7 @@ import (
 )
 
 // newGuard refuses a plan whose outputs would replace a file that it is known to read. Headers are known
-// only once the jobs have run, and are left to [run.spareHeaders] where that is soon enough. The cache
+// only once the jobs have run, and are left to [Run.spareHeaders] where that is soon enough. The cache
 // has no result that depends on an output.
 func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error) {
 	guard, err := place.NewGuard(p.Dir, place.Written(p))
@@ -31,7 +28,7 @@ func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error)
 	unlisted := false
 	for _, job := range p.Jobs {
 		for _, path := range append([]string{job.Tool.Path}, job.Inputs...) {
-			if !passed[path] && !strings.HasPrefix(path, plan.Scratch) {
+			if !passed[path] && !place.IsScratch(path) {
 				reads, passed[path] = append(reads, path), true
 			}
 		}
@@ -54,16 +51,16 @@ func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error)
 }
 
 // spareHeaders follows the jobs. One that the cache has stood in for may have left no list.
-func (r run) spareHeaders() error {
+func (r *Run) spareHeaders() error {
 	if r.guard.IsIdle() {
 		return nil
 	}
 	headers := map[string]bool{}
-	for _, job := range r.Jobs {
+	for _, job := range r.Plan.Jobs {
 		if job.Headers == nil {
 			continue
 		}
-		rule, _ := os.ReadFile(r.path(job.Headers.Rule))
+		rule, _ := os.ReadFile(r.Path(job.Headers.Rule))
 		listed := depfile.ListedBy(job.Tool.Name, string(rule), r.Dir)
 		if job.Headers.Graph != "" {
 			listed = append(listed, r.systemHeaders(job.Headers)...)
@@ -80,27 +77,21 @@ func (r run) spareHeaders() error {
 }
 
 // spareAssembled comes before a job that may generate code from IR, whose inline assembly can name files.
-func (r run) spareAssembled(job plan.Job) error {
+func (r *Run) spareAssembled(job plan.Job) error {
 	if r.guard.IsIdle() || target.FormatOf(job.Stdin) != target.IR {
 		return nil
 	}
-	ir, _ := os.ReadFile(r.path(job.Stdin)) // the job reports a failure
-	if !cache.AssemblesFile(job.Stdin, ir) {
+	ir, _ := os.ReadFile(r.Path(job.Stdin)) // the job reports a failure
+	if !cppscan.AssemblesFile(job.Stdin, ir) {
 		return nil
 	}
-	var paths []string
-	for _, match := range regexp.MustCompile(`(?i)\.(?:incbin|include)(?: |\\09)*\\22(.*?)\\22`).FindAllSubmatch(ir, -1) {
-		// IR escapes a byte as a URL does, but with a backslash.
-		path, _ := url.PathUnescape(strings.NewReplacer("%", "%25", `\`, "%").Replace(string(match[1])))
-		paths = append(paths, path)
-	}
-	return r.guard.Spare(paths...)
+	return r.guard.Spare(cppscan.AssembledFiles(ir)...)
 }
 
 // systemHeaders returns the places of those that -MMD leaves out. The graph drops the first slash
 // of an absolute path, and lacks a forced header that includes no other.
-func (r run) systemHeaders(h *plan.Headers) (paths []string) {
-	graph, _ := os.ReadFile(r.path(h.Graph))
+func (r *Run) systemHeaders(h *plan.Headers) (paths []string) {
+	graph, _ := os.ReadFile(r.Path(h.Graph))
 	for _, name := range depfile.Nodes(string(graph)) {
 		paths = append(paths, name, "/"+name)
 	}

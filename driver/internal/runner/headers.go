@@ -10,13 +10,16 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/scratch"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
 
 // HeadersOf preprocesses the sources of a plan, and returns the files that were read, as the compiler spells them.
 func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error) {
-	lists, err := Runner{Env: env}.MakeScratch()
+	lists, err := scratch.NewFolder(environ.Get(env, "TMPDIR"))
 	if err != nil {
 		return nil, err
 	}
@@ -44,7 +47,7 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 		})})
 	}
 	// The build itself will report what fails.
-	_ = Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan)
+	_ = Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan, Local{})
 
 	var headers []string
 	for n, job := range scan.Jobs {
@@ -60,7 +63,7 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 
 // discarding returns options that name the null device in place of some files, which may be headers too.
 func discarding(options, files []string) []string {
-	return each(options, func(word string) string {
+	return xslices.Map(options, func(word string) string {
 		for _, file := range files {
 			if word == file || strings.HasSuffix(word, "="+file) {
 				return strings.TrimSuffix(word, file) + os.DevNull

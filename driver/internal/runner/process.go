@@ -11,42 +11,63 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
 
+// hostVariables would bring the host's headers, or unseen options, into a build for a device.
+var hostVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "CCC_OVERRIDE_OPTIONS"}
+
+// Command returns one for a tool. It has the tool's part of an environment, and ends with ctx, children and all.
+func Command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
+	// A wrapper may need any variable, and its results are never kept.
+	if !store.IsWrapper(program) {
+		env = environ.ForTool(env)
+	}
+	cmd := exec.CommandContext(ctx, program, args...)
+	cmd.Env = environ.Filter(env, func(name string) bool { return !slices.Contains(hostVariables, name) })
+	// A daemon that a wrapper starts may hold the pipes open for ever.
+	cmd.WaitDelay = time.Second
+	stopWithChildren(cmd)
+	return cmd
+}
+
 // A process is a tool that has been started.
 type process struct {
 	*exec.Cmd
-	stop          context.CancelFunc
-	printed, said bytes.Buffer
+	stop           context.CancelFunc
+	stdout, stderr bytes.Buffer
 	// reader and writer are the pipe to a tool that waits for its input. The reader stays open here
 	// too, so that a tool which dies does not kill the writer with a signal.
 	reader, writer *os.File
 }
 
-func (r run) start(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
+func (w *Workspace) start(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
 	ctx, stop := context.WithCancel(ctx)
-	p := &process{Cmd: r.command(ctx, job.Tool.Path, each(job.Args, r.word)), stop: stop}
-	p.Dir, p.Stdout, p.Stderr = r.Dir, &p.printed, &p.said
+	p := &process{Cmd: Command(ctx, w.Env, job.Tool.Path, xslices.Map(job.Args, w.expand)...), stop: stop}
+	p.Dir, p.Stdout, p.Stderr = w.Dir, &p.stdout, &p.stderr
 	// What other builds will take must not find this one's headers.
 	if job.Reusable && filepath.IsAbs(job.Tool.Path) {
 		// Its last argument is its output, which -save-temps puts in the user's folder.
-		if output, err := filepath.Abs(r.path(job.Outputs[0])); err == nil {
-			p.Dir, p.Args[len(p.Args)-1] = r.scratch, output
+		if output, err := filepath.Abs(w.Path(job.Outputs[0])); err == nil {
+			p.Dir, p.Args[len(p.Args)-1] = w.Scratch, output
 		}
 	}
 	if stdin != nil {
 		p.Stdin = stdin
 	}
-	p.Env = append(p.Env, "TMPDIR="+r.scratch)
-	if !r.Verbose {
+	p.Env = append(p.Env, "TMPDIR="+w.Scratch)
+	if !w.verbose {
 		// Naming the frames of a stack dump takes seconds, and it would not be shown.
 		p.Env = append(p.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
-	err := r.shorten(p.Cmd, job.Tool.Name)
+	err := w.shorten(p.Cmd, job.Tool.Name)
 	if err == nil {
 		err = p.Start()
 	}
@@ -58,7 +79,7 @@ func (r run) start(ctx context.Context, job plan.Job, stdin *os.File) (*process,
 
 // shorten moves the words of a long command to response files, as LLVM's tools take those. Clang would
 // drop an empty word there, so each of them stays, between two files.
-func (r run) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
+func (w *Workspace) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
 	const longest = 30 << 10 // Windows has the least room
 	size := 0
 	for _, word := range cmd.Args {
@@ -74,7 +95,7 @@ func (r run) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
 			text = append(text, args.Line(word)...)
 			continue
 		}
-		path := filepath.Join(r.scratch, rand.Text()+".rsp")
+		path := filepath.Join(w.Scratch, rand.Text()+".rsp")
 		if err := os.WriteFile(path, text, 0o666); err != nil {
 			return err
 		}
@@ -85,12 +106,12 @@ func (r run) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
 }
 
 // startEarly returns nil if the tool cannot be started; the usual start will then say why.
-func (r run) startEarly(ctx context.Context, job plan.Job) *process {
+func (w *Workspace) startEarly(ctx context.Context, job plan.Job) *process {
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil
 	}
-	p, err := r.start(ctx, job, reader)
+	p, err := w.start(ctx, job, reader)
 	p.reader, p.writer = reader, writer
 	if err != nil {
 		p.closePipe()
@@ -99,17 +120,17 @@ func (r run) startEarly(ctx context.Context, job plan.Job) *process {
 	return p
 }
 
-// execute runs a task's tool to its end, starting it unless that has been done.
-func (r run) execute(ctx context.Context, t *task) (*process, error) {
+// runProcess runs a task's tool to its end, starting it unless that has been done.
+func (w *Workspace) runProcess(ctx context.Context, t *Task) (*process, error) {
 	var stdin *os.File
 	if t.Stdin != "" {
 		var err error
-		if stdin, err = os.Open(r.path(t.Stdin)); err != nil {
+		if stdin, err = os.Open(w.Path(t.Stdin)); err != nil {
 			return &process{}, err
 		}
 		defer stdin.Close()
 	}
-	features, err := r.featureArgs(t.Job)
+	features, err := w.featureArgs(t.Job)
 	if err != nil {
 		return &process{}, err
 	}
@@ -118,7 +139,7 @@ func (r run) execute(ctx context.Context, t *task) (*process, error) {
 		p.abandon()
 		job := t.Job
 		job.Args = slices.Concat(job.Args, features)
-		p, err := r.start(ctx, job, stdin)
+		p, err := w.start(ctx, job, stdin)
 		if err != nil {
 			return p, err
 		}
@@ -136,11 +157,11 @@ func (r run) execute(ctx context.Context, t *task) (*process, error) {
 }
 
 // featureArgs returns the options that a job could not be planned with.
-func (r run) featureArgs(job plan.Job) (args []string, err error) {
+func (w *Workspace) featureArgs(job plan.Job) (args []string, err error) {
 	if job.Features == "" {
 		return nil, nil
 	}
-	list, err := os.ReadFile(r.path(job.Features))
+	list, err := os.ReadFile(w.Path(job.Features))
 	for feature := range strings.FieldsSeq(string(list)) {
 		args = append(args, "-Xclang", "-target-feature", "-Xclang", "+"+feature)
 	}

@@ -12,16 +12,16 @@ import (
 	"strconv"
 	"syscall"
 
-	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/ctxio"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/scratch"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
 
-// A delivery is a plan's outputs on their way. Every file is written beside its place before any is
+// A Delivery is a plan's outputs on their way. Every file is written beside its place before any is
 // moved there, and before any stream is written, so that a full disk leaves all the old ones.
-type delivery struct {
+type Delivery struct {
 	moves   []move
 	streams []stream
 	temps   []scratch.Temp
@@ -38,24 +38,18 @@ type stream struct {
 	data []byte
 }
 
-// publish delivers the outputs that the jobs wrote.
-func (r run) publish(ctx context.Context) error {
-	d, err := r.stage(func(from string) ([]byte, error) { return os.ReadFile(r.path(from)) })
-	if err != nil {
-		return err
-	}
-	return r.deliver(ctx, d, os.Rename)
-}
+// A Reader returns the contents of an intermediate file, by its path in the plan.
+type Reader func(path string) ([]byte, error)
 
-// stage does all that can be undone. If it fails, it has undone it.
-func (r run) stage(read cache.Reader) (d delivery, err error) {
+// Stage does all of publishing that can be undone. If it fails, it has undone it.
+func (r *Run) Stage(read Reader) (d *Delivery, err error) {
+	d = &Delivery{docks: map[string]string{}}
 	defer func() {
 		if err != nil {
 			d.discard()
 		}
 	}()
-	d.docks = map[string]string{}
-	for _, output := range r.Outputs {
+	for _, output := range r.Plan.Outputs {
 		data, err := read(output.From)
 		if err != nil {
 			return d, err
@@ -69,7 +63,7 @@ func (r run) stage(read cache.Reader) (d delivery, err error) {
 			err = d.makeFolder(filepath.Dir(path))
 		}
 		if err == nil {
-			err = r.stageFile(&d, move{to: path, name: output.To}, data)
+			err = r.stageFile(d, move{to: path, name: output.To}, data)
 		}
 		if err != nil {
 			return d, cannotWrite(output.To, err)
@@ -78,7 +72,7 @@ func (r run) stage(read cache.Reader) (d delivery, err error) {
 	return d, nil
 }
 
-func (d *delivery) makeFolder(folder string) error {
+func (d *Delivery) makeFolder(folder string) error {
 	err := os.Mkdir(folder, 0o777)
 	if parent := filepath.Dir(folder); errors.Is(err, fs.ErrNotExist) && parent != folder {
 		if err := d.makeFolder(parent); err != nil {
@@ -94,17 +88,17 @@ func (d *delivery) makeFolder(folder string) error {
 	return nil
 }
 
-func (r run) stageFile(d *delivery, m move, data []byte) error {
+func (r *Run) stageFile(d *Delivery, m move, data []byte) error {
 	// A temporary file holds a descriptor, and a folder can take as long to remove as a whole cache hit.
 	const mostFiles = 32
 	folder := filepath.Dir(m.to)
 	dock, isSwept := d.docks[folder]
-	if !isSwept && (r.scratch != "" || isSmall(folder)) {
+	if !isSwept && (r.Scratch != "" || isSmall(folder)) {
 		scratch.Sweep(folder)
 	}
 	var temp scratch.Temp
 	var err error
-	if len(r.Outputs) <= mostFiles {
+	if len(r.Plan.Outputs) <= mostFiles {
 		temp, err = scratch.NewFile(folder, 0o666)
 		m.from = temp.Path
 	} else if dock == "" {
@@ -129,7 +123,7 @@ func isSmall(folder string) bool {
 }
 
 // discard removes the temporary files, and the new folders that have stayed empty.
-func (d *delivery) discard() {
+func (d *Delivery) discard() {
 	for _, temp := range d.temps {
 		temp.Remove()
 	}
@@ -138,15 +132,23 @@ func (d *delivery) discard() {
 	}
 }
 
-func (r run) deliver(ctx context.Context, d delivery, rename func(from, to string) error) error {
+// Publish ends a run whose jobs need not run: it shows their messages, and puts the outputs in their places.
+func (r *Run) Publish(ctx context.Context, d *Delivery, m Messages) error {
+	if err := r.show(m); err != nil {
+		d.discard()
+		return err
+	}
+	return r.deliver(ctx, d, store.Replace)
+}
+
+func (r *Run) deliver(ctx context.Context, d *Delivery, rename func(from, to string) error) error {
 	defer d.discard()
 	for _, s := range d.streams {
-		err := Await(ctx, func() (err error) {
-			if s.name != plan.Stdout {
-				return write(place.Of(r.Dir, s.name), os.O_APPEND, s.data)
+		_, err := ctxio.Await(ctx, func() (int, error) {
+			if s.name == plan.Stdout {
+				return r.Stdout.Write(s.data)
 			}
-			_, err = r.Stdout.Write(s.data)
-			return err
+			return 0, write(place.Of(r.Dir, s.name), os.O_APPEND, s.data)
 		})
 		if err != nil {
 			return cannotWrite(s.name, err)
@@ -160,7 +162,7 @@ func (r run) deliver(ctx context.Context, d delivery, rename func(from, to strin
 
 // moveAll takes back the earlier moves if one fails, as it does onto a mount point or another user's
 // file in /tmp. An old file comes back only where the system can exchange two.
-func (d *delivery) moveAll(rename func(from, to string) error) error {
+func (d *Delivery) moveAll(rename func(from, to string) error) error {
 	var undo []func()
 	for i, m := range d.moves {
 		err := errors.ErrUnsupported
@@ -208,16 +210,4 @@ func cannotWrite(name string, err error) error {
 		return fmt.Errorf("cannot write %s: its folder does not exist", name)
 	}
 	return fmt.Errorf("cannot write %s: %w", name, err)
-}
-
-// Await runs something that may block for ever, such as opening a pipe, until it ends or ctx does.
-func Await(ctx context.Context, work func() error) error {
-	done := make(chan error, 1)
-	go func() { done <- work() }()
-	select {
-	case err := <-done:
-		return err
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
 }

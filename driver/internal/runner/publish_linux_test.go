@@ -41,15 +41,16 @@ func TestFailedMoveTakesBackTheOthers(t *testing.T) {
 		for i := range count {
 			paths = append(paths, "fresh"+strconv.Itoa(i))
 		}
-		failLastMove(t, run{Plan: planOf(t, append(paths, "busy")...)})
+		p := planOf(t, append(paths, "busy")...)
+		failLastMove(t, &Run{Workspace: Workspace{Dir: p.Dir}, Plan: p})
 	}
 }
 
-func failLastMove(t *testing.T, r run) {
-	if err := os.WriteFile(r.path("old"), []byte("old"), 0o666); err != nil {
+func failLastMove(t *testing.T, r *Run) {
+	if err := os.WriteFile(r.Path("old"), []byte("old"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	d, err := r.stage(readNew)
+	d, err := r.Stage(readNew)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -59,7 +60,7 @@ func failLastMove(t *testing.T, r run) {
 		}
 		return os.Rename(from, to)
 	})
-	if old, _ := os.ReadFile(r.path("old")); !errors.Is(err, syscall.EBUSY) || string(old) != "old" {
+	if old, _ := os.ReadFile(r.Path("old")); !errors.Is(err, syscall.EBUSY) || string(old) != "old" {
 		t.Errorf("got %v, and the old file holds %q", err, old)
 	}
 	wantNames(t, r.Dir, "old")
@@ -74,7 +75,7 @@ func BenchmarkGrowthInOutputs(b *testing.B) {
 			}
 			p := planOf(b, paths...)
 			for b.Loop() {
-				if err := (Runner{}).Run(b.Context(), p); err != nil {
+				if err := (Runner{}).Run(b.Context(), p, Local{}); err != nil {
 					b.Fatal(err)
 				}
 			}

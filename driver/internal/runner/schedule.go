@@ -1,35 +1,30 @@
 package runner
 
 import (
-	"bytes"
-	"cmp"
 	"container/heap"
 	"context"
 	"errors"
 	"os"
-	"runtime"
 	"strings"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/jobserver"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 )
 
-// A task is a job with the state of its run.
-type task struct {
-	plan.Job
-	index int
+// A node is a task in the graph of a run.
+type node struct {
+	Task
 	// waitsFor counts the tasks that must end first, and followers are those that wait for this one.
 	waitsFor  int
-	followers []*task
+	followers []*node
 	state     taskState
-	// early is the tool, if it was started before its input was ready.
-	early *process
 
-	printed, said bytes.Buffer
-	err           error
-	timing
+	messages Messages
+	err      error
 }
 
 type taskState uint8
@@ -42,37 +37,38 @@ const (
 	failed
 )
 
-// tasksOf finds the edges between jobs: each waits for those that write or check its inputs.
-func tasksOf(jobs []plan.Job) []*task {
-	tasks := make([]*task, len(jobs))
-	vouchers := map[string][]*task{}
+// graphOf finds the edges between jobs: each waits for those that write or check its inputs.
+func graphOf(jobs []plan.Job, w *Workspace) []*node {
+	nodes := make([]*node, len(jobs))
+	producers := map[string][]*node{}
 	for i, job := range jobs {
-		t := &task{Job: job, index: i}
+		t := &node{Task: Task{Job: job, Index: i, Workspace: w}}
 		for _, input := range job.Inputs {
-			for _, earlier := range vouchers[input] {
+			for _, earlier := range producers[input] {
 				earlier.followers = append(earlier.followers, t)
 				t.waitsFor++
 			}
 		}
-		vouched := job.Outputs
-		if len(vouched) == 0 {
-			vouched = job.Inputs
+		// A check counts as a producer of what it reads.
+		produced := job.Outputs
+		if len(produced) == 0 {
+			produced = job.Inputs
 		}
-		for _, path := range vouched {
-			vouchers[path] = append(vouchers[path], t)
+		for _, path := range produced {
+			producers[path] = append(producers[path], t)
 		}
-		tasks[i] = t
+		nodes[i] = t
 	}
-	return tasks
+	return nodes
 }
 
 // A queue is a heap of tasks in plan order, which finishes one file before it starts the next.
-type queue []*task
+type queue []*node
 
 func (q *queue) Len() int           { return len(*q) }
-func (q *queue) Less(i, j int) bool { return (*q)[i].index < (*q)[j].index }
+func (q *queue) Less(i, j int) bool { return (*q)[i].Index < (*q)[j].Index }
 func (q *queue) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
-func (q *queue) Push(t any)         { *q = append(*q, t.(*task)) }
+func (q *queue) Push(t any)         { *q = append(*q, t.(*node)) }
 
 func (q *queue) Pop() any {
 	last := (*q)[len(*q)-1]
@@ -82,11 +78,12 @@ func (q *queue) Pop() any {
 
 // A scheduler runs tasks in parallel. Only the goroutine that calls its methods touches it.
 type scheduler struct {
-	run
-	tasks []*task
-	ready queue
-	done  chan *task
-	limit int
+	*Run
+	executor Executor
+	nodes    []*node
+	ready    queue
+	done     chan *node
+	limit    int
 	// active counts the tasks that are running, and warm the tools that were started early.
 	active, warm int
 	// tokens is nil unless make sets the limit.
@@ -95,32 +92,41 @@ type scheduler struct {
 	shown, unwarmed int
 	failures        []error
 	heard           map[string]bool
+	stdout, stderr  strings.Builder
 	// readers counts the tasks that are still to read each file.
 	readers map[string]int
 }
 
-// jobs runs the plan's jobs. After a failure it goes on with those that do not depend on it, so that
-// one run reports every file's errors. Messages come in plan order, however the jobs overlap.
-func (r run) jobs(ctx context.Context) ([]*task, error) {
-	s := &scheduler{run: r, tasks: tasksOf(r.Jobs), done: make(chan *task), limit: cmp.Or(r.Parallel, runtime.GOMAXPROCS(0))}
-	if r.Verbose {
+func newScheduler(r *Run, e Executor) *scheduler {
+	s := &scheduler{
+		Run: r, executor: e, nodes: graphOf(r.Plan.Jobs, &r.Workspace), done: make(chan *node), limit: r.Parallel,
+		readers: map[string]int{}, heard: map[string]bool{},
+	}
+	if r.verbose {
 		s.limit = 1 // so that each command is seen before it runs
 	}
-	tokens, limited := jobserver.Connect(Getenv(r.Env, "MAKEFLAGS"))
-	defer tokens.Close()
-	if limited {
-		s.tokens = tokens
-	}
-	s.readers, s.heard = map[string]int{}, map[string]bool{}
-	for _, output := range r.Outputs {
+	for _, output := range r.Plan.Outputs {
 		s.readers[output.From]++
 	}
-	for _, t := range s.tasks {
+	for _, t := range s.nodes {
 		for _, input := range t.Inputs {
 			s.readers[input]++
 		}
 		if t.waitsFor == 0 {
 			s.ready = append(s.ready, t)
+		}
+	}
+	return s
+}
+
+// runAll returns all that the jobs have shown. After a failure it goes on with those that do not depend on
+// it, so that one run reports every file's errors. Messages come in plan order, however the jobs overlap.
+func (s *scheduler) runAll(ctx context.Context) (Messages, error) {
+	if s.Cores == nil {
+		tokens, limited := jobserver.Connect(environ.Get(s.Env, "MAKEFLAGS"))
+		defer tokens.Close()
+		if limited {
+			s.tokens = tokens
 		}
 	}
 	for s.startReady(ctx); s.active > 0; s.startReady(ctx) {
@@ -132,29 +138,31 @@ func (r run) jobs(ctx context.Context) ([]*task, error) {
 		case t := <-s.done:
 			s.active--
 			s.finish(t, t.err == nil)
-			s.show(ctx)
+			s.showEnded(ctx)
 			s.dropSpent(t)
 		case <-retry:
 		}
 	}
-	for _, t := range s.tasks {
+	for _, t := range s.nodes {
 		t.early.abandon()
 	}
 	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
+		return Messages{}, context.Cause(ctx)
 	}
-	return s.tasks, errors.Join(s.failures...)
+	return Messages{s.stdout.String(), s.stderr.String()}, errors.Join(s.failures...)
 }
 
 func (s *scheduler) startReady(ctx context.Context) {
 	for len(s.ready) > 0 && ctx.Err() == nil && (s.ready[0].early != nil || s.claimSlot()) {
-		t := heap.Pop(&s.ready).(*task)
+		t := heap.Pop(&s.ready).(*node)
 		t.state = running
-		if s.active++; t.early != nil {
+		s.active++
+		if t.early != nil {
 			s.warm--
 		}
 		go func() {
-			t.err = explainFullDisk(s.speakingInto(t).job(ctx, t))
+			messages, err := s.execute(ctx, s.executor, &t.Task)
+			t.messages, t.err = messages, explainFullDisk(err)
 			s.done <- t
 		}()
 	}
@@ -162,10 +170,13 @@ func (s *scheduler) startReady(ctx context.Context) {
 		s.tokens.Keep(s.active - 1)
 		return
 	}
+	if s.Cores != nil { // the job may never run here
+		return
+	}
 	// A compiler takes as long to start as to compile a small kernel. A core that would be idle
 	// starts the next one, which then waits for its input.
-	for ; len(s.ready) == 0 && s.active > 0 && s.active+s.warm < s.limit && s.unwarmed < len(s.tasks); s.unwarmed++ {
-		if t := s.tasks[s.unwarmed]; t.Early && t.state == pending {
+	for ; len(s.ready) == 0 && s.active > 0 && s.active+s.warm < s.limit && s.unwarmed < len(s.nodes); s.unwarmed++ {
+		if t := s.nodes[s.unwarmed]; t.Early && t.state == pending {
 			if t.early = s.startEarly(ctx, t.Job); t.early != nil {
 				s.warm++
 			}
@@ -177,25 +188,18 @@ func (s *scheduler) claimSlot() bool {
 	return s.active+s.warm < s.limit && (s.tokens == nil || s.active <= s.tokens.Held() || s.tokens.TryTake())
 }
 
-// speakingInto returns the run with its streams turned into a task's own.
-func (s *scheduler) speakingInto(t *task) run {
-	r := s.run
-	if r.Stdout = &t.printed; !r.Verbose {
-		r.Stderr = &t.said
-	}
-	return r
-}
-
-func (s *scheduler) finish(t *task, ok bool) {
+func (s *scheduler) finish(t *node, ok bool) {
 	if t.state == pending && t.early != nil {
 		t.early.abandon()
 		s.warm--
 	}
-	if t.state = succeeded; !ok {
+	t.state = succeeded
+	if !ok {
 		t.state = failed
 	}
 	for _, follower := range t.followers {
-		switch follower.waitsFor--; {
+		follower.waitsFor--
+		switch {
 		case follower.state != pending:
 		case !ok:
 			s.finish(follower, false)
@@ -206,27 +210,29 @@ func (s *scheduler) finish(t *task, ok bool) {
 }
 
 // dropSpent removes the IR that no task will read again, which for many files would fill the disk.
-func (s *scheduler) dropSpent(t *task) {
+func (s *scheduler) dropSpent(t *node) {
 	const manyJobs = 100
 	for _, input := range t.Inputs {
-		if s.readers[input]--; s.readers[input] == 0 && len(s.tasks) > manyJobs && strings.HasPrefix(input, plan.Scratch) && target.FormatOf(input) == target.IR {
-			os.Remove(s.path(input))
+		s.readers[input]--
+		if s.readers[input] == 0 && len(s.nodes) > manyJobs && place.IsScratch(input) && target.FormatOf(input) == target.IR {
+			os.Remove(s.Path(input))
 		}
 	}
 }
 
-func (s *scheduler) show(ctx context.Context) {
-	for ; s.shown < len(s.tasks) && s.tasks[s.shown].state >= succeeded && ctx.Err() == nil; s.shown++ {
-		t := s.tasks[s.shown]
-		if t.printed.Len() > 0 {
-			if _, err := s.Stdout.Write(t.printed.Bytes()); err != nil {
-				s.failures = append(s.failures, cannotWrite(plan.Stdout, err))
-			}
-		}
+func (s *scheduler) showEnded(ctx context.Context) {
+	for ; s.shown < len(s.nodes) && s.nodes[s.shown].state >= succeeded && ctx.Err() == nil; s.shown++ {
+		t := s.nodes[s.shown]
+		m := t.messages
 		// What is wrong with a source is often the same for every target.
-		if said := t.said.String(); said != "" && (t.Target == "" || !s.heard[said]) {
-			s.heard[said] = true
-			_, _ = s.Stderr.Write(t.said.Bytes())
+		if t.Target != "" && s.heard[m.Stderr] && !s.verbose {
+			m.Stderr = ""
+		}
+		s.heard[m.Stderr] = true
+		s.stdout.WriteString(m.Stdout)
+		s.stderr.WriteString(m.Stderr)
+		if err := s.show(m); err != nil {
+			s.failures = append(s.failures, err)
 		}
 		if t.err != nil {
 			s.failures = append(s.failures, forTarget(t.Job, t.err))

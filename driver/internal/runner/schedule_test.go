@@ -42,19 +42,19 @@ func folderWithPipes(t *testing.T, names ...string) string {
 func runPlan(ctx context.Context, p *plan.Plan, env ...string) (stderr string, err error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
-	var said bytes.Buffer
-	err = runner.Runner{Env: append(env, "PATH=/usr/bin:/bin"), Stdout: &said, Stderr: &said}.Run(ctx, p)
-	return said.String(), err
+	var shown bytes.Buffer
+	err = runner.Runner{Env: append(env, "PATH=/usr/bin:/bin"), Stdout: &shown, Stderr: &shown}.Run(ctx, p, runner.Local{})
+	return shown.String(), err
 }
 
 func TestMessagesComeInPlanOrder(t *testing.T) {
-	said, err := runPlan(t.Context(), &plan.Plan{Dir: folderWithPipes(t, "turn"), Parallel: 2, Jobs: []plan.Job{
+	shown, err := runPlan(t.Context(), &plan.Plan{Dir: folderWithPipes(t, "turn"), Parallel: 2, Jobs: []plan.Job{
 		shell("cat turn; echo first >&2"),
 		shell("echo second >&2; exit 1"),
 		shell("echo third >&2; : >turn"),
 	}})
-	if said != "first\nsecond\nthird\n" || !errors.Is(err, runner.ErrDiagnosed) {
-		t.Errorf("got %q and %v", said, err)
+	if shown != "first\nsecond\nthird\n" || !errors.Is(err, runner.ErrDiagnosed) {
+		t.Errorf("got %q and %v", shown, err)
 	}
 }
 
@@ -62,9 +62,9 @@ func TestFailureStopsOnlyWhatDependsOnIt(t *testing.T) {
 	const file = plan.Scratch + "file"
 	writer, check, reader := shell(`: >"$0"`), shell("echo refused >&2; exit 1"), shell("echo read >&2")
 	writer.Args, writer.Outputs, check.Inputs, reader.Inputs = append(writer.Args, file), []string{file}, []string{file}, []string{file}
-	said, err := runPlan(t.Context(), &plan.Plan{Parallel: 4, Jobs: []plan.Job{writer, check, reader, shell("echo other >&2")}})
-	if said != "refused\nother\n" || err == nil {
-		t.Errorf("got %q and %v", said, err)
+	shown, err := runPlan(t.Context(), &plan.Plan{Parallel: 4, Jobs: []plan.Job{writer, check, reader, shell("echo other >&2")}})
+	if shown != "refused\nother\n" || err == nil {
+		t.Errorf("got %q and %v", shown, err)
 	}
 }
 
@@ -74,9 +74,9 @@ func TestToolStartsBeforeItsInputExists(t *testing.T) {
 		producer, consumer := shell("cat started; "+outcome), shell(": >started; wc -c >&2")
 		producer.Args, producer.Outputs = append(producer.Args, file), []string{file}
 		consumer.Inputs, consumer.Stdin, consumer.Early = []string{file}, file, true
-		said, err := runPlan(t.Context(), &plan.Plan{Dir: folderWithPipes(t, "started"), Parallel: 2, Jobs: []plan.Job{producer, consumer}})
-		if said != want || (err != nil) != (want == "failed\n") {
-			t.Errorf("got %q and %v, want %q", said, err, want)
+		shown, err := runPlan(t.Context(), &plan.Plan{Dir: folderWithPipes(t, "started"), Parallel: 2, Jobs: []plan.Job{producer, consumer}})
+		if shown != want || (err != nil) != (want == "failed\n") {
+			t.Errorf("got %q and %v, want %q", shown, err, want)
 		}
 	}
 }
@@ -86,7 +86,7 @@ func crowd() []plan.Job {
 	return slices.Repeat([]plan.Job{shell(": >running.$$; sleep 0.02; ls running.* 2>/dev/null | wc -l >&2; rm running.$$")}, 12)
 }
 
-func peak(said string) string { return slices.Max(strings.Fields(said)) }
+func peak(shown string) string { return slices.Max(strings.Fields(shown)) }
 
 func TestLimitHolds(t *testing.T) {
 	for _, c := range []struct {
@@ -100,9 +100,9 @@ func TestLimitHolds(t *testing.T) {
 		{8, " -j4 --jobserver-auth=3,4", "1"}, // a recipe without "+"
 		{8, " -j4 --jobserver-auth=fifo:/dev/null", "1"},
 	} {
-		said, err := runPlan(t.Context(), &plan.Plan{Dir: t.TempDir(), Parallel: c.parallel, Jobs: crowd()}, "MAKEFLAGS="+c.makeflags)
-		if err != nil || peak(said) > c.most {
-			t.Errorf("-j%d and MAKEFLAGS=%q: %s at once, %v", c.parallel, c.makeflags, peak(said), err)
+		shown, err := runPlan(t.Context(), &plan.Plan{Dir: t.TempDir(), Parallel: c.parallel, Jobs: crowd()}, "MAKEFLAGS="+c.makeflags)
+		if err != nil || peak(shown) > c.most {
+			t.Errorf("-j%d and MAKEFLAGS=%q: %s at once, %v", c.parallel, c.makeflags, peak(shown), err)
 		}
 	}
 }
@@ -124,9 +124,9 @@ func TestTokensAreUsedAndReturned(t *testing.T) {
 				}
 				// The first three can end only together, which takes both tokens.
 				jobs := append([]plan.Job{shell("cat a; : >b; " + last), shell("cat b"), shell(": >a")}, crowd()...)
-				said, err := runPlan(ctx, &plan.Plan{Dir: dir, Parallel: 8, Jobs: jobs}, "MAKEFLAGS= -j3 --jobserver-auth="+address)
-				if (err == nil) != (ending == "success") || errors.Is(err, context.DeadlineExceeded) || said != "" && peak(said) > "3" {
-					t.Errorf("said %q, and returned %v", said, err)
+				shown, err := runPlan(ctx, &plan.Plan{Dir: dir, Parallel: 8, Jobs: jobs}, "MAKEFLAGS= -j3 --jobserver-auth="+address)
+				if (err == nil) != (ending == "success") || errors.Is(err, context.DeadlineExceeded) || shown != "" && peak(shown) > "3" {
+					t.Errorf("shown %q, and returned %v", shown, err)
 				}
 				if _, err := writer.WriteString("."); err != nil {
 					t.Fatal(err)

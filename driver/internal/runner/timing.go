@@ -25,12 +25,13 @@ func peakMemory() (kilobytes int, ok bool) {
 	return kilobytes, err == nil
 }
 
-func (r run) isTimed() bool { return r.TimeReport || r.TimeTrace != "" }
+// IsTimed reports a run whose jobs are measured, and so must really run, and here.
+func (r *Run) IsTimed() bool { return r.Plan.TimeReport || r.Plan.TimeTrace != "" }
 
 // reportTimes serves -ftime-report and -ftime-trace.
-func (r run) reportTimes(tasks []*task, began time.Time) error {
-	tasks = slices.DeleteFunc(tasks, func(t *task) bool { return t.began.IsZero() }) // left out
-	if r.TimeReport {
+func (r *Run) reportTimes(tasks []*node, began time.Time) error {
+	tasks = slices.DeleteFunc(tasks, func(t *node) bool { return t.began.IsZero() }) // skipped
+	if r.Plan.TimeReport {
 		milliseconds := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 		table := tabwriter.NewWriter(r.Stderr, 0, 0, 2, ' ', tabwriter.AlignRight)
 		fmt.Fprintln(table, "start ms\twall ms\ttool CPU ms\t  job")
@@ -46,7 +47,7 @@ func (r run) reportTimes(tasks []*task, began time.Time) error {
 			fmt.Fprintf(r.Stderr, "tricc's own memory: %.1f MB at most\n", float64(kilobytes)/1024)
 		}
 	}
-	if r.TimeTrace == "" {
+	if r.Plan.TimeTrace == "" {
 		return nil
 	}
 	// This is the Trace Event Format, which clang writes too, and Perfetto shows.
@@ -76,5 +77,5 @@ func (r run) reportTimes(tasks []*task, began time.Time) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(r.path(r.TimeTrace), append(data, '\n'), 0o666)
+	return os.WriteFile(r.Path(r.Plan.TimeTrace), append(data, '\n'), 0o666)
 }

@@ -1,0 +1,51 @@
+package driver
+
+import (
+	"context"
+	"slices"
+
+	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/remotecache"
+	"github.com/tricc/tricc/driver/internal/remoteexec"
+	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/plan"
+)
+
+// executors holds what plans are run with.
+type executors struct {
+	runner.Runner
+	cache   cache.Cache
+	workers []string
+	// pool is set where several runs share the workers and this machine's cores.
+	pool *remoteexec.Pool
+}
+
+func newExecutors(o Options) executors {
+	s := store.Store{Dir: o.CacheDir}
+	return executors{
+		Runner: runner.Runner{
+			Env: o.Env, Stdout: o.Stdout, Stderr: o.Stderr, Store: s,
+			Settings: append(slices.Clone(o.Files), o.RemoteCache.CAFile, o.Program),
+		},
+		cache: cache.Cache{
+			Store: s, MaxSize: o.CacheMaxSize, Env: o.Env, Off: o.NoCache, Verify: o.VerifyCache && !o.NoCache,
+			Remote: remotecache.Config(o.RemoteCache),
+		},
+		workers: o.Workers,
+	}
+}
+
+// run has a plan, and failing that each of its jobs, served by the cache, or else by a worker, or else run here.
+func (e executors) run(ctx context.Context, p *plan.Plan) error {
+	return e.Run(ctx, p, e.cache.Executor(e.remote().Executor(runner.Local{})))
+}
+
+func (e executors) remote() remoteexec.Client {
+	return remoteexec.Client{Workers: e.workers, Cache: e.cache, Pool: e.pool}
+}
+
+// Asker returns a function for one search of a machine, which runs programs that describe themselves.
+func (e executors) Asker() func(ctx context.Context, program string, args ...string) (string, error) {
+	return e.cache.Contents().Ask
+}

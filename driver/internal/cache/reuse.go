@@ -1,0 +1,77 @@
+package cache
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/plan"
+)
+
+// Reusing returns an executor that has next do a [plan.Job.Reusable] job only if the store lacks its
+// output. That holds even while results are not kept.
+func (c Cache) Reusing(next runner.Executor) runner.Executor { return reusing{next, c} }
+
+type reusing struct {
+	runner.Executor
+	Cache
+}
+
+func (r reusing) Execute(ctx context.Context, t *runner.Task) (runner.Messages, error) {
+	if !t.Reusable {
+		return r.Executor.Execute(ctx, t)
+	}
+	key, err := r.key(ctx, t.Job, *t.Workspace)
+	if err != nil {
+		return r.Executor.Execute(ctx, t)
+	}
+	output := t.Workspace.Path(t.Outputs[0])
+	if data, ok := r.Store.Get(key); ok {
+		return runner.Messages{}, os.WriteFile(output, data, 0o666)
+	}
+	messages, err := r.Executor.Execute(ctx, t)
+	if err != nil {
+		return messages, err
+	}
+	data, err := os.ReadFile(output)
+	if err == nil {
+		r.Store.Put(key, data)
+	}
+	return messages, err
+}
+
+// Finish follows all that a run puts in the store.
+func (r reusing) Finish(ctx context.Context, shown runner.Messages, failure error) error {
+	defer r.Trim()
+	return r.Executor.Finish(ctx, shown, failure)
+}
+
+func (r reusing) key(ctx context.Context, job plan.Job, w runner.Workspace) (store.Key, error) {
+	contents, words := r.Contents(), job.Args[:len(job.Args)-1] // all but the output's name
+	compiler, err := contents.Tool(ctx, job.Tool.Path)
+	if err != nil && r.Store.Writable() {
+		// The clang behind a wrapper can tell where it is, and what it has been given.
+		inScratch := w
+		inScratch.Dir, job.Args = w.Scratch, append(slices.Clone(words), os.DevNull)
+		if words, err = inScratch.FrontEnd(ctx, runner.Local{}, job); err == nil {
+			compiler, err = contents.Tool(ctx, words[0])
+			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(word, "-compilation-dir=") })
+		}
+	}
+	if err != nil {
+		return store.Key{}, err
+	}
+	h := store.NewHasher("reusable job", string(compiler[:]))
+	h.Strings(words...)
+	for _, input := range job.Inputs {
+		data, err := os.ReadFile(w.Path(input))
+		if err != nil {
+			return store.Key{}, err
+		}
+		h.Bytes(data)
+	}
+	return h.Key(), nil
+}

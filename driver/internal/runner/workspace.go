@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/jobserver"
+	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/scratch"
+	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/driver/plan"
+)
+
+// A Workspace is where jobs run.
+type Workspace struct {
+	Env   []string
+	Store store.Store
+	// Dir is the folder that relative paths start from, and Scratch the one for [plan.Scratch].
+	Dir, Scratch string
+	// Cores, if set, bounds the work of [Local], and heeds make in the scheduler's place.
+	Cores *jobserver.Slots
+	// StdoutTaken is set if an output goes to the standard output, which a tool then does not get.
+	StdoutTaken bool
+
+	// verbose is the plan's. Verbatim leaves the name of the scratch folder in messages.
+	verbose, verbatim bool
+}
+
+// MakeScratch sets Scratch to a new temporary folder with some files. It also removes those of killed builds.
+func (w *Workspace) MakeScratch(files []plan.File) (remove func(), err error) {
+	parent := environ.Get(w.Env, "TMPDIR")
+	scratch.Sweep(parent)
+	w.Store.Sweep()
+	folder, err := scratch.NewFolder(parent)
+	if err != nil {
+		return nil, err
+	}
+	w.Scratch = folder.Path
+	for _, file := range files {
+		if err := os.WriteFile(w.Path(file.Path), file.Data, 0o666); err != nil {
+			folder.Remove()
+			return nil, explainFullDisk(err)
+		}
+	}
+	return folder.Remove, nil
+}
+
+// expand replaces the name of the scratch folder in an argument.
+func (w *Workspace) expand(word string) string {
+	return strings.Replace(word, plan.Scratch, w.Scratch+string(filepath.Separator), 1)
+}
+
+// Path turns a path of the plan into one that this process can open.
+func (w *Workspace) Path(path string) string { return place.In(w.Dir, w.expand(path)) }
+
+// Do runs a job out of turn, and shows nothing.
+func (w *Workspace) Do(ctx context.Context, e Executor, job plan.Job) (Messages, error) {
+	if skipped, err := w.skip(job); skipped || err != nil {
+		return Messages{}, err
+	}
+	aside := *w
+	aside.verbose, aside.StdoutTaken = false, false
+	return e.Execute(ctx, &Task{Job: job, Workspace: &aside})
+}
+
+// skip does without a job whose condition does not hold.
+func (w *Workspace) skip(job plan.Job) (skipped bool, err error) {
+	if job.If == "" && job.Unless == "" {
+		return false, nil
+	}
+	data, err := os.ReadFile(w.Path(cmp.Or(job.If, job.Unless)))
+	if err != nil || (len(data) > 0) == (job.If != "") {
+		return false, err
+	}
+	for _, output := range job.Outputs {
+		err = errors.Join(err, os.WriteFile(w.Path(output), data, 0o666))
+	}
+	return true, err
+}
+
+// FrontEnd returns the command that clang would run for a job that needs only its front end: clang
+// itself, and arguments that name intermediate files as the job does.
+func (w *Workspace) FrontEnd(ctx context.Context, e Executor, job plan.Job) ([]string, error) {
+	job.Args = append(slices.Clip(job.Args), "-###")
+	job.Stdin, job.Outputs, job.Reusable = "", nil, false
+	verbatim := *w
+	verbatim.verbatim = true
+	answer, err := verbatim.Do(ctx, e, job)
+	if err != nil {
+		return nil, err
+	}
+	var commands [][]string
+	for line := range strings.Lines(answer.Stderr) {
+		if strings.HasPrefix(line, ` "`) {
+			words, _ := args.Split(line)
+			commands = append(commands, words)
+		} else if strings.Contains(line, "warning: ") {
+			return nil, errors.New("clang's driver has a warning")
+		}
+	}
+	if len(commands) != 1 || len(commands[0]) < 2 || commands[0][1] != "-cc1" {
+		return nil, errors.New("clang would run more than its front end")
+	}
+	return xslices.Map(commands[0], func(word string) string { return strings.Replace(word, w.expand(plan.Scratch), plan.Scratch, 1) }), nil
+}
