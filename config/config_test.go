@@ -178,7 +178,8 @@ func TestPathsStartFromTheirFile(t *testing.T) {
 		roots = ["sdk", "../sdk", "~/sdk", "/opt//sdk/"]
 		cache.dir = "build"
 		flags = ["-Iinclude", "-I", "include", "-L.", "-isystem", "~", "--cuda-path=cuda", "-include", "prelude.h",
-		         "-include", "opencl-c.h", "-I=sysroot", "-DDIR=a/b", "-lm", "-Xclang", "-Iraw", "-I"]
+		         "-include", "opencl-c.h", "-I=sysroot", "-DDIR=a/b", "-lm", "-Xclang", "-Iraw", "-idirafter", "after",
+		         "-Xarch_device", "-Ixarch", "@more", "util.cl", "--output-dir=out", "-ffile-prefix-map=a=b"]
 		[profile.amdgcn]
 		tools = { "ld.lld" = "./ld", llvm-link = "llvm-link-22" }
 		flags = ["-Ia"]
@@ -194,7 +195,8 @@ func TestPathsStartFromTheirFile(t *testing.T) {
 	wantEqual(t, "cache", got.CacheDir, in("build"))
 	wantEqual(t, "flags", got.Flags, []string{
 		"-I" + in("include"), "-I", in("include"), "-L" + w.project, "-isystem", w.home, "--cuda-path=" + in("cuda"), "-include", in("prelude.h"),
-		"-include", "opencl-c.h", "-I=sysroot", "-DDIR=a/b", "-lm", "-Xclang", "-Iraw", "-I",
+		"-include", "opencl-c.h", "-I=sysroot", "-DDIR=a/b", "-lm", "-Xclang", "-Iraw", "-idirafter", in("after"),
+		"-Xarch_device", "-I" + in("xarch"), "@" + in("more"), in("util.cl"), "--output-dir=out", "-ffile-prefix-map=a=b",
 	})
 	profile, library := got.Definitions[0].Profiles["amdgcn"], got.Definitions[0].Libraries["libclc"]
 	wantEqual(t, "tools", profile.Tools, map[toolchains.Program]string{"ld.lld": in("ld"), "llvm-link": "llvm-link-22"})

@@ -95,9 +95,9 @@ func merge(layers []layer) (Config, error) {
 
 	lastFirst := slices.Clone(layers)
 	slices.Reverse(lastFirst)
-	roots, rootValues := join("roots", lastFirst, func(l layer) []string { return l.Roots }, spellFolders)
-	flags, flagValues := join("flags", layers, func(l layer) []string { return l.Flags }, spellWords)
-	_, trustedValues := join("trusted", layers, func(l layer) []string { return l.Trusted }, spellFolders)
+	roots, rootValues := join("roots", lastFirst, func(l layer) []string { return l.Roots }, formatFolders)
+	flags, flagValues := join("flags", layers, func(l layer) []string { return l.Flags }, formatWords)
+	_, trustedValues := join("trusted", layers, func(l layer) []string { return l.Trusted }, formatFolders)
 	definitions, definitionValues := definitionsOf(layers)
 	workers, workersValue := workersOf(layers)
 	config := Config{
@@ -154,11 +154,11 @@ func checkNames(s driver.Settings, origins map[string]string) error {
 }
 
 // join puts one list of each layer after another.
-func join(key string, layers []layer, listOf func(layer) []string, spell func([]string) string) (joined []string, values []Value) {
+func join(key string, layers []layer, listOf func(layer) []string, format func([]string) string) (joined []string, values []Value) {
 	for _, l := range layers {
 		if list := listOf(l); len(list) > 0 {
 			joined = append(joined, list...)
-			values = append(values, Value{key, spell(list), l.origin})
+			values = append(values, Value{key, format(list), l.origin})
 		}
 	}
 	if values == nil {
@@ -167,18 +167,18 @@ func join(key string, layers []layer, listOf func(layer) []string, spell func([]
 	return joined, values
 }
 
-func spellFolders(folders []string) string {
+func formatFolders(folders []string) string {
 	return strings.Join(folders, string(os.PathListSeparator))
 }
 
-func spellWords(words []string) string {
-	spelt := slices.Clone(words)
-	for i, word := range spelt {
+func formatWords(words []string) string {
+	quoted := slices.Clone(words)
+	for i, word := range quoted {
 		if word == "" || strings.ContainsAny(word, " \t\r\n\"'") {
-			spelt[i] = strconv.Quote(word)
+			quoted[i] = strconv.Quote(word)
 		}
 	}
-	return strings.Join(spelt, " ")
+	return strings.Join(quoted, " ")
 }
 
 // definitionsOf collects the profiles and libraries of the files.

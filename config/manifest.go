@@ -102,8 +102,7 @@ func (l layer) manifest(file File, home string) (Manifest, error) {
 }
 
 func (t kernelTable) kernel(name string, a *anchor) (Kernel, error) {
-	k := Kernel{Name: name, Targets: t.Targets, Flags: t.Flags}
-	a.flags(k.Flags)
+	k := Kernel{Name: name, Targets: t.Targets, Flags: a.flags(t.Flags)}
 	switch {
 	case !isName(name):
 		return k, errBadName
@@ -122,7 +121,8 @@ func (t kernelTable) kernel(name string, a *anchor) (Kernel, error) {
 		if source == "" || strings.HasPrefix(filepath.Base(source), "@") {
 			return k, fmt.Errorf("a source's name can neither be empty nor start with @, as %q does", source)
 		}
-		if source = a.path(source); source[0] == '-' || source[0] == '@' {
+		source = a.path(source)
+		if source[0] == '-' || source[0] == '@' {
 			source = "./" + source
 		}
 		k.Sources = append(k.Sources, source)

@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver"
+	"github.com/tricc/tricc/driver/plan"
 )
 
 // An anchor makes the paths of one layer absolute, so that they hold wherever a command runs.
@@ -34,13 +37,13 @@ func (l *layer) anchor(dir, home string) error {
 		*l.RemoteCache.CAFile = a.path(*l.RemoteCache.CAFile)
 	}
 	l.Roots, l.Trusted = a.folders(l.Roots), a.folders(l.Trusted)
-	a.flags(l.Flags)
-	for _, profile := range l.Profiles {
+	l.Flags = a.flags(l.Flags)
+	for id, profile := range l.Profiles {
 		for name, program := range profile.Tools {
 			profile.Tools[name] = a.program(program)
 		}
-		a.flags(profile.Flags)
-		a.flags(profile.FlagsAppend)
+		profile.Flags, profile.FlagsAppend = a.flags(profile.Flags), a.flags(profile.FlagsAppend)
+		l.Profiles[id] = profile
 	}
 	for name, library := range l.Libraries {
 		if !strings.HasPrefix(library.Prefix, "{") {
@@ -100,18 +103,18 @@ func (a *anchor) templates(folders []string, isPath func(string) bool) {
 	}
 }
 
-func (a *anchor) flags(words []string) {
-	for f := range splitFlags(words) {
-		if !f.option.isPath {
-			continue
+// flags changes the paths that a build reads. What it writes or renames is still the command's own affair.
+func (a *anchor) flags(words []string) []string {
+	return driver.MapPaths(words, func(path string, role plan.Role) string {
+		if path == "-" || role == plan.OutputFile || role == plan.PrefixMap {
+			return path
 		}
-		path := a.path(f.value)
 		// A header that is not here, such as opencl-c.h, is for the compiler to search for.
-		if f.option.name != "-include" || exists(path) {
-			last := &f.words[len(f.words)-1]
-			*last = strings.TrimSuffix(*last, f.value) + path
+		if anchored := a.path(path); role != plan.SearchedFile || exists(anchored) {
+			return anchored
 		}
-	}
+		return path
+	})
 }
 
 func firstPart(path string) string {

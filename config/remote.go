@@ -35,7 +35,8 @@ type credentials struct {
 type address string
 
 func (a *address) UnmarshalText(text []byte) error {
-	if *a = address(text); *a == "" {
+	*a = address(text)
+	if *a == "" {
 		return nil
 	}
 	u, err := url.Parse(string(text))
@@ -60,7 +61,8 @@ func (a address) split() (string, credentials) {
 	}
 	c := credentials{user: u.User.Username()}
 	var hasPassword bool
-	if c.password, hasPassword = u.User.Password(); !hasPassword && strings.HasPrefix(u.Scheme, "redis") {
+	c.password, hasPassword = u.User.Password()
+	if !hasPassword && strings.HasPrefix(u.Scheme, "redis") {
 		c = credentials{lone: c.user}
 	}
 	u.User = nil
@@ -86,7 +88,8 @@ func (d *duration) UnmarshalText(text []byte) error {
 func (d duration) String() string { return time.Duration(d).String() }
 
 func readRemoteCache(value string, l *layer) error {
-	if l.RemoteCache.URL = new(address); value == off {
+	l.RemoteCache.URL = new(address)
+	if value == off {
 		return nil
 	}
 	return l.RemoteCache.URL.UnmarshalText([]byte(value))
@@ -102,7 +105,8 @@ func readSwitch(value string, into **bool) error {
 }
 
 func readWorkers(value string, l *layer) error {
-	if l.Workers = []string{}; value != off {
+	l.Workers = []string{}
+	if value != off {
 		l.Workers = append(l.Workers, driver.SplitWorkers(value)...)
 	}
 	return nil
@@ -135,7 +139,7 @@ func workersOf(layers []layer) (workers []string, value Value) {
 	value = Value{Key: "workers", Origin: defaultOrigin}
 	for _, l := range layers {
 		if l.Workers != nil {
-			workers, value.Value, value.Origin = l.Workers, spellWords(l.Workers), l.origin
+			workers, value.Value, value.Origin = l.Workers, formatWords(l.Workers), l.origin
 		}
 	}
 	return workers, value

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver"
 )
 
 // trusts reports whether any layer lists the folder, or one above it, as trusted.
@@ -29,8 +31,7 @@ func trusts(layers []layer, folder string) bool {
 }
 
 // breaches describes each setting of the layer that needs trust.
-func (l layer) breaches() []string {
-	var found []string
+func (l layer) breaches() (found []string, err error) {
 	key := func(key string, set bool) {
 		if set {
 			found = append(found, key)
@@ -43,11 +44,10 @@ func (l layer) breaches() []string {
 		}
 	}
 	flags := func(key string, words []string) {
-		for f := range splitFlags(words) {
-			if !f.harmless() {
-				found = append(found, fmt.Sprintf("%q in %s", strings.Join(f.words, " "), key))
-				return // the next word may be this one's value
-			}
+		if option, fault := driver.NeedsTrust(words); fault != nil {
+			err = cmp.Or(err, fmt.Errorf("%s: %w", key, fault))
+		} else if option != nil {
+			found = append(found, fmt.Sprintf("%q in %s", strings.Join(option, " "), key))
 		}
 	}
 
@@ -77,7 +77,12 @@ func (l layer) breaches() []string {
 	for _, id := range slices.Sorted(maps.Keys(l.Kernels)) {
 		flags("kernel."+id+".flags", l.Kernels[id].Flags)
 	}
-	return found
+	return found, err
+}
+
+// isPlain reports a name that cannot be taken for a path, a list or a response file.
+func isPlain(name string) bool {
+	return strings.Trim(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-+=_.:#") == ""
 }
 
 // checkTrust fails if the file says more than it may.
@@ -86,7 +91,7 @@ func (f File) checkTrust(l layer, userFile string) error {
 		return nil
 	}
 	folder := filepath.Dir(f.Path)
-	optIn := "set TRICC_TRUSTED=" + spellWords([]string{folder})
+	optIn := "set TRICC_TRUSTED=" + formatWords([]string{folder})
 	if userFile != "" {
 		optIn = fmt.Sprintf("put trusted = [%q] at the top of %s, or %s", folder, userFile, optIn)
 	}
@@ -98,7 +103,14 @@ func (f File) checkTrust(l layer, userFile string) error {
 		return fmt.Errorf("%s: a project's file cannot set workers or remote-cache, even if it is trusted\n  move them to %s, or set TRICC_WORKERS and TRICC_REMOTE_CACHE",
 			f.Path, cmp.Or(userFile, "your own file"))
 	}
-	if breaches := l.breaches(); !f.Trusted && breaches != nil {
+	if f.Trusted {
+		return nil
+	}
+	breaches, err := l.breaches()
+	if err != nil {
+		return fmt.Errorf("%s: %w", f.Path, err)
+	}
+	if breaches != nil {
 		return fmt.Errorf("%s: only a trusted file may set %s\n  such a setting could run a program or overwrite a file\n  if you trust this folder, %s",
 			f.Path, strings.Join(breaches, ", "), optIn)
 	}

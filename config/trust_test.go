@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -110,7 +109,7 @@ func TestFlagsThatNeedTrust(t *testing.T) {
 		// These bring in options from elsewhere.
 		"@x", "--config=x", "--config x", "-D@x", "-D @x", "-U@x", "-I @x", "-l@x", "-L=/../@x", "-include-pch x", "-mcpu=@x",
 		// These would change the meaning of the words after them.
-		"-D", "-I", "-include", "-D -o", "--", "-lazy_library x", "-x c", "k.cl", "-", "-Ono-2", "--target=../x",
+		"-D -o", "--", "-lazy_library x", "-x c", "k.cl", "-", "-O../x", "--target=../x",
 	} {
 		w.write(w.projectFile(), flagsFile("-O2 "+words))
 		t.Run(words, func(t *testing.T) {
@@ -121,45 +120,18 @@ func TestFlagsThatNeedTrust(t *testing.T) {
 
 func TestEverydayFlagsNeedNoTrust(t *testing.T) {
 	const words = "-O2 -g -w -Wall -Werror=vla -Wno-#warnings -cl-std=CL2.0 -cl-fast-relaxed-math -DN=4 -D PATH=a/b,c -UX " +
-		"-I/a -isystem /b -include opencl-c.h -L/c -lm -fno-builtin -mno-cumode -gno-column-info -ffp-contract=off " +
+		"-I/a -isystem /b -idirafter /d -imacros opencl-c.h -include opencl-c.h -L/c -lm -fno-builtin -mno-cumode -gno-column-info -ffp-contract=off " +
 		"--target=amdgcn -mcpu=gfx90a:xnack+ -fdenormal-fp-math=ieee,ieee"
 	w := newWorld(t)
 	w.write(w.projectFile(), flagsFile(words))
 	wantEqual(t, "flags", w.load().Settings.Flags, strings.Fields(words))
 }
 
-// A switch that took the next word as its value would hide that word's meaning from the guard.
-func TestHarmlessSwitchesStandAloneInClang(t *testing.T) {
-	const clang = "clang-22"
-	if _, err := exec.LookPath(clang); err != nil {
-		t.Skip("missing tool:", clang)
-	}
-	listing, err := exec.Command(clang, "--autocomplete=-").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	switches := slices.Clone(harmlessSwitches[:])
-	for line := range strings.Lines(string(listing)) {
-		if name, _, _ := strings.Cut(strings.TrimSpace(line), "\t"); name != "" && firstFlag([]string{name}).harmless() {
-			switches = append(switches, name)
-		}
-	}
-	if len(switches) < 2*len(harmlessSwitches) {
-		t.Fatalf("clang lists only %d harmless options", len(switches)-len(harmlessSwitches))
-	}
-	args := []string{"-###", "-fsyntax-only", "-x", "cl", os.DevNull}
-	for i, name := range switches {
-		args = append(args, name, fmt.Sprintf("-DAFTER_%d", i))
-	}
-	// Some switches do not suit the host, which does not keep clang from printing its plan.
-	plan, _ := exec.Command(clang, args...).CombinedOutput()
-	for i, name := range switches {
-		if !strings.Contains(string(plan), fmt.Sprintf(`"-D" "AFTER_%d"`, i)) {
-			t.Fatalf("%s takes the next word:\n%.2000s", name, plan)
-		}
-	}
-	if strings.Contains(string(plan), "unknown argument") {
-		t.Errorf("a listed switch does not exist:\n%.2000s", plan)
+func TestMistypedFlagAsksForNoTrust(t *testing.T) {
+	w := newWorld(t)
+	for words, want := range map[string]string{"-cl-mad-enabel": `did you mean "-cl-mad-enable"`, "-D": "needs a value", "-include": "needs a value"} {
+		w.write(w.projectFile(), flagsFile(words))
+		w.wantError(w.env(), w.projectFile()+": flags: ", want)
 	}
 }
 

@@ -44,7 +44,8 @@ func (d *Driver) Libraries(ctx context.Context, r Request) (*LibraryReport, erro
 			continue
 		}
 		file, tried, err := tc.FindLibrary(in.Library, d.options.Dir, b.LibraryFolders)
-		if report.Tried, missing = append(report.Tried, tried...), append(missing, err); err == nil {
+		report.Tried, missing = append(report.Tried, tried...), append(missing, err)
+		if err == nil {
 			report.Files = append(report.Files, file)
 		}
 	}

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"context"
-	_ "embed"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -15,11 +14,6 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
-
-// Help describes the command line.
-//
-//go:embed help.txt
-var Help string
 
 // answer prints the answer to each query. With none, as for -v alone, it prints the version.
 func (d *Driver) answer(ctx context.Context, b *build) error {
@@ -42,7 +36,7 @@ func (d *Driver) answer(ctx context.Context, b *build) error {
 func (d *Driver) ask(ctx context.Context, b *build, query command.Query) (string, error) {
 	switch query.Name {
 	case "-help":
-		return strings.TrimSpace(Help), nil
+		return strings.TrimSpace(Help()), nil
 	case "--version":
 		return d.version(ctx, b), nil
 	case "-dumpversion":

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/reproducer"
 	"github.com/tricc/tricc/driver/plan"
@@ -62,13 +63,18 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 		Version: Version, Dir: dir, Env: d.options.Env, Inputs: builds[0].files, Plan: p,
 		DefaultTarget: settings.Target, DefaultProcessor: settings.Processor, Roots: settings.Roots, Definitions: settings.Definitions,
 	}
+	var flags []string
 	if settings.Route != "" {
-		build.Words = append(build.Words, "--spirv-route="+string(settings.Route))
+		flags = append(flags, "--spirv-route="+string(settings.Route))
 	}
 	if settings.NoVerify {
-		build.Words = append(build.Words, "--no-verify")
+		flags = append(flags, "--no-verify")
 	}
-	build.Words = append(build.Words, builds[0].typed...)
+	options, err := command.Split(flags)
+	if err != nil {
+		return nil, err
+	}
+	build.Options = append(options, builds[0].typed...)
 	for _, b := range builds {
 		t := reproducer.Target{Command: b.Command, Tools: b.chosen}
 		if t.Tools == nil {

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
-	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/planner"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
@@ -27,16 +26,16 @@ type build struct {
 	format target.Format
 	notes  []string
 	// typed is the command line before the target added to it.
-	typed []string
+	typed command.Options
 	// Planning leaves the inputs that it read, and the toolchain that it took.
 	files  []planner.Input
 	chosen *toolchains.Toolchain
 }
 
-// resolve settles the target of a command, and reads the command again for what that adds to it.
+// resolve settles the target of a command, and folds in the options that come with the target.
 func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 	settings, own := d.options.Settings, *c
-	b := &build{Command: &own, format: a.format, typed: c.Words}
+	b := &build{Command: &own, format: a.format, typed: c.Options}
 	d.apply(a, b.Command)
 	resolution, err := d.chooseProfile(b)
 	if err != nil {
@@ -44,7 +43,11 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 	}
 	// The options choose the profile, whose own options then go before them.
 	if len(b.profile.Flags) > 0 {
-		if err := d.reread(b, slices.Concat(b.profile.Flags, c.Words), a); err != nil {
+		flags, err := command.Read(b.profile.Flags, d.options.Dir)
+		if err == nil {
+			err = d.reinterpret(b, c.Over(flags), a)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("the flags of profile %s: %w", b.profile.Name, err)
 		}
 	}
@@ -52,9 +55,9 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 		return nil, err
 	}
 	if b.Offload.Xarchs != nil {
-		words, err := command.ForArch(b.Words, func(name string) bool { return d.isNamed(b, name) })
+		line, err := b.ForArch(func(name string) bool { return d.isNamed(b, name) })
 		if err == nil {
-			err = d.reread(b, words, a)
+			err = d.reinterpret(b, line, a)
 		}
 		if err != nil {
 			return nil, err
@@ -72,17 +75,16 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 		}
 	}
 	if d.options.Color {
-		b.FrontEnd = slices.Insert(slices.Clone(b.FrontEnd), 0, "-fcolor-diagnostics")
-		b.BackEnd = slices.Insert(slices.Clone(b.BackEnd), 0, "-fcolor-diagnostics")
+		b.UseColor()
 	}
 	return b, nil
 }
 
-func (d *Driver) reread(b *build, words []string, a arch) error {
-	c, err := command.Parse(words, d.options.Dir)
+func (d *Driver) reinterpret(b *build, line command.Line, a arch) error {
+	c, err := line.Interpret()
 	if err == nil {
 		d.apply(a, c)
-		b.Command, c.ResponseFiles = c, append(c.ResponseFiles, b.ResponseFiles...)
+		b.Command = c
 	}
 	return err
 }
@@ -94,7 +96,8 @@ func (d *Driver) chooseProfile(b *build) (resolution triples.Resolution, err err
 		if b.profile, err = d.catalog.Named(b.Profile); err != nil {
 			return resolution, err
 		}
-		if own = d.tripleOf(b.profile); typed == "" && own != (triples.Triple{}) {
+		own = d.tripleOf(b.profile)
+		if typed == "" && own != (triples.Triple{}) {
 			typed = own.String()
 		}
 	}
@@ -179,7 +182,7 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 }
 
 func (d *Driver) machine(b *build) toolchains.Machine {
-	getenv := func(name string) string { return runner.Getenv(d.options.Env, name) }
+	getenv := func(name string) string { return environ.Get(d.options.Env, name) }
 	return toolchains.Machine{Roots: d.options.Roots, Sysroot: b.Sysroot, Getenv: getenv, Ask: d.runner.Asker()}
 }
 

@@ -52,7 +52,7 @@ func inspectCommand() *cobra.Command {
 		}
 		program, err := d.Inspect(cmd.Context(), name, data)
 		if errors.Is(err, inspect.ErrFormat) {
-			err = fmt.Errorf("%w; %s", err, formatCure(name))
+			err = fmt.Errorf("%w; %s", err, formatHint(name))
 		}
 		if program == nil {
 			return nil, err
@@ -61,7 +61,7 @@ func inspectCommand() *cobra.Command {
 	})
 }
 
-func formatCure(name string) string {
+func formatHint(name string) string {
 	switch format := target.FormatOf(name); {
 	case format.IsSource():
 		return "compile it first, as in `tricc " + name + " -o - | tricc inspect -`"

@@ -26,7 +26,7 @@ func manualCommand() *cobra.Command {
 
 // writeManual adds nothing to the help but markup, so that the two cannot differ.
 func writeManual(w io.Writer, root *cobra.Command) {
-	paragraphs := strings.Split(strings.TrimSpace(driver.Help), "\n\n")
+	paragraphs := strings.Split(strings.TrimSpace(driver.Help()), "\n\n")
 	summary, _, _ := strings.Cut(strings.TrimPrefix(paragraphs[0], "tricc "), ". ")
 	fmt.Fprintf(w, ".TH TRICC 1 \"\" \"tricc %s\"\n.nh\n.ad l\n.SH NAME\ntricc \\- %s\n", driver.Version, summary)
 	fmt.Fprintf(w, ".SH DESCRIPTION\n%s\n", roff(paragraphs[0]))

@@ -82,7 +82,7 @@ func rootCommand() *cobra.Command {
 			usual(cmd, args)
 			return
 		}
-		fmt.Fprint(cmd.OutOrStdout(), driver.Help)
+		fmt.Fprint(cmd.OutOrStdout(), driver.Help())
 	})
 	return root
 }

@@ -32,8 +32,8 @@ func tripleCommand() *cobra.Command {
 			}
 			return nil
 		},
-		ValidArgsFunction: func(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-			return startingWith(typed, valuesOf("--target")), cobra.ShellCompDirectiveNoFileComp
+		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+			return completeOptions(cmd, nil, "--target="+typed)
 		},
 	}
 	return withListing(cmd, func(_ *cobra.Command, args []string) (listing, error) {

@@ -22,12 +22,20 @@ type Arg struct {
 	Group Group
 }
 
+// Value returns the first of the values, or "".
+func (a Arg) Value() string {
+	if len(a.Values) == 0 {
+		return ""
+	}
+	return a.Values[0]
+}
+
 // Parse splits words into options and inputs, keeping their order. The options
 // in own are matched along with clang's, and win where the spelling is the same.
 //
 // The word "-" is an input, and so is every word after "--". Empty words are
 // dropped unless they are an option's value.
-func Parse(words []string, own []Option) ([]Arg, error) {
+func Parse(words []string, own Extension) ([]Arg, error) {
 	list := make([]Arg, 0, len(words))
 	for len(words) > 0 {
 		word := words[0]
@@ -59,7 +67,7 @@ func input(path string) Arg {
 }
 
 // parseOption reads the option that starts at words[0].
-func parseOption(words []string, own []Option) (Arg, error) {
+func parseOption(words []string, own Extension) (Arg, error) {
 	word := words[0]
 	opt, ok := match(word, own)
 	if !ok {
@@ -93,10 +101,10 @@ func parseOption(words []string, own []Option) (Arg, error) {
 }
 
 // match finds the option with the longest spelling that fits the start of word.
-func match(word string, own []Option) (best option, found bool) {
-	for _, o := range own {
-		if len(o.Name) > len(best.name) && o.Shape.fits(o.Name, word) {
-			best, found = option{name: o.Name, shape: o.Shape}, true
+func match(word string, own Extension) (best option, found bool) {
+	for name, shape := range own {
+		if len(name) > len(best.name) && shape.fits(name, word) {
+			best, found = option{name: name, shape: shape}, true
 		}
 	}
 	for n := min(len(word), longestName); n > len(best.name); n-- {

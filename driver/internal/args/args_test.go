@@ -2,6 +2,7 @@ package args
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,8 +14,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
-func ownOptions() []Option {
-	return []Option{{"--no-verify", Flag}, {"--spirv-route=", Joined}, {"--output-dir=", Joined}, {"-Ofancy", Flag}, {"-pipe", Separate}}
+func ownOptions() Extension {
+	return maps.All(map[string]Shape{"--no-verify": Flag, "--spirv-route=": Joined, "--output-dir=": Joined, "-Ofancy": Flag, "-pipe": Separate})
 }
 
 func TestParseOneArg(t *testing.T) {
@@ -86,7 +87,7 @@ func TestParseOneArg(t *testing.T) {
 }
 
 func TestParseKeepsOrder(t *testing.T) {
-	got, err := Parse([]string{"-UA", "", "a.cl", "-I", "", "--", "-c", "--"}, nil)
+	got, err := Parse([]string{"-UA", "", "a.cl", "-I", "", "--", "-c", "--"}, None)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -141,7 +142,7 @@ func clang(t *testing.T, dir string, words ...string) string {
 func TestEveryOptionSplitsAsInClang(t *testing.T) {
 	var words []string
 	for i, opt := range clangOptions {
-		arg, err := Parse([]string{opt.name, "a", "b", "c"}, nil)
+		arg, err := Parse([]string{opt.name, "a", "b", "c"}, None)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -162,7 +163,7 @@ func TestEveryOptionSplitsAsInClang(t *testing.T) {
 			}
 		}
 	}
-	list, err := Parse(words, nil)
+	list, err := Parse(words, None)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -205,7 +206,7 @@ func TestAliasesMeanTheSameToClang(t *testing.T) {
 	}
 	typed := strings.Fields("-target amdgcn-amd-amdhsa -nogpulib --compile -O --define-macro A=1 --undefine-macro=B " +
 		"--include-directory dir --output k.o -flto --debug --all-warnings --language cl -Xclang=-fno-builtin k.cl")
-	list, err := Parse(typed, nil)
+	list, err := Parse(typed, None)
 	if err != nil {
 		t.Fatal(err)
 	}

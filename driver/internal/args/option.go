@@ -1,28 +1,32 @@
 package args
 
-import "strings"
+import (
+	"iter"
+	"strings"
+)
 
 //go:generate go run ./gen -o table.go /usr/lib/llvm-22/include/clang/Options/Options.inc
 
-// An Option adds a spelling to clang's. Its Args are in the group Other.
-type Option struct {
-	Name  string // with its dashes, and its "=" if it has one
-	Shape Shape
-}
+// An Extension yields the options that a program adds to clang's, each name with its dashes and any "=".
+// Their Args are in the group Other.
+type Extension = iter.Seq2[string, Shape]
+
+// None adds no option to clang's.
+func None(func(string, Shape) bool) {}
 
 // A Shape says where an option's values are.
 type Shape uint8
 
 // The shapes, with an example of each.
 const (
-	Flag              Shape = iota // -c
-	Joined                         // -mcpu=gfx90a
-	Separate                       // -Xclang word
-	JoinedOrSeparate               // -Idir, -I dir
-	CommaJoined                    // -Wl,a,b
-	JoinedAndSeparate              // -Xarch_gfx90a word
-	separate2                      // -segaddr name address
-	separate3                      // -sectalign segment section value
+	Flag              Shape = iota + 1 // -c
+	Joined                             // -mcpu=gfx90a
+	Separate                           // -Xclang word
+	JoinedOrSeparate                   // -Idir, -I dir
+	CommaJoined                        // -Wl,a,b
+	JoinedAndSeparate                  // -Xarch_gfx90a word
+	separate2                          // -segaddr name address
+	separate3                          // -sectalign segment section value
 )
 
 // fits reports whether word is a use of an option of this shape called name.

@@ -119,7 +119,7 @@ func (e *expander) read(path string) ([]string, fs.FileInfo, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, nil, errors.New("it holds a NUL byte; save it as UTF-8, or as UTF-16 with a byte-order mark")
 	}
-	words, err := splitWords(data)
+	words, err := Split(string(data))
 	return words, info, err
 }
 
@@ -128,12 +128,12 @@ func Line(word string) string {
 	return `"` + strings.ReplaceAll(strings.ReplaceAll(word, `\`, `\\`), `"`, `\"`) + "\"\n"
 }
 
-// splitWords applies GNU response-file quoting: either kind of quote protects
-// white space, and a backslash protects the next byte, inside quotes too.
+// Split applies GNU response-file quoting, which also reads what clang prints for -###: either kind
+// of quote protects white space, and a backslash protects the next byte, inside quotes too.
 //
 // A pair of quotes alone is an empty word. Clang up to 22 drops it, which makes
 // the option before it swallow the word after.
-func splitWords(text []byte) ([]string, error) {
+func Split(text string) ([]string, error) {
 	var (
 		words   []string
 		word    []byte
@@ -160,7 +160,7 @@ func splitWords(text []byte) ([]string, error) {
 		}
 	}
 	if quote != 0 {
-		line := 1 + bytes.Count(text[:quoteAt], []byte("\n"))
+		line := 1 + strings.Count(text[:quoteAt], "\n")
 		return nil, fmt.Errorf("the %c on line %d is never closed; write \\%[1]c for the character itself", quote, line)
 	}
 	if inWord {

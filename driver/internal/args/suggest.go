@@ -8,7 +8,7 @@ import (
 )
 
 // unknownOption explains why words[0] matches no option.
-func unknownOption(words []string, own []Option) error {
+func unknownOption(words []string, own Extension) error {
 	word := words[0]
 	if err := RefuseNvccOption(word); err != nil {
 		return err
@@ -39,15 +39,15 @@ func unknownOption(words []string, own []Option) error {
 }
 
 // spellings lists the names worth suggesting.
-func spellings(own []Option, needEquals bool) []string {
-	names := make([]string, 0, len(own)+len(clangOptions))
+func spellings(own Extension, needEquals bool) []string {
+	names := make([]string, 0, len(clangOptions))
 	add := func(name string) {
 		if !needEquals || strings.HasSuffix(name, "=") {
 			names = append(names, name)
 		}
 	}
-	for _, o := range own {
-		add(o.Name)
+	for name := range own {
+		add(name)
 	}
 	for i := range clangOptions {
 		add(clangOptions[i].name)

@@ -1,4 +1,7 @@
 // Package command gives meaning to a command line. It reads no file but response files.
+//
+// [Read] parses words into a [Line], lines are laid over each other, and [Line.Interpret] makes the [Command].
+// All that is known of an option is in its row of table.go.
 package command
 
 import (
@@ -23,8 +26,8 @@ const (
 
 // A Command is an interpreted command line.
 type Command struct {
-	// Words are the command line with its response files read.
-	Words []string
+	Line
+	Untyped
 
 	Mode          Mode
 	EmitLLVM, LTO bool
@@ -44,7 +47,6 @@ type Command struct {
 	// Languages are those of the sources among them, each once.
 	Languages      []target.Format
 	LibraryFolders []string
-	ResponseFiles  []string
 	Output         string
 	Dependencies   Dependencies
 	// Database is where -MJ writes.
@@ -67,9 +69,9 @@ type Command struct {
 	Optimise bool
 	// EntryPoint is a shader's, or "".
 	EntryPoint string
-	// These are the options that each tool is given.
-	FrontEnd, BackEnd, Linker, Ptxas, Glslc []string
-	Reach                                   Reach
+	// forwarded are the options for the tools, and Effects what those make them use.
+	forwarded []forwarding
+	Effects   Effects
 
 	// Parallel is the value of -j, or 0.
 	Parallel              int
@@ -108,6 +110,20 @@ type Dependencies struct {
 	// List asks for the files alone, in place of a rule.
 	List bool
 }
+
+// DeviceHeaders says whose headers CUDA and HIP are compiled with. Left empty, they are the SDK's
+// if one is installed.
+type DeviceHeaders string
+
+// The values of --device-headers=.
+const (
+	SDKHeaders     DeviceHeaders = "sdk"
+	PreludeHeaders DeviceHeaders = "prelude"
+	NoHeaders      DeviceHeaders = "none"
+)
+
+// OnlyDeviceCode ends the message for a request for host code.
+const OnlyDeviceCode = "tricc builds device code only; build the host program with nvcc, hipcc or a C++ compiler, and have it load tricc's output (see --embed=c)"
 
 // SaveTemps says where intermediate files are kept.
 type SaveTemps string

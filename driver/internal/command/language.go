@@ -71,16 +71,6 @@ func IsCFamily(language target.Format) bool {
 	return language == target.C || language == target.CPP || language == target.CUDA || language == target.HIP
 }
 
-// FlagsFor returns the front end's options for one source. They lack a standard that is meant for
-// another source's language, so that one command can mix languages.
-func (c *Command) FlagsFor(language target.Format) []string {
-	return slices.DeleteFunc(slices.Clone(c.FrontEnd), func(flag string) bool {
-		option, standard, _ := strings.Cut(flag, "=")
-		wants := func(other target.Format) bool { return isStandardOf(standard, other) }
-		return (option == "-std" || option == "-cl-std") && !isStandardOf(standard, language) && slices.ContainsFunc(c.Languages, wants)
-	})
-}
-
 func isStandardOf(standard string, language target.Format) bool {
 	switch {
 	case strings.HasPrefix(strings.ToLower(standard), "cl"):

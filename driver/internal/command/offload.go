@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target"
 )
 
@@ -32,43 +31,6 @@ func (o Offload) Several() bool { return len(o.Archs) > 1 || o.OutputDir != "" |
 
 // Each container is named as the extension that asks for it.
 var containers = [...]string{"bundle", "offload"}
-
-func (p *parser) offload(arg args.Arg, value string) (taken bool, err error) {
-	o := &p.Offload
-	switch arg.Name {
-	case "--offload-arch=":
-		o.Archs = append(o.Archs, arg.Values...)
-	case "--no-offload-arch=":
-		o.Archs = slices.DeleteFunc(o.Archs, func(arch string) bool { return value == "all" || slices.Contains(arg.Values, arch) })
-	case "-Xarch_", "-Xarch_device", "-Xarch_host":
-		name, _ := xarch(arg)
-		o.Xarchs = append(o.Xarchs, name)
-	case "--output-dir=", "--output-dir":
-		o.OutputDir = value
-	case "--container=":
-		if o.Container = value; !slices.Contains(containers[:], value) {
-			err = fmt.Errorf("--container= takes bundle or offload, not %q", value)
-		}
-	case "--embed=":
-		if o.Embed = value; value != "c" && value != "go" {
-			err = fmt.Errorf("--embed= takes c or go, not %q", value)
-		}
-	case "--embed-name=":
-		o.EmbedName = value
-	case "--embed-package=":
-		o.EmbedPackage = value
-	default:
-		return false, nil
-	}
-	if value == "" && err == nil {
-		err = fmt.Errorf("%s needs a value", arg.Raw[0])
-	}
-	return true, err
-}
-
-func xarch(arg args.Arg) (name, option string) {
-	return strings.TrimPrefix(arg.Raw[0], "-Xarch_"), arg.Raw[1]
-}
 
 func (p *parser) finishOffload() error {
 	o := &p.Offload
@@ -103,40 +65,25 @@ func (p *parser) finishOffload() error {
 	return nil
 }
 
-// ForArch returns a command line in which each -Xarch_ option is applied or dropped.
-func ForArch(words []string, applies func(name string) bool) ([]string, error) {
-	list, err := args.Parse(words, ownOptions)
-	var kept []string
-	for _, arg := range list {
-		switch {
-		case strings.HasPrefix(arg.Name, "-Xarch_"):
-			if name, option := xarch(arg); applies(name) {
-				if err := checkXarch(arg, option); err != nil {
-					return nil, err
-				}
-				kept = append(kept, option)
-			}
-		case arg.Name == "" && arg.Raw[0] != "-" && strings.HasPrefix(arg.Raw[0], "-"):
-			kept = append(kept, "./"+arg.Raw[0])
-		default:
-			kept = append(kept, arg.Raw...)
-		}
-	}
-	return kept, err
-}
+// xarch returns the name after -Xarch_.
+func (o Option) xarch() string { return strings.TrimPrefix(o.Raw[0], "-Xarch_") }
 
-// checkXarch refuses what would make one target's command another kind of build than the others'.
-func checkXarch(arg args.Arg, option string) error {
-	list, err := args.Parse([]string{option}, ownOptions)
-	if err != nil || len(list) == 0 {
-		return fmt.Errorf("%s takes an option in one word, such as -DNAME or -Xclang=OPTION, not %q", arg.Raw[0], option)
-	}
-	var trial parser
-	for _, reader := range [...]func(args.Arg, string) (bool, error){trial.action, trial.file, trial.offload, trial.dependency} {
-		name := list[0].Name
-		if taken, _ := reader(list[0], valueOf(list[0])); taken && name != "--no-verify" || slices.Contains([]string{"--target=", "-mcpu=", "-march=", "--profile="}, name) {
-			return fmt.Errorf("%s concerns the whole command, and cannot follow %s", option, arg.Raw[0])
+// ForArch returns a line in which each -Xarch_ option is applied or dropped. It refuses what would make
+// one target's command another kind of build than the others'.
+func (l Line) ForArch(applies func(name string) bool) (Line, error) {
+	var kept Options
+	for _, o := range l.Options {
+		switch {
+		case !strings.HasPrefix(o.Name, "-Xarch_"):
+			kept = append(kept, o)
+		case !applies(o.xarch()):
+		case len(o.inner) == 0:
+			return l, fmt.Errorf("%s takes an option in one word, such as -DNAME or -Xclang=OPTION, not %q", o.Raw[0], o.Raw[1])
+		case o.inner[0].spec.flags&global != 0:
+			return l, fmt.Errorf("%s concerns the whole command, and cannot follow %s", o.Raw[1], o.Raw[0])
+		default:
+			kept = append(kept, o.inner...)
 		}
 	}
-	return nil
+	return Line{kept, l.ResponseFiles}, nil
 }

@@ -7,16 +7,25 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
 
+func parse(text string) (*Command, error) {
+	line, err := Read(strings.Fields(text), "")
+	if err != nil {
+		return nil, err
+	}
+	return line.Interpret()
+}
+
 // check parses each line, and compares one aspect of its command.
 func check[T any](t *testing.T, aspect func(*Command) T, cases map[string]T) {
 	t.Helper()
 	for line, want := range cases {
-		c, err := Parse(strings.Fields(line), "")
+		c, err := parse(line)
 		if err != nil {
 			t.Errorf("%s: %v", line, err)
 		} else if diff := cmp.Diff(want, aspect(c)); diff != "" {
@@ -43,7 +52,8 @@ func TestInputsKeepTheirOrderAndState(t *testing.T) {
 
 func TestEachToolGetsItsOptions(t *testing.T) {
 	check(t, func(c *Command) [3]string {
-		return [3]string{strings.Join(c.FrontEnd, " "), strings.Join(c.BackEnd, " "), strings.Join(c.Linker, " ")}
+		of := func(tool Tools) string { return strings.Join(plan.Strings(c.Args(tool)), " ") }
+		return [3]string{of(FrontEnd), of(BackEnd), of(Linker)}
 	}, map[string][3]string{
 		"--target=amdgcn -mcpu=gfx90a -MD -c k.cl": {"-O2", "-O2"},
 		"-DA -U A -D A=1 -cl-std=CL2.0 -g":         {"-O2 -DA -U A -D A=1 -cl-std=CL2.0 -g", "-O2 -g"},
@@ -51,6 +61,17 @@ func TestEachToolGetsItsOptions(t *testing.T) {
 		"-cl-opt-disable -O3":                      {"-O0", "-O0"},
 		"-cl-ext=+cl_khr_fp16":                     {"-O2 -Xclang -cl-ext=+cl_khr_fp16", "-O2"},
 		"-Wl,--start-group,-z,defs -Xlinker a,b":   {"-O2", "-O2", "-z defs a,b"},
+	})
+}
+
+func TestWordsKnowTheirPaths(t *testing.T) {
+	check(t, func(c *Command) []plan.Word { return c.Options.Words() }, map[string][]plan.Word{
+		"-Ia --include-directory=b": {{Prefix: "-I", Value: "a", Role: plan.SearchDir}, {Prefix: "--include-directory=", Value: "b", Role: plan.SearchDir}},
+		"k.cl -o k":                 {{Value: "k.cl", Role: plan.InputFile}, {Value: "-o"}, {Value: "k", Role: plan.OutputFile}},
+		"-ffile-prefix-map=/a=b":    {{Prefix: "-ffile-prefix-map=", Value: "/a=b", Role: plan.PrefixMap}},
+		"-Xarch_device -includeh":   {{Value: "-Xarch_device"}, {Prefix: "-include", Value: "h", Role: plan.SearchedFile}},
+		"-Wp,-MD,k.d":               {{Value: "-MD"}, {Value: "-MF"}, {Value: "k.d", Role: plan.OutputFile}},
+		"-DA=/a -I=b -Xclang -I/c":  plan.Literals("-DA=/a", "-I=b", "-Xclang", "-I/c"),
 	})
 }
 
@@ -90,7 +111,7 @@ func TestRefusals(t *testing.T) {
 		"--cuda-feature=+sm_80":   "such as +ptx70",
 		"-mcode-object-version=v": "takes a number",
 	} {
-		if _, err := Parse(strings.Fields(line), ""); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := parse(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", line, err, want)
 		}
 	}

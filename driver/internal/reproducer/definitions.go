@@ -9,6 +9,7 @@ import (
 	"github.com/BurntSushi/toml"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -45,8 +46,9 @@ func (a *Archive) relocated(layer toolchains.Definitions, root string) toolchain
 		profile := layer.Profiles[name]
 		profile.Tools = nil
 		for _, flags := range []*[]string{&profile.Flags, &profile.FlagsAppend} {
-			if len(*flags) > 0 {
-				*flags = command.Relocate(*flags, func(path string, role command.Role) string {
+			// An heir may have replaced flags that do not parse.
+			if options, err := command.Split(*flags); err == nil && len(options) > 0 {
+				*flags = options.MapPaths(func(path string, role plan.Role) string {
 					return strings.Replace(a.relocate(path, role), rootMark, root, 1)
 				})
 			}

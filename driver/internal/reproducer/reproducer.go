@@ -29,8 +29,8 @@ type Build struct {
 	// Version is tricc's, and Dir is the absolute folder that the command runs in.
 	Version, Dir string
 	Env          []string
-	// Words are the command line, with the settings that can be options folded in.
-	Words []string
+	// Options are the command line, with the settings that can be options folded in.
+	Options command.Options
 	// The other settings.
 	DefaultTarget, DefaultProcessor string
 	Roots                           []string
@@ -70,10 +70,11 @@ func Gather(ctx context.Context, b Build) (*Archive, error) {
 	if _, err := a.tree.follow(b.Dir); err != nil {
 		return nil, err
 	}
-	words := command.Relocate(b.Words, a.relocate)
+	asksAboutBuild := func(o command.Option) bool { return o.Name == "--reproduce=" || o.Name == "-###" }
+	words := slices.DeleteFunc(slices.Clone(b.Options), asksAboutBuild).MapPaths(a.relocate)
 	for _, t := range b.Targets {
 		a.addLibraries(t)
-		unknown := t.Reach.Unknown
+		unknown := t.Effects.Unknown
 		if t.isVulkan() {
 			options, _ := t.Shader() // the plan has reported any error
 			unknown = options.Unknown
@@ -134,7 +135,7 @@ func (a *Archive) add(path string) {
 	members, _ := archive.Read(a.absolute(path), data)
 	for _, member := range members {
 		if member.Path != "" && filepath.IsAbs(member.Name) {
-			a.lacks(fmt.Sprintf("a way from the thin archive %s to %s", path, member.Name))
+			a.lacks(fmt.Sprintf("a path from the thin archive %s to %s", path, member.Name))
 		}
 		if member.Path != "" {
 			a.Packed = append(a.Packed, member.Path)
@@ -144,24 +145,25 @@ func (a *Archive) add(path string) {
 }
 
 // relocate packs what one path of the command line needs, and returns the path that the script uses.
-func (a *Archive) relocate(path string, role command.Role) string {
+func (a *Archive) relocate(path string, role plan.Role) string {
 	switch role {
-	case command.Source:
+	case plan.InputFile:
 		if name, isPipe := a.addPipe(path); isPipe {
 			return name
 		}
 		a.add(path)
-	case command.Searched:
+	case plan.SearchedFile:
+		a.add(path)
+	case plan.SearchDir:
 		_, _ = a.tree.follow(a.absolute(path))
-	case command.Written:
+	case plan.OutputFile:
 		if path == plan.Stdout || strings.HasPrefix(path, "/dev/") && place.IsStream(path) {
 			return path
 		}
 		folder, _ := filepath.Split(a.absolute(path))
 		_, _ = a.tree.follow(folder)
-	case command.Installed:
+	case plan.InstallDir:
 		return filepath.Clean(a.absolute(path))
-	case command.Mapped:
 	}
 	if !filepath.IsAbs(path) {
 		return path

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
-	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -39,7 +39,7 @@ export XDG_CONFIG_HOME="$here" TRICC_TRUSTED="$here" TRICC_TARGET=%s TRICC_PROCE
 `, b.Version, mirror, quote(b.DefaultTarget), quote(b.DefaultProcessor))
 	// These two are all else in the environment that can change an output.
 	for _, name := range [...]string{"SOURCE_DATE_EPOCH", "GOPACKAGE"} {
-		if value := runner.Getenv(b.Env, name); value != "" {
+		if value := environ.Get(b.Env, name); value != "" {
 			fmt.Fprintf(&text, "export %s=%s\n", name, quote(value))
 		}
 	}

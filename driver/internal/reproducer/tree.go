@@ -26,7 +26,7 @@ type entry struct {
 	data []byte
 }
 
-// rooted spells an absolute path as it lies under [mirror], with a slash in front.
+// rooted returns an absolute path as it lies under [mirror], with a slash in front.
 func rooted(absolute string) string {
 	volume := filepath.VolumeName(absolute)
 	if volume != "" {
@@ -52,13 +52,15 @@ func (t tree) follow(absolute string) (string, error) {
 			return "", err
 		}
 		if info.Mode()&fs.ModeSymlink == 0 {
-			if here = next; info.IsDir() {
+			here = next
+			if info.IsDir() {
 				t[path.Join(mirror, rooted(here))] = entry{mode: fs.ModeDir | 0o755}
 			}
 			continue
 		}
 		target, err := os.Readlink(next)
-		if links++; err != nil || links > mostLinks {
+		links++
+		if err != nil || links > mostLinks {
 			return "", errors.Join(err, &fs.PathError{Op: "follow", Path: absolute, Err: fs.ErrInvalid})
 		}
 		parts = append(split(target), parts...)

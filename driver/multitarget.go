@@ -20,7 +20,15 @@ type arch struct {
 
 // interpretAll returns a build for each target of a request, and so at least one.
 func (d *Driver) interpretAll(r Request) ([]*build, error) {
-	c, err := command.Parse(slices.Concat(d.options.Flags, r.Args), d.options.Dir)
+	configured, err := command.Read(d.options.Flags, d.options.Dir)
+	if err != nil {
+		return nil, fmt.Errorf("the configured flags: %w", err)
+	}
+	typed, err := command.Read(r.Args, d.options.Dir)
+	if err != nil {
+		return nil, err
+	}
+	c, err := typed.Over(configured).Interpret()
 	if err != nil {
 		return nil, err
 	}
@@ -34,14 +42,14 @@ func (d *Driver) interpretAll(r Request) ([]*build, error) {
 		return []*build{b}, err
 	}
 	var builds []*build
-	for _, typed := range c.Offload.Archs {
-		a, err := d.parseArch(typed)
+	for _, name := range c.Offload.Archs {
+		a, err := d.parseArch(name)
 		var b *build
 		if err == nil {
 			b, err = d.resolve(c, a)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("--offload-arch=%s: %w", typed, err)
+			return nil, fmt.Errorf("--offload-arch=%s: %w", name, err)
 		}
 		if !slices.ContainsFunc(builds, func(other *build) bool { return other.target == b.target && other.format == b.format }) {
 			builds = append(builds, b)

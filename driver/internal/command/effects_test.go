@@ -5,21 +5,19 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-
-	"github.com/tricc/tricc/driver/internal/args"
 )
 
-func reachOf(t *testing.T, line string) Reach {
+func effectsOf(t *testing.T, line string) Effects {
 	t.Helper()
-	c, err := Parse(strings.Fields(line), "")
+	c, err := parse(line)
 	if err != nil {
 		t.Fatal(err)
 	}
-	return c.Reach
+	return c.Effects
 }
 
-func TestReach(t *testing.T) {
-	for line, want := range map[string]Reach{
+func TestEffects(t *testing.T) {
+	for line, want := range map[string]Effects{
 		"-O3 -DA=1 -Wall -Wno-error=foo -cl-std=CL2.0 -cl-ext=+all -fno-builtin-sin -ffp-contract=off -mno-cumode -g0": {},
 		"-Xclang -finclude-default-header -mllvm -inline-threshold=9 -Wl,-s,--gc-sections -Xcuda-ptxas -O1":            {},
 
@@ -30,7 +28,7 @@ func TestReach(t *testing.T) {
 		"-fdiagnostics-absolute-paths": {UsesDir: true},
 		"-g -ffile-compilation-dir=.":  {},
 	} {
-		if diff := cmp.Diff(want, reachOf(t, line)); diff != "" {
+		if diff := cmp.Diff(want, effectsOf(t, line)); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", line, diff)
 		}
 	}
@@ -40,23 +38,9 @@ func TestOptionsThatMayTouchFilesAreUnknown(t *testing.T) {
 	for option := range strings.SplitSeq("-fplugin=x.so|-fpass-plugin=x.so|-include-pch x|-fmodules|-ivfsoverlay x|-fprofile-use=x|"+
 		"-fsanitize=address|-fno-integrated-as|-grecord-command-line|-Xclang -load|-mllvm -stats|-Wp,-Ix|-Wa,-Ix|-Xpreprocessor -Ix|"+
 		"-I=x|-I-|-iprefix x|-D@x|--config=x|-resource-dir x|-working-directory x|--warning-suppression-mappings=x|"+
-		"-serialize-diagnostics x|-Wl,-Map=x|-Wl,--version-script|-Xcuda-ptxas -g", "|") {
-		if got := reachOf(t, "-DA "+option+" -DB").Unknown; got != option {
+		"-serialize-diagnostics x|-Wl,-Map=x|-Wl,x|-Wl,--version-script|-Xcuda-ptxas -g", "|") {
+		if got := effectsOf(t, "-DA "+option+" -DB").Unknown; got != option {
 			t.Errorf("%s: got %q", option, got)
-		}
-	}
-}
-
-// A misspelt name, or one that is an alias, would never match.
-func TestPlainOptionsAreCanonical(t *testing.T) {
-	for name := range strings.FieldsSeq(plainOptions) {
-		known := false
-		for _, spelling := range []string{name, name + "=1", name[:2] + "no-" + name[2:]} {
-			list, err := args.Parse([]string{spelling, "value"}, nil)
-			known = known || err == nil && strings.HasPrefix(spelling, list[0].Name) && len(list[0].Name) >= len(name)
-		}
-		if !known {
-			t.Errorf("%s is not the canonical name of an option", name)
 		}
 	}
 }
