@@ -21,9 +21,9 @@ func (d *Driver) CacheStats() CacheStats { return d.runner.cache.Stats() }
 // CheckRemoteCache tries all that builds would ask of the shared cache, even if they have lately left it
 // alone for failing. Advice tells of what works, but could be better.
 func (d *Driver) CheckRemoteCache(ctx context.Context) (advice []string, err error) {
-	o := d.options
-	advice, err = cache.CheckRemote(ctx, d.runner.Store, d.runner.cache.Remote)
-	if err == nil && (o.NoCache || !d.runner.Store.Writable()) {
+	c := d.runner.cache
+	advice, err = c.CheckRemote(ctx)
+	if err == nil && (c.Off || !c.Store.Writable()) {
 		err = errors.New("builds do not use it while the local cache is off, or has no folder that can be written; see `tricc config`")
 	}
 	return advice, err

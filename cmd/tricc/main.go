@@ -2,6 +2,15 @@
 // "tricc --help" has examples.
 package main
 
-import "github.com/tricc/tricc/cmd/internal/cli"
+import (
+	"io"
+	"log"
 
-func main() { cli.Main() }
+	"github.com/tricc/tricc/cmd/internal/cli"
+)
+
+func main() {
+	// net/http logs what a server says out of turn, which may be the credentials that it was sent.
+	log.SetOutput(io.Discard)
+	cli.Main()
+}

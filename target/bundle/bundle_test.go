@@ -192,13 +192,28 @@ func TestReadRefuses(t *testing.T) {
 	}
 }
 
-func TestLargeZstdWindowIsNamed(t *testing.T) {
+func TestLargeZstdWindow(t *testing.T) {
 	noise := make([]byte, 1<<16)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it does not fail
 	far := image("gfx90a")
-	far.Data = slices.Concat(noise, make([]byte, zstdWindow+1<<20), noise)
-	_, err := Read(newFolder(t).bundle([]string{entryID(far)}, []Image{far}, "-compress"))
-	wantError(t, err, "zstd window above 8 MiB; unpack it with clang-offload-bundler")
+	far.Data = slices.Concat(noise, make([]byte, 9<<20), noise)
+	data := newFolder(t).bundle([]string{entryID(far)}, []Image{far}, "-compress")
+	if len(data) > len(noise)*3/2 {
+		t.Fatalf("the bundle has %d bytes, and so does not refer back", len(data))
+	}
+	c, err := Read(data)
+	if err != nil || !bytes.Equal(c[0].Data, far.Data) {
+		t.Errorf("the image differs, or %v", err)
+	}
+}
+
+func TestZstdExpandsNoFurtherThanClaimed(t *testing.T) {
+	const header, frame = "CCOB\x01\x00\x01\x00\x00\x10\x00\x00checksum", "\x28\xb5\x2f\xfd\x00"
+	const repeat128KiB = "\x02\x00\x10x"
+	for want, window := range map[string]string{"checksum is wrong": "\x50", "window size exceeded": "\x90"} { // 1 and 256 MiB
+		_, err := Read([]byte(header + frame + window + strings.Repeat(repeat128KiB, 1<<20)))
+		wantError(t, err, want)
+	}
 }
 
 func TestWriteRefuses(t *testing.T) {

@@ -2,21 +2,22 @@ package bundle
 
 import (
 	"bytes"
+	"compress/zlib"
 	"crypto/md5"
-	"debug/elf"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/klauspost/compress/zstd"
 )
 
 const (
 	compressedMagic = "CCOB"
 	// maxExpansion is far above what code reaches. It keeps a small file from filling memory.
 	maxExpansion = 4096
-	// zstdWindow is as far back as the standard library's decoder looks.
-	zstdWindow = 8 << 20
 )
+
+const zlibMethod, zstdMethod = 0, 1
 
 // readCompressed reads what clang writes with --offload-compress: a header, and a whole bundle.
 func readCompressed(data []byte) (images []Image, size uint64, err error) {
@@ -35,20 +36,16 @@ func readCompressed(data []byte) (images []Image, size uint64, err error) {
 	}
 	checksum := c.next(8)
 	packed := c.next(size - c.at)
-	methods := [...]elf.CompressionType{elf.COMPRESS_ZLIB, elf.COMPRESS_ZSTD}
 	switch {
 	case c.short:
 		return nil, 0, errors.New("the compressed bundle is cut short or damaged: it refers to bytes past its end")
-	case method >= uint64(len(methods)):
+	case method != zlibMethod && method != zstdMethod:
 		return nil, 0, fmt.Errorf("the bundle is compressed by method %d, which is neither zlib nor zstd; %s", method, useBundler)
 	case plainSize > size*maxExpansion:
 		return nil, 0, fmt.Errorf("the compressed bundle claims to hold %d bytes in %d; if that is so, %s", plainSize, size, useBundler)
 	}
 
-	plain, err := decompress(methods[method], packed, plainSize)
-	if err != nil && methods[method] == elf.COMPRESS_ZSTD && plainSize > zstdWindow {
-		return nil, 0, fmt.Errorf("the compressed bundle is damaged, or needs a zstd window above %d MiB; %s", zstdWindow>>20, useBundler)
-	}
+	plain, err := decompress(method, packed, plainSize)
 	if err != nil {
 		return nil, 0, fmt.Errorf("the compressed bundle is damaged: %w", err)
 	}
@@ -64,30 +61,20 @@ func readCompressed(data []byte) (images []Image, size uint64, err error) {
 
 const useBundler = "unpack it with clang-offload-bundler"
 
-// decompress presents the data as the compressed section of an ELF file, since that is the only
-// way to the standard library's zstd decoder. Memory grows with the output, not with size.
-func decompress(method elf.CompressionType, packed []byte, size uint64) ([]byte, error) {
-	var head struct {
-		File        elf.Header64
-		Sections    [2]elf.Section64 // the first is reserved
-		Compression elf.Chdr64
+// decompress returns at most size bytes. In version 1, what follows the bundle is in packed too.
+func decompress(method uint64, packed []byte, size uint64) ([]byte, error) {
+	var plain io.Reader
+	var err error
+	if method == zlibMethod {
+		plain, err = zlib.NewReader(bytes.NewReader(packed))
+	} else {
+		// The decoder sets aside the window that the data claims. An encoder rounds that up from the size,
+		// or, if it did not know the size, should keep to 8 MiB.
+		window := max(2*size, 8<<20)
+		plain, err = zstd.NewReader(bytes.NewReader(packed), zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(window))
 	}
-	fileSize, sectionSize := binary.Size(head.File), binary.Size(head.Sections[0])
-	head.File = elf.Header64{Version: uint32(elf.EV_CURRENT), Shoff: uint64(fileSize), Shentsize: uint16(sectionSize), Shnum: 2}
-	copy(head.File.Ident[:], append([]byte(elf.ELFMAG), byte(elf.ELFCLASS64), byte(elf.ELFDATA2LSB), byte(elf.EV_CURRENT)))
-	head.Sections[1] = elf.Section64{
-		Type: uint32(elf.SHT_PROGBITS), Flags: uint64(elf.SHF_COMPRESSED),
-		Off: uint64(fileSize + 2*sectionSize), Size: uint64(binary.Size(head.Compression) + len(packed)),
-	}
-	head.Compression = elf.Chdr64{Type: uint32(method), Size: size}
-
-	wrapped, err := binary.Append(nil, binary.LittleEndian, head)
 	if err != nil {
 		return nil, err
 	}
-	file, err := elf.NewFile(bytes.NewReader(append(wrapped, packed...)))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(io.LimitReader(file.Sections[1].Open(), int64(size)))
+	return io.ReadAll(io.LimitReader(plain, int64(size)))
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/tricc/tricc/driver"
 )
@@ -22,7 +23,7 @@ func checkRemoteCache(ctx context.Context, settings driver.Settings) (*remoteCac
 	if server.URL == "" {
 		return nil, nil
 	}
-	d, err := driver.New(driver.Options{Settings: settings})
+	d, err := driver.New(driver.Options{Settings: settings, Env: os.Environ()})
 	if err != nil {
 		return nil, err
 	}

@@ -40,15 +40,14 @@ const (
 	writing trouble = "writing"
 )
 
-func newLine(s store.Store, c remotecache.Config) *line {
-	return &line{store: s, config: c, session: c.Open()}
+func (c Cache) newLine() *line {
+	return &line{store: c.Store, config: c.Remote, session: c.Remote.Open(c.Env)}
 }
 
 // counter differs with the settings, so that a cure takes effect at once. Its name keeps too little
 // of their digest to help in guessing a password.
 func (l *line) counter(t trouble) store.Counter {
-	c := l.config
-	key := store.NewHasher(c.URL, c.User, c.Password, c.Token, c.CAFile, c.Timeout.String()).Key()
+	key := l.session.Route()
 	return store.Counter(fmt.Sprintf("server-%x-%s", key[:2], t))
 }
 
@@ -108,11 +107,12 @@ func (l *line) fail(ctx context.Context, while trouble, err error) error {
 }
 
 // CheckRemote tries the shared cache. If it works, builds stop leaving it alone.
-func CheckRemote(ctx context.Context, s store.Store, c remotecache.Config) (advice []string, err error) {
-	if advice, err = c.Check(ctx); err == nil {
-		l := newLine(s, c)
+func (c Cache) CheckRemote(ctx context.Context) (advice []string, err error) {
+	l := c.newLine()
+	defer l.session.Close()
+	if advice, err = l.session.Check(ctx); err == nil {
 		for _, t := range [...]trouble{failing, reading, writing} {
-			s.Reset(l.counter(t))
+			c.Store.Reset(l.counter(t))
 		}
 	}
 	return advice, err

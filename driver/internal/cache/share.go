@@ -45,7 +45,7 @@ func (b *build) newShare(ctx context.Context) *share {
 	if err != nil {
 		return nil
 	}
-	return &share{unit: u, line: newLine(b.Store, b.Remote), pinner: newPinner(r)}
+	return &share{unit: u, line: b.newLine(), pinner: newPinner(r)}
 }
 
 func (m *manifest) codeShared(c *codec) {

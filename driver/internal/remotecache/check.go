@@ -9,10 +9,9 @@ import (
 )
 
 // Check does to the server all that builds would. Advice tells of what works, but could be better.
-func (c Config) Check(ctx context.Context) (advice []string, err error) {
+func (s *Session) Check(ctx context.Context) (advice []string, err error) {
 	const limit = 1 << 10
-	s := c.Open()
-	defer s.Close()
+	c := s.config
 	if _, _, err := s.Get(ctx, store.NewHasher("never put").Key(), limit); errors.Is(err, ErrDamaged) {
 		return nil, errors.New("it has a value for a name that was never stored; check the address, and that it answers 404 for a missing file")
 	} else if err != nil {

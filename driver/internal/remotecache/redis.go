@@ -1,12 +1,14 @@
 package remotecache
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/url"
 	"strconv"
 	"strings"
@@ -16,9 +18,14 @@ import (
 // A redisServer speaks RESP2, which every release of Redis and Valkey does. The client libraries set
 // aside whatever length a server claims for a reply, and add to the start of every run of tricc.
 type redisServer struct {
-	wire
+	*peer
+	address string
 	// greeting holds the commands that start a connection.
 	greeting [][]string
+
+	// conn is nil until it is needed. Answers reads from it.
+	conn    net.Conn
+	answers *bufio.Reader
 }
 
 const (
@@ -28,8 +35,11 @@ const (
 )
 
 func newRedis(c Config, u *url.URL, secure *tls.Config) *redisServer {
-	r := &redisServer{wire: newWire(u, "6379", secure)}
-	r.greet = r.logIn
+	words := protocol{"Redis's protocol", "redis", "tls-auth-clients no", "its log, maxclients and client-query-buffer-limit"}
+	r := &redisServer{peer: newPeer(words, secure), address: net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "6379"))}
+	if secure != nil {
+		secure.ServerName = u.Hostname()
+	}
 	if c.User != "" {
 		r.greeting = append(r.greeting, []string{"AUTH", c.User, c.Password})
 	} else if c.Password != "" {
@@ -51,22 +61,58 @@ func (r *redisServer) put(ctx context.Context, name string, value []byte) error 
 	return err
 }
 
-// do returns a command's reply if that is a bulk string, and otherwise nil.
-func (r *redisServer) do(ctx context.Context, limit int, command ...string) (reply []byte, err error) {
-	err = r.talk(ctx, limit, func() (err error) {
-		reply, err = r.exchange(limit, command)
-		return err
-	})
-	return reply, r.explain(err, protocol{"Redis's protocol", "redis", "tls-auth-clients no", "its log, maxclients and client-query-buffer-limit"})
+func (r *redisServer) close() {
+	if r.conn != nil {
+		r.conn.Close()
+		r.conn = nil
+	}
 }
 
-func (r *redisServer) logIn() error {
-	for _, command := range r.greeting {
-		if _, err := r.exchange(0, command); err != nil {
-			return err
-		}
+// do returns a command's reply if that is a bulk string of at most limit bytes, and otherwise nil.
+func (r *redisServer) do(ctx context.Context, limit int, command ...string) ([]byte, error) {
+	reused := r.conn != nil
+	reply, err := r.try(ctx, limit, command)
+	if reused && wasClosed(err) { // it lay idle during a compile
+		reply, err = r.try(ctx, limit, command)
 	}
-	return nil
+	return reply, r.explain(err)
+}
+
+func (r *redisServer) try(ctx context.Context, limit int, command []string) (reply []byte, err error) {
+	var greeting [][]string
+	if r.conn == nil {
+		if r.conn, err = r.connect(ctx); err != nil {
+			return nil, err
+		}
+		r.answers, greeting = bufio.NewReader(r.conn), r.greeting
+	}
+	conn := r.conn
+	defer context.AfterFunc(ctx, func() { _ = conn.SetDeadline(time.Now()) })()
+	for i := 0; err == nil && i < len(greeting); i++ {
+		_, err = r.exchange(0, greeting[i])
+	}
+	if err == nil {
+		reply, err = r.exchange(limit, command)
+	}
+	if err != nil {
+		r.close() // the rest of an answer may still be on its way
+	}
+	return reply, err
+}
+
+func (r *redisServer) connect(ctx context.Context) (net.Conn, error) {
+	conn, err := dial(ctx, "tcp", r.address)
+	if err != nil || r.secure == nil {
+		return conn, err
+	}
+	secured := tls.Client(conn, r.secure)
+	err = secured.HandshakeContext(ctx)
+	r.inHandshake.Store(err != nil)
+	if err != nil {
+		conn.Close()
+		return nil, err
+	}
+	return secured, nil
 }
 
 var errNotRESP = errors.New("the reply is not RESP")
@@ -76,11 +122,12 @@ func (r *redisServer) exchange(limit int, command []string) ([]byte, error) {
 	for _, word := range command {
 		request = fmt.Appendf(request, "$%d\r\n%s\r\n", len(word), word)
 	}
-	// Redis refuses a long value before it has all of it, and its answer then says more than the failure.
-	_, unsent := r.conn.Write(request)
+	if _, err := r.conn.Write(request); err != nil {
+		return nil, err
+	}
 	line, err := r.answers.ReadSlice('\n') // which fails beyond the size of its buffer
 	if err != nil {
-		return nil, cmp.Or(unsent, err)
+		return nil, err
 	}
 	switch text := strings.TrimSpace(string(line[1:])); {
 	case strings.HasPrefix(string(line), "-WRONGTYPE"):
@@ -120,8 +167,8 @@ const (
 	notReady  = "it is not ready yet"
 )
 
-// redisCures go by how a reply starts. The first that fits counts, and one without a command is for any.
-var redisCures = [...]struct{ command, start, cure string }{
+// redisHints go by how a reply starts. The first that fits counts, and one without a command is for any.
+var redisHints = [...]struct{ command, start, hint string }{
 	{"", "NOAUTH", checkCredentials},
 	{"", "WRONGPASS", checkCredentials},
 	{"", "ERR Protocol error: unauthenticated", checkCredentials},
@@ -143,11 +190,11 @@ var redisCures = [...]struct{ command, start, cure string }{
 }
 
 func (e redisRefusal) Error() string {
-	for _, c := range redisCures {
+	for _, c := range redisHints {
 		if strings.HasPrefix(e.reply, c.start) && (c.command == "" || c.command == e.command) {
-			return fmt.Sprintf("it refused %s with %s; %s", e.command, c.start, c.cure)
+			return fmt.Sprintf("it refused %s with %s; %s", e.command, c.start, c.hint)
 		}
 	}
-	cures := map[string]string{"AUTH": checkCredentials, "SELECT": "check the number of the database"}
-	return fmt.Sprintf("it refused %s; %s", e.command, cmp.Or(cures[e.command], "see the server's log"))
+	hints := map[string]string{"AUTH": checkCredentials, "SELECT": "check the number of the database"}
+	return fmt.Sprintf("it refused %s; %s", e.command, cmp.Or(hints[e.command], "see the server's log"))
 }

@@ -3,14 +3,19 @@ package remotecache
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"crypto/rand"
+	"encoding/pem"
 	"errors"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"os"
+	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -82,7 +87,7 @@ func TestBadAnswersAreBoundedAndNotRepeated(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			s := Config{URL: c.scheme + "://" + answering(t, c.answer), Timeout: c.timeout}.Open()
+			s := Config{URL: c.scheme + "://" + answering(t, c.answer), Timeout: c.timeout}.Open(nil)
 			defer s.Close()
 			_, found, err := s.Get(t.Context(), store.Key{}, limit)
 			if found || err == nil || !strings.Contains(err.Error(), c.want) || strings.Contains(err.Error(), "hush") {
@@ -124,7 +129,7 @@ func TestCheckFindsAServerThatOnlySeemsToWork(t *testing.T) {
 		},
 	} {
 		server := httptest.NewServer(handler)
-		if _, err := (Config{URL: server.URL, Token: "token", Timeout: time.Minute}).Check(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := (Config{URL: server.URL, Token: "token", Timeout: time.Minute}).Open(nil).Check(t.Context()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		server.Close()
@@ -135,7 +140,7 @@ func TestConnectionThatTheServerClosedIsOpenedAgain(t *testing.T) {
 	for scheme, miss := range map[string]string{
 		"redis": "$-1\r\n", "http": "HTTP/1.1 103 Early Hints\r\n\r\nHTTP/1.1 404 Not Found\r\nContent-Length: 0\r\n\r\n",
 	} {
-		s := Config{URL: scheme + "://" + answering(t, says(miss)), Timeout: time.Minute}.Open()
+		s := Config{URL: scheme + "://" + answering(t, says(miss)), Timeout: time.Minute}.Open(nil)
 		for range 3 {
 			if _, found, err := s.Get(t.Context(), store.Key{}, 1); found || err != nil {
 				t.Errorf("%s: got %t and %v", scheme, found, err)
@@ -143,14 +148,118 @@ func TestConnectionThatTheServerClosedIsOpenedAgain(t *testing.T) {
 		}
 		s.Close()
 	}
+	s := Config{URL: "http://" + answering(t, says("HTTP/1.1 204 No Content\r\n\r\n")), Timeout: time.Minute}.Open(nil)
+	defer s.Close()
+	for range 3 {
+		if err := s.Put(t.Context(), store.Key{}, nil); err != nil {
+			t.Error(err)
+		}
+	}
 }
 
 func TestRefusalOfALargeValueIsHeard(t *testing.T) {
 	value := make([]byte, 8<<20)
 	_, _ = rand.Read(value)
-	s := Config{URL: "http://" + answering(t, says("HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n")), Timeout: time.Minute}.Open()
+	s := Config{URL: "http://" + answering(t, says("HTTP/1.1 413 Too Large\r\nContent-Length: 0\r\n\r\n")), Timeout: time.Minute}.Open(nil)
 	defer s.Close()
 	if err := s.Put(t.Context(), store.Key{}, value); err == nil || !strings.Contains(err.Error(), "client_max_body_size") {
 		t.Errorf("got %v", err)
+	}
+}
+
+// tunnels starts a proxy that leads every CONNECT with its password to one address, and notes what it is asked.
+func tunnels(t *testing.T, to string) (address string, asked chan string) {
+	asked = make(chan string, 10)
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		asked <- r.Method + " " + r.Host + r.Header.Get("Authorization")
+		if r.Header.Get("Proxy-Authorization") != "Basic bWU6aHVzaA==" { // me:hush
+			w.WriteHeader(http.StatusProxyAuthRequired)
+			return
+		}
+		server, err := dial(r.Context(), "tcp", to)
+		if err != nil {
+			t.Error(err)
+			return
+		}
+		defer server.Close()
+		client, _, _ := http.NewResponseController(w).Hijack()
+		defer client.Close()
+		says("HTTP/1.1 200 OK\r\n\r\n")(client)
+		go func() { _, _ = io.Copy(client, server) }()
+		_, _ = io.Copy(server, client)
+	}))
+	t.Cleanup(proxy.Close)
+	return proxy.Listener.Addr().String(), asked
+}
+
+func TestProxyIsShownNothing(t *testing.T) {
+	var values sync.Map
+	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if value, ok := values.Load(r.URL.Path); r.Method == http.MethodPut {
+			body, _ := io.ReadAll(r.Body)
+			values.Store(r.URL.Path, string(body))
+		} else if ok {
+			says(value.(string))(w)
+		} else {
+			w.WriteHeader(http.StatusNotFound)
+		}
+	}))
+	defer server.Close()
+	authority := filepath.Join(t.TempDir(), "ca.pem")
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	proxy, asked := tunnels(t, server.Listener.Addr().String())
+	// Loopback is never reached by proxy, so the server goes by the name in its certificate.
+	open := func(url string, env ...string) *Session {
+		s := Config{URL: url, Token: "token", CAFile: authority, Timeout: time.Minute}.Open(env)
+		s.server, _ = s.newServer()
+		s.server.(*httpServer).transport.DialContext = func(ctx context.Context, network, address string) (net.Conn, error) {
+			if address != proxy {
+				return nil, &net.OpError{Err: errors.New("direct")}
+			}
+			return dial(ctx, network, address)
+		}
+		t.Cleanup(s.Close)
+		return s
+	}
+	const host = "example.com"
+	good := "http://me:hush@" + proxy
+	t.Setenv("HTTPS_PROXY", good)
+	for _, c := range []struct {
+		scheme, env, problem string
+		tunnels              int
+	}{
+		{"https", "HTTPS_PROXY=" + good, "<nil>", 1},
+		{"https", "https_proxy=" + good, "<nil>", 1},
+		{"https", "HTTPS_PROXY=http://me:hush-wrong@" + proxy, "HTTPS_PROXY does not lead there (it answered with 407", 1},
+		{"https", "HTTPS_PROXY=" + good + " NO_PROXY=" + host, "direct", 0},
+		{"https", "", "direct", 0},
+		{"http", "HTTPS_PROXY=" + good + " http_proxy=" + good, "direct", 0},
+	} {
+		_, err := open(c.scheme+"://"+host+"/cache", strings.Fields(c.env)...).Check(t.Context())
+		if got := fmt.Sprint(err); !strings.Contains(got, c.problem) || strings.Contains(got, "hush") || len(asked) != c.tunnels {
+			t.Errorf("%s with %s: got %v after %d tunnels", c.scheme, c.env, err, len(asked))
+		}
+		for len(asked) > 0 {
+			if request := <-asked; request != "CONNECT "+host+":443" {
+				t.Errorf("the proxy was asked %q", request)
+			}
+		}
+	}
+}
+
+func TestRedirectIsNotFollowed(t *testing.T) {
+	elsewhere := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("got a %s", r.Method) }))
+	defer elsewhere.Close()
+	server := httptest.NewServer(http.RedirectHandler(elsewhere.URL, http.StatusTemporaryRedirect))
+	defer server.Close()
+	s := Config{URL: server.URL, Token: "token", Timeout: time.Minute}.Open(nil)
+	defer s.Close()
+	_, _, errGet := s.Get(t.Context(), store.Key{}, 1)
+	for _, err := range []error{errGet, s.Put(t.Context(), store.Key{}, []byte("result"))} {
+		if err == nil || !strings.Contains(err.Error(), "no redirect") {
+			t.Errorf("got %v", err)
+		}
 	}
 }

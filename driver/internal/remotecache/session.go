@@ -15,6 +15,8 @@ import (
 	"os"
 	"time"
 
+	"golang.org/x/net/http/httpproxy"
+
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -48,16 +50,23 @@ type server interface {
 // A Session is one build's use of a server. All its requests together take no longer than the timeout.
 type Session struct {
 	config Config
+	proxy  httpproxy.Config
 	server server
 	waited time.Duration
 }
 
-// Open starts a session, and connects to nothing yet.
-func (c Config) Open() *Session {
+// Open starts a session, and connects to nothing yet. The environment may name a proxy.
+func (c Config) Open(env []string) *Session {
 	if c.Timeout <= 0 {
 		c.Timeout = time.Second
 	}
-	return &Session{config: c}
+	return &Session{config: c, proxy: proxyIn(env)}
+}
+
+// Route stands for all that decides whether the server can be reached.
+func (s *Session) Route() store.Key {
+	c := s.config
+	return store.NewHasher(c.URL, c.User, c.Password, c.Token, c.CAFile, c.Timeout.String(), s.proxy.HTTPSProxy, s.proxy.NoProxy).Key()
 }
 
 // Close ends the session's connection.
@@ -70,7 +79,7 @@ func (s *Session) Close() {
 // Slow reports that the server has used a fair part of its time.
 func (s *Session) Slow() bool { return s.waited > s.config.Timeout/4 }
 
-// ErrDamaged is the error for a value that is not what was put. Putting it again mends that.
+// ErrDamaged is the error for a value that is not what was put. Putting it again repairs that.
 var ErrDamaged = errors.New("it returned a value that is damaged or forged")
 
 // Get returns the value for a key. One of more than limit bytes counts as damaged.
@@ -98,7 +107,7 @@ func (s *Session) Put(ctx context.Context, key store.Key, value []byte) error {
 
 func (s *Session) request(ctx context.Context, do func(context.Context) error) (err error) {
 	if s.server == nil {
-		if s.server, err = s.config.server(); err != nil {
+		if s.server, err = s.newServer(); err != nil {
 			return err
 		}
 	}
@@ -106,7 +115,8 @@ func (s *Session) request(ctx context.Context, do func(context.Context) error) (
 	defer cancel()
 	began := time.Now()
 	err = do(ctx)
-	if s.waited += time.Since(began); err != nil && (ctx.Err() != nil || s.waited >= s.config.Timeout) {
+	s.waited += time.Since(began)
+	if err != nil && (ctx.Err() != nil || s.waited >= s.config.Timeout) {
 		if errors.Is(err, errNoHandshake) {
 			return fmt.Errorf("it took more than %s; %w; otherwise %s", s.config.Timeout, err, allowMore)
 		}
@@ -115,28 +125,29 @@ func (s *Session) request(ctx context.Context, do func(context.Context) error) (
 	return err
 }
 
-func (c Config) server() (server, error) {
+func (s *Session) newServer() (server, error) {
+	c := s.config
 	u, err := url.Parse(c.URL)
 	if err != nil || u.Hostname() == "" || u.User != nil {
 		return nil, errors.New("its address must have the form SCHEME://HOST[:PORT][/PATH]")
 	}
 	var secure *tls.Config
 	if u.Scheme == "https" || u.Scheme == "rediss" {
-		if secure, err = c.tls(u.Hostname()); err != nil {
+		if secure, err = c.tls(); err != nil {
 			return nil, err
 		}
 	}
 	switch u.Scheme {
 	case "http", "https":
-		return newHTTP(c, u, secure), nil
+		return newHTTP(c, u, secure, s.proxy), nil
 	case "redis", "rediss":
 		return newRedis(c, u, secure), nil
 	}
 	return nil, errors.New("its address must start with redis://, rediss://, http:// or https://")
 }
 
-func (c Config) tls(host string) (*tls.Config, error) {
-	config := &tls.Config{ServerName: host}
+func (c Config) tls() (*tls.Config, error) {
+	config := new(tls.Config)
 	if c.CAFile == "" {
 		return config, nil
 	}
@@ -144,7 +155,8 @@ func (c Config) tls(host string) (*tls.Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the certificates for it: %w", err)
 	}
-	if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(certificates) {
+	config.RootCAs = x509.NewCertPool()
+	if !config.RootCAs.AppendCertsFromPEM(certificates) {
 		return nil, fmt.Errorf("%s holds no certificate in PEM's format", c.CAFile)
 	}
 	return config, nil
