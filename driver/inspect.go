@@ -8,6 +8,7 @@ import (
 	"iter"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
@@ -39,45 +40,41 @@ func (d *Driver) Inspect(ctx context.Context, name string, data []byte) (*inspec
 
 func (d *Driver) disassemble(ctx context.Context, name string, data []byte) ([]byte, error) {
 	producer, err := bitcode.ReadProducer(bytes.NewReader(data))
-	var stage toolchains.Stage
+	var b *pipeline.Builder
 	if err == nil {
-		stage, err = d.bitcodeReader(ctx, producer.Major)
+		b, err = d.bitcodeReader(ctx, producer.Major)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: only LLVM can read the arguments in bitcode: %w", name, err)
 	}
-	const empty, input, output = plan.Scratch + "empty.ll", plan.Scratch + "input.bc", plan.Scratch + "output.ll"
+	link, input := b.LLVMLink(target.IR), b.Constant("input", target.Bitcode.Extension(), data)
+	link.Stage, link.Failure = "read bitcode", "it is not valid; compile it again"
+	// From a plain input, llvm-link would drop the static and inline functions that nothing calls.
+	link.Trailing, link.Inputs = []string{"--override=" + input}, []string{input}
+	written := b.Run(link, name, b.Constant("empty", target.IR.Extension(), nil))
+	b.Plan.Outputs = []plan.Output{{From: written, To: plan.Stdout}}
 	var text bytes.Buffer
-	err = d.speakingTo(&text, d.options.Stderr).runner.run(ctx, &plan.Plan{
-		Files: []plan.File{{Path: empty}, {Path: input, Data: data}},
-		Jobs: []plan.Job{{
-			Stage: "read bitcode", Subject: name, Tool: stage.Tool, Failure: "it is not valid; compile it again",
-			// From a plain input, llvm-link would drop the static and inline functions that nothing calls.
-			Args:   stage.Command([]string{empty, "--override=" + input}, output),
-			Inputs: []string{empty, input}, Outputs: []string{output},
-		}},
-		Outputs: []plan.Output{{From: output, To: plan.Stdout}},
-	})
+	err = d.speakingTo(&text, d.options.Stderr).runner.run(ctx, &b.Plan)
 	return text.Bytes(), err
 }
 
-// bitcodeReader returns a stage that turns bitcode into text, from the first compiler that is new
+// bitcodeReader returns a builder with the first compiler that is new
 // enough. Any will do, whatever it can build, so the settings' target and flags do not count.
-func (d *Driver) bitcodeReader(ctx context.Context, release int) (toolchains.Stage, error) {
+func (d *Driver) bitcodeReader(ctx context.Context, release int) (*pipeline.Builder, error) {
 	var first error
 	for tc, err := range d.bareToolchains(ctx, defaultTriple) {
 		if err == nil && tc.Compiler.Major < release {
 			err = fmt.Errorf("it was written by LLVM %d, which %s cannot read; install clang-%[1]d and llvm-%[1]d, or set TRICC_CLANG to clang-%[1]d", release, tc.Compiler)
 		}
 		if err == nil {
-			var stage toolchains.Stage
-			if stage, err = tc.Merge(ctx, target.IR); err == nil {
-				return stage, nil
-			}
+			_, err = tc.Tool(ctx, toolchains.LLVMLink)
+		}
+		if err == nil {
+			return builderFor(ctx, tc), nil
 		}
 		first = cmp.Or(first, err)
 	}
-	return toolchains.Stage{}, first
+	return nil, first
 }
 
 // bareToolchains are for running one tool, and so have no libraries.
@@ -92,4 +89,11 @@ func (d *Driver) bareToolchains(ctx context.Context, triple string) iter.Seq2[*t
 	}
 	b.Toolchain = toolchains.Settings{Clang: d.options.Clang, NoLibraries: true}
 	return d.toolchains(ctx, b)
+}
+
+// builderFor starts a plan that no command line asked for.
+func builderFor(ctx context.Context, tc *toolchains.Toolchain) *pipeline.Builder {
+	b := pipeline.New(ctx, &command.Command{}, "")
+	b.Tools = tc
+	return b
 }

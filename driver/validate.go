@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tricc/tricc/driver/internal/planner"
+	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 )
@@ -21,10 +21,14 @@ func (d *Driver) ValidateSPIRV(ctx context.Context, name string, module []byte) 
 		if err != nil {
 			return err
 		}
-		if program.PointerBits != 0 || len(program.Kernels) == 0 || len(program.Exports)+len(program.Undefined) > 0 {
-			tc.Target.Family = target.SPIRV // for the rules of SPIR-V alone
+		b, rules := builderFor(ctx, tc), backend.Validation{Foreign: true, Failure: "the module is not valid; check the inputs, or keep it with --no-verify"}
+		if program.PointerBits == 0 && len(program.Kernels) > 0 && len(program.Exports)+len(program.Undefined) == 0 {
+			rules.Vulkan, _ = tc.Target.Triple.VulkanVersions()
+		} else {
+			tc.Target.Family = target.SPIRV // whose errata apply
 		}
-		return d.runner.run(ctx, planner.Validation(ctx, tc, name, module))
+		backend.Validate(b, name, b.Constant("module", target.SPIRVFile.Extension(), module), rules)
+		return d.runner.run(ctx, &b.Plan)
 	}
 	return nil
 }

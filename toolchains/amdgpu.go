@@ -1,15 +1,12 @@
 package toolchains
 
 import (
-	"context"
 	"fmt"
-	"os"
 	"slices"
 	"strconv"
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -70,37 +67,4 @@ func (t *Toolchain) WaveSize() int {
 		return 64
 	}
 	return max(t.Target.Processor.WaveSize, t.settings.WaveSize)
-}
-
-func (t *Toolchain) amdgpuArgs() []string {
-	args := []string{"-mcode-object-version=" + strconv.Itoa(t.CodeObjectVersion()), "-nogpulib"}
-	if t.WaveSize() != t.Target.Processor.WaveSize {
-		args = append(args, "-mwavefrontsize64")
-	}
-	return args
-}
-
-func (t *Toolchain) lowerAMDGPU(ctx context.Context, l Lowering) ([]Stage, error) {
-	if l.To == target.Assembly {
-		return t.generateAMDGPU(l, l.To, "-S"), nil
-	}
-	// Mesa's loader is its own linker, and ld.lld does not know the relocations that it wants.
-	if t.Target.Triple.OS == triples.Mesa3D {
-		return t.generateAMDGPU(l, l.To, "-c"), nil
-	}
-	link, err := t.stage(ctx, "link code object", LLD, target.CodeObject, append([]string{"-shared"}, l.LinkerFlags...)...)
-	// ld.lld has no name for its standard input, but Linux has one.
-	if _, err := os.Stat("/proc/self/fd"); err == nil {
-		link.Piped = "/proc/self/fd/0"
-	}
-	return append(t.generateAMDGPU(l, target.Object, "-c"), link), err
-}
-
-// generateAMDGPU pauses the code generator after its last optimisation of IR, where tricc cures the
-// faults of the steps that follow.
-func (t *Toolchain) generateAMDGPU(l Lowering, out target.Format, action string) []Stage {
-	if !l.Optimise && t.Errata.Has(errata.SpillInLoop) {
-		l.Flags = append(slices.Clone(l.Flags), "-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0")
-	}
-	return t.pausedAfter("amdgpu-unify-divergent-exit-nodes", l, out, action)
 }

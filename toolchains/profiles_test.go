@@ -1,9 +1,7 @@
 package toolchains
 
 import (
-	"os/exec"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tricc/tricc/libs/supplement"
@@ -64,38 +62,4 @@ func wantDistinct(t *testing.T, what string, names []string) {
 	t.Helper()
 	slices.Sort(names)
 	wantEqual(t, what+" without repeats", names, slices.Compact(slices.Clone(names)))
-}
-
-// Clang passes over a name in -cl-ext that it does not know, so only its macros show a mistyped one.
-func TestSourcesSeeExactlyTheClaimedExtensions(t *testing.T) {
-	const clang = "clang-22"
-	for _, p := range mustLoad(t).Profiles() {
-		if p.Extensions == nil {
-			continue
-		}
-		for i := range max(len(p.Libraries), 1) {
-			t.Run(p.Name, func(t *testing.T) {
-				r := request{target: p.Triple.String() + " " + p.Processor, Settings: Settings{Clang: clang, NoLibraries: true}}
-				tc := realToolchain(t, r)
-				if p.Libraries != nil {
-					tc.Libraries.Set = p.Libraries[i]
-				}
-				stage, err := tc.Preprocess(Source{Language: target.OpenCLC, Standard: "CL3.0", Flags: []string{"-cl-std=CL3.0", "-dM"}})
-				must(t, err)
-				macros, err := exec.Command(stage.Tool.Path, stage.Command([]string{"-"}, "")...).Output()
-				must(t, err)
-				var got []string
-				for line := range strings.Lines(string(macros)) {
-					name := strings.Fields(line)[1]
-					// Clang derives these two itself.
-					derived := name == "__opencl_c_int64" || name == "__opencl_c_named_address_space_builtins"
-					if !derived && (strings.HasPrefix(name, "cl_") || strings.HasPrefix(name, "__opencl_c_")) {
-						got = append(got, name)
-					}
-				}
-				slices.Sort(got)
-				wantEqual(t, "macros", got, slices.Sorted(slices.Values(tc.Extensions())))
-			})
-		}
-	}
 }

@@ -182,3 +182,14 @@ func (t *Toolchain) Extensions() []string {
 	}
 	return slices.Concat(t.Profile.Extensions, set.Extensions)
 }
+
+// Route returns the way to SPIR-V: the user's choice, else the profile's, else tricc's own.
+func (t *Toolchain) Route() Route { return cmp.Or(t.settings.Route, t.Profile.Route, Native) }
+
+// BaseArgs keep clang from reading settings, and from leaving files when it crashes.
+func (t *Toolchain) BaseArgs() []string {
+	if t.Errata.Has(errata.NoConfigOption) {
+		return []string{"-fno-crash-diagnostics"}
+	}
+	return []string{"-fno-crash-diagnostics", "--no-default-config"}
+}

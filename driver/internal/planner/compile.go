@@ -1,36 +1,90 @@
 package planner
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/frontend"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
-	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/triples"
 )
+
+// eachInput plans the modes that make one output from each input.
+func (p *planner) eachInput() {
+	var inputs []Input
+	for _, in := range p.request.Files {
+		switch {
+		case in.Library != "":
+		case in.isSource(), p.Mode <= command.Assembly && in.Format != target.Archive:
+			inputs = append(inputs, in)
+		default:
+			p.Warn(in.Name + " is unused, as nothing is linked")
+		}
+	}
+	if len(inputs) == 0 {
+		p.Check(errors.New("no input file suits this mode; name a source"))
+	}
+	if len(inputs) > 1 && p.Output != "" && p.Mode != command.CheckSyntax {
+		p.Check(fmt.Errorf("-o names one file, but this mode writes one for each of the %d inputs; leave -o out, or link them by leaving out -c and -S", len(inputs)))
+	}
+	for _, in := range inputs {
+		if p.Mode <= command.Assembly {
+			p.compile(in)
+		} else {
+			p.scan(in)
+		}
+	}
+}
+
+// scan plans the modes that generate no code.
+func (p *planner) scan(in Input) {
+	object := pipeline.Stem(in.Name) + target.Object.Extension()
+	action := frontend.Preprocess
+	if p.Mode == command.CheckSyntax {
+		action = frontend.CheckSyntax
+	}
+	written := p.frontEnd(action, in, false, object)
+	if p.Mode == command.ListDependencies {
+		p.publishRule(object, cmp.Or(p.Dependencies.File, p.Output, plan.Stdout), []Input{in})
+		return
+	}
+	p.publishDependencies(cmp.Or(p.Output, object), in)
+	if p.Mode == command.Preprocess {
+		p.publish(written, cmp.Or(p.Output, plan.Stdout))
+	}
+}
 
 // compile plans -c and -S for one input.
 func (p *planner) compile(in Input) {
-	p.checkInput(in)
+	p.checkTarget(in)
 	format, extension := p.unlinkedFormat()
 	output := p.outputFor(in.Name, extension)
-	p.check(p.checkName(output, format))
+	p.checkName(output, format)
+	if p.linksAsSPIRV(in) && !in.isSource() && !p.EmitLLVM && !p.LTO {
+		p.Check(fmt.Errorf("%s is already an object; leave out -c and -S to link it", in.Name))
+		return
+	}
 
-	ir := p.toIR(in, false, output)
+	m := backend.Module{Path: p.codeOf(in, false, output), Subject: in.Name, To: format}
 	var written string
 	switch {
+	case in.code() == language.ShaderSPIRV:
+		written = p.backend.Finish(p.backend, m)
 	case format == target.Bitcode && !p.EmitLLVM:
 		// The link optimises, once it knows what the kernels use.
-		written = p.merge(target.Bitcode, in.Name, p.prepareForLink(ir, in.Name))
+		written = p.Run(p.LLVMLink(format), in.Name, p.prepareForLink(m.Path, in.Name))
 	case format == target.Bitcode, format == target.IR:
-		written = p.lower(lowering{ir: p.prepareForLink(ir, in.Name), subject: in.Name, to: format})
+		m.Path = p.prepareForLink(m.Path, in.Name)
+		written = p.backend.RunOptimiser(m, format)
 	default:
-		written = p.generate(lowering{ir: ir, subject: in.Name, to: format})
+		written = p.backend.Lower(p.backend, m)
 	}
 	p.publishDependencies(output, in)
 	p.publish(written, output)
@@ -38,57 +92,35 @@ func (p *planner) compile(in Input) {
 
 // unlinkedFormat returns what -c or -S writes, and the extension that clang would give it.
 func (p *planner) unlinkedFormat() (target.Format, string) {
-	family := p.tc.Target.Family
 	switch {
-	case p.Mode == command.Assembly && (p.EmitLLVM || p.LTO || family == target.SPIR):
+	case p.Mode == command.Assembly && (p.EmitLLVM || p.LTO || p.backend.Assembly == target.IR):
 		return target.IR, target.IR.Extension()
-	case p.Mode == command.Assembly && family == target.NVPTX:
-		return target.PTX, target.Assembly.Extension()
 	case p.Mode == command.Assembly:
-		return target.Assembly, target.Assembly.Extension()
+		return p.backend.Assembly, target.Assembly.Extension()
 	case p.EmitLLVM:
 		return target.Bitcode, target.Bitcode.Extension()
-	case family == target.SPIRV && !p.LTO:
-		return target.SPIRVFile, target.Object.Extension()
+	case p.LTO:
+		return target.Bitcode, target.Object.Extension()
 	}
-	return target.Bitcode, target.Object.Extension()
+	return p.backend.Object, target.Object.Extension()
 }
 
-// toIR returns an input as text in the layout of the chosen compiler.
-func (p *planner) toIR(in Input, alone bool, output string) string {
-	switch {
-	case command.IsCFamily(in.Format):
-		p.refuseProgram(in)
-		ir := p.frontEnd(p.tc.Compile, in, alone, output)
-		return p.pass(&passes.Normalize{Target: p.tc.Target, Language: in.Format}, in.Name, target.IR, ir)
-	case in.isSource():
-		return p.frontEnd(p.tc.Compile, in, alone, output)
-	case in.Format == target.SPIRVFile && p.tc.Target.Family == target.SPIRV && !p.EmitLLVM && !p.LTO:
-		p.check(fmt.Errorf("%s is already an object; leave out -c and -S to link it", in.Name))
+// codeOf returns what a source's language produces, and any other input as IR in the layout of the chosen compiler.
+func (p *planner) codeOf(in Input, alone bool, output string) string {
+	if in.isSource() {
+		return p.frontEnd(frontend.Compile, in, alone, output)
 	}
 	return p.importIR(in)
 }
 
-// refuseProgram sees the wish for a host program in a source with a main function and an output
-// with a program's name. With any other name, the host's part of the source is just left out.
-func (p *planner) refuseProgram(in Input) {
-	if p.Mode != command.Link || p.Output == "" || p.Offload.Packs() || p.isStream(p.Output) || !slices.Contains([]string{"", ".out", ".exe"}, filepath.Ext(p.Output)) {
-		return
-	}
-	text := in.Data
-	if text == nil {
-		text, _ = os.ReadFile(place.In(p.Dir, in.Path)) // the compiler reports a failure
-	}
-	if regexp.MustCompile(`(?m)^\s*int\s+main\s*\(`).Match(text) {
-		p.check(fmt.Errorf("%s has a main function and %s is a name for a program, but %s\n  for just the kernels, use -o %s",
-			in.Name, p.Output, command.OnlyDeviceCode, stem(p.Output)+p.tc.Target.Family.Artifacts()[0].Extension()))
-	}
+func (p *planner) frontEnd(action frontend.Action, in Input, alone bool, output string) string {
+	source := frontend.Source{File: in.File, Output: output, Alone: alone, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
+	return frontend.Run(p.Builder, action, source)
 }
 
-func (p *planner) merge(to target.Format, subject string, inputs ...string) string {
-	stage, err := p.tc.Merge(p.ctx, to)
-	p.check(err)
-	return p.run(stage, subject, inputs...)
+func (p *planner) isRelocatable() bool {
+	isCompiled := func(in Input) bool { return !in.isSource() && in.Format != target.SPIRVFile }
+	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && slices.ContainsFunc(p.request.Files, isCompiled)
 }
 
 // prepareForLink readies IR that other modules will join.
@@ -98,32 +130,7 @@ func (p *planner) prepareForLink(ir, subject string) string {
 		pass.SpecConstants = p.SpecConstants
 	}
 	if p.EmitLLVM || p.LTO && p.Mode == command.Assembly { // the optimiser comes before the link
-		pass.Target, pass.Runtime, pass.Errata = p.tc.Target, p.Runtime, p.tc.Errata.Passes()
+		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target, p.Runtime, p.Tools.Errata.Passes()
 	}
-	return p.pass(pass, subject, target.IR, ir)
-}
-
-// checkInput refuses compiled code that is for another target, or that the compiler cannot read.
-func (p *planner) checkInput(in Input) {
-	if compiler := p.tc.Compiler; in.LLVM > compiler.Major {
-		p.check(fmt.Errorf("%s was written by LLVM %d, which %s cannot read; compile it again, or set TRICC_CLANG to clang-%d", in.Name, in.LLVM, compiler, in.LLVM))
-	}
-	if in.Triple != "" && !suits(in.Triple, p.tc.Target) && !p.needsRetargeting(in) {
-		p.check(fmt.Errorf("%s is %s for %s, but the target is %s; build both for the same target", in.Name, in.Format, in.Triple, p.tc.Target.Triple))
-	}
-}
-
-// suits reports whether code for a triple has the target's address spaces and conventions.
-func suits(triple string, t target.Target) bool {
-	resolved, err := triples.Resolve(triple)
-	theirs := resolved.Triple
-	if err != nil {
-		theirs, _ = triples.Parse(triple)
-	}
-	family, _ := target.FamilyOf(theirs)
-	if portable := func(f target.Family) bool { return f == target.SPIR || f == target.SPIRV }; portable(family) && portable(t.Family) {
-		other, err := target.Resolve(target.Query{Triple: theirs})
-		return err == nil && other.PointerBits == t.PointerBits
-	}
-	return family == t.Family && theirs.Arch == t.Triple.Arch && (family != target.AMDGPU || theirs.OS == t.Triple.OS)
+	return p.RunPass(pass, subject, target.IR, ir)
 }

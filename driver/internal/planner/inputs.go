@@ -2,6 +2,7 @@ package planner
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,32 +14,34 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/archive"
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/ctxio"
+	"github.com/tricc/tricc/driver/internal/frontend"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/place"
-	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/prepare"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/triples"
 )
 
 // An Input is a file that has been looked at, or a library that is still to be found.
 type Input struct {
-	command.Input
-	// Name is the path, or "lib.a(member.o)".
-	Name   string
-	Format target.Format
-	// Data is set where no tool could read Path, as for a pipe or a member of an archive.
-	Data    []byte
-	Members []Input
+	pipeline.File
+	// Library is the name after -l, in place of a file. WholeArchive links every member.
+	Library      string
+	WholeArchive bool
+	Members      []Input
 
 	// Triple and LLVM are what a compiled file says of its target and of the release that wrote it.
 	Triple string
 	LLVM   int
 
-	// isFile tells a file that the command line names from a pipe or a library.
-	isFile bool
+	// language is what -x said, if anything.
+	language target.Format
 	// file is a path to what was read, also if that was the standard input, or "".
 	file string
 	need passes.Need
@@ -46,11 +49,27 @@ type Input struct {
 	specConstants []uint32
 	// buildOptions are those that a SPIR-V module was compiled with.
 	buildOptions []string
-	// shaderText is the source, if it is in GLSL or HLSL.
-	shaderText []byte
 }
 
 func (in Input) isSource() bool { return in.Format.IsSource() }
+
+func (in Input) code() language.Code {
+	switch {
+	case in.Format != target.SPIRVFile:
+		return language.Of(in.Format).Produces
+	case in.triple().OS == triples.Vulkan:
+		return language.ShaderSPIRV
+	}
+	return language.KernelSPIRV
+}
+
+func (in Input) triple() triples.Triple {
+	resolved, err := triples.Resolve(in.Triple)
+	if err != nil {
+		resolved.Triple, _ = triples.Parse(in.Triple)
+	}
+	return resolved.Triple
+}
 
 // A Reader looks at each input once, however many targets and toolchains are tried, since a pipe can be read only once.
 type Reader struct {
@@ -71,7 +90,8 @@ func (r Reader) Read(ctx context.Context, list []command.Input) ([]Input, error)
 	for _, named := range list {
 		in, seen := r.seen[named]
 		if !seen {
-			if in = (Input{Input: named, Name: named.Path}); named.Library == "" {
+			in = Input{File: pipeline.File{Name: named.Path, Path: named.Path}, Library: named.Library, WholeArchive: named.WholeArchive, language: named.Language}
+			if named.Library == "" {
 				failures = append(failures, in.read(ctx, r.dir, r.stdin))
 			}
 			r.seen[named] = in
@@ -91,7 +111,7 @@ func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 		if file, isOpen := stdin.(*os.File); isOpen {
 			in.file = file.Name()
 		}
-		err = runner.Await(ctx, func() (err error) { data, err = io.ReadAll(stdin); return err })
+		data, err = ctxio.Await(ctx, func() ([]byte, error) { return io.ReadAll(stdin) })
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("no such file: %s", in.Path)
 	case err != nil:
@@ -104,10 +124,10 @@ func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 		if data, err = os.ReadFile(path); err != nil {
 			return err
 		}
-		in.isFile, in.file = true, in.Path
+		in.IsNamed, in.file = true, in.Path
 		return in.identify(path, data)
 	default:
-		err = runner.Await(ctx, func() (err error) { data, err = os.ReadFile(path); return err })
+		data, err = ctxio.Await(ctx, func() ([]byte, error) { return os.ReadFile(path) })
 	}
 	if err != nil {
 		return err
@@ -118,10 +138,7 @@ func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 
 // identify goes by content where the format has a signature, since an object may be of several.
 func (in *Input) identify(path string, data []byte) (err error) {
-	promised := in.Language
-	if promised == "" {
-		promised = target.FormatOf(in.Name)
-	}
+	promised := cmp.Or(in.language, target.FormatOf(in.Name))
 	switch {
 	case bitcode.Is(data):
 		err = in.readBitcode(data)
@@ -133,17 +150,15 @@ func (in *Input) identify(path string, data []byte) (err error) {
 		err = errors.New("this is machine code, which tricc does not link; compile its source with tricc -c")
 	case promised == target.IR:
 		// Clang skips a byte-order mark in a source, but LLVM's own parser does not.
-		if text, marked := bytes.CutPrefix(data, []byte("\uFEFF")); marked {
+		if text, marked := frontend.Decode(data); marked {
 			data, in.Data = text, text
 		}
 		var outline prepare.Outline
 		outline, err = prepare.ReadOutline(passes.AsText(data))
 		in.Format, in.Triple = target.IR, outline.Triple
 	case promised.IsSource():
-		if in.Format = promised; in.isShaderSource() {
-			in.shaderText = data
-		}
-	case promised == "" && !in.isFile:
+		in.Format, in.Text = promised, data
+	case promised == "" && !in.IsNamed:
 		in.Format = target.OpenCLC
 	case promised == "":
 		err = errors.New("cannot tell its language; tricc takes .cl, .clcpp, .c, .cpp, .cu, .hip, .comp, .hlsl, .ll, .bc, .spv, objects and archives, and -x names the language of any file")
@@ -186,19 +201,19 @@ func (in *Input) readArchive(path string, data []byte) error {
 	}
 	in.Format = target.Archive
 	for _, member := range members {
-		unit := Input{Name: in.Name + "(" + member.Name + ")", Data: member.Data}
+		object := Input{File: pipeline.File{Name: in.Name + "(" + member.Name + ")", Data: member.Data}}
 		switch named := target.FormatOf(member.Name); {
 		case bitcode.Is(member.Data), spirv.Is(member.Data):
 		case named == target.IR, named.IsSource():
-			unit.Language = named
+			object.language = named
 		default:
-			return fmt.Errorf("%s is not an object that tricc can link; compile its source with tricc -c", unit.Name)
+			return fmt.Errorf("%s is not an object that tricc can link; compile its source with tricc -c", object.Name)
 		}
-		if err := unit.identify("", member.Data); err != nil {
+		if err := object.identify("", member.Data); err != nil {
 			return err
 		}
-		unit.Path = member.Path
-		in.Members = append(in.Members, unit)
+		object.Path = member.Path
+		in.Members = append(in.Members, object)
 	}
 	return nil
 }

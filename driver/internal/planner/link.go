@@ -5,54 +5,111 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
 )
 
 // link plans the build of one artifact from all inputs.
 func (p *planner) link() {
-	units := p.units()
-	if len(units) == 0 {
-		p.check(errors.New("the inputs hold nothing to link"))
+	inputs := p.linkInputs()
+	if len(inputs) == 0 {
+		p.Check(errors.New("the inputs hold nothing to link"))
 		return
 	}
-	formats := p.tc.Target.Family.Artifacts()
+	formats := p.Tools.Target.Family.Artifacts()
 	format := formats[0]
-	if promised := cmp.Or(p.Format, target.FormatOf(p.Output)); slices.Contains(formats, promised) {
+	if promised := cmp.Or(p.request.Format, target.FormatOf(p.Output)); slices.Contains(formats, promised) {
 		format = promised
 	}
-	output := p.outputFor(cmp.Or(p.Files[0].Name, p.Files[0].Library), format.Extension())
-	p.check(p.checkName(output, format))
+	output := p.outputFor(p.firstName(), format.Extension())
+	p.checkName(output, format)
 	p.warnOfUnusedFlags(format)
-	p.requireConstants(units)
 
-	var written string
-	switch hasSPIRV := slices.ContainsFunc(units, func(in Input) bool { return p.kindOf(in) == kindSPIRV }); {
-	case hasSPIRV:
-		written = p.linkSPIRV(p.selectUnits(units, output), output)
-	case len(units) == 1:
-		written = p.generate(lowering{ir: p.toIR(units[0], true, output), subject: units[0].Name, to: format, whole: true})
-	default:
-		written = p.generate(lowering{ir: p.mergeIR(p.selectUnits(units, output)[kindIR], output), subject: output, to: format, whole: true})
+	m := backend.Module{Subject: output, To: format, Whole: true}
+	if len(inputs) == 1 {
+		m.Subject = inputs[0].Name
 	}
-	p.deliverLink(written, output, format)
-}
-
-// deliverLink publishes an artifact, unless it must wait for those of other targets.
-func (p *planner) deliverLink(written, output string, format target.Format) {
+	written := p.linkAndLower(inputs, m, output)
 	if p.Label != "" {
-		p.artifacts = append(p.artifacts, artifact{p.imageOf(format), written, output})
+		image := passes.Image{Triple: p.Tools.Target.Triple, Processor: p.Tools.Target.TargetID(), Format: format}
+		p.artifacts = append(p.artifacts, artifact{image, written, output})
 		return
 	}
-	p.publishDependencies(output, p.Files...)
+	p.publishDependencies(output, p.request.Files...)
 	p.publish(written, output)
 }
 
-// units returns all that may be linked, with libraries found and archives opened.
-func (p *planner) units() []Input {
-	var units []Input
-	for _, in := range p.Files {
+// firstName is what an output is named after, if the user gives it no name.
+func (p *planner) firstName() string {
+	return cmp.Or(p.request.Files[0].Name, p.request.Files[0].Library)
+}
+
+func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) string {
+	if inputs[0].code() == language.ShaderSPIRV {
+		m.Path = p.linkShaders(inputs, output)
+		return p.backend.Finish(p.backend, m)
+	}
+	p.requireConstants(inputs)
+	switch {
+	case slices.ContainsFunc(inputs, p.linksAsSPIRV):
+		m.Path, m.Subject = p.linkKernelSPIRV(inputs, output), output
+		return p.backend.Finish(p.backend, m)
+	case len(inputs) == 1:
+		m.Path = p.codeOf(inputs[0], true, output)
+	default:
+		ir, _ := p.selectInputs(inputs, output)
+		m.Path = p.linkIR(ir, output)
+	}
+	return p.backend.Lower(p.backend, m)
+}
+
+// linkKernelSPIRV plans a link in which some of the objects are SPIR-V already. The rest become one more.
+func (p *planner) linkKernelSPIRV(inputs []Input, output string) string {
+	ir, modules := p.selectInputs(inputs, output)
+	link := &passes.LinkSPIRV{Triple: p.Tools.Target.Triple, Partial: p.NoVerify, Names: modules.names}
+	paths := modules.paths
+	if ir.paths != nil {
+		m := backend.Module{Path: ir.paths[0], Subject: ir.names[0], To: target.SPIRVFile}
+		if len(ir.paths) > 1 || ir.lists != nil || ir.hasForeign {
+			m.Path = p.linkIR(ir, output)
+		}
+		link.Names, paths = append(link.Names, strings.Join(ir.names, ", ")), append(paths, p.backend.Lower(p.backend, m))
+	}
+	if modules.lists != nil {
+		link.Listed, paths = len(modules.paths), append(paths, modules.lists[0])
+	}
+	return p.RunPass(link, output, target.SPIRVFile, paths...)
+}
+
+// linkShaders joins entry points, which share no code.
+func (p *planner) linkShaders(inputs []Input, output string) string {
+	var names, paths, sources []string
+	for _, in := range inputs {
+		names = append(names, in.Name)
+		if in.isSource() {
+			paths, sources = append(paths, p.codeOf(in, false, output)), append(sources, in.Name)
+		} else {
+			paths = append(paths, p.PathOf(in.File))
+		}
+	}
+	if len(sources) > 1 {
+		p.Check(fmt.Errorf("%s would each have the entry point %s; build them apart, or compile each with -c and a name of its own from -fentry-point=, and link the objects",
+			strings.Join(sources, " and "), cmp.Or(p.EntryPoint, "main")))
+	}
+	if len(paths) == 1 {
+		return paths[0]
+	}
+	return p.RunPass(&passes.LinkSPIRV{Triple: p.Tools.Target.Triple, Names: names}, output, target.SPIRVFile, paths...)
+}
+
+// linkInputs returns all that may be linked, with libraries found and archives opened.
+func (p *planner) linkInputs() (inputs []Input) {
+	for _, in := range p.request.Files {
 		need := passes.ForKernels
 		if in.WholeArchive {
 			need = passes.Always
@@ -63,36 +120,37 @@ func (p *planner) units() []Input {
 			in = p.findLibrary(in.Library, need)
 		}
 		if in.Format != target.Archive {
-			units = append(units, in)
+			inputs = append(inputs, in)
 		}
 		for _, member := range in.Members {
-			if member.need = need; member.Path != "" {
-				p.found = append(p.found, member.Path)
+			member.need = need
+			if member.Path != "" {
+				p.Found = append(p.Found, member.Path)
 			}
-			units = append(units, member)
+			inputs = append(inputs, member)
 		}
 	}
-	for _, unit := range units {
-		p.checkInput(unit)
+	for _, in := range inputs {
+		p.checkTarget(in)
 	}
-	return units
+	return inputs
 }
 
 func (p *planner) findLibrary(name string, need passes.Need) Input {
-	file, _, err := p.tc.FindLibrary(name, p.Dir, p.LibraryFolders)
-	in := Input{Name: file.Path, need: need}
-	if in.Path = file.Path; p.check(err) {
-		p.check(in.read(p.ctx, p.Dir, nil))
-		p.found = append(p.found, in.Path)
+	file, _, err := p.Tools.FindLibrary(name, p.Plan.Dir, p.LibraryFolders)
+	in := Input{File: pipeline.File{Name: file.Path, Path: file.Path}, need: need}
+	if p.Check(err) {
+		p.Check(in.read(p.Context, p.Plan.Dir, nil))
+		p.Found = append(p.Found, in.Path)
 	}
 	return in
 }
 
 func (p *planner) warnOfUnusedFlags(format target.Format) {
 	if len(p.Linker) > 0 && format != target.CodeObject {
-		p.plan.Warnings = append(p.plan.Warnings, fmt.Sprintf("options for the linker are unused, as %s needs none", format))
+		p.Warn(fmt.Sprintf("options for the linker are unused, as %s needs none", format))
 	}
 	if len(p.Ptxas) > 0 && format != target.Cubin {
-		p.plan.Warnings = append(p.plan.Warnings, "options for ptxas are unused, as only a .cubin output runs it")
+		p.Warn("options for ptxas are unused, as only a .cubin output runs it")
 	}
 }

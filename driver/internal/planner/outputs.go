@@ -16,7 +16,7 @@ import (
 
 func (p *planner) publish(from, to string) {
 	inOutputDir := p.Offload.OutputDir != "" && filepath.Dir(to) == filepath.Clean(p.Offload.OutputDir)
-	p.plan.Outputs = append(p.plan.Outputs, plan.Output{From: from, To: to, MakeFolder: inOutputDir})
+	p.Plan.Outputs = append(p.Plan.Outputs, plan.Output{From: from, To: to, MakeFolder: inOutputDir})
 }
 
 // inOutputDir keeps a ".." in the folder's path, since it may follow a link.
@@ -36,19 +36,19 @@ func (p *planner) publishTrace() {
 	path := p.TimeTraceFile
 	if path == "" {
 		path = "a"
-		if n := len(p.plan.Outputs); n > 0 && p.plan.Outputs[n-1].To != plan.Stdout && p.plan.Outputs[n-1].To != os.DevNull {
-			path = p.plan.Outputs[n-1].To
+		if n := len(p.Plan.Outputs); n > 0 && p.Plan.Outputs[n-1].To != plan.Stdout && p.Plan.Outputs[n-1].To != os.DevNull {
+			path = p.Plan.Outputs[n-1].To
 		}
 		path = strings.TrimSuffix(path, filepath.Ext(path)) + ".json"
 	}
-	p.plan.TimeTrace = p.unique(plan.Scratch+"trace", ".json")
-	p.publish(p.plan.TimeTrace, path)
+	p.Plan.TimeTrace = p.Scratch("trace", ".json")
+	p.publish(p.Plan.TimeTrace, path)
 }
 
-// waysTo tells a user who named an output for one format how to get that format.
-var waysTo = [...]struct {
+// outputHints tell a user who named an output for one format how to get that format.
+var outputHints = [...]struct {
 	format target.Format
-	cure   string
+	hint   string
 	// misleads is set where a runtime or an editor would go by the name. Other names matter only
 	// to a link: what tricc reads back, it knows by content.
 	misleads bool
@@ -70,25 +70,23 @@ var waysTo = [...]struct {
 }
 
 // checkName refuses an output whose name promises something else than it would hold.
-func (p *planner) checkName(output string, format target.Format) error {
-	if p.err != nil { // each refusal goes through all inputs
-		return p.err
-	}
+func (p *planner) checkName(output string, format target.Format) {
 	promised := target.FormatOf(output)
-	for _, way := range waysTo {
-		if way.format == promised && promised != format && (way.misleads || p.Mode == command.Link) {
+	for _, row := range outputHints {
+		// Each refusal goes through all inputs, so only the first is worked out.
+		if p.Err == nil && row.format == promised && promised != format && (row.misleads || p.Mode == command.Link) {
 			// To name an input is the likelier slip, and the graver.
-			guard, err := place.NewGuard(p.Dir, []plan.Output{{To: output}})
-			return cmp.Or(err, guard.Spare(p.namedFiles()...), fmt.Errorf("%s is a name for %s, but this command writes %s for %s; for %s, %s", output, promised, format, p.tc.Target, promised, way.cure))
+			guard, err := place.NewGuard(p.Plan.Dir, []plan.Output{{To: output}})
+			p.Check(cmp.Or(err, guard.Spare(p.namedFiles()...),
+				fmt.Errorf("%s is a name for %s, but this command writes %s for %s; for %s, %s", output, promised, format, p.Tools.Target, promised, row.hint)))
 		}
 	}
-	return nil
 }
 
 // namedFiles are those that the command line gives, or may give.
 func (p *planner) namedFiles() []string {
 	paths := slices.Concat(p.ResponseFiles, p.Reach.Named, p.Reach.ForcedHeaders)
-	for _, in := range p.Files {
+	for _, in := range p.request.Files {
 		if in.file != "" {
 			paths = append(paths, in.file)
 		}
@@ -99,17 +97,4 @@ func (p *planner) namedFiles() []string {
 		}
 	}
 	return paths
-}
-
-// readByTools returns the files that options for the tools name, such as a linker's script.
-func (p *planner) readByTools() []string {
-	return slices.DeleteFunc(slices.Clone(p.Reach.Named), func(path string) bool {
-		info, err := os.Stat(place.In(p.Dir, path))
-		return err != nil || !info.Mode().IsRegular()
-	})
-}
-
-// isStream reports an output that has no folder in which other files could go beside it.
-func (p *planner) isStream(output string) bool {
-	return output == plan.Stdout || output != "" && place.IsStream(place.Of(p.Dir, output))
 }

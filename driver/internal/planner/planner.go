@@ -1,24 +1,20 @@
-// Package planner turns a command and a toolchain into a plan. It starts no job and writes no file.
+// Package planner turns a command and a toolchain into a plan. It joins the code that each input's
+// front end produces to what the target's back end accepts, and so knows neither a language nor a family.
 package planner
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"slices"
-	"strconv"
-	"strings"
 
+	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// A Request is all that a plan follows from.
+// A Request is all that the plan for one target follows from.
 type Request struct {
 	*command.Command
 	Files []Input
@@ -34,165 +30,76 @@ type Request struct {
 	HeaderCopies func() (string, error)
 }
 
-// A planner builds one plan. Its first error sticks, so that the steps read as a pipeline.
+// A planner plans for one target.
 type planner struct {
-	Request
-	ctx  context.Context
-	tc   *toolchains.Toolchain
-	plan plan.Plan
-	err  error
-
-	// taken holds the paths of the intermediate files so far, and how often each was asked for.
-	taken map[string]int
-	// libraries are the target's device libraries, once they are planned.
-	libraries []string
-	// headerLists are the compiler's depfiles for the output being planned.
-	headerLists []string
-	// found are the files that the build reads, and that the command line did not name by path.
-	found    []string
-	database []byte
+	*pipeline.Builder
+	request Request
+	backend *backend.Backend
 	// artifacts wait for those of the other targets.
 	artifacts []artifact
 	// model is the IR that retargeting follows, once it is planned.
 	model string
-	// wantedOfIR are the specialisation constants that a link sets, and that no SPIR-V input has.
-	wantedOfIR []uint32
 }
 
-// check keeps the first error, and reports whether there has been none.
-func (p *planner) check(err error) bool {
-	if p.err == nil {
-		p.err = err
-	}
-	return p.err == nil
+// A Builder makes one plan for one or more targets.
+type Builder struct{ last planner }
+
+// New starts a plan. The request supplies what does not depend on a target.
+func New(ctx context.Context, r Request) *Builder {
+	return &Builder{planner{Builder: pipeline.New(ctx, r.Command, r.Dir), request: r}}
 }
 
-func (p *planner) add(job plan.Job) {
-	job.Target = p.Label
-	p.plan.Jobs = append(p.plan.Jobs, job)
+// Add plans a request for one target. If the toolchain cannot serve it, the builder stays as it was.
+func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
+	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts}
+	p.Command, p.Label, p.Tools = r.Command, r.Label, tc
+	p.Warn(r.Warnings...)
+	p.Plan.Reads = append(p.Plan.Reads, p.namedFiles()...)
+	p.Plan.Writes = append(p.Plan.Writes, r.Reach.Written...)
+	p.NoteErrata(tc.Errata)
+	if !p.checkCode(backend.Of(tc.Target.Family)) {
+		return p.Err
+	}
+	p.backend = backend.New(p.Builder)
+	if r.Mode == command.Link {
+		p.link()
+	} else {
+		p.eachInput()
+	}
+	if p.Err == nil {
+		b.last = p
+	}
+	return p.Err
 }
 
-func (p *planner) noteErrata(list errata.List) {
-	for _, e := range list {
-		if !slices.Contains(p.plan.Errata, e.ID) {
-			p.plan.Errata = append(p.plan.Errata, e.ID)
-		}
+// Plan finishes the plan.
+func (b *Builder) Plan() (*plan.Plan, error) {
+	p := &b.last
+	p.Label = ""
+	if p.artifacts != nil {
+		p.deliver()
 	}
+	p.publishTrace()
+	if p.Database != "" {
+		p.publish(p.Constant("database", ".json", p.CompileCommands), p.Database)
+	}
+	if p.Err != nil {
+		return nil, p.Err
+	}
+	all := &p.Plan
+	all.Reads, all.Writes, all.Warnings = distinct(slices.Concat(all.Reads, p.Found)), distinct(all.Writes), distinct(all.Warnings)
+	if p.Quiet {
+		all.Warnings = nil
+	}
+	return all, nil
 }
 
-// run adds the job for a stage, and returns the file that it writes.
-func (p *planner) run(stage toolchains.Stage, subject string, inputs ...string) string {
-	job := plan.Job{Stage: stage.Name, Subject: subject, Tool: stage.Tool, Inputs: slices.Concat(inputs, stage.Reads), Failure: stage.Failure, Noise: stage.Noise}
-	job.Opaque, job.UsesDir = p.Reach.Unknown, p.Reach.UsesDir
-	var output string
-	if stage.Out != "" {
-		output = p.temp(subject, stage.Name, stage.Out.Extension())
-		job.Outputs = []string{output}
-	}
-	if stage.Piped != "" && len(inputs) == 1 {
-		job.Stdin, job.Early, inputs = inputs[0], true, []string{stage.Piped}
-	}
-	job.Args = stage.Command(inputs, output)
-	p.add(job)
-	return output
-}
-
-// pass adds a job of tricc's own that writes one file, and returns its path.
-func (p *planner) pass(pass passes.Pass, subject string, to target.Format, inputs ...string) string {
-	job := passes.Job(pass, subject, inputs)
-	job.Outputs = []string{p.temp(subject, job.Stage, to.Extension())}
-	p.add(job)
-	return job.Outputs[0]
-}
-
-func (p *planner) lastJob() *plan.Job { return &p.plan.Jobs[len(p.plan.Jobs)-1] }
-
-// temp names an intermediate file after its subject and the step that writes it.
-func (p *planner) temp(subject, step, extension string) string {
-	folder := "./"
-	switch {
-	case p.SaveTemps == "":
-		folder = plan.Scratch
-	case p.SaveTemps == command.BesideOutput && !p.isStream(p.Output) && p.Offload.OutputDir == "":
-		if folder = filepath.Dir(p.Output) + "/"; !filepath.IsAbs(folder) && folder != "./" {
-			folder = "./" + folder // so that no tool takes it for an option
-		}
-	}
-	if p.Label != "" {
-		step = p.Label + "." + step
-	}
-	return p.unique(folder+shortened(stem(subject))+"."+strings.ReplaceAll(step, " ", "-"), extension)
-}
-
-func (p *planner) unique(start, extension string) string {
-	wanted := start + extension
-	path := wanted
-	for p.taken[path] > 0 {
-		p.taken[wanted]++
-		path = start + "-" + strconv.Itoa(p.taken[wanted]) + extension
-	}
-	p.taken[path] = 1
-	return path
-}
-
-// constant puts data where a job can read it.
-func (p *planner) constant(name, extension string, data []byte) string {
-	path := p.unique(plan.Scratch+shortened(name), extension)
-	p.plan.Files = append(p.plan.Files, plan.File{Path: path, Data: data})
-	return path
-}
-
-// pathOf returns where a job finds an input.
-func (p *planner) pathOf(in Input) string {
-	if in.Data != nil {
-		return p.constant(stem(in.Name), in.Format.Extension(), in.Data)
-	}
-	return in.Path
-}
-
-func stem(path string) string {
-	if path == "-" || path == "<stdin>" {
-		return "a"
-	}
-	return strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-}
-
-// shortened leaves room for a suffix in the 255 bytes of a file's name. It drops a leading "@", after
-// which clang's front end would take the name for that of a response file.
-func shortened(name string) string {
-	name = strings.TrimLeft(name, "@")
-	return strings.ToValidUTF8(name[:min(len(name), 200)], "")
-}
-
-// eachInput plans the modes that make one output from each input.
-func (p *planner) eachInput() {
-	for _, in := range p.separateInputs() {
-		switch p.Mode {
-		case command.Object, command.Assembly:
-			p.compile(in)
-		default:
-			p.scan(in)
-		}
-	}
-}
-
-// separateInputs returns the inputs that suit such a mode.
-func (p *planner) separateInputs() []Input {
-	var inputs []Input
-	for _, in := range p.Files {
-		switch {
-		case in.Library != "":
-		case in.isSource(), p.Mode <= command.Assembly && in.Format != target.Archive:
-			inputs = append(inputs, in)
-		default:
-			p.plan.Warnings = append(p.plan.Warnings, in.Name+" is unused, as nothing is linked")
-		}
-	}
-	if len(inputs) == 0 {
-		p.check(errors.New("no input file suits this mode; name a source"))
-	}
-	if len(inputs) > 1 && p.Output != "" && p.Mode != command.CheckSyntax {
-		p.check(fmt.Errorf("-o names one file, but this mode writes one for each of the %d inputs; leave -o out, or link them by leaving out -c and -S", len(inputs)))
-	}
-	return inputs
+// distinct keeps the first of each word.
+func distinct(words []string) []string {
+	seen := make(map[string]bool, len(words))
+	return slices.DeleteFunc(words, func(word string) bool {
+		wasSeen := seen[word]
+		seen[word] = true
+		return wasSeen
+	})
 }

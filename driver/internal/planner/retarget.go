@@ -5,11 +5,13 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/frontend"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/retarget"
 	"github.com/tricc/tricc/target/spirv"
-	"github.com/tricc/tricc/triples"
 )
 
 // AdoptOptions sets the command to choose device libraries that suit the inputs which are already compiled.
@@ -26,24 +28,20 @@ func (r Request) AdoptOptions(t target.Target) {
 		}
 		shared = slices.DeleteFunc(shared, func(option string) bool { return option == exact || !slices.Contains(in.buildOptions, option) })
 	}
-	if t.Family != target.SPIRV {
+	if !backend.Of(t.Family).Takes(language.KernelSPIRV) {
 		r.Assume(shared)
 	}
 }
 
 // needsRetargeting reports portable code on its way to a GPU's own target.
 func (p *planner) needsRetargeting(in Input) bool {
-	resolved, err := triples.Resolve(in.Triple)
-	if err != nil {
-		resolved.Triple, _ = triples.Parse(in.Triple)
-	}
-	from, _ := target.Resolve(target.Query{Triple: resolved.Triple})
-	return retarget.Possible(from, p.tc.Target)
+	from, _ := target.Resolve(target.Query{Triple: in.triple()})
+	return retarget.Possible(from, p.Tools.Target)
 }
 
-// needsTranslation reports compiled code that none of the target's linkers takes as it is.
-func (p *planner) needsTranslation(in Input) bool {
-	return in.Format == target.SPIRVFile && p.tc.Target.Family != target.SPIRV || p.needsRetargeting(in)
+// linksAsSPIRV reports an input whose code is SPIR-V, and is linked as it is.
+func (p *planner) linksAsSPIRV(in Input) bool {
+	return in.code() != language.LLVM && p.backend.Takes(in.code())
 }
 
 // importIR returns compiled code as IR for the target.
@@ -52,31 +50,17 @@ func (p *planner) importIR(in Input) string {
 	if in.Format == target.SPIRVFile {
 		// The libraries' setting will not do: it is also on for any other compiled input.
 		exact := slices.Contains(p.BackEnd, spirv.ExactDivision.Words()[0])
-		ir = p.pass(&passes.ReadSPIRV{LLVM: p.tc.Compiler.Major, ExactDivision: exact}, in.Name, target.IR, p.specialized(in))
+		ir = p.RunPass(&passes.ReadSPIRV{LLVM: p.Tools.Compiler.Major, ExactDivision: exact}, in.Name, target.IR, p.specialized(in))
 	} else {
-		ir = p.merge(target.IR, in.Name, p.pathOf(in))
+		ir = p.Run(p.LLVMLink(target.IR), in.Name, p.PathOf(in.File))
 	}
 	if !p.needsRetargeting(in) {
 		return ir
 	}
-	return p.pass(&passes.Retarget{Target: p.tc.Target}, in.Name, target.IR, ir, p.compileModel())
-}
-
-// compileModel has the compiler show how it would have compiled a source in the input's place.
-func (p *planner) compileModel() string {
-	if p.model != "" {
-		return p.model
+	if p.model == "" {
+		p.model = frontend.Model(p.Builder, p.isRelocatable())
 	}
-	const name, standard = "model", "CL2.0"
-	source := p.source(Input{Format: target.OpenCLC}, false)
-	source.Standard, source.Flags = standard, slices.Concat(p.BackEnd, []string{"-cl-std=" + standard, "-w", "-g0"})
-	stage, err := p.tc.Compile(source)
-	p.check(err)
-	p.model = p.run(stage, name, "-")
-	job := p.lastJob()
-	job.Stdin = p.constant(name, target.OpenCLC.Extension(), []byte(retarget.ModelSource))
-	job.Inputs, job.Reusable = []string{job.Stdin}, job.Opaque == ""
-	return p.model
+	return p.RunPass(&passes.Retarget{Target: p.Tools.Target}, in.Name, target.IR, ir, p.model)
 }
 
 // specialized returns where a job finds an input, with those of the --spec-const values that SPIR-V has a place for.
@@ -84,19 +68,19 @@ func (p *planner) specialized(in Input) string {
 	values := maps.Clone(p.SpecConstants)
 	maps.DeleteFunc(values, func(id uint32, _ string) bool { return !slices.Contains(in.specConstants, id) })
 	if len(values) == 0 {
-		return p.pathOf(in)
+		return p.PathOf(in.File)
 	}
-	return p.pass(&passes.Specialize{Values: values}, in.Name, target.SPIRVFile, p.pathOf(in))
+	return p.RunPass(&passes.Specialize{Values: values}, in.Name, target.SPIRVFile, p.PathOf(in.File))
 }
 
 // requireConstants sees to it that each --spec-const of a link sets something.
-func (p *planner) requireConstants(units []Input) {
+func (p *planner) requireConstants(inputs []Input) {
 	for _, id := range slices.Sorted(maps.Keys(p.SpecConstants)) {
-		if !slices.ContainsFunc(units, func(in Input) bool { return slices.Contains(in.specConstants, id) }) {
-			p.wantedOfIR = append(p.wantedOfIR, id)
+		if !slices.ContainsFunc(inputs, func(in Input) bool { return slices.Contains(in.specConstants, id) }) {
+			p.backend.RequiredConstants = append(p.backend.RequiredConstants, id)
 		}
 	}
-	if len(p.wantedOfIR) > 0 && !slices.ContainsFunc(units, func(in Input) bool { return in.Format != target.SPIRVFile }) {
-		p.check(fmt.Errorf("no input has specialisation constant %d; `tricc inspect` lists those of a module", p.wantedOfIR[0]))
+	if len(p.backend.RequiredConstants) > 0 && !slices.ContainsFunc(inputs, func(in Input) bool { return in.Format != target.SPIRVFile }) {
+		p.Check(fmt.Errorf("no input has specialisation constant %d; `tricc inspect` lists those of a module", p.backend.RequiredConstants[0]))
 	}
 }

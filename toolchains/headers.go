@@ -90,12 +90,19 @@ func globIn(folder, pattern string) []string {
 	return paths
 }
 
-// hostArgs have clang find the host's own headers.
-func (t *Toolchain) hostArgs() []string {
+// HeaderFolders lists the folders that the compiler may search for headers without being told to.
+func (t *Toolchain) HeaderFolders() []string {
+	c := t.Compiler
+	// Clang 19 looks in the second.
+	return []string{filepath.Join(c.ResourceDir, "include"), filepath.Join(c.InstalledDir, "..", "include", t.Target.Triple.String())}
+}
+
+// HostArgs have clang find the host's own headers.
+func (t *Toolchain) HostArgs() []string {
 	if t.machine.Sysroot == "" {
-		return t.plainArgs()
+		return t.BaseArgs()
 	}
-	return append(t.plainArgs(), "--sysroot="+t.machine.Sysroot)
+	return append(t.BaseArgs(), "--sysroot="+t.machine.Sysroot)
 }
 
 // HostHeaderFolders lists the folders that the compiler searches for CUDA and HIP without being told to.
@@ -106,7 +113,7 @@ func (t *Toolchain) HostHeaderFolders(ctx context.Context) ([]string, error) {
 		releases = append(releases, globIn(prefix, "lib/gcc/*/*")...)
 		releases = append(releases, globIn(prefix, "include/c++/*")...)
 	}
-	answer, err := t.machine.Ask(ctx, t.Compiler.Path, append(t.hostArgs(), "-DGCC="+strings.Join(releases, ":"), "-x", "c++", "-fsyntax-only", "-v", os.DevNull)...)
+	answer, err := t.machine.Ask(ctx, t.Compiler.Path, append(t.HostArgs(), "-DGCC="+strings.Join(releases, ":"), "-x", "c++", "-fsyntax-only", "-v", os.DevNull)...)
 	if err != nil {
 		return nil, fmt.Errorf("%s cannot list the host's headers: %w", t.Compiler, err)
 	}

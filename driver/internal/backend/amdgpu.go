@@ -1,0 +1,85 @@
+package backend
+
+import (
+	"os"
+	"slices"
+	"strconv"
+
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/toolchains"
+	"github.com/tricc/tricc/triples"
+)
+
+var amdgpu = Family{
+	Accepts: []language.Code{language.LLVM},
+	Object:  target.Bitcode, Assembly: target.Assembly,
+	Compatible: func(own target.Target, theirs triples.Triple) bool {
+		return sameArch(own, theirs) && theirs.OS == own.Triple.OS
+	},
+	Configure: configureAMDGPU,
+	Lower:     lowerAMDGPU,
+}
+
+func lowerAMDGPU(b *Backend, m Module) string {
+	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
+
+	flags := b.BackEnd
+	if !b.Optimise && b.Tools.Errata.Has(errata.SpillInLoop) {
+		flags = slices.Concat(flags, []string{"-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"})
+	}
+	// Mesa's loader is its own linker, and ld.lld does not know the relocations that it wants.
+	format := m.To
+	if m.To == target.CodeObject && b.Tools.Target.Triple.OS != triples.Mesa3D {
+		format = target.Object
+	}
+	// This pass is the last to optimise IR. The structurizer and instruction selection follow.
+	stop, fix, resume := b.splitCodegen(m, "amdgpu-unify-divergent-exit-nodes", flags, format)
+	// Only the code generator knows what a kernel reaches, and what it has moved to local memory itself.
+	resume.Hint = plan.Hint{
+		Symptoms: []string{"local memory (", "local memory limit exceeded"},
+		Text:     "that limit is the processor's, for a whole work-group; make the local arrays smaller, or keep some in a buffer",
+	}
+	code := b.runAll(m, stop, fix, resume)
+	// The linker would name an undefined symbol too, but not the kernel that needs it.
+	b.verify(m, code, format)
+	if format == m.To {
+		return code
+	}
+
+	link := b.Tool("link code object", toolchains.LLD, m.To, append([]string{"-shared"}, b.Linker...)...)
+	// ld.lld has no name for its standard input, but Linux has one.
+	if _, err := os.Stat("/proc/self/fd"); err == nil {
+		link.Piped = "/proc/self/fd/0"
+	}
+	code = b.Run(link, m.Subject, code)
+	b.verify(m, code, m.To)
+	return code
+}
+
+func configureAMDGPU(b *Backend) pipeline.ClangFlags {
+	t, version, waveSize := b.Tools.Target, strconv.Itoa(b.Tools.CodeObjectVersion()), b.Tools.WaveSize()
+	flags := pipeline.ClangFlags{
+		Processor:    []string{"-mcpu=" + t.TargetID()},
+		Target:       []string{"-mcode-object-version=" + version, "-nogpulib"},
+		Supplement:   []string{"-DTRICC_CODE_OBJECT_VERSION=" + version, "-DTRICC_WAVE_SIZE=" + strconv.Itoa(waveSize)},
+		Freestanding: []string{},
+		// Clang must know a kernel, to pass its structs.
+		KernelAttribute: "amdgpu_kernel",
+	}
+	if waveSize != t.Processor.WaveSize {
+		flags.Target = append(flags.Target, "-mwavefrontsize64")
+	}
+	// The libraries decide the version, and only they depend on it.
+	if b.Toolchain.CodeObjectVersion == 0 {
+		flags.Relocatable = []string{"-Xclang", "-mcode-object-version=none"}
+	}
+	if t.Triple.OS == triples.AMDHSA {
+		// Clang wraps <new> and <complex> for device code only if it knows of a release after 3.5.
+		flags.OffloadLanguage, flags.Offload = "hip", []string{"--no-gpu-bundle-output", "--hip-version=5.0"}
+	}
+	return flags
+}

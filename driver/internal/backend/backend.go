@@ -1,0 +1,79 @@
+// Package backend plans the way from a program's code to an artifact. Each family of targets has a
+// file that shows its whole pipeline, and a place in [Of].
+package backend
+
+import (
+	"slices"
+
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/triples"
+)
+
+// A Family is the back end for one family of targets.
+type Family struct {
+	// Accepts lists the forms of code that it takes as they are.
+	Accepts []language.Code
+	// Object and Assembly are what -c and -S write. An object of bitcode is not yet optimised.
+	Object, Assembly target.Format
+	// Compatible reports whether code for a triple has the target's address spaces and conventions.
+	Compatible func(own target.Target, theirs triples.Triple) bool
+
+	// Configure refuses the options that do not suit the target, and returns those for clang.
+	Configure func(*Backend) pipeline.ClangFlags
+	// Lower plans the way from LLVM IR, and Finish that from linked SPIR-V. Each returns the last file.
+	Lower, Finish func(*Backend, Module) string
+}
+
+// Of returns a family's back end.
+func Of(family target.Family) *Family {
+	switch family {
+	case target.AMDGPU:
+		return &amdgpu
+	case target.NVPTX:
+		return &nvptx
+	case target.SPIR:
+		return &spir
+	case target.Vulkan:
+		return &vulkan
+	}
+	return &openCLSPIRV
+}
+
+// Takes reports whether a form of code is among Accepts.
+func (f *Family) Takes(code language.Code) bool { return slices.Contains(f.Accepts, code) }
+
+// A Backend plans for one target.
+type Backend struct {
+	*pipeline.Builder
+	*Family
+	// RequiredConstants are the specialisation constants that the command sets, and that only IR can have.
+	RequiredConstants []uint32
+	// libraries are the target's device libraries, once they are planned.
+	libraries []string
+}
+
+// New sets up a builder for the target of its toolchain.
+func New(b *pipeline.Builder) *Backend {
+	backend := &Backend{Builder: b, Family: Of(b.Tools.Target.Family)}
+	b.Clang = backend.Configure(backend)
+	return backend
+}
+
+// A Module is code on its way to an output.
+type Module struct {
+	Path string
+	// Subject names it in messages.
+	Subject string
+	To      target.Format
+	// Whole is set for a finished program, which is held to having kernels and needing nothing.
+	Whole bool
+
+	// prepared is its IR before any library joined it, if it has been IR.
+	prepared string
+	// libraries are those that clang must link.
+	libraries []string
+}
+
+func sameArch(own target.Target, theirs triples.Triple) bool { return theirs.Arch == own.Triple.Arch }

@@ -1,0 +1,48 @@
+package backend
+
+import (
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/toolchains"
+	"github.com/tricc/tricc/triples"
+)
+
+// A Validation says how spirv-val judges a module.
+type Validation struct {
+	// Vulkan is the release whose rules apply, or zero for those of SPIR-V alone.
+	Vulkan triples.Version
+	// Foreign is set unless tricc wrote all the code, which then raises no false alarm.
+	Foreign bool
+	Failure string
+}
+
+// Validate plans a run of spirv-val, where that is installed.
+func Validate(b *pipeline.Builder, subject, module string, v Validation) {
+	if !b.Has(toolchains.SPIRVVal) {
+		return
+	}
+	step := b.Tool("validate", toolchains.SPIRVVal, "")
+	step.Failure, step.Piped = v.Failure, "-"
+	if v.Vulkan != (triples.Version{}) {
+		// A source must ask for these layouts, and a device feature permits them.
+		step.Args = []string{"--target-env", toolchains.VulkanEnvironment(v.Vulkan), "--scalar-block-layout", "--workgroup-scalar-block-layout"}
+		step.Piped = ""
+	}
+	faults := b.Tools.ErrataOf(map[errata.Tool]int{errata.SPIRVVal: step.Tool.Major()})
+	b.NoteErrata(faults)
+	if v.Foreign && faults.Has(errata.ValidatorPrintf) {
+		// A failure must still stop what reads the module itself.
+		step.Inputs, module = []string{module}, b.RunPass(&passes.MaskPrintf{}, subject, target.SPIRVFile, module)
+	}
+	b.Run(step, subject, module)
+}
+
+// disassembled returns a module of SPIR-V as text, if that is wanted.
+func (b *Backend) disassembled(m Module) string {
+	if m.To != target.Assembly {
+		return m.Path
+	}
+	return b.RunPass(&passes.Disassemble{}, m.Subject, m.To, m.Path)
+}

@@ -1,0 +1,112 @@
+package backend
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/toolchains"
+)
+
+// prepareOptions are those that every family has.
+func (b *Backend) prepareOptions(m Module) *passes.Prepare {
+	tc := b.Tools
+	return &passes.Prepare{
+		Target: tc.Target, Whole: m.Whole, Lower: true, Extensions: tc.Extensions(),
+		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
+		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
+	}
+}
+
+// prepare keeps what the kernels reach, and lowers what the target lacks. Any reports are the job's further outputs.
+func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) Module {
+	step := pipeline.Pass(options, target.IR)
+	step.Inputs, step.Outputs = b.deviceLibraries(), reports
+	m.Path = b.Run(step, m.Subject, m.Path)
+	m.prepared = m.Path
+	return m
+}
+
+// clang returns a step in which one process links a module's libraries, optimises and generates code.
+func (b *Backend) clang(stage string, m Module, flags []string, out target.Format, action ...string) pipeline.Step {
+	// The front end has already judged the options.
+	args := slices.Concat(b.TargetArgs(), b.Tools.Errata.BackEnd(), []string{"-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option"})
+	for _, library := range m.libraries {
+		args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
+	}
+	step := b.Tool(stage, toolchains.Clang, out, slices.Concat(args, flags, action, []string{"-x", "ir"})...)
+	// Libraries spell the triple in their own ways.
+	step.Inputs, step.Piped, step.Noise = m.libraries, "-", "warning: Linking two modules of different "
+	return step
+}
+
+// RunOptimiser plans the way to optimised IR or bitcode.
+func (b *Backend) RunOptimiser(m Module, to target.Format) string {
+	return b.Run(b.clang("optimise", m, b.BackEnd, to, stopAt(to), "-emit-llvm"), m.Subject, m.Path)
+}
+
+// stopAt returns the option for text or for binary output.
+func stopAt(format target.Format) string {
+	if format == target.IR || format == target.Assembly || format == target.PTX {
+		return "-S"
+	}
+	return "-c"
+}
+
+// splitCodegen generates code in two runs of clang. The first stops after a pass of the code generator,
+// tricc works around the faults of those that follow, and the second goes on from there.
+func (b *Backend) splitCodegen(m Module, after string, flags []string, out target.Format) (stop, fix, resume pipeline.Step) {
+	// A library's function would otherwise be printed with two values of one name.
+	stop = b.clang("optimise", m, flags, target.MachineIR, "-fno-discard-value-names", "-mllvm", "-stop-after="+after, "-S")
+	fix = pipeline.Pass(&passes.Resume{Target: b.Tools.Target, Errata: b.Tools.Errata.Passes(), Optimised: b.Optimise}, target.IR)
+	resume = b.clang("generate code", Module{}, withoutLinking(flags), out, "-Xclang", "-disable-llvm-passes", "-mllvm", "-start-after="+after, stopAt(out))
+	return stop, fix, resume
+}
+
+// runAll has each step read what the one before it wrote, and returns the last file.
+func (b *Backend) runAll(m Module, steps ...pipeline.Step) string {
+	for _, step := range steps {
+		m.Path = b.Run(step, m.Subject, m.Path)
+	}
+	return m.Path
+}
+
+func linksBitcode(flag string) bool {
+	return strings.Contains(flag, "link-builtin-bitcode") || strings.Contains(flag, "link-bitcode")
+}
+
+// withoutLinking drops the user's options that link bitcode, each with its file.
+func withoutLinking(flags []string) []string {
+	links := func(flag string) bool { return flag == "-mlink-builtin-bitcode" || flag == "-mlink-bitcode-file" }
+	flags = slices.Clone(flags)
+	for i := slices.IndexFunc(flags, links); i > 0; i = slices.IndexFunc(flags, links) {
+		flags = slices.Delete(flags, i-1, min(i+3, len(flags))) // an -Xclang stands before each of the two
+	}
+	return flags
+}
+
+// verify checks a whole program's kernels and symbols.
+func (b *Backend) verify(m Module, path string, format target.Format) {
+	if m.Whole {
+		b.checkSymbols(m, path, format, "; if it is a built-in function, the device libraries lack it (`tricc libs` lists them)")
+	}
+}
+
+// checkSymbols ends the message for an undefined symbol with a hint.
+func (b *Backend) checkSymbols(m Module, path string, format target.Format, hint string) {
+	if b.NoVerify {
+		return
+	}
+	if b.Toolchain.NoLibraries {
+		hint = ", or leave out -nogpulib"
+	}
+	pass := &passes.Verify{Format: format, Partial: !m.Whole, Cure: passes.DefineIt + hint}
+	pass.NewestSPIRV, _ = b.Tools.Target.Triple.SPIRVVersion()
+	inputs := []string{path}
+	if m.prepared != "" {
+		inputs = append(inputs, m.prepared)
+	}
+	b.RunPass(pass, m.Subject, "", inputs...)
+}

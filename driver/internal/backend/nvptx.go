@@ -1,0 +1,126 @@
+package backend
+
+import (
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/ptx"
+	"github.com/tricc/tricc/toolchains"
+	"github.com/tricc/tricc/triples"
+)
+
+var nvptx = Family{
+	Accepts: []language.Code{language.LLVM},
+	Object:  target.Bitcode, Assembly: target.PTX,
+	Compatible: sameArch,
+	Configure:  configureNVPTX,
+	Lower:      lowerNVPTX,
+}
+
+func lowerNVPTX(b *Backend, m Module) string {
+	// A plan is made before any source is read, so these tell later jobs what only the IR shows.
+	needs, features, pause := b.Temp(m.Subject, "needs", ".json"), b.Temp(m.Subject, "features", ".txt"), b.Temp(m.Subject, "pause", ".txt")
+	m = b.withLibraries(b.prepare(m, b.prepareOptions(m), needs, features, pause))
+
+	flags := b.BackEnd
+	if !b.Optimise && b.Tools.Errata.Has(errata.UnoptimisedKernel) {
+		flags = slices.Concat(flags, []string{"-O1"})
+	}
+	// The plan has both ways to generate code, and few modules need the longer. Only the expansion
+	// of large copies comes between this pass and instruction selection.
+	stop, fix, resume := b.splitCodegen(m, "safe-stack", flags, target.PTX)
+	direct := b.clang("generate code", m, flags, target.PTX, "-S")
+	resume.Stage = "select instructions"
+	stop.Features, resume.Features, direct.Features = features, features, features
+	stop.If, fix.If, resume.If = pause, pause, pause
+	direct.Unless = b.runAll(m, stop, fix, resume)
+	code := b.runAll(m, direct)
+
+	finish := pipeline.Pass(&passes.FinishPTX{Target: b.Tools.Target, Unchecked: b.NoVerify, Errata: b.Tools.Errata.Passes()}, target.PTX)
+	if b.canCheckInlineAssembly(m) {
+		finish.Outputs = []string{b.Temp(m.Subject, "inline assembly", target.PTX.Extension())}
+	}
+	code = b.Run(finish, m.Subject, code, needs)
+	if finish.Outputs != nil {
+		b.checkInlineAssembly(m, finish.Outputs[0])
+	}
+	// Ptxas would name an undefined symbol too, but not the kernel that needs it.
+	b.verify(m, code, target.PTX)
+	if m.To != target.Cubin {
+		return code
+	}
+
+	assemble := b.ptxas("assemble", target.Cubin)
+	if !b.Optimise {
+		assemble.Args = append(assemble.Args, "-O0")
+	}
+	// It says this of a variable that is declared before its definition, as one in a cycle must be.
+	assemble.Args, assemble.Noise = append(assemble.Args, b.Ptxas...), "ptxas warning : Unresolved extern variable"
+	code = b.Run(assemble, m.Subject, b.RunPass(&passes.FixFileTimes{}, m.Subject, target.PTX, code))
+	b.verify(m, code, target.Cubin)
+	return code
+}
+
+func (b *Backend) ptxas(stage string, out target.Format) pipeline.Step {
+	return b.Tool(stage, toolchains.Ptxas, out, "-arch="+b.Tools.Target.Processor.Name)
+}
+
+func (b *Backend) canCheckInlineAssembly(m Module) bool {
+	// Current releases of ptxas take no 32-bit code, and no constant argument of NVIDIA's OpenCL in a part.
+	t := b.Tools.Target
+	return m.To != target.Cubin && !b.NoVerify && t.PointerBits == 64 && (m.Whole || t.Triple.OS != triples.NVCL) && b.Has(toolchains.Ptxas)
+}
+
+// checkInlineAssembly has ptxas see a file that is empty unless the module has the user's assembly. As a
+// check it has no output, and so stays here when the other jobs go to a worker without ptxas.
+func (b *Backend) checkInlineAssembly(m Module, path string) {
+	check := b.ptxas("check assembly", "")
+	check.Args = append(check.Args, "-O0", "--disable-warnings")
+	if !m.Whole {
+		check.Args = append(check.Args, "--compile-only")
+	}
+	check.Trailing, check.If = []string{"-o", b.Scratch("judged", target.Cubin.Extension())}, path
+	check.Failure = "its inline assembly does not assemble for " + b.Tools.Target.Processor.Name +
+		"; correct it, or name a later processor, or a later version of PTX as in --cuda-feature=+ptx87 (-save-temps keeps the PTX)"
+	check.Excuses = []string{"Unsupported .version", "is not defined for option 'gpu-name'"}
+	b.Run(check, m.Subject, path)
+}
+
+// newestPTX is the last version that the built-in functions of each release of clang know. Any later release knows the last row's.
+var newestPTX = [...]struct{ llvm, major, minor int }{
+	{15, 7, 5}, {16, 7, 8}, {17, 8, 1}, {18, 8, 3}, {19, 8, 5}, {20, 8, 7}, {22, 9, 0}, {23, 9, 2},
+}
+
+func configureNVPTX(b *Backend) pipeline.ClangFlags {
+	t := b.Tools.Target
+	version := func(v triples.Version) []string {
+		return []string{"-Xclang", "-target-feature", "-Xclang", "+" + ptx.Feature(v)}
+	}
+	// A driver refuses PTX newer than itself, and a toolkit that clang finds by itself would raise the version.
+	oldest := slices.MaxFunc([]triples.Version{t.Processor.OldestPTX(), b.Toolchain.PTXVersion}, triples.Version.Compare)
+	flags := pipeline.ClangFlags{
+		Processor:    []string{"-march=" + t.Processor.Name},
+		Target:       append(version(oldest), "--cuda-path="+os.DevNull),
+		Freestanding: []string{},
+	}
+	// A source may use the built-in functions of any version. The code generator gets only what those in use need.
+	for _, row := range newestPTX {
+		if row.llvm <= b.Tools.Compiler.Major {
+			flags.Source = version(triples.Version{Major: row.major, Minor: row.minor})
+		}
+	}
+	if t.Triple.OS == triples.NVCL {
+		flags.Supplement = []string{"-DTRICC_NVCL"}
+	}
+	if t.Triple.Arch == triples.NVPTX64 && t.Triple.OS == triples.CUDA {
+		letter := strings.TrimLeft(t.Processor.Name, "sm_0123456789") // of sm_90a or sm_100f
+		flags.OffloadLanguage, flags.Offload = "cuda", []string{"-nogpulib", "-D__TRICC_SM_SUFFIX_" + letter}
+	}
+	return flags
+}

@@ -1,0 +1,120 @@
+package frontend
+
+import (
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/toolchains"
+)
+
+// A dialect is how clang is made to read one language.
+type dialect struct {
+	name string // as in clang's -x
+	// args go before the user's own, and reads are the intermediate files that they name.
+	args, reads []string
+	// folders and forced are as in [plan.Headers], less the shipped ones.
+	folders, forced []string
+	// hint is for a source that wants more than the shipped headers have.
+	hint plan.Hint
+}
+
+func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
+	step := clangStep(b, action, s, d, b.FlagsFor(s.Format))
+	record(b, step, s)
+	step.Args = append(step.Args, refuseHostProgram(b, s)...)
+	listHeaders(b, &step, s, d)
+	if b.Dependencies.Wanted {
+		b.Rules = append(b.Rules, step.Headers.Rule)
+	}
+	written := read(b, step, s)
+	if action == Compile && language.Of(s.Format).IsCFamily() {
+		return b.RunPass(&passes.Normalize{Target: b.Tools.Target, Language: s.Format}, s.Name, target.IR, written)
+	}
+	return written
+}
+
+func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags []string) pipeline.Step {
+	var step pipeline.Step
+	switch {
+	case action == Compile:
+		step = b.Tool("compile", toolchains.Clang, target.IR, compileArgs(b, s)...)
+	case action == CheckSyntax:
+		step = b.Tool("check syntax", toolchains.Clang, "", "-fsyntax-only")
+	case b.Mode == command.ListDependencies:
+		step = b.Tool("preprocess", toolchains.Clang, "", "-E")
+	default:
+		step = b.Tool("preprocess", toolchains.Clang, s.Format, "-E")
+	}
+	step.Args = slices.Concat(d.args, language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd(), flags, step.Args, []string{"-x", d.name})
+	step.Inputs, step.Hint = d.reads, d.hint
+	return step
+}
+
+// compileArgs optimise nothing yet: that is cheaper once the unused functions are gone, and better
+// once the files are linked.
+func compileArgs(b *pipeline.Builder, s Source) []string {
+	args := []string{"-Xclang", "-disable-llvm-passes", "-emit-llvm", "-S"}
+	if l := language.Of(s.Format); !b.Optimise && (l.FrontEnd == language.OpenCL || !l.IsCXX) {
+		// At -O0 clang drops the body of a plain "inline" function, as C99 allows and no OpenCL
+		// runtime does. With the passes off, these options give the same code and keep the body.
+		args = append(args, "-O1", "-fno-inline", "-U__OPTIMIZE__", "-fno-strict-aliasing", "-Xclang", "-disable-lifetime-markers")
+	}
+	if s.Relocatable {
+		args = append(args, b.Clang.Relocatable...)
+	}
+	return append(args, b.Clang.Compile...)
+}
+
+// listHeaders has a step report the headers that it reads, for the user's depfile and for the cache.
+func listHeaders(b *pipeline.Builder, step *pipeline.Step, s Source, d dialect) {
+	wish := b.Dependencies
+	if !wish.Wanted && b.Reach.MayListHeaders { // clang writes only one list
+		return
+	}
+	name := pipeline.Stem(s.Name) + ".headers"
+	headers := &plan.Headers{
+		Folders: slices.Concat(b.Reach.HeaderFolders, b.Tools.HeaderFolders(), d.folders),
+		Forced:  slices.Concat(b.Reach.ForcedHeaders, d.forced),
+		Rule:    b.Scratch(name, ".d"),
+	}
+	option := "-M"
+	if wish.SkipSystem {
+		// Only clang knows which headers are the system's, so the rule must be its own.
+		option, headers.Graph = "-MM", b.Scratch(name, ".dot")
+		step.Args = append(step.Args, "-Xclang", "-dependency-dot", "-Xclang", headers.Graph)
+	}
+	if b.Mode != command.ListDependencies {
+		option += "D"
+	}
+	if wish.AllowMissing {
+		step.Args = append(step.Args, "-MG")
+	}
+	file := []string{"-MF", headers.Rule}
+	if language.Of(s.Format).FrontEnd == language.Offload {
+		// For AMD, clang 22 leaves the rule to the host's side, which is not compiled.
+		file = []string{"-Xclang", "-dependency-file", "-Xclang", headers.Rule}
+	}
+	step.Args, step.Headers = slices.Concat(step.Args, []string{option, "-MT", "headers"}, file), headers
+}
+
+// refuseHostProgram sees the wish for one in a source with a main function and an output with a program's
+// name. With any other name, the host's part of the source is just left out. Only the preprocessor knows
+// whether what looks like that function is code, so it returns a macro that has the preprocessor refuse.
+func refuseHostProgram(b *pipeline.Builder, s Source) []string {
+	isProgram := b.Mode == command.Link && b.Output != "" && slices.Contains([]string{"", ".out", ".exe"}, filepath.Ext(b.Output))
+	if !isProgram || b.Offload.Packs() || !language.Of(s.Format).IsCFamily() || b.IsStream(b.Output) ||
+		!regexp.MustCompile(`\bint\s+main\s*\(`).Match(s.Text) {
+		return nil
+	}
+	message := fmt.Sprintf("there is a main function, and the output has a name for a program, but %s; for just the kernels, end its name in %s",
+		command.OnlyDeviceCode, b.Tools.Target.Family.Artifacts()[0].Extension())
+	return []string{fmt.Sprintf(`-Dmain(...)=_Pragma("GCC error \"%s\"") main(__VA_ARGS__)`, message), "-fmacro-backtrace-limit=1"}
+}

@@ -1,0 +1,31 @@
+package frontend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target/errata"
+)
+
+func freestanding(b *pipeline.Builder, s Source) dialect {
+	if b.Clang.Freestanding == nil {
+		b.Check(fmt.Errorf("%s cannot be compiled for %s; use --target=spirv64, amdgcn or nvptx64", s.Format, b.Tools.Target))
+	}
+	d := dialect{
+		name: language.Of(s.Format).Name,
+		args: slices.Concat(b.TargetArgs(), []string{"-nostdlibinc", "-ffreestanding", "-Xclang", "-fconvergent-functions"}, b.Clang.Freestanding),
+		hint: plan.Hint{Symptoms: []string{"' file not found"}, Text: "C and C++ are freestanding, and do not have the host's headers"},
+	}
+	if b.Tools.Errata.Has(errata.DeviceKernel) {
+		// A pass finds the annotation.
+		d.args = append(d.args, strings.TrimSuffix(`-Ddevice_kernel=annotate("device_kernel"),`+b.Clang.KernelAttribute, ","))
+	}
+	d.shipHeaders(b)
+	d.args = append(d.args, "-idirafter", headers.Freestanding)
+	return d
+}

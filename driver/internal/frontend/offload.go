@@ -1,0 +1,74 @@
+package frontend
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+)
+
+// offload compiles the device side of CUDA or HIP. Clang is put in the mode of the GPU's vendor and
+// told of no SDK, so the headers alone make the language. Its own target is the host, whose sizes
+// and layouts device code shares.
+func offload(b *pipeline.Builder, s Source) dialect {
+	if b.Clang.OffloadLanguage == "" {
+		b.Check(fmt.Errorf("%s cannot be compiled for %s, only for nvptx64-nvidia-cuda and amdgcn-amd-amdhsa; name a processor, as in -march=sm_80 or -mcpu=gfx90a", s.Format, b.Tools.Target))
+		return dialect{}
+	}
+	host, err := b.Tools.HostHeaderFolders(b.Context)
+	b.Check(err)
+	d := dialect{name: b.Clang.OffloadLanguage, folders: host}
+	d.args = slices.Concat(b.Tools.HostArgs(), b.Clang.Target, b.Clang.Offload, []string{
+		"--offload-arch=" + b.Tools.Target.TargetID(), "--cuda-device-only", "-nogpuinc",
+		// The id is a hash of the command line, and would be in the names of symbols.
+		"-fuse-cuid=none",
+		"-D__TRICC_WAVE_SIZE__=" + strconv.Itoa(b.Tools.WaveSize()),
+	})
+	d.shipHeaders(b)
+
+	switch sdk, err := b.Tools.SDKHeaderFolders(s.Format); {
+	case b.DeviceHeaders == command.NoHeaders:
+	case b.DeviceHeaders != command.PreludeHeaders && err == nil:
+		d.addSDK(s.Format, sdk)
+	case b.DeviceHeaders == command.SDKHeaders:
+		b.Check(fmt.Errorf("--device-headers=sdk: %w", err))
+	default:
+		d.addPrelude(s.Format)
+	}
+	return d
+}
+
+func (d *dialect) addPrelude(language target.Format) {
+	standIns := headers.ForCUDA
+	if language == target.HIP {
+		standIns, d.args = headers.ForHIP, append(d.args, "-D__TRICC_HIP__")
+	}
+	d.args = append(d.args, "-isystem", standIns, "-include", headers.Prelude)
+	d.hint = plan.Hint{
+		Symptoms: []string{"' file not found", "undeclared identifier", "unknown type name", "no member named"},
+		Text:     "tricc's prelude stood in for the SDK's headers, and has only their common parts; --device-headers=sdk uses the SDK, or says why it cannot",
+	}
+}
+
+func (d *dialect) addSDK(language target.Format, folders []string) {
+	if language == target.HIP {
+		d.args = append(d.args, "-isystem", headers.OverHIP)
+	}
+	for _, folder := range folders {
+		// To name /usr/include would put it before the C++ library, whose #include_next then fails.
+		if !slices.ContainsFunc(d.folders, func(searched string) bool { return filepath.Clean(searched) == folder }) {
+			d.args, d.folders = append(d.args, "-isystem", folder), append(d.folders, folder)
+		}
+	}
+	first := headers.HIPSDK
+	if language == target.CUDA {
+		first, d.args = headers.CUDASDK, append(d.args, "-idirafter", headers.Fallback)
+	}
+	d.args = append(d.args, "-include", first)
+}

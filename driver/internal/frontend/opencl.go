@@ -1,0 +1,69 @@
+package frontend
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/retarget"
+)
+
+// openCL needs the value of -cl-std=, if any, and the user's options.
+func openCL(b *pipeline.Builder, s Source, standard string, flags []string) dialect {
+	// Clang reads this header before each source, and searches for it as for any other.
+	d := dialect{name: "cl", forced: []string{"opencl-c-base.h"}}
+	version, standard := 120, strings.ToUpper(standard) // that of a device which takes the language
+	if language.Of(s.Format).IsCXX || strings.HasPrefix(standard, "CLC++") {
+		d.name, version = "clcpp", 200
+	}
+	switch standard {
+	case "CL2.0":
+		version = 200
+	case "CL3.0", "CLC++2021":
+		version = 300
+	}
+	d.args = slices.Concat(b.TargetArgs(), []string{"-nostdlibinc"}, runtimeMacros(b, version, flags))
+	// C99 rules drop even more bodies (those marked noinline), but only they let several files
+	// share a header of inline functions.
+	if d.name == "cl" && s.Alone {
+		d.args = append(d.args, "-fgnu89-inline")
+	}
+	return d
+}
+
+// runtimeMacros makes the predefined macros those of a runtime for this target, which clang's are not.
+func runtimeMacros(b *pipeline.Builder, version int, flags []string) []string {
+	extensions := b.Tools.Extensions()
+	args := []string{"-Xclang", strings.Join(append([]string{"-cl-ext=-all"}, extensions...), ",+")}
+	// Builds that were written for plain clang define these themselves, and must not be warned of it.
+	define := func(name string, value int) {
+		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(strings.TrimPrefix(flag, "-D"), name+"=") }) {
+			args = append(args, "-D"+name+"="+strconv.Itoa(value))
+		}
+	}
+	define("__OPENCL_VERSION__", version)
+	if slices.Contains(extensions, "__opencl_c_images") {
+		define("__IMAGE_SUPPORT__", 1)
+	}
+	for _, extension := range extensions {
+		inHeader := strings.HasPrefix(extension, "__opencl_c_") && version >= 300 || strings.HasPrefix(extension, "cl_khr_subgroup_") && version >= 200
+		if inHeader && b.Tools.Errata.Has(errata.FeatureMacros) {
+			define(extension, 1)
+		}
+	}
+	return args
+}
+
+// Model has the compiler show how it would have compiled a source in the place of portable code.
+func Model(b *pipeline.Builder, relocatable bool) string {
+	const name, standard = "model", "CL2.0"
+	s := Source{File: pipeline.File{Format: target.OpenCLC}, Relocatable: relocatable}
+	flags := slices.Concat(b.BackEnd, []string{"-cl-std=" + standard, "-w", "-g0"})
+	step := clangStep(b, Compile, s, openCL(b, s, standard, flags), flags)
+	step.Stdin, step.Reusable = b.Constant(name, s.Format.Extension(), []byte(retarget.ModelSource)), step.Opaque == ""
+	return b.Run(step, name)
+}

@@ -1,0 +1,64 @@
+package planner
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/target"
+)
+
+// checkCode refuses the inputs whose code cannot reach the back end, so that all other planning can take them to suit it.
+func (p *planner) checkCode(family *backend.Family) bool {
+	if !family.Takes(language.ShaderSPIRV) && (p.EntryPoint != "" || p.Glslc != nil) {
+		p.Warn("options for shaders are unused, as the target is not Vulkan")
+	}
+	for _, in := range p.request.Files {
+		if !family.Takes(language.LLVM) && (in.Library != "" || in.Format == target.Archive) {
+			p.Check(fmt.Errorf("%s: a shader takes no library or archive; #include the code that it shares", cmp.Or(in.Name, "-l"+in.Library)))
+		}
+		for _, file := range append([]Input{in}, in.Members...) {
+			// The reader makes IR of a kernel's SPIR-V.
+			if code := file.code(); file.Format != "" && !family.Takes(code) && (code != language.KernelSPIRV || !family.Takes(language.LLVM)) {
+				return p.Check(p.wrongCode(file))
+			}
+		}
+	}
+	return p.Err == nil
+}
+
+func (p *planner) wrongCode(in Input) error {
+	const named = "--target=vulkan1.1, or a later release"
+	files, triple := p.request.Files, p.Tools.Target.Triple
+	isShader := func(in Input) bool { return in.code() == language.ShaderSPIRV }
+	isKernel := func(in Input) bool { return in.Format != "" && in.Format != target.Archive && !isShader(in) }
+	shader, kernel := slices.IndexFunc(files, isShader), slices.IndexFunc(files, isKernel)
+	switch {
+	case p.Mode == command.Link && shader >= 0 && kernel >= 0:
+		return fmt.Errorf("cannot link %s, which is %s, with %s, which is %s; no runtime takes both, so build them apart",
+			files[kernel].Name, files[kernel].describe(), files[shader].Name, files[shader].describe())
+	case isShader(in) && in.isSource():
+		return fmt.Errorf("%s: %s is compiled only for Vulkan, and the target is %s; use %s", in.Name, in.Format, triple, named)
+	case isShader(in):
+		return fmt.Errorf("%s is %s, but the target is %s; use %s", in.Name, in.describe(), triple, named)
+	}
+	return fmt.Errorf("%s: %s is not supported for Vulkan (%s), which takes compute shaders in GLSL (.comp) and HLSL (.hlsl), and their SPIR-V; for an OpenCL runtime, use --target=spirv64",
+		in.Name, in.describe(), triple)
+}
+
+func (in Input) describe() string {
+	return string(in.Format) + map[language.Code]string{language.ShaderSPIRV: " for Vulkan", language.KernelSPIRV: " for OpenCL"}[in.code()]
+}
+
+// checkTarget refuses compiled code that is for another target, or that the compiler cannot read.
+func (p *planner) checkTarget(in Input) {
+	if compiler := p.Tools.Compiler; in.LLVM > compiler.Major {
+		p.Check(fmt.Errorf("%s was written by LLVM %d, which %s cannot read; compile it again, or set TRICC_CLANG to clang-%d", in.Name, in.LLVM, compiler, in.LLVM))
+	}
+	if in.Triple != "" && !p.backend.Compatible(p.Tools.Target, in.triple()) && !p.needsRetargeting(in) {
+		p.Check(fmt.Errorf("%s is %s for %s, but the target is %s; build both for the same target", in.Name, in.Format, in.Triple, p.Tools.Target.Triple))
+	}
+}
