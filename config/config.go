@@ -26,7 +26,7 @@ type Config struct {
 	Files []File
 }
 
-// A Value is one setting, spelt for display.
+// A Value is one setting, formatted for display.
 type Value struct {
 	Key   string `json:"key"`
 	Value string `json:"value"`

@@ -24,7 +24,7 @@ func (f File) layer(home, userFile string) (layer, error) {
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 			err = pathErr.Err
 		}
-		return layer{}, fmt.Errorf("%s: cannot read settings: %w; mend or remove it", f.Path, err)
+		return layer{}, fmt.Errorf("%s: cannot read settings: %w; fix or remove it", f.Path, err)
 	}
 	l, err := decode(f.Path, text)
 	if err != nil {

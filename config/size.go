@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// A Size is a number of bytes, spelt with a unit: "500 MB", "1.5GiB" or "2G".
+// A Size is a number of bytes, written with a unit: "500 MB", "1.5GiB" or "2G".
 type Size int64
 
 const defaultMaxSize Size = 2e9

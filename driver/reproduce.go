@@ -60,7 +60,7 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 		return nil, err
 	}
 	build := reproducer.Build{
-		Version: Version, Dir: dir, Env: d.options.Env, Inputs: builds[0].files, Plan: p,
+		Version: Version + revision(), Dir: dir, Env: d.options.Env, Inputs: builds[0].files, Plan: p,
 		DefaultTarget: settings.Target, DefaultProcessor: settings.Processor, Roots: settings.Roots, Definitions: settings.Definitions,
 	}
 	var flags []string
@@ -74,7 +74,7 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 	if err != nil {
 		return nil, err
 	}
-	build.Options = append(options, builds[0].typed...)
+	build.Options = slices.Concat(options, builds[0].typed)
 	for _, b := range builds {
 		t := reproducer.Target{Command: b.Command, Tools: b.chosen}
 		if t.Tools == nil {

@@ -124,7 +124,7 @@ func selectCommand() *cobra.Command {
 	})
 }
 
-// deviceName spells a typed device as its runtime would. It refuses a mistyped one, which would get
+// deviceName formats a typed device as its runtime would. It refuses a mistyped one, which would get
 // portable code without a word, but not the plain number of a GPU that is newer than tricc.
 func deviceName(typed string) (string, error) {
 	if strings.HasPrefix(typed, "spir") {

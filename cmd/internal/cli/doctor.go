@@ -29,7 +29,7 @@ const shaderTarget = "vulkan1.1"
 
 type diagnosis struct {
 	Checks []check `json:"checks"`
-	// Errata are the faults of the tools in use, which tricc cures.
+	// Errata are the faults of the tools in use, which tricc works around.
 	Errata errata.List `json:"errata"`
 	// RemoteCache is nil if none is set.
 	RemoteCache *remoteCacheCheck `json:"remote_cache,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -30,15 +29,15 @@ func (o Offload) Packs() bool { return o.Container != "" || o.Embed != "" }
 func (o Offload) Several() bool { return len(o.Archs) > 1 || o.OutputDir != "" || o.Packs() }
 
 // Each container is named as the extension that asks for it.
-var containers = [...]string{"bundle", "offload"}
+const bundle, offloadBinary = "bundle", "offload"
 
 func (p *parser) finishOffload() error {
 	o := &p.Offload
 	if extension := strings.TrimPrefix(filepath.Ext(p.Output), "."); !o.Packs() && p.Mode == Link {
-		if slices.Contains(containers[:], extension) {
+		if extension == bundle || extension == offloadBinary {
 			o.Container = extension
 		} else if len(o.Archs) > 1 && p.Output != "" {
-			o.Container = containers[0]
+			o.Container = bundle
 		}
 	}
 	if o.Container != "" {

@@ -55,7 +55,7 @@ var table = [...]section{
 			set:  func(p *parser, o Option) { p.Offload.OutputDir = o.Value() },
 			meta: "FOLDER", help: "a file for each, as in FOLDER/k.gfx90a.hsaco"},
 		{names: names{"--container="}, shape: args.Joined, flags: global, set: func(p *parser, o Option) { p.Offload.Container = o.Value() },
-			values: containers[:], meta: "KIND", help: "one file: bundle (as for -o k.bundle) or offload"},
+			values: names{bundle, offloadBinary}, meta: "KIND", help: "one file: bundle (as for -o k.bundle) or offload"},
 		{names: names{"--embed="}, shape: args.Joined, flags: global, set: func(p *parser, o Option) { p.Offload.Embed = o.Value() },
 			values: names{"c", "go"}, meta: "LANGUAGE", help: "source for a host program: c or go"},
 		{names: names{"--embed-name="}, shape: args.Joined, flags: global | required, set: func(p *parser, o Option) { p.Offload.EmbedName = o.Value() },
@@ -179,7 +179,7 @@ var table = [...]section{
 			help: "optimise, as in -O0, -O3 or -Os; the default is -O2"},
 		{names: names{"-g", "-g0", "-g2", "-g3", "-ggdb", "-gdwarf", "-gdwarf-2", "-gdwarf-3", "-gdwarf-4", "-gdwarf-5", "-gcolumn-info",
 			"-gline-directives-only", "-gline-tables-only"}, flags: harmless, to: clang, shader: (*shaderParser).debug, help: "debug information"},
-		{names: names{"-w"}, flags: harmless, to: clang, set: (*parser).quiet, shader: (*shaderParser).same, help: "no warnings"},
+		{names: names{"-w"}, flags: harmless, to: clang, set: (*parser).quiet, shader: (*shaderParser).same, help: "no warnings; -Wall, -Werror and their kin choose them"},
 
 		{names: names{"-W"}, flags: harmless, to: clang, set: (*parser).warning, shader: (*shaderParser).warning},
 		{names: names{"-Qunused-arguments"}, flags: hermetic, to: clang, set: (*parser).quiet, shader: ignore},

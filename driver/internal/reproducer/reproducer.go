@@ -26,7 +26,7 @@ import (
 
 // A Build is a command, as far as it could be planned.
 type Build struct {
-	// Version is tricc's, and Dir is the absolute folder that the command runs in.
+	// Version is tricc's, with its commit, and Dir is the absolute folder that the command runs in.
 	Version, Dir string
 	Env          []string
 	// Options are the command line, with the settings that can be options folded in.

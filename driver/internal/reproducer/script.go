@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -104,7 +103,7 @@ func (a *Archive) addOverlay(headers []string) (options []string) {
 
 // versions lists what the archive does not hold: tricc, the tools and the device libraries.
 func (a *Archive) versions() string {
-	lines := []string{fmt.Sprintf("tricc %s (%s, %s/%s%s)", a.build.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH, revision())}
+	lines := []string{fmt.Sprintf("tricc %s (%s, %s/%s)", a.build.Version, runtime.Version(), runtime.GOOS, runtime.GOARCH)}
 	if program, err := os.Executable(); err == nil {
 		lines[0] += " " + program
 	}
@@ -136,15 +135,4 @@ func (a *Archive) versions() string {
 		}
 	}
 	return strings.Join(lines, "\n") + "\n"
-}
-
-func revision() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, setting := range info.Settings {
-			if setting.Key == "vcs.revision" {
-				return ", commit " + setting.Value
-			}
-		}
-	}
-	return ""
 }
