@@ -79,7 +79,7 @@ func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog }
 func (d *Driver) Execute(ctx context.Context, r Request) error {
 	// The run follows at once, and so need not look again at the tools that planning has.
 	own := *d
-	d, own.runner.cache.Sightings = &own, new(cache.Sightings)
+	d, own.runner.cache.ToolMemo = &own, new(cache.ToolMemo)
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err

@@ -47,5 +47,5 @@ func (e executors) remote() remoteexec.Client {
 
 // Asker returns a function for one search of a machine, which runs programs that describe themselves.
 func (e executors) Asker() func(ctx context.Context, program string, args ...string) (string, error) {
-	return e.cache.Contents().Ask
+	return e.cache.Digester().Ask
 }

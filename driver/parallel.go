@@ -44,7 +44,9 @@ func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done
 			}
 		}
 	}
-	jobserver.Each(ctx, makeflags, limit, len(plans), work)
+	slots := jobserver.NewSlots(makeflags, limit)
+	defer slots.Close()
+	slots.Each(ctx, len(plans), work)
 	return context.Cause(ctx)
 }
 

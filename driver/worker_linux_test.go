@@ -33,11 +33,11 @@ func TestWorkersGuards(t *testing.T) {
 	batch, err := remoteexec.BatchFrom(p, 0)
 	must(t, err)
 	jobs := batch.Jobs[:len(batch.Jobs)-1] // all but the link
-	contents := cache.Cache{Store: store.Store{Dir: dir}, Env: env}.Contents()
-	self, err := contents.Self()
+	digester := cache.Cache{Store: store.Store{Dir: dir}, Env: env}.Digester()
+	self, err := digester.Self()
 	must(t, err)
 	needOf := func(job plan.Job) remoteexec.Need {
-		digest, err := contents.Tool(t.Context(), job.Tool.Path)
+		digest, err := digester.Tool(t.Context(), job.Tool.Path)
 		must(t, err)
 		return remoteexec.Need{Path: job.Tool.Path, Tool: job.Tool, Digest: digest, ResourceDir: "/elsewhere"}
 	}
@@ -77,7 +77,7 @@ func TestWorkersGuards(t *testing.T) {
 		"standard input":   {func(o *remoteexec.Request) { o.Jobs[0].Stdin = private }, refused},
 		"unknown tool":     {func(o *remoteexec.Request) { o.Jobs[0].Tool.Name, o.Needs[0].Tool.Name = "sh", "sh" }, refused},
 		"library by path": {func(o *remoteexec.Request) {
-			digest, _ := contents.File(private)
+			digest, _ := digester.File(private)
 			o.Needs = append(o.Needs, remoteexec.Need{Path: private, Digest: digest})
 		}, "lacks " + private},
 		"tool by path": {func(o *remoteexec.Request) {

@@ -69,7 +69,8 @@ func readPairs(c *cursor, count, version uint64) (triple, processor string) {
 			continue
 		}
 		value := c.name(offset)
-		if value = value[:min(size, uint64(len(value)))]; key == tripleKey {
+		value = value[:min(size, uint64(len(value)))]
+		if key == tripleKey {
 			triple = value
 		} else {
 			processor = value

@@ -70,7 +70,8 @@ func Rules(images []Image) []Rule {
 	slices.SortStableFunc(all, func(a, b offer) int { return cmp.Or(cmp.Compare(a.tier, b.tier), cmp.Compare(b.merit, a.merit)) })
 	var rules []Rule
 	for _, o := range all {
-		if rules = append(rules, o.Rule); o.tier >= portable {
+		rules = append(rules, o.Rule)
+		if o.tier >= portable {
 			break
 		}
 	}

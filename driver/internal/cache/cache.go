@@ -1,10 +1,12 @@
 // Package cache keeps the results of builds, and of single jobs, by all that they depend on.
 //
-// A key covers what is known before a job runs: its command, its tool, the environment and its
-// inputs. The key leads to a manifest, each entry of which holds what only the run could tell, as
-// facts about the headers that were read or looked for. An entry whose facts still hold names the
-// files and has the messages. A whole plan is looked up first, which starts no process. If that
-// misses, it is looked up in the shared cache, and failing that each tool's job is as its turn comes.
+// It works as ccache's direct mode does. An [action]'s key covers what is known before its jobs run: the
+// commands, the tools, the environment and the inputs. The key leads to a [manifest], each entry of which
+// holds what only a run could tell: a [dependency] on each header that was read or looked for. An entry
+// whose dependencies still hold has the messages, and names the outputs as blobs, by their digests.
+//
+// A whole plan is looked up first, which starts no process. If that misses, it is looked up in the
+// shared cache ([remote]), and failing that each tool's job is as its turn comes.
 //
 // Whatever is in doubt is a miss, with a reason. docs/cache.md lists what is never kept.
 package cache
@@ -41,8 +43,8 @@ type Cache struct {
 	Verify bool
 	// Remote is the shared cache, if it has a URL.
 	Remote remotecache.Config
-	// Sightings, if set, lets the steps of one command look at each program only once.
-	Sightings *Sightings
+	// ToolMemo, if set, lets the steps of one command look at each program only once.
+	ToolMemo *ToolMemo
 }
 
 // Trim evicts what has not been used for longest, if the store may have outgrown its bound.
@@ -59,15 +61,15 @@ func (c Cache) Executor(next runner.Executor) runner.Executor {
 // A build is the cache's part in one run of a plan.
 type build struct {
 	Cache
-	*Contents
+	*Digester
 	next runner.Executor
 	run  *runner.Run
 	plan *plan.Plan
 	cpp  Preprocessor
 	// whole is nil if the plan has no key.
-	whole *unit
-	// share is nil unless the shared cache has been asked. Sharing says what came of that.
-	share   *share
+	whole *action
+	// remote is nil unless the shared cache has been asked. Sharing says what came of that.
+	remote  *remote
 	sharing Sharing
 	// sources counts the jobs that read a source.
 	sources int
@@ -76,8 +78,8 @@ type build struct {
 
 	// mutex guards the rest, as jobs run in parallel.
 	mutex sync.Mutex
-	// facts has a list for each source that has been compiled.
-	facts [][]fact
+	// deps has a list for each source that has been compiled.
+	deps [][]dependency
 	// reasons say why the plan missed, and refusal why its result is not to be kept.
 	reasons []string
 	refusal error
@@ -94,8 +96,8 @@ func (b *build) Begin(ctx context.Context, r *runner.Run) (served bool, err erro
 	if delivery == nil {
 		return b.next.Begin(ctx, r)
 	}
-	if b.share != nil { // the result was fetched, and so has added to the store
-		b.closeShared()
+	if b.remote != nil { // the result was fetched, and so has added to the store
+		b.closeRemote()
 		defer b.Trim()
 	}
 	return true, r.Publish(ctx, delivery, messages)
@@ -103,7 +105,7 @@ func (b *build) Begin(ctx context.Context, r *runner.Run) (served bool, err erro
 
 // open makes the key of the whole plan.
 func (b *build) open(ctx context.Context, r *runner.Run) {
-	b.run, b.plan, b.cpp, b.Contents = r, r.Plan, NewPreprocessor(ctx, &r.Workspace), b.contentsIn(r.Dir)
+	b.run, b.plan, b.cpp, b.Digester = r, r.Plan, NewPreprocessor(ctx, &r.Workspace), b.digesterIn(r.Dir)
 	b.disk.outputs = map[stamp.Identity]bool{}
 	for _, output := range b.plan.Outputs {
 		b.disk.outputs[b.disk.stamp(output.To).Identity] = true
@@ -113,8 +115,9 @@ func (b *build) open(ctx context.Context, r *runner.Run) {
 			b.sources++
 		}
 	}
-	if b.refusal = b.mustRun(); b.refusal == nil {
-		b.whole, b.refusal = b.unitOfPlan(ctx, wholePlan, nil)
+	b.refusal = b.mustRun()
+	if b.refusal == nil {
+		b.whole, b.refusal = b.planAction(ctx, wholePlan, nil)
 	}
 }
 
@@ -129,8 +132,8 @@ func (b *build) mustRun() error {
 	return nil
 }
 
-// unitOfPlan leaves out the writing of depfiles, which alone depends on the outputs' names.
-func (b *build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, error) {
+// planAction leaves out the writing of depfiles, which alone depends on the outputs' names.
+func (b *build) planAction(ctx context.Context, kind actionKind, r roots) (*action, error) {
 	var jobs []plan.Job
 	rules := map[string]plan.Job{}
 	for _, job := range b.plan.Jobs {
@@ -155,11 +158,11 @@ func (b *build) unitOfPlan(ctx context.Context, kind unitKind, r roots) (*unit, 
 			kept = append(kept, output.From)
 		}
 	}
-	u, err := b.newUnit(ctx, kind, r, jobs, kept, func(path string) ([]byte, error) { return known[path], nil })
+	a, err := b.newAction(ctx, kind, r, jobs, kept, func(path string) ([]byte, error) { return known[path], nil })
 	if err == nil {
-		u.rules, u.known, u.headerLists = rules, known, headerLists
+		a.rules, a.known, a.headerLists = rules, known, headerLists
 	}
-	return u, err
+	return a, err
 }
 
 // lookup stages the result of the whole plan, or returns nil. A result that cannot be staged is a miss.
@@ -183,7 +186,7 @@ func (b *build) lookup(ctx context.Context) (*runner.Delivery, runner.Messages) 
 		}
 		b.reasons = []string{err.Error()}
 	}
-	return b.lookupShared(ctx)
+	return b.lookupRemote(ctx)
 }
 
 // Execute looks a tool's job up by itself.
@@ -192,44 +195,44 @@ func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, e
 		return b.next.Execute(ctx, t)
 	}
 	job := t.Job
-	u := b.unitOfJob(ctx, job)
-	if u != nil {
-		if found := u.find(u.manifest()); found != nil && !b.Verify && u.writeFiles(found) == nil {
+	a := b.jobAction(ctx, job)
+	if a != nil {
+		if found := a.find(a.manifest()); found != nil && !b.Verify && a.writeFiles(found) == nil {
 			b.update(func() {
-				b.facts, b.reused = append(b.facts, found.facts...), append(b.reused, nameOf(job))
+				b.deps, b.reused = append(b.deps, found.deps...), append(b.reused, nameOf(job))
 			})
-			b.share.watch(job, b.run.Path)
+			b.remote.watch(job, b.run.Path)
 			return found.Messages, nil
 		}
 	}
 
-	var s *survey
-	if job.Headers != nil && (u != nil || b.whole != nil) {
-		s = b.beginSurvey(job)
+	var s *includeScan
+	if job.Headers != nil && (a != nil || b.whole != nil) {
+		s = b.beginIncludeScan(job)
 	}
 	messages, err := b.next.Execute(ctx, t)
 	if err != nil {
 		return messages, err
 	}
-	b.share.watch(job, b.run.Path)
+	b.remote.watch(job, b.run.Path)
 	// The next job need wait only until the outputs have been read, since it may remove them.
 	outputs := map[string][]byte{}
-	for i := 0; u != nil && i < len(job.Outputs); i++ {
+	for i := 0; a != nil && i < len(job.Outputs); i++ {
 		if outputs[job.Outputs[i]], err = readFile(b.run.Path(job.Outputs[i])); err != nil {
-			u = nil
+			a = nil
 		}
 	}
 	keep := func() {
-		facts, ok := b.gatherFacts(s)
+		deps, ok := b.gatherDeps(s)
 		read := func(path string) ([]byte, error) { return outputs[path], nil }
-		if !ok || u == nil {
+		if !ok || a == nil {
 			return
 		}
-		if _, err := u.keep(facts, messages, read); errors.Is(err, errMismatch) {
+		if _, err := a.keep(deps, messages, read); errors.Is(err, errMismatch) {
 			b.update(func() { b.mismatched = append(b.mismatched, nameOf(job)) })
 		}
 	}
-	// A survey may run the compiler, and so only one at a time goes on outside its job's turn.
+	// An include scan may run the compiler, and so only one at a time goes on outside its job's turn.
 	if s != nil && b.sources > 1 {
 		keep()
 	} else {
@@ -238,27 +241,27 @@ func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, e
 	return messages, nil
 }
 
-// gatherFacts finishes the survey of a job, if it has one.
-func (b *build) gatherFacts(s *survey) (_ [][]fact, ok bool) {
+// gatherDeps finishes the include scan of a job, if it has one.
+func (b *build) gatherDeps(s *includeScan) (_ [][]dependency, ok bool) {
 	if s == nil {
 		return nil, true
 	}
-	facts, refusal := s.finish()
+	deps, refusal := s.finish()
 	if refusal != nil {
 		b.refuse(refusal)
 		return nil, false
 	}
-	b.update(func() { b.facts = append(b.facts, facts) })
-	return [][]fact{facts}, true
+	b.update(func() { b.deps = append(b.deps, deps) })
+	return [][]dependency{deps}, true
 }
 
-// unitOfJob returns nil for a job that is not to be kept on its own.
-func (b *build) unitOfJob(ctx context.Context, job plan.Job) *unit {
+// jobAction returns nil for a job that is not to be kept on its own.
+func (b *build) jobAction(ctx context.Context, job plan.Job) *action {
 	// The plan's own entry serves as well as one for its only source would.
 	if job.Headers != nil && b.sources == 1 {
 		return nil
 	}
-	u, err := b.newUnit(ctx, singleJob, nil, []plan.Job{job}, job.Outputs, func(path string) ([]byte, error) {
+	a, err := b.newAction(ctx, singleJob, nil, []plan.Job{job}, job.Outputs, func(path string) ([]byte, error) {
 		data, err := readFile(b.run.Path(path))
 		if err == nil && cppscan.AssemblesFile(path, data) {
 			b.update(func() { b.unseenInput = true })
@@ -267,11 +270,11 @@ func (b *build) unitOfJob(ctx context.Context, job plan.Job) *unit {
 	})
 	b.update(func() {
 		if b.unseenInput {
-			u, err = nil, cppscan.ErrAssemblesFile
+			a, err = nil, cppscan.ErrAssemblesFile
 		}
 	})
 	b.refuse(err)
-	return u
+	return a
 }
 
 func (b *build) update(change func()) {
@@ -291,7 +294,7 @@ func (b *build) refuse(reason error) {
 
 func (b *build) Finish(ctx context.Context, shown runner.Messages, failure error) error {
 	mismatch := b.keepPlan(ctx, shown, failure)
-	b.closeShared()
+	b.closeRemote()
 	return b.next.Finish(ctx, shown, cmp.Or(mismatch, failure))
 }
 
@@ -303,10 +306,10 @@ func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure 
 		b.refuse(errors.New("the build failed"))
 	}
 	if b.refusal == nil {
-		// Jobs end in any order, and the same facts must make the same entry.
-		slices.SortFunc(b.facts, func(x, y []fact) int { return slices.CompareFunc(x, y, compareFacts) })
+		// Jobs end in any order, and the same dependencies must make the same entry.
+		slices.SortFunc(b.deps, func(x, y []dependency) int { return slices.CompareFunc(x, y, compareDeps) })
 		var kept entry
-		kept, b.refusal = b.whole.keep(b.facts, messages, func(path string) ([]byte, error) {
+		kept, b.refusal = b.whole.keep(b.deps, messages, func(path string) ([]byte, error) {
 			data, err := readFile(b.run.Path(path))
 			if b.whole.headerLists[path] {
 				data = encodeHeaders(depfile.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
@@ -314,7 +317,7 @@ func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure 
 			return data, err
 		})
 		if b.refusal == nil || errors.Is(b.refusal, errMismatch) {
-			b.sendShared(ctx, kept)
+			b.sendRemote(ctx, kept)
 		}
 	}
 	if b.mismatched != nil {

@@ -122,8 +122,8 @@ func TestChangeDuringABuildIsNotKept(t *testing.T) {
 	}
 }
 
-func entryFor(header string, facts int) entry {
-	return entry{facts: [][]fact{slices.Repeat([]fact{{path: header, kind: stamp.Regular, digest: digest{1}}}, facts)}, Messages: runner.Messages{Stderr: "said"}, files: []digest{{2}}}
+func entryFor(header string, deps int) entry {
+	return entry{deps: [][]dependency{slices.Repeat([]dependency{{path: header, kind: stamp.Regular, digest: digest{1}}}, deps)}, Messages: runner.Messages{Stderr: "said"}, files: []digest{{2}}}
 }
 
 func TestManifestIsBounded(t *testing.T) {
@@ -131,10 +131,10 @@ func TestManifestIsBounded(t *testing.T) {
 	for i := range 2 * mostEntries {
 		m = m.with(entryFor(strings.Repeat("h", i), 1))
 	}
-	if again := m.with(m[3]); len(m) != mostEntries || len(again) != mostEntries || again[mostEntries-1].facts[0][0] != m[mostEntries-1].facts[0][0] {
+	if again := m.with(m[3]); len(m) != mostEntries || len(again) != mostEntries || again[mostEntries-1].deps[0][0] != m[mostEntries-1].deps[0][0] {
 		t.Errorf("%d entries, and %d after one is repeated", len(m), len(again))
 	}
-	if m = m.with(entryFor("large", 2*mostFacts)); len(m) != 1 {
+	if m = m.with(entryFor("large", 2*mostDeps)); len(m) != 1 {
 		t.Errorf("%d entries are left beside a large one", len(m)-1)
 	}
 }
@@ -143,7 +143,7 @@ func TestOnlyAWholeManifestDecodes(t *testing.T) {
 	want := manifest{entryFor("a.h", 2), entryFor("b.h", 1)}
 	data := encode(want.code)
 	var got manifest
-	if !decode(data, got.code) || !slices.Equal(encode(got.code), data) || got[1].facts[0][0] != want[1].facts[0][0] {
+	if !decode(data, got.code) || !slices.Equal(encode(got.code), data) || got[1].deps[0][0] != want[1].deps[0][0] {
 		t.Errorf("got %+v", got)
 	}
 	for size := range data {

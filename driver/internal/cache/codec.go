@@ -46,7 +46,8 @@ func (c *codec) flag(value *bool) {
 // length codes the number of things that follow, each of which takes at least a byte.
 func (c *codec) length(have int) int {
 	n := int64(have)
-	if c.numbers(&n); c.reading && (c.failed || n < 0 || n > int64(len(c.data))) {
+	c.numbers(&n)
+	if c.reading && (c.failed || n < 0 || n > int64(len(c.data))) {
 		c.failed = true
 		return 0
 	}
@@ -54,7 +55,8 @@ func (c *codec) length(have int) int {
 }
 
 func (c *codec) text(value *string) {
-	if n := c.length(len(*value)); c.reading {
+	n := c.length(len(*value))
+	if c.reading {
 		*value, c.data = string(c.data[:n]), c.data[n:]
 	} else {
 		c.data = append(c.data, *value...)

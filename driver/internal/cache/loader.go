@@ -22,7 +22,7 @@ type libraryFolder struct {
 
 // readLibraries asks a program's own loader for all that it would load, and notes the files whose
 // coming or change could alter that answer.
-func (c *Contents) readLibraries(ctx context.Context, p *program, path string) error {
+func (c *Digester) readLibraries(ctx context.Context, p *program, path string) error {
 	// The loader finds $ORIGIN from the name that it is given.
 	path, err := filepath.EvalSymlinks(path)
 	if err != nil {
@@ -44,10 +44,10 @@ func (c *Contents) readLibraries(ctx context.Context, p *program, path string) e
 		name, file, isSought := strings.Cut(strings.TrimSpace(line[:max(strings.LastIndex(line, " ("), 0)]), " => ")
 		if isSought {
 			names = append(names, name)
-		} else if file = name; !strings.Contains(file, "/") {
-			continue // the kernel's
+			p.files = append(p.files, c.look(file))
+		} else if strings.Contains(name, "/") { // the kernel's has no file
+			p.files = append(p.files, c.look(name))
 		}
-		p.files = append(p.files, c.look(file))
 	}
 	p.rivals = []snapshot{c.look("/etc/ld.so.cache"), c.look("/etc/ld.so.preload")}
 	// The loader goes on without a library that it cannot preload.

@@ -17,10 +17,10 @@ type manifest []entry
 
 // An entry is one result, with the conditions under which it is right.
 type entry struct {
-	facts   [][]fact
+	deps    [][]dependency
 	wording digest
 	runner.Messages
-	// files has the digest of each file that the unit keeps.
+	// files has the digest of each file that the action keeps.
 	files []digest
 	// pins has one for each root, in an entry of the shared cache.
 	pins []pin
@@ -29,12 +29,12 @@ type entry struct {
 // Every lookup reads a whole manifest, and so its oldest entries make way beyond these bounds.
 const (
 	mostEntries = 16
-	mostFacts   = 2000
+	mostDeps    = 2000
 )
 
 func (m *manifest) code(c *codec) {
 	list(c, (*[]entry)(m), func(e *entry, c *codec) {
-		list(c, &e.facts, func(facts *[]fact, c *codec) { list(c, facts, (*fact).code) })
+		list(c, &e.deps, func(deps *[]dependency, c *codec) { list(c, deps, (*dependency).code) })
 		c.digest(&e.wording)
 		c.text(&e.Stdout)
 		c.text(&e.Stderr)
@@ -44,30 +44,31 @@ func (m *manifest) code(c *codec) {
 
 // with returns the manifest with a new entry, in place of any for the same conditions.
 func (m manifest) with(newest entry) manifest {
-	kept, facts := manifest{newest}, len(slices.Concat(newest.facts...))
+	kept, deps := manifest{newest}, len(slices.Concat(newest.deps...))
 	for _, e := range m {
-		if e.wording == newest.wording && slices.EqualFunc(e.pins, newest.pins, sameRoot) && slices.EqualFunc(e.facts, newest.facts, slices.Equal) {
+		if e.wording == newest.wording && slices.EqualFunc(e.pins, newest.pins, sameRoot) && slices.EqualFunc(e.deps, newest.deps, slices.Equal) {
 			continue
 		}
-		if facts += len(slices.Concat(e.facts...)); len(kept) < mostEntries && facts <= mostFacts {
+		deps += len(slices.Concat(e.deps...))
+		if len(kept) < mostEntries && deps <= mostDeps {
 			kept = append(kept, e)
 		}
 	}
 	return kept
 }
 
-func (u *unit) manifest() (m manifest) {
-	if value, ok := u.Store.Get(u.key); !ok || !decode(value, m.code) {
+func (a *action) manifest() (m manifest) {
+	if value, ok := a.Store.Get(a.key); !ok || !decode(value, m.code) {
 		return nil
 	}
 	return m
 }
 
 // find returns the entry of a manifest that is right now, or nil.
-func (u *unit) find(m manifest) *entry {
+func (a *action) find(m manifest) *entry {
 	for i, e := range m {
-		if u.disk.hold(e.facts) && e.wording == u.wording(e.Messages) && len(e.files) == len(u.kept) {
-			u.expect(e)
+		if a.disk.hold(e.deps) && e.wording == a.wording(e.Messages) && len(e.files) == len(a.kept) {
+			a.expect(e)
 			return &m[i]
 		}
 	}
@@ -75,9 +76,9 @@ func (u *unit) find(m manifest) *entry {
 }
 
 // expect notes an entry that the jobs' result is to be compared with, if results are being verified.
-func (u *unit) expect(e entry) {
-	if u.Verify {
-		u.expected = append(u.expected, e)
+func (a *action) expect(e entry) {
+	if a.Verify {
+		a.expected = append(a.expected, e)
 	}
 }
 
@@ -86,10 +87,10 @@ func (e entry) differsFrom(other entry) bool {
 }
 
 // shortfall says what is wrong with the entry that comes nearest to being right.
-func (u *unit) shortfall(m manifest) (fewest []string) {
+func (a *action) shortfall(m manifest) (fewest []string) {
 	for _, e := range m {
 		var reasons orderedSet
-		reasons.add(slices.Collect(u.disk.changes(e.facts))...)
+		reasons.add(slices.Collect(a.disk.changes(e.deps))...)
 		if reasons.items == nil {
 			reasons.add(otherWording)
 		}
@@ -106,8 +107,8 @@ var errLost = errors.New("the result was evicted, cleared or damaged")
 
 func blobKey(sum digest) store.Key { return store.NewHasher("file", string(sum[:])).Key() }
 
-func (u *unit) blob(sum digest) ([]byte, error) {
-	data, ok := u.Store.Get(blobKey(sum))
+func (a *action) blob(sum digest) ([]byte, error) {
+	data, ok := a.Store.Get(blobKey(sum))
 	if !ok || sha256.Sum256(data) != sum {
 		return nil, errLost
 	}
@@ -115,16 +116,16 @@ func (u *unit) blob(sum digest) ([]byte, error) {
 }
 
 // stage readies the plan's outputs, given the files that are kept.
-func (u *unit) stage(read runner.Reader) (*runner.Delivery, error) {
-	return u.run.Stage(func(from string) ([]byte, error) { return u.restore(from, read) })
+func (a *action) stage(read runner.Reader) (*runner.Delivery, error) {
+	return a.run.Stage(func(from string) ([]byte, error) { return a.restore(from, read) })
 }
 
 // restore returns the contents of an intermediate file that an output comes from, given those that are kept.
-func (u *unit) restore(path string, read runner.Reader) ([]byte, error) {
-	if data, isKnown := u.known[path]; isKnown {
+func (a *action) restore(path string, read runner.Reader) ([]byte, error) {
+	if data, isKnown := a.known[path]; isKnown {
 		return data, nil
 	}
-	job, isRule := u.rules[path]
+	job, isRule := a.rules[path]
 	if !isRule {
 		return read(path)
 	}
@@ -140,16 +141,16 @@ func (u *unit) restore(path string, read runner.Reader) ([]byte, error) {
 }
 
 // writeFiles puts an entry's files where their job would have.
-func (u *unit) writeFiles(e *entry) error {
-	for i, path := range u.kept {
-		data, err := u.blob(e.files[i])
+func (a *action) writeFiles(e *entry) error {
+	for i, path := range a.kept {
+		data, err := a.blob(e.files[i])
 		if err == nil {
-			err = os.WriteFile(u.run.Path(path), data, 0o666)
+			err = os.WriteFile(a.run.Path(path), data, 0o666)
 		}
 		if err != nil {
 			return err
 		}
-		u.update(func() { u.blobs[e.files[i]] = true })
+		a.update(func() { a.blobs[e.files[i]] = true })
 	}
 	return nil
 }
@@ -161,40 +162,41 @@ var (
 	errUnwritable = errors.New("the cache cannot be written")
 )
 
-// keep stores the result of the unit's jobs, or says why not. The files go first, so that no entry
+// keep stores the result of the action's jobs, or says why not. The files go first, so that no entry
 // is seen before them. Of two builds that change a manifest at once, one loses its entry.
-func (u *unit) keep(facts [][]fact, messages runner.Messages, read runner.Reader) (entry, error) {
-	e := entry{facts: facts, wording: u.wording(messages), Messages: messages}
-	if err := u.checkWatched(); err != nil {
+func (a *action) keep(deps [][]dependency, messages runner.Messages, read runner.Reader) (entry, error) {
+	e := entry{deps: deps, wording: a.wording(messages), Messages: messages}
+	if err := a.checkWatched(); err != nil {
 		return e, err
 	}
-	for _, path := range u.kept {
+	for _, path := range a.kept {
 		data, err := read(path)
 		if err != nil {
 			return e, fmt.Errorf("cannot read an output: %w", err)
 		}
 		sum := sha256.Sum256(data)
-		if e.files = append(e.files, sum); !u.putBlob(sum, data) {
+		e.files = append(e.files, sum)
+		if !a.putBlob(sum, data) {
 			return e, errUnwritable
 		}
 	}
-	m := u.manifest().with(e)
-	if !u.Store.Put(u.key, encode(m.code)) {
+	m := a.manifest().with(e)
+	if !a.Store.Put(a.key, encode(m.code)) {
 		return e, errUnwritable
 	}
-	if slices.ContainsFunc(u.expected, e.differsFrom) {
+	if slices.ContainsFunc(a.expected, e.differsFrom) {
 		return e, errMismatch
 	}
 	return e, nil
 }
 
-func (u *unit) checkWatched() error {
-	files := slices.Clone(u.watched)
-	for _, tool := range u.tools {
+func (a *action) checkWatched() error {
+	files := slices.Clone(a.watched)
+	for _, tool := range a.tools {
 		files = append(files, tool.watched()...)
 	}
 	for _, file := range files {
-		if err := u.disk.checkUnchanged(file); err != nil {
+		if err := a.disk.checkUnchanged(file); err != nil {
 			return err
 		}
 	}
@@ -203,9 +205,22 @@ func (u *unit) checkWatched() error {
 
 // putBlob writes a file once in a build, although the last job's output is usually the plan's too.
 func (b *build) putBlob(sum digest, data []byte) (kept bool) {
-	if b.update(func() { kept = b.blobs[sum] }); !kept {
+	b.update(func() { kept = b.blobs[sum] })
+	if !kept {
 		kept = b.Store.Put(blobKey(sum), data)
 		b.update(func() { b.blobs[sum] = kept })
 	}
 	return kept
+}
+
+// Of a compiler's rule that a depfile is made from, only the list of headers is kept: the layout of a
+// rule depends on how long their paths are, which differs between checkouts.
+
+func encodeHeaders(headers []string) []byte {
+	return encode(func(c *codec) { c.texts(&headers) })
+}
+
+func decodeHeaders(data []byte) (headers []string) {
+	decode(data, func(c *codec) { c.texts(&headers) })
+	return headers
 }

@@ -106,13 +106,14 @@ func pathNames() (ofFiles, ofTypes []string) {
 	return []string{"__FILE__", "__BASE_FILE__", "__builtin_FILE"}, []string{"__PRETTY_FUNCTION__", "__builtin_source_location", "source_location"}
 }
 
-// textsOf returns all that a unit's compilers have read: the files that facts tell of, and the rest.
-func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []cppscan.File, _ error) {
+// textsOf returns all that an action's compilers have read: the files that dependencies tell of, and the rest.
+func textsOf(a *action, sources []plan.Job, deps []dependency) (texts []cppscan.File, _ error) {
 	seen := map[string]bool{}
-	for _, f := range facts {
+	for _, f := range deps {
 		if f.kind == stamp.Regular && !seen[f.path] {
-			text, err := readFile(u.disk.resolve(f.path))
-			if seen[f.path] = true; err != nil || sha256.Sum256(text) != f.digest {
+			text, err := readFile(a.disk.resolve(f.path))
+			seen[f.path] = true
+			if err != nil || sha256.Sum256(text) != f.digest {
 				return nil, errChanged(f.path)
 			}
 			texts = append(texts, cppscan.NewFile(f.path, text))
@@ -122,18 +123,18 @@ func textsOf(u *unit, sources []plan.Job, facts []fact) (texts []cppscan.File, _
 		texts = append(texts, cppscan.OptionsOf(job))
 		for _, input := range job.Inputs {
 			if !seen[input] {
-				seen[input], texts = true, append(texts, cppscan.NewFile(job.Subject, u.known[input]))
+				seen[input], texts = true, append(texts, cppscan.NewFile(job.Subject, a.known[input]))
 			}
 		}
 	}
 	return texts, nil
 }
 
-// examineInputs looks at all that a unit's compilers have read.
-func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
-	all := slices.Concat(facts...)
-	sources := slices.DeleteFunc(slices.Clone(u.jobs), func(job plan.Job) bool { return job.Headers == nil })
-	texts, err := textsOf(u, sources, all)
+// examineInputs looks at all that an action's compilers have read.
+func (p *pinner) examineInputs(a *action, deps [][]dependency) error {
+	all := slices.Concat(deps...)
+	sources := slices.DeleteFunc(slices.Clone(a.jobs), func(job plan.Job) bool { return job.Headers == nil })
+	texts, err := textsOf(a, sources, all)
 	if err != nil {
 		return err
 	}
@@ -163,17 +164,17 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 		pastable := cppscan.Pastable(code, slices.Concat(ofFiles, ofTypes))
 		_, computes := cppscan.IncludesIn(code)
 		for _, job := range sources {
-			if u.cpp.checkNotFormed(job, pastable) != nil {
+			if a.cpp.checkNotFormed(job, pastable) != nil {
 				expander, typeNamer = cmp.Or(expander, job.Subject), cmp.Or(typeNamer, job.Subject)
 			}
 			if computes {
-				p.examineIncludes(job, u.cpp)
+				p.examineIncludes(job, a.cpp)
 			}
 		}
 	}
 	// The compiler may compute with such a name, and leave only a number in its output.
 	for i, root := range p.roots {
-		isRead := slices.ContainsFunc(all, func(f fact) bool { return f.kind == stamp.Regular && strings.HasPrefix(f.path, root) })
+		isRead := slices.ContainsFunc(all, func(f dependency) bool { return f.kind == stamp.Regular && strings.HasPrefix(f.path, root) })
 		if typeNamer != "" && isRead && slices.ContainsFunc(sources, keepsPathsInTypes) {
 			p.pin(i, typeNamer+" uses __PRETTY_FUNCTION__ or source_location, in which this clang heeds no prefix map")
 		}
@@ -181,8 +182,8 @@ func (p *pinner) examineInputs(u *unit, facts [][]fact) error {
 			p.pin(i, expander+" uses __FILE__ or its kin; -ffile-prefix-map= would leave the folder out")
 		}
 	}
-	if slices.ContainsFunc(u.jobs, writesModuleName) {
-		for _, job := range u.jobs {
+	if slices.ContainsFunc(a.jobs, writesModuleName) {
+		for _, job := range a.jobs {
 			for _, input := range job.Inputs {
 				p.pin(p.indexOf(input), "bitcode names its source; a relative path would leave the folder out")
 			}

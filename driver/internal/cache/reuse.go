@@ -50,14 +50,14 @@ func (r reusing) Finish(ctx context.Context, shown runner.Messages, failure erro
 }
 
 func (r reusing) key(ctx context.Context, job plan.Job, w runner.Workspace) (store.Key, error) {
-	contents, words := r.Contents(), job.Args[:len(job.Args)-1] // all but the output's name
-	compiler, err := contents.Tool(ctx, job.Tool.Path)
+	digester, words := r.Digester(), job.Args[:len(job.Args)-1] // all but the output's name
+	compiler, err := digester.Tool(ctx, job.Tool.Path)
 	if err != nil && r.Store.Writable() {
 		// The clang behind a wrapper can tell where it is, and what it has been given.
 		inScratch := w
 		inScratch.Dir, job.Args = w.Scratch, append(slices.Clone(words), os.DevNull)
 		if words, err = inScratch.FrontEnd(ctx, runner.Local{}, job); err == nil {
-			compiler, err = contents.Tool(ctx, words[0])
+			compiler, err = digester.Tool(ctx, words[0])
 			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(word, "-compilation-dir=") })
 		}
 	}

@@ -11,7 +11,8 @@ import (
 )
 
 // Roots are the absolute folders that a plan's tools are told of, such as a checkout's and the
-// compiler's own, in the order of their first use. The shared cache knows them only by number.
+// compiler's own, in the order of their first use. The shared cache knows them only by number,
+// which does what ccache's base_dir does, without a setting.
 //
 // No root starts with another, so a path has at most one, and two plans with the same key nest their
 // folders alike. Paths are compared as strings, as clang's prefix maps compare them.
@@ -26,13 +27,14 @@ func rootsOf(jobs []plan.Job) roots {
 	var folders orderedSet
 	hasTop := false
 	for _, job := range jobs {
-		respell(job, func(path string, isFile bool) string {
+		mapPaths(job, func(path string, isFile bool) string {
 			folder := path
 			if isFile {
 				folder, _ = filepath.Split(path)
 			}
 			hasTop = hasTop || path == "/"
-			if folder = strings.TrimRight(folder, "/"); filepath.IsAbs(folder) {
+			folder = strings.TrimRight(folder, "/")
+			if filepath.IsAbs(folder) {
 				folders.add(folder)
 			}
 			return path
@@ -53,8 +55,8 @@ func rootsOf(jobs []plan.Job) roots {
 }
 
 // respell returns a job with a change to each path that says where to read, or what to rename.
-func respell(job plan.Job, change func(path string, isFile bool) string) plan.Job {
-	job.Options = []byte(respellOptions(string(job.Options), change))
+func mapPaths(job plan.Job, change func(path string, isFile bool) string) plan.Job {
+	job.Options = []byte(mapOptionPaths(string(job.Options), change))
 	var headers plan.Headers
 	if job.Headers != nil {
 		headers = *job.Headers
@@ -83,8 +85,8 @@ func respell(job plan.Job, change func(path string, isFile bool) string) plan.Jo
 	return job
 }
 
-// respellOptions changes the absolute paths in a pass's JSON. They name files for its messages, or start a prefix map.
-func respellOptions(options string, change func(path string, isFile bool) string) string {
+// mapOptionPaths changes the absolute paths in a pass's JSON. They name files for its messages, or start a prefix map.
+func mapOptionPaths(options string, change func(path string, isFile bool) string) string {
 	parts := strings.Split(options, `"`)
 	for i, part := range parts {
 		if path, _, isMap := strings.Cut(part, "="); strings.HasPrefix(path, "/") && !strings.Contains(path, `\`) {
@@ -99,7 +101,7 @@ func (r roots) indexOf(path string) int {
 	return slices.IndexFunc(r, func(root string) bool { return strings.HasPrefix(path, root) })
 }
 
-// abstract spells a path as every machine would.
+// abstract writes a path as every machine would.
 func (r roots) abstract(path string) string {
 	if i := r.indexOf(path); i >= 0 {
 		return placeholder(i) + path[len(r[i]):]
@@ -111,10 +113,10 @@ func (r roots) abstractJob(job plan.Job) plan.Job {
 	if r == nil {
 		return job
 	}
-	return respell(job, func(path string, _ bool) string { return r.abstract(path) })
+	return mapPaths(job, func(path string, _ bool) string { return r.abstract(path) })
 }
 
-// concrete spells each path in a text as this machine does.
+// concrete writes each path in a text as this machine does.
 func (r roots) concrete(text string) string {
 	parts := strings.Split(text, marker)
 	for i := 1; i < len(parts); i += 2 {
@@ -139,8 +141,8 @@ func (r roots) abstractMessages(messages string) string {
 	return changed.String()
 }
 
-// respelt returns a copy of some facts with a change to each path.
-func respelt(lists [][]fact, change func(string) string) [][]fact {
+// mapDeps returns a copy of some dependencies with a change to each path.
+func mapDeps(lists [][]dependency, change func(string) string) [][]dependency {
 	lists = slices.Clone(lists)
 	for i := range lists {
 		lists[i] = slices.Clone(lists[i])

@@ -15,7 +15,7 @@ import (
 // The kernel keeps both facts until the process is reaped, and shows them to any user: the page faults
 // of its children, and the name of the last file that it executed. The first file is given a name
 // that no other has.
-func runWatched(cmd *exec.Cmd) (said string, alone bool, err error) {
+func runWatched(cmd *exec.Cmd) (answer string, alone bool, err error) {
 	const name = "3" // the descriptor of the first extra file
 	program, err := os.Open(cmd.Path)
 	if err != nil {

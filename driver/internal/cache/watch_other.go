@@ -7,6 +7,6 @@ import (
 	"os/exec"
 )
 
-func runWatched(*exec.Cmd) (said string, alone bool, err error) {
+func runWatched(*exec.Cmd) (answer string, alone bool, err error) {
 	return "", false, errors.New("only Linux shows whether one program runs another")
 }

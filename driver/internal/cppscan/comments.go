@@ -20,7 +20,8 @@ func withoutComments(text []byte) []byte {
 			return append(code, text...)
 		}
 		size, isComment := measureToken(text[at:])
-		if code = append(code, text[:at]...); isComment {
+		code = append(code, text[:at]...)
+		if isComment {
 			code = append(code, ' ')
 		} else {
 			code = append(code, text[at:at+size]...)

@@ -32,7 +32,8 @@ func readDirective(line []byte) directive {
 	}
 	d.name, rest = cutName(skipBlanks(rest))
 	d.macroAt = end - len(skipBlanks(rest))
-	if d.macro, rest = cutName(line[d.macroAt:]); bytes.HasPrefix(rest, []byte("(")) {
+	d.macro, rest = cutName(line[d.macroAt:])
+	if bytes.HasPrefix(rest, []byte("(")) {
 		_, body, _ := bytes.Cut(rest, []byte(")"))
 		d.parameters, rest = string(rest[:len(rest)-len(body)]), body
 	}

@@ -18,7 +18,8 @@ func logicalLines(text []byte) []byte {
 	joined := make([]byte, 0, len(text))
 	for {
 		before, after, found := bytes.Cut(text, []byte{'\\'})
-		if joined = append(joined, before...); !found {
+		joined = append(joined, before...)
+		if !found {
 			return bytes.ReplaceAll(joined, []byte{'\r'}, []byte{'\n'})
 		}
 		var spliced bool
@@ -46,7 +47,8 @@ func LinesWith(text []byte, word string) iter.Seq[[]byte] {
 				return
 			}
 			var line []byte
-			if line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte{'\n'}); !yield(line) {
+			line, rest, _ = bytes.Cut(rest[bytes.LastIndexByte(rest[:at], '\n')+1:], []byte{'\n'})
+			if !yield(line) {
 				return
 			}
 		}

@@ -52,7 +52,8 @@ func (p *Prober) search(probes []string, line File, macro string) ([]string, err
 	depth, counted := 0, 0
 	for before, after := range occurrences(line.Text, macro) {
 		depth += bytes.Count(before[counted:], []byte("(")) - bytes.Count(before[counted:], []byte(")"))
-		if counted = len(before); macro == hasInclude {
+		counted = len(before)
+		if macro == hasInclude {
 			after = bytes.TrimPrefix(after, []byte("_next"))
 		}
 		switch spelling, angled := operand(after); {

@@ -91,7 +91,7 @@ func (r Rule) Text() (string, error) {
 		return strings.Join(append(paths, ""), "\x00"), nil
 	}
 	// Only make has a use for empty rules, so with those no other reader need be considered.
-	s := speller{dir: string(r.Dir), onlyMake: r.Phony, matches: map[string]bool{}}
+	s := makeFormatter{dir: string(r.Dir), onlyMake: r.Phony, matches: map[string]bool{}}
 	var words, phony []string
 	lacksOne := false
 	for i, path := range paths {

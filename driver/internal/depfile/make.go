@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// A speller spells paths for GNU make. Make reads a line several times, each time for other
+// A makeFormatter writes paths for GNU make. Make reads a line several times, each time for other
 // characters, so escapes are added in the opposite order. Where make has a choice of spellings,
 // it gets the one that Ninja and CMake read too.
-type speller struct {
+type makeFormatter struct {
 	dir      string
 	onlyMake bool
-	// matches remembers the answers of [speller.matchesOther].
+	// matches remembers the answers of [makeFormatter.matchesOther].
 	matches map[string]bool
 }
 
@@ -35,7 +35,7 @@ func makeCanName(path string) bool {
 
 // unambiguous returns another path to a file whose name make would take for a home folder, a library,
 // a special target such as .IGNORE, a directive or an operator.
-func (s speller) unambiguous(path string) string {
+func (s makeFormatter) unambiguous(path string) string {
 	if strings.HasPrefix(path, "~") || strings.HasPrefix(path, "-l") || isSpecial(path) {
 		dir, _ := filepath.Abs(s.dir) // without a working folder, the path leads nowhere and is always out of date
 		return dir + "/" + path
@@ -52,9 +52,9 @@ func isSpecial(path string) bool {
 }
 
 // ForInclude spells a path for make's include, as the value of a variable or function.
-func ForInclude(path string) string { return quote(speller{}.literal(path, true), " \t") }
+func ForInclude(path string) string { return quote(makeFormatter{}.literal(path, true), " \t") }
 
-func (s speller) prerequisite(path string) string {
+func (s makeFormatter) prerequisite(path string) string {
 	word := escapeLine(quote(s.literal(path, s.onlyMake), " \t|"))
 	if strings.Contains(word, `\=`) {
 		return strings.ReplaceAll(word, "=", equals)
@@ -63,10 +63,10 @@ func (s speller) prerequisite(path string) string {
 }
 
 // phony spells the target of an empty rule, which matters only once the file has gone.
-func (s speller) phony(path string) string { return escapeTarget(s.literal(path, true)) }
+func (s makeFormatter) phony(path string) string { return escapeTarget(s.literal(path, true)) }
 
 // target returns the spellings for make and for the other readers.
-func (s speller) target(t Target) (forMake, forOthers string, ok bool) {
+func (s makeFormatter) target(t Target) (forMake, forOthers string, ok bool) {
 	path := string(t.Name)
 	if t.Verbatim {
 		return path, path, true
@@ -118,7 +118,7 @@ func quote(word, special string) string {
 
 // literal returns a pattern that make expands to just this path. No other reader takes the escapes
 // of wildcards, so unless always is set they are left out where no other file matches.
-func (s speller) literal(path string, always bool) string {
+func (s makeFormatter) literal(path string, always bool) string {
 	endsBadly := strings.ContainsAny(path[max(len(path)-1, 0):], " \t\\")
 	if endsBadly || strings.ContainsAny(path, wildcards) && (always || s.matchesOther(path)) {
 		return escapeWildcards(path)
@@ -145,7 +145,7 @@ func escapeWildcards(path string) string {
 }
 
 // matchesOther reports whether a path, taken for a pattern, may match another file.
-func (s speller) matchesOther(path string) bool {
+func (s makeFormatter) matchesOther(path string) bool {
 	const mostPatterns = 64 // each reads a folder
 	last := strings.LastIndexAny(path, wildcards)
 	name, _, _ := strings.Cut(path[last:], "/")

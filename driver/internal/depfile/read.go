@@ -26,7 +26,7 @@ func ListedBy(compiler toolchains.Program, rule, dir string) (paths []string) {
 		return barePrerequisites(rule, look)
 	}
 	for _, path := range Prerequisites(rule) {
-		found := readings("", path, look)
+		found := candidates("", path, look)
 		if found == nil {
 			found = []string{path}
 		}
@@ -35,9 +35,9 @@ func ListedBy(compiler toolchains.Program, rule, dir string) (paths []string) {
 	return paths
 }
 
-// readings returns the files below a folder that clang would list as rest. It writes a slash for
+// candidates returns the files below a folder that clang would list as rest. It writes a slash for
 // each backslash, and only the disk can tell which it was.
-func readings(folder, rest string, look func(path string) (isFile, isFolder bool)) (paths []string) {
+func candidates(folder, rest string, look func(path string) (isFile, isFolder bool)) (paths []string) {
 	if filepath.Separator == '\\' {
 		return nil
 	}
@@ -51,7 +51,7 @@ func readings(folder, rest string, look func(path string) (isFile, isFolder bool
 				paths = append(paths, path)
 			}
 		} else if _, isFolder := look(path + "/"); isFolder {
-			paths = append(paths, readings(path+"/", rest[end+1:], look)...)
+			paths = append(paths, candidates(path+"/", rest[end+1:], look)...)
 		}
 	}
 	return paths
@@ -90,10 +90,10 @@ func Prerequisites(rule string) []string {
 
 // AsClang returns the rule in which clang would list some files.
 func AsClang(paths []string) string {
-	spell := strings.NewReplacer(`\`, "/", " ", `\ `, "#", `\#`, "$", "$$")
+	escape := strings.NewReplacer(`\`, "/", " ", `\ `, "#", `\#`, "$", "$$")
 	var text strings.Builder
 	for _, path := range paths {
-		text.WriteString(" " + spell.Replace(path))
+		text.WriteString(" " + escape.Replace(path))
 	}
 	return "headers:" + text.String() + "\n"
 }

@@ -6,6 +6,9 @@ import (
 	"time"
 )
 
+// Patience is how often a job that lacks a token looks for one again.
+const Patience = 10 * time.Millisecond
+
 // Slots bounds the work of any number of goroutines, by a limit and by make's.
 type Slots struct {
 	taken chan struct{}
@@ -32,17 +35,36 @@ func (s *Slots) Do(ctx context.Context, work func() error) error {
 	if s == nil {
 		return work()
 	}
-	// Whoever holds a slot soon gives it up once ctx has ended.
-	s.taken <- struct{}{}
-	defer func() { <-s.taken }()
-	if err := s.awaitToken(ctx); err != nil {
+	if err := s.acquire(ctx); err != nil {
 		return err
 	}
 	defer s.release()
 	return work()
 }
 
-func (s *Slots) awaitToken(ctx context.Context) error {
+// Each calls work for the numbers below count, in their order and each in a slot, and starts no more
+// once ctx has ended. What work returns is then called on the caller's goroutine.
+func (s *Slots) Each(ctx context.Context, count int, work func(index int) (finish func())) {
+	done := make(chan func())
+	go func() {
+		var active sync.WaitGroup
+		for index := 0; index < count && s.acquire(ctx) == nil; index++ {
+			active.Go(func() {
+				defer s.release()
+				done <- work(index)
+			})
+		}
+		active.Wait()
+		close(done)
+	}()
+	for finish := range done {
+		finish()
+	}
+}
+
+func (s *Slots) acquire(ctx context.Context) error {
+	// Whoever holds a slot soon gives it up once ctx has ended.
+	s.taken <- struct{}{}
 	s.queue.Lock()
 	defer s.queue.Unlock()
 	for ctx.Err() == nil {
@@ -51,6 +73,7 @@ func (s *Slots) awaitToken(ctx context.Context) error {
 		}
 		time.Sleep(Patience)
 	}
+	<-s.taken
 	return context.Cause(ctx)
 }
 
@@ -69,4 +92,5 @@ func (s *Slots) release() {
 	defer s.mutex.Unlock()
 	s.active--
 	s.tokens.Keep(s.active - 1)
+	<-s.taken
 }

@@ -36,9 +36,9 @@ type call struct {
 
 // newCall finds what a worker must have for a batch.
 func (e *executor) newCall(ctx context.Context, first plan.Job, batch Batch) (c *call, err error) {
-	contents := e.pool.contents
+	digester := e.pool.digester
 	c = &call{Batch: batch, executor: e, first: first, request: Request{Jobs: batch.Jobs}}
-	if c.tricc, err = contents.Self(); err != nil {
+	if c.tricc, err = digester.Self(); err != nil {
 		return nil, err
 	}
 	for _, job := range batch.Jobs {
@@ -46,8 +46,8 @@ func (e *executor) newCall(ctx context.Context, first plan.Job, batch Batch) (c 
 		if job.Pass != "" || slices.ContainsFunc(c.request.Needs, func(n Need) bool { return n.Path == need.Path }) {
 			continue
 		}
-		if need.Digest, err = contents.Tool(ctx, need.Path); err == nil && job.Tool.Name == toolchains.Clang {
-			need.ResourceDir, err = contents.ResourceDir(ctx, need.Path)
+		if need.Digest, err = digester.Tool(ctx, need.Path); err == nil && job.Tool.Name == toolchains.Clang {
+			need.ResourceDir, err = digester.ResourceDir(ctx, need.Path)
 		}
 		if err != nil {
 			return nil, err
@@ -55,7 +55,7 @@ func (e *executor) newCall(ctx context.Context, first plan.Job, batch Batch) (c 
 		c.request.Needs = append(c.request.Needs, need)
 	}
 	for _, path := range batch.Libraries {
-		digest, err := contents.File(e.run.Path(path))
+		digest, err := digester.File(e.run.Path(path))
 		if err != nil {
 			return nil, err
 		}

@@ -33,7 +33,7 @@ func (s *sandbox) adaptClang(ctx context.Context, job plan.Job, resourceDir stri
 	var ownHeaders string
 	switch {
 	case job.Reusable: // other requests will take its output, so it sees nothing of this one
-		dir, err := s.cache.Contents().ResourceDir(ctx, job.Tool.Path)
+		dir, err := s.cache.Digester().ResourceDir(ctx, job.Tool.Path)
 		if err != nil {
 			return job, err
 		}

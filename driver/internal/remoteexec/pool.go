@@ -24,7 +24,7 @@ type Pool struct {
 	distcc   distcc.Client
 	cores    *jobserver.Slots
 	width    int
-	contents *cache.Contents
+	digester *cache.Digester
 	// program returns the path of the distcc client.
 	program func() (string, error)
 
@@ -50,7 +50,7 @@ func (c Client) NewPool(limit int) (*Pool, error) {
 	_, _ = s.MakeFolder(dir) // the client reports one that cannot be made
 	p := &Pool{
 		distcc: distcc.Client{Dir: dir, Timeout: environ.Get(env, "DISTCC_IO_TIMEOUT")}, width: limit,
-		contents: c.Cache.Contents(), program: sync.OnceValues(func() (string, error) { return findDistcc(env) }),
+		digester: c.Cache.Digester(), program: sync.OnceValues(func() (string, error) { return findDistcc(env) }),
 	}
 	if err := distcc.CheckTimeout(p.distcc.Timeout); err != nil {
 		return nil, err

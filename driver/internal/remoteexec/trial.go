@@ -20,10 +20,11 @@ func (c Client) Try(ctx context.Context, entry string, p plan.Plan) (advice []st
 		return nil, errors.New("workers are not used without a cache folder that can be written; TRICC_CACHE_DIR names one")
 	}
 	c.Workers, c.Cache.Verify = []string{entry}, false
-	if c.Pool, err = c.NewPool(1); c.Pool == nil {
+	pool, err := c.NewPool(1)
+	if pool == nil {
 		return nil, cmp.Or(err, errors.New("workers are not used with LD_PRELOAD set"))
 	}
-	pool := c.Pool
+	c.Pool = pool
 	defer pool.Close()
 	if pool.hosts == nil {
 		return nil, errors.New("it is marked as down, and so is not used")

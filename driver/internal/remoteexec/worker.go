@@ -30,8 +30,8 @@ func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
 	if !canConfine() && !w.Unconfined {
 		return nil, errCannotConfine
 	}
-	contents := w.Cache.Contents()
-	self, err := contents.Self()
+	digester := w.Cache.Digester()
+	self, err := digester.Self()
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
 	reply := Reply{Request: digestOf(message), Confined: canConfine()}
 	installed := map[string]string{}
 	for _, need := range request.Needs {
-		installed[need.Path] = w.meet(ctx, contents, need, request.Jobs)
+		installed[need.Path] = w.meet(ctx, digester, need, request.Jobs)
 		if installed[need.Path] == "" {
 			// Without a store, no tool has a digest.
 			if !w.Cache.Store.Writable() {
@@ -85,10 +85,10 @@ func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
 }
 
 // meet returns the path of what is identical to a need, or "".
-func (w Worker) meet(ctx context.Context, contents *cache.Contents, need Need, jobs []plan.Job) string {
-	measure := contents.File
+func (w Worker) meet(ctx context.Context, digester *cache.Digester, need Need, jobs []plan.Job) string {
+	measure := digester.File
 	if need.Tool.Name != "" {
-		measure = func(path string) ([sha256.Size]byte, error) { return contents.Tool(ctx, path) }
+		measure = func(path string) ([sha256.Size]byte, error) { return digester.Tool(ctx, path) }
 	}
 	for path := range w.Candidates(ctx, need, jobs) {
 		if digest, err := measure(path); err == nil && digest == need.Digest {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/passes"
-	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
@@ -76,7 +75,7 @@ func (w *Workspace) exists(path string) bool {
 // for an empty one, and shows that only by writing its output without the list.
 func (w *Workspace) lacksEmbedded(job plan.Job) bool {
 	return job.Headers != nil && job.Tool.Name == toolchains.Clang && !w.exists(job.Headers.Rule) &&
-		len(job.Outputs) > 0 && w.exists(job.Outputs[0]) && !store.IsWrapper(job.Tool.Path)
+		len(job.Outputs) > 0 && w.exists(job.Outputs[0]) && !IsWrapper(job.Tool.Path)
 }
 
 // withoutNoise drops the lines with a prefix, and the empty line after each.

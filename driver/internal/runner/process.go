@@ -15,7 +15,6 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/internal/environ"
-	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
@@ -27,7 +26,7 @@ var hostVariables = []string{"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "C
 // Command returns one for a tool. It has the tool's part of an environment, and ends with ctx, children and all.
 func Command(ctx context.Context, env []string, program string, args ...string) *exec.Cmd {
 	// A wrapper may need any variable, and its results are never kept.
-	if !store.IsWrapper(program) {
+	if !IsWrapper(program) {
 		env = environ.ForTool(env)
 	}
 	cmd := exec.CommandContext(ctx, program, args...)

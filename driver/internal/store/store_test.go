@@ -3,7 +3,6 @@ package store
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"sync"
 	"testing"
 )
@@ -73,21 +72,4 @@ func TestReadersNeverSeeAPart(t *testing.T) {
 		})
 	}
 	workers.Wait()
-}
-
-func TestIsWrapper(t *testing.T) {
-	dir := t.TempDir()
-	for _, c := range []struct {
-		name, text string
-		want       bool
-	}{{"clang", "\x7fELF", false}, {"script", "#!/bin/sh", true}, {"ccache", "\x7fELF", true}} {
-		path := filepath.Join(dir, c.name)
-		write(t, path, []byte(c.text))
-		if err := os.Symlink(path, path+"-link"); err != nil {
-			t.Fatal(err)
-		}
-		if got := IsWrapper(path + "-link"); got != c.want {
-			t.Errorf("%s: got %t", c.name, got)
-		}
-	}
 }

@@ -31,7 +31,8 @@ type measure struct {
 // large is the size from which looking a digest up is quicker than computing it.
 const large = 128 << 10
 
-// A disk reads the files of one build, each at most once for as long as it stays the same.
+// A disk reads the files of one build, each at most once for as long as it stays the same. Like ccache's
+// inode cache, it keeps the digests of large files in the store, by their stamps.
 type disk struct {
 	dir   string
 	store store.Store
@@ -107,9 +108,9 @@ func (d *disk) remembered(path string, s measure) (digest, error) {
 	if value, ok := d.store.Get(h.Key()); ok && len(value) == len(digest{}) {
 		return digest(value), nil
 	}
-	vouches := s.Vouches(d.resolve(path))
+	trustworthy := s.Vouches(d.resolve(path))
 	sum, err := d.hash(path, s)
-	if err == nil && vouches {
+	if err == nil && trustworthy {
 		d.store.Put(h.Key(), sum[:])
 	}
 	return sum, err

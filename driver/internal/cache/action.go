@@ -18,8 +18,8 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 )
 
-// A unit is some jobs whose result is kept under one key: a whole plan, or one job of it.
-type unit struct {
+// An action is some jobs whose result is kept under one key: a whole plan, or one job of it.
+type action struct {
 	*build
 	jobs []plan.Job
 	// kept are the intermediate files that make up the result.
@@ -29,7 +29,7 @@ type unit struct {
 	known map[string][]byte
 	// headerLists are those of kept that rules are made from.
 	headerLists map[string]bool
-	// roots are left out of the key. Only a unit for the shared cache has any.
+	// roots are left out of the key. Only an action for the shared cache has any.
 	roots roots
 
 	fields []field
@@ -69,18 +69,18 @@ const (
 // colour changes nothing but messages, so a result without any serves a terminal and a pipe alike.
 const colour = "-fcolor-diagnostics"
 
-// A unitKind keeps the keys of each use apart.
-type unitKind = string
+// An actionKind keeps the keys of each use apart.
+type actionKind = string
 
 const (
-	wholePlan  unitKind = "plan"
-	sharedPlan unitKind = "shared plan"
-	singleJob  unitKind = "job"
+	wholePlan  actionKind = "plan"
+	remotePlan actionKind = "shared plan"
+	singleJob  actionKind = "job"
 )
 
-// newUnit makes the key for some jobs. Read gives the intermediate files that none of them writes.
-func (b *build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan.Job, kept []string, read runner.Reader) (*unit, error) {
-	u := &unit{build: b, roots: r, jobs: jobs, kept: kept, aliases: map[string]string{}, fields: make([]field, 0, 32)}
+// newAction makes the key for some jobs. Read gives the intermediate files that none of them writes.
+func (b *build) newAction(ctx context.Context, kind actionKind, r roots, jobs []plan.Job, kept []string, read runner.Reader) (*action, error) {
+	a := &action{build: b, roots: r, jobs: jobs, kept: kept, aliases: map[string]string{}, fields: make([]field, 0, 32)}
 	seen := map[string]bool{}
 	for _, job := range jobs {
 		if job.Opaque != "" {
@@ -94,89 +94,89 @@ func (b *build) newUnit(ctx context.Context, kind unitKind, r roots, jobs []plan
 			if err != nil {
 				return nil, err
 			}
-			seen[job.Tool.Path], u.tools = true, append(u.tools, tool)
-			if kind == sharedPlan {
+			seen[job.Tool.Path], a.tools = true, append(a.tools, tool)
+			if kind == remotePlan {
 				tool.digest = tool.sharedDigest
 			}
-			u.add(contents, toolField+job.Tool.Path, string(tool.digest[:]))
+			a.add(contents, toolField+job.Tool.Path, string(tool.digest[:]))
 		}
 		for _, path := range job.Inputs {
-			if _, named := u.aliases[path]; !named {
-				if err := u.addInput(path, read); err != nil {
+			if _, named := a.aliases[path]; !named {
+				if err := a.addInput(path, read); err != nil {
 					return nil, err
 				}
 			}
 		}
-		u.addJob(r.abstractJob(job))
+		a.addJob(r.abstractJob(job))
 	}
-	if err := u.addSurroundings(); err != nil {
+	if err := a.addSurroundings(); err != nil {
 		return nil, err
 	}
-	u.add(layout, "the outputs", u.aliased(kept)...)
+	a.add(layout, "the outputs", a.aliased(kept)...)
 
 	h := store.NewHasher(kind)
-	for _, f := range u.fields {
+	for _, f := range a.fields {
 		h.Numbers(int64(len(f.words)))
 		h.Strings(f.kind)
 		h.Strings(f.words...)
 	}
-	u.key = h.Key()
-	return u, nil
+	a.key = h.Key()
+	return a, nil
 }
 
-func (u *unit) add(kind fieldKind, name string, words ...string) {
-	u.fields = append(u.fields, field{kind, name, words})
+func (a *action) add(kind fieldKind, name string, words ...string) {
+	a.fields = append(a.fields, field{kind, name, words})
 }
 
 // addInput names an input by its contents. Where its path matters, that is among a job's arguments.
-func (u *unit) addInput(path string, read runner.Reader) error {
+func (a *action) addInput(path string, read runner.Reader) error {
 	if place.IsScratch(path) {
 		data, err := read(path)
 		sum := sha256.Sum256(data)
-		u.add(contents, strings.TrimPrefix(path, plan.Scratch), string(sum[:]))
-		u.alias(path)
+		a.add(contents, strings.TrimPrefix(path, plan.Scratch), string(sum[:]))
+		a.alias(path)
 		return err
 	}
-	file, err := u.disk.snapshot(path)
-	u.watched = append(u.watched, file)
-	u.add(contents, path, string(file.digest[:]))
-	u.alias(path)
+	file, err := a.disk.snapshot(path)
+	a.watched = append(a.watched, file)
+	a.add(contents, path, string(file.digest[:]))
+	a.alias(path)
 	return err
 }
 
-func (u *unit) addJob(job plan.Job) {
+func (a *action) addJob(job plan.Job) {
 	name := nameOf(job)
 	words := make([]string, 0, len(job.Inputs)+len(job.Outputs)+7)
 	for _, path := range slices.Concat(job.Inputs, job.Outputs) {
-		words = append(words, u.alias(path))
+		words = append(words, a.alias(path))
 	}
 	// One program may be several tools, according to the name that it is run by, less any version.
 	runAs := strings.TrimRight(filepath.Base(job.Tool.Path), "-.0123456789")
-	words = append(words, strconv.Itoa(len(job.Inputs)), u.aliases[job.Stdin], job.Target, runAs, job.Noise, job.Pass, string(job.Options))
+	words = append(words, strconv.Itoa(len(job.Inputs)), a.aliases[job.Stdin], job.Target, runAs, job.Noise, job.Pass, string(job.Options))
 	if job.Headers != nil {
 		words = append(words, job.Headers.Folders...)
 	}
-	u.add(layout, name, words...)
+	a.add(layout, name, words...)
 	if job.Pass == "" {
-		u.add(options, name, slices.DeleteFunc(u.aliased(job.Args), func(word string) bool { return word == colour })...)
+		a.add(options, name, slices.DeleteFunc(a.aliased(job.Args), func(word string) bool { return word == colour })...)
 	}
 }
 
-func (u *unit) addSurroundings() error {
-	self, err := u.disk.self()
+func (a *action) addSurroundings() error {
+	self, err := a.disk.self()
 	if err != nil {
 		return err
 	}
-	u.add(contents, selfField, string(self[:]))
+	a.add(contents, selfField, string(self[:]))
 	for _, name := range environ.Significant {
-		value, isSet := environ.Lookup(u.Env, name)
-		u.add(setting, "the variable "+name, value, strconv.FormatBool(isSet))
+		value, isSet := environ.Lookup(a.Env, name)
+		a.add(setting, "the variable "+name, value, strconv.FormatBool(isSet))
 	}
-	u.add(setting, "the use of the standard output", strconv.FormatBool(u.run.StdoutTaken))
+	a.add(setting, "the use of the standard output", strconv.FormatBool(a.run.StdoutTaken))
 
 	var folder []string
-	if slices.ContainsFunc(u.jobs, func(job plan.Job) bool { return job.UsesDir }) {
-		path, err := filepath.Abs(u.plan.Dir)
+	if slices.ContainsFunc(a.jobs, func(job plan.Job) bool { return job.UsesDir }) {
+		path, err := filepath.Abs(a.plan.Dir)
 		if err == nil {
 			path, err = filepath.EvalSymlinks(path)
 		}
@@ -184,28 +184,28 @@ func (u *unit) addSurroundings() error {
 			return err
 		}
 		// Clang prefers this spelling where it leads to the same folder.
-		folder = []string{u.roots.abstract(environ.Get(u.Env, "PWD")), u.roots.abstract(path)}
+		folder = []string{a.roots.abstract(environ.Get(a.Env, "PWD")), a.roots.abstract(path)}
 	}
-	u.add(setting, "the working folder, which debug information names,", folder...)
+	a.add(setting, "the working folder, which debug information names,", folder...)
 	return nil
 }
 
-// alias returns a name for a file that tells only its place among the unit's files, and its format.
-func (u *unit) alias(path string) string {
-	alias, named := u.aliases[path]
+// alias returns a name for a file that tells only its place among the action's files, and its format.
+func (a *action) alias(path string) string {
+	alias, named := a.aliases[path]
 	if !named {
-		alias = plan.Scratch + strconv.Itoa(len(u.names)) + filepath.Ext(path)
-		u.aliases[path], u.names = alias, append(u.names, path)
+		alias = plan.Scratch + strconv.Itoa(len(a.names)) + filepath.Ext(path)
+		a.aliases[path], a.names = alias, append(a.names, path)
 	}
 	return alias
 }
 
 // aliased returns a copy of some words, with an alias for each intermediate file.
-func (u *unit) aliased(words []string) []string {
+func (a *action) aliased(words []string) []string {
 	words = slices.Clone(words)
 	for i, word := range words {
 		if at := strings.Index(word, plan.Scratch); at >= 0 {
-			words[i] = word[:at] + u.alias(word[at:])
+			words[i] = word[:at] + a.alias(word[at:])
 		}
 	}
 	return words
@@ -213,12 +213,12 @@ func (u *unit) aliased(words []string) []string {
 
 // wording covers what the key leaves out and these messages may show: colours, and the real names
 // of intermediate files.
-func (u *unit) wording(m runner.Messages) digest {
+func (a *action) wording(m runner.Messages) digest {
 	if m == (runner.Messages{}) {
 		return digest{}
 	}
 	h := store.NewHasher()
-	for _, job := range u.jobs {
+	for _, job := range a.jobs {
 		for i, word := range job.Args {
 			if word == colour {
 				h.Numbers(int64(i))
@@ -226,9 +226,9 @@ func (u *unit) wording(m runner.Messages) digest {
 		}
 		h.Numbers(-1)
 	}
-	for _, path := range u.names {
+	for _, path := range a.names {
 		if name, ok := strings.CutPrefix(path, plan.Scratch); ok && (strings.Contains(m.Stderr, name) || strings.Contains(m.Stdout, name)) {
-			h.Strings(u.aliases[path], name)
+			h.Strings(a.aliases[path], name)
 		}
 	}
 	return digest(h.Key())

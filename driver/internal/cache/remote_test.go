@@ -13,18 +13,18 @@ import (
 )
 
 func TestRootsKeepHowFoldersNest(t *testing.T) {
-	spell := func(one, two, source string) []string {
+	abstract := func(one, two, source string) []string {
 		job := plan.Job{
 			Args:   []string{"-I" + one, "-isystem", two, "-DDIR=/a/one", source},
 			Inputs: []string{source}, Headers: &plan.Headers{Folders: []string{one, two}},
 		}
 		return rootsOf([]plan.Job{job}).abstractJob(job).Args
 	}
-	nested := spell("/a/one", "/a/one/two", "/b/k.cl")
-	if !slices.Equal(nested, spell("/elsewhere", "/elsewhere/two", "/c/d/k.cl")) || nested[3] != "-DDIR=/a/one" {
+	nested := abstract("/a/one", "/a/one/two", "/b/k.cl")
+	if !slices.Equal(nested, abstract("/elsewhere", "/elsewhere/two", "/c/d/k.cl")) || nested[3] != "-DDIR=/a/one" {
 		t.Errorf("got %q", nested)
 	}
-	for _, other := range [][]string{spell("/a/one", "/c/two", "/b/k.cl"), spell("/a/one", "/a/one/two", "/a/one/k.cl"), spell("/a/one", "/a/one/two", "/b/l.cl")} {
+	for _, other := range [][]string{abstract("/a/one", "/c/two", "/b/k.cl"), abstract("/a/one", "/a/one/two", "/a/one/k.cl"), abstract("/a/one", "/a/one/two", "/b/l.cl")} {
 		if slices.Equal(nested, other) {
 			t.Errorf("%q is spelt the same", other)
 		}
@@ -35,20 +35,21 @@ func TestRootsKeepHowFoldersNest(t *testing.T) {
 func TestNoManifestCrashesALookup(t *testing.T) {
 	r, dir := roots{t.TempDir()}, t.TempDir()
 	must(t, write(r[0]+"/a.h", "text"))
-	s := share{unit: &unit{build: &build{Contents: &Contents{disk: newDisk(dir, store.Store{})}}, roots: r, kept: []string{"out"}}}
+	s := remote{action: &action{build: &build{Digester: &Digester{disk: newDisk(dir, store.Store{})}}, roots: r, kept: []string{"out"}}}
 	valid := manifest{{
-		facts: [][]fact{{{path: placeholder(0), kind: stamp.Folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: stamp.Folder, twin: 2}}},
+		deps:  [][]dependency{{{path: placeholder(0), kind: stamp.Folder}, {path: placeholder(0) + "/b.h"}, {path: dir, kind: stamp.Folder, twin: 2}}},
 		files: []digest{{}}, pins: []pin{{}},
 	}}
 	if _, err := s.localise(valid[0]); err != nil {
 		t.Fatal(err)
 	}
-	data, refused := encode(valid.codeShared), 0
+	data, refused := encode(valid.codeRemote), 0
 	for i := range data {
 		for value := range 256 {
 			var m manifest
 			damaged := slices.Clone(data)
-			if damaged[i] = byte(value); !decode(damaged, m.codeShared) {
+			damaged[i] = byte(value)
+			if !decode(damaged, m.codeRemote) {
 				continue
 			}
 			for _, e := range m {
@@ -68,7 +69,8 @@ func TestFingerprintCoversEveryPiece(t *testing.T) {
 	data, seen := make([]byte, 2*piece+1), map[digest]bool{}
 	note := func(data []byte) {
 		sum, err := fingerprint(bytes.NewReader(data))
-		if must(t, err); seen[sum] {
+		must(t, err)
+		if seen[sum] {
 			t.Errorf("fingerprint %d has been seen", len(seen))
 		}
 		seen[sum] = true

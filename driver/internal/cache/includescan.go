@@ -9,21 +9,22 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/cppscan"
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/plan"
 )
 
-// A survey gathers the facts that a compiled source depends on.
+// An includeScan gathers the dependencies of a compiled source.
 //
 // The compiler says which files it read, but not where it looked in vain. A header that is found
 // beside the file that includes it cannot be shadowed. Any other lies in a folder that is searched,
 // and the rest of its path is how it was spelt. Each such spelling, and each operand of
 // __has_include, is tried in every folder that could have been searched, and what is there, or that
-// nothing is, becomes a fact. So the survey needs neither the order of the search, nor to expand
+// nothing is, becomes a dependency. So the include scan needs neither the order of the search, nor to expand
 // the macros in an #include.
-type survey struct {
+type includeScan struct {
 	*disk
 	Preprocessor
 	job plan.Job
@@ -31,13 +32,13 @@ type survey struct {
 	began int64
 	// fixedClock is set if the macros for the date and time do not depend on when they are expanded.
 	fixedClock bool
-	// earlier is a survey from before the compiler started, for files whose times cannot show that.
-	earlier *survey
+	// earlier is an include scan from before the compiler started, for files whose times cannot show that.
+	earlier *includeScan
 
-	facts     []fact
+	deps      []dependency
 	twins     twins
 	stamps    map[string]stamp.Stamp
-	noted     map[string]fact
+	noted     map[string]dependency
 	spellings orderedSet
 	// folders could have been searched, and searched tells those that the job names.
 	folders  orderedSet
@@ -63,13 +64,13 @@ func (s *orderedSet) add(items ...string) {
 	}
 }
 
-// beginSurvey is called just before a job runs.
-func (b *build) beginSurvey(job plan.Job) *survey {
+// beginIncludeScan is called just before a job runs.
+func (b *build) beginIncludeScan(job plan.Job) *includeScan {
 	const heedsEpoch = 16
 	_, hasEpoch := environ.Lookup(b.Env, "SOURCE_DATE_EPOCH")
-	begin := func() *survey {
-		return &survey{
-			disk: b.disk, Preprocessor: b.cpp, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]fact{},
+	begin := func() *includeScan {
+		return &includeScan{
+			disk: b.disk, Preprocessor: b.cpp, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]dependency{},
 			searched:   map[stamp.Identity]bool{},
 			fixedClock: hasEpoch && job.Tool.Major() >= heedsEpoch,
 		}
@@ -86,13 +87,13 @@ func (b *build) beginSurvey(job plan.Job) *survey {
 }
 
 // isForeign reports a file or folder whose times cannot be compared with this machine's clock.
-func (s *survey) isForeign(path string) bool {
+func (s *includeScan) isForeign(path string) bool {
 	found := s.stamp(path)
 	return found.Kind != stamp.Absent && !s.isLocal(path, found)
 }
 
 // finish follows the job.
-func (s *survey) finish() ([]fact, error) {
+func (s *includeScan) finish() ([]dependency, error) {
 	s.noteFolders()
 	s.noteRead(s.filesRead())
 	code := cppscan.CodeOf(s.prober.Files) // later ones have not been read by the compiler
@@ -100,20 +101,21 @@ func (s *survey) finish() ([]fact, error) {
 		s.findOtherPaths(code)
 	}
 	s.trySpellings()
-	if s.refuse(s.prober.Check()); s.err == nil {
+	s.refuse(s.prober.Check())
+	if s.err == nil {
 		s.refuse(s.checkNotFormed(s.job, cppscan.HiddenNames(code, s.fixedClock, s.prober.Operators()...)))
 	}
 	// The compiler may have been asked about the files since they were read.
-	for _, f := range s.facts {
+	for _, f := range s.deps {
 		if f.kind == stamp.Regular && s.stamp(f.path) != s.stamps[f.path] {
 			s.refuse(errChanged(f.path))
 		}
 	}
-	return s.facts, s.err
+	return s.deps, s.err
 }
 
 // noteFolders reads what the job itself says of headers.
-func (s *survey) noteFolders() {
+func (s *includeScan) noteFolders() {
 	s.scan(cppscan.OptionsOf(s.job))
 	if s.job.Stdin != "" {
 		s.scan(cppscan.NewFile(s.job.Subject, s.read(s.Locate(s.job.Stdin))))
@@ -139,7 +141,7 @@ func (s *survey) noteFolders() {
 }
 
 // noteRead takes the files that the compiler lists.
-func (s *survey) noteRead(paths []string) {
+func (s *includeScan) noteRead(paths []string) {
 	for _, path := range paths {
 		// A shipped header is among the job's inputs, but another may come to shadow it.
 		if spelling, isShipped := headers.Spelling(path); isShipped {
@@ -160,7 +162,7 @@ func (s *survey) noteRead(paths []string) {
 	}
 }
 
-func (s *survey) trySpellings() {
+func (s *includeScan) trySpellings() {
 	// What is found may add spellings of its own.
 	for i := 0; i < len(s.spellings.items) && s.mayGoOn(); i++ {
 		for _, folder := range s.folders.items {
@@ -169,12 +171,12 @@ func (s *survey) trySpellings() {
 	}
 }
 
-// mostPlaces bounds a survey, whose work is the product of its spellings and its folders. A hit would
+// mostPlaces bounds an include scan, whose work is the product of its spellings and its folders. A hit would
 // have to look at as many places.
 const mostPlaces = 100_000
 
 // mayGoOn reports that the result may yet be kept.
-func (s *survey) mayGoOn() bool {
+func (s *includeScan) mayGoOn() bool {
 	if len(s.stamps) > mostPlaces {
 		s.refuse(fmt.Errorf("its headers could be shadowed in more than %d places", mostPlaces))
 	}
@@ -192,20 +194,20 @@ func splits(path string) iter.Seq2[string, string] {
 	}
 }
 
-func (s *survey) refuse(reason error) {
+func (s *includeScan) refuse(reason error) {
 	if s.err == nil {
 		s.err = reason
 	}
 }
 
-func (s *survey) read(path string) []byte {
+func (s *includeScan) read(path string) []byte {
 	data, err := readFile(path)
 	s.refuse(err)
 	return data
 }
 
 // try notes a header's place in a folder. One missing folder on the way stands for all headers below it.
-func (s *survey) try(folder, spelling string) {
+func (s *includeScan) try(folder, spelling string) {
 	if filepath.IsAbs(spelling) {
 		folder = ""
 	}
@@ -218,7 +220,7 @@ func (s *survey) try(folder, spelling string) {
 	s.note(folder + spelling)
 }
 
-func (s *survey) look(path string) stamp.Stamp {
+func (s *includeScan) look(path string) stamp.Stamp {
 	found, known := s.stamps[path]
 	if !known {
 		found = s.stamp(path)
@@ -227,13 +229,13 @@ func (s *survey) look(path string) stamp.Stamp {
 	return found
 }
 
-// note adds the fact about a path.
-func (s *survey) note(path string) stamp.Stamp {
+// note adds a dependency on a path.
+func (s *includeScan) note(path string) stamp.Stamp {
 	found := s.look(path)
 	if _, isNoted := s.noted[path]; isNoted || s.err != nil {
 		return found
 	}
-	f := fact{path: path, kind: found.Kind, twin: s.twins.of(found, len(s.facts))}
+	f := dependency{path: path, kind: found.Kind, twin: s.twins.of(found, len(s.deps))}
 	switch found.Kind {
 	case stamp.Special:
 		s.refuse(fmt.Errorf("cannot tell when %s changes", path))
@@ -243,12 +245,12 @@ func (s *survey) note(path string) stamp.Stamp {
 		s.scan(cppscan.NewFile(path, text))
 		s.refuse(s.checkAsCompiled(f))
 	}
-	s.facts, s.noted[path] = append(s.facts, f), f
+	s.deps, s.noted[path] = append(s.deps, f), f
 	return found
 }
 
 // checkAsCompiled fails for a regular file that may have been another when the compiler read it.
-func (s *survey) checkAsCompiled(f fact) error {
+func (s *includeScan) checkAsCompiled(f dependency) error {
 	var same bool
 	switch found := s.stamps[f.path]; {
 	case s.began == 0: // it has yet to start
@@ -270,7 +272,7 @@ func (s *survey) checkAsCompiled(f fact) error {
 // wasMoved reports that a path may have led to another file when the compiler started: a link on
 // the way is new, or a folder has been renamed. Other builds add files to folders all the time, but
 // that sets both of their times.
-func (s *survey) wasMoved(path string) bool {
+func (s *includeScan) wasMoved(path string) bool {
 	for above, rest := range splits(path) {
 		step, _, _ := strings.Cut(rest, "/")
 		found := stamp.OfLink(s.resolve(above + step))
@@ -281,9 +283,62 @@ func (s *survey) wasMoved(path string) bool {
 	return false
 }
 
-func (s *survey) scan(file cppscan.File) {
+func (s *includeScan) scan(file cppscan.File) {
 	s.refuse(cppscan.Check(file, s.fixedClock))
 	probes, err := s.prober.Add(file)
 	s.spellings.add(probes...)
 	s.refuse(err)
+}
+
+// filesRead returns the source and the headers, under each name that they were reached by.
+func (s *includeScan) filesRead() []string {
+	paths := depfile.ListedBy(s.job.Tool.Name, string(s.read(s.Locate(s.job.Headers.Rule))), s.dir)
+	if s.job.Headers.Graph == "" {
+		return paths
+	}
+	for _, name := range depfile.Nodes(string(s.read(s.Locate(s.job.Headers.Graph)))) {
+		// The graph drops the first slash of an absolute path.
+		candidates := slices.DeleteFunc([]string{name, "/" + name}, func(path string) bool { return s.look(path).Kind == stamp.Absent })
+		if len(candidates) == 0 && name != "<stdin>" {
+			candidates = []string{name}
+		}
+		for _, path := range candidates {
+			paths = append(paths, strings.TrimPrefix(path, "./"))
+		}
+	}
+	return paths
+}
+
+// allFiles asks the compiler which files it would read now.
+func (s *includeScan) allFiles() []string {
+	rule, err := s.ListFiles(s.job)
+	s.refuse(err)
+	return depfile.ListedBy(s.job.Tool.Name, string(rule), s.dir)
+}
+
+// findOtherPaths makes up for a graph, which names each file by only one of the paths that it was reached by.
+func (s *includeScan) findOtherPaths(code [][]byte) {
+	spellings, computed := cppscan.IncludesIn(code)
+	if computed {
+		s.noteRead(s.allFiles())
+		return
+	}
+	for _, spelling := range slices.Compact(slices.Sorted(slices.Values(spellings))) {
+		isOtherPath := func(folder string) bool {
+			path := pathIn(folder, spelling)
+			_, isListed := s.noted[path]
+			_, isRead := s.twins[s.look(path).Identity]
+			return isRead && !isListed
+		}
+		if s.mayGoOn() && !s.spellings.has[spelling] && slices.ContainsFunc(s.folders.items, isOtherPath) {
+			s.spellings.add(spelling)
+		}
+	}
+}
+
+func pathIn(folder, spelling string) string {
+	if filepath.IsAbs(spelling) {
+		return spelling
+	}
+	return folder + spelling
 }

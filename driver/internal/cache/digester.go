@@ -14,27 +14,27 @@ import (
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
-// Contents tells programs and files apart as keys do. It looks at each program once, and so serves for one build.
-type Contents struct {
+// A Digester tells programs and files apart as keys do. It looks at each program once, and so serves for one build.
+type Digester struct {
 	disk *disk
 	env  []string
-	seen *Sightings
+	seen *ToolMemo
 }
 
-// Sightings are the programs that have been looked at. The zero value has none.
-type Sightings struct {
+// A ToolMemo has the programs that have been looked at. The zero value has none.
+type ToolMemo struct {
 	// tools maps paths to each [toolRecord], and looks to each [stamp.Stamp], as tools share their libraries.
 	tools, looks sync.Map
 }
 
-// Contents remembers what it learns in the store, whether or not results are kept.
-func (c Cache) Contents() *Contents { return c.contentsIn("") }
+// Digester returns one that remembers what it learns in the store, whether or not results are kept.
+func (c Cache) Digester() *Digester { return c.digesterIn("") }
 
-func (c Cache) contentsIn(dir string) *Contents {
-	return &Contents{newDisk(dir, c.Store), c.Env, cmp.Or(c.Sightings, new(Sightings))}
+func (c Cache) digesterIn(dir string) *Digester {
+	return &Digester{newDisk(dir, c.Store), c.Env, cmp.Or(c.ToolMemo, new(ToolMemo))}
 }
 
-func (c *Contents) look(path string) snapshot {
+func (c *Digester) look(path string) snapshot {
 	resolved := c.disk.resolve(path)
 	found, known := c.seen.looks.Load(resolved)
 	if !known {
@@ -44,28 +44,28 @@ func (c *Contents) look(path string) snapshot {
 }
 
 // Self returns the digest of this program.
-func (c *Contents) Self() ([sha256.Size]byte, error) { return c.disk.self() }
+func (c *Digester) Self() ([sha256.Size]byte, error) { return c.disk.self() }
 
 // File returns the digest of a file.
-func (c *Contents) File(path string) ([sha256.Size]byte, error) {
+func (c *Digester) File(path string) ([sha256.Size]byte, error) {
 	file, err := c.disk.snapshot(path)
 	return file.digest, err
 }
 
 // Tool returns the digest of a program together with its libraries, in which machines must agree. A wrapper has none.
-func (c *Contents) Tool(ctx context.Context, path string) ([sha256.Size]byte, error) {
+func (c *Digester) Tool(ctx context.Context, path string) ([sha256.Size]byte, error) {
 	tool, err := c.identify(ctx, path)
 	return tool.sharedDigest, err
 }
 
 // ResourceDir returns the folder in which a clang has its own headers.
-func (c *Contents) ResourceDir(ctx context.Context, clang string) (string, error) {
+func (c *Digester) ResourceDir(ctx context.Context, clang string) (string, error) {
 	answer, err := c.Ask(ctx, clang, "-print-resource-dir")
 	return strings.TrimSpace(answer), err
 }
 
 // Ask returns what a program says of itself, which is remembered for as long as the program stays the same.
-func (c *Contents) Ask(ctx context.Context, path string, args ...string) (string, error) {
+func (c *Digester) Ask(ctx context.Context, path string, args ...string) (string, error) {
 	ask := func() (string, error) {
 		answer, err := runner.Command(ctx, c.env, path, args...).CombinedOutput()
 		if err != nil {

@@ -9,30 +9,31 @@ import (
 	"github.com/tricc/tricc/driver/internal/stamp"
 )
 
-// A fact says what a path led to when a source was compiled.
-type fact struct {
+// A dependency says what a path led to when a source was compiled: a header, a folder, or nothing.
+type dependency struct {
 	path string
 	kind stamp.Kind
 	// digest is set for a regular file.
 	digest digest
-	// twin is the place in its list of the first fact about the same file or folder. A header with
+	// twin is the place in its list of the first dependency on the same file or folder. A header with
 	// "#pragma once" is read once under all its names, and a folder is searched once.
 	twin int64
 }
 
-func (f *fact) code(c *codec) {
+func (f *dependency) code(c *codec) {
 	c.text(&f.path)
-	if c.numbers(&f.kind, &f.twin); f.kind == stamp.Regular {
+	c.numbers(&f.kind, &f.twin)
+	if f.kind == stamp.Regular {
 		c.digest(&f.digest)
 	}
 	c.failed = c.failed || f.twin < 0
 }
 
-func compareFacts(a, b fact) int {
+func compareDeps(a, b dependency) int {
 	return cmp.Or(strings.Compare(a.path, b.path), cmp.Compare(a.kind, b.kind), bytes.Compare(a.digest[:], b.digest[:]))
 }
 
-// twins finds [fact.twin] for each fact of a list in turn.
+// twins finds [dependency.twin] for each dependency of a list in turn.
 type twins map[stamp.Identity]int64
 
 func (t twins) of(s stamp.Stamp, place int) int64 {
@@ -45,16 +46,16 @@ func (t twins) of(s stamp.Stamp, place int) int64 {
 	return t[s.Identity]
 }
 
-// changes yields, in words, each fact that no longer holds.
-func (d *disk) changes(lists [][]fact) iter.Seq[string] {
+// changes yields, in words, each dependency that no longer holds.
+func (d *disk) changes(lists [][]dependency) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for _, facts := range lists {
+		for _, deps := range lists {
 			twins := twins{}
-			for i, f := range facts {
+			for i, f := range deps {
 				now := d.stamp(f.path)
 				change := d.change(f, now)
 				if twin := twins.of(now, i); change == "" && twin != f.twin {
-					change = "a link between " + f.path + " and " + facts[min(twin, f.twin)].path + " has been made or broken"
+					change = "a link between " + f.path + " and " + deps[min(twin, f.twin)].path + " has been made or broken"
 				}
 				if change != "" && !yield(change) {
 					return
@@ -64,7 +65,7 @@ func (d *disk) changes(lists [][]fact) iter.Seq[string] {
 	}
 }
 
-func (d *disk) change(f fact, now stamp.Stamp) string {
+func (d *disk) change(f dependency, now stamp.Stamp) string {
 	switch {
 	case now.Kind != stamp.Absent && f.kind == stamp.Absent:
 		return f.path + " has appeared, where a header was looked for"
@@ -83,8 +84,8 @@ func (d *disk) change(f fact, now stamp.Stamp) string {
 	return ""
 }
 
-// hold stops at the first fact that does not.
-func (d *disk) hold(lists [][]fact) bool {
+// hold stops at the first dependency that does not.
+func (d *disk) hold(lists [][]dependency) bool {
 	for range d.changes(lists) {
 		return false
 	}

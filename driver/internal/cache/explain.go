@@ -14,50 +14,6 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 )
 
-const (
-	hits        store.Counter = "hits"
-	misses      store.Counter = "misses"
-	uncacheable store.Counter = "uncacheable"
-	reusedJobs  store.Counter = "reused-jobs"
-
-	remoteHits     store.Counter = "remote-hits"
-	remoteMisses   store.Counter = "remote-misses"
-	remoteSent     store.Counter = "remote-sent"
-	remoteFailures store.Counter = "remote-failures"
-)
-
-// Stats describes a cache, and its use since it was last cleared.
-type Stats struct {
-	Dir    string `json:"dir"`
-	Format string `json:"format"`
-	// Files and Size count probes and prepared libraries too. Sizes are bytes on disk.
-	Files   int   `json:"files"`
-	Size    int64 `json:"size"`
-	MaxSize int64 `json:"max_size"`
-	// Hits, Misses and Uncacheable count builds. The last are those that could not be looked up.
-	Hits        int64 `json:"hits"`
-	Misses      int64 `json:"misses"`
-	Uncacheable int64 `json:"uncacheable"`
-	// ReusedJobs counts the tools that builds which were not hits did not need to run.
-	ReusedJobs int64 `json:"reused_jobs"`
-	// RemoteHits and RemoteMisses count those of Hits and Misses that were put to the shared cache.
-	// RemoteSent counts the results that it took, and RemoteFailures the requests that failed.
-	RemoteHits     int64 `json:"remote_hits"`
-	RemoteMisses   int64 `json:"remote_misses"`
-	RemoteSent     int64 `json:"remote_sent"`
-	RemoteFailures int64 `json:"remote_failures"`
-}
-
-// Stats lists the store.
-func (c Cache) Stats() Stats {
-	s := c.Store
-	files, size := s.Usage()
-	return Stats{
-		s.Dir, store.Format, files, size, c.MaxSize, s.Count(hits), s.Count(misses), s.Count(uncacheable), s.Count(reusedJobs),
-		s.Count(remoteHits), s.Count(remoteMisses), s.Count(remoteSent), s.Count(remoteFailures),
-	}
-}
-
 // An Explanation tells why a build was not a hit in the local cache.
 type Explanation struct {
 	// Output is the absolute path of the build's first artifact, or of its source if it wrote no file.
@@ -98,8 +54,8 @@ func (s *Sharing) code(c *codec) {
 	c.texts(&s.Programs)
 }
 
-func (u *unit) programs() (list []string) {
-	for _, f := range u.fields {
+func (a *action) programs() (list []string) {
+	for _, f := range a.fields {
 		if path, isTool := strings.CutPrefix(f.name, toolField); f.kind == contents && (isTool || f.name == selfField) {
 			list = append(list, fmt.Sprintf("%.6x %s", f.words[0], path))
 		}
@@ -159,7 +115,7 @@ func (b *build) record() {
 	switch {
 	case b.whole == nil:
 		b.Store.Add(uncacheable, 1)
-	case b.share == nil:
+	case b.remote == nil:
 		b.Store.Add(misses, 1)
 	case b.sharing.Missed == "":
 		b.Store.Add(hits, 1)
@@ -180,7 +136,8 @@ func (b *build) record() {
 	} else {
 		// A report on hundreds of files would be larger than their results.
 		const mostFields = 2000
-		if r.key = b.whole.key; len(b.whole.fields) <= mostFields {
+		r.key = b.whole.key
+		if len(b.whole.fields) <= mostFields {
 			r.fields = b.whole.fields
 		}
 		if r.Reasons == nil {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
 )
 
@@ -28,7 +29,7 @@ type program struct {
 	// digest is that of the files, and sharedDigest leaves out any that [isAside]. Both are zero until needed.
 	digest, sharedDigest digest
 
-	// isSettled is set if the stamps vouch for the files, so that all this can be kept.
+	// isSettled is set if the stamps can be trusted, so that all this can be kept.
 	isSettled bool
 }
 
@@ -66,7 +67,7 @@ type toolRecord struct {
 }
 
 // withProgram lends what is known of a tool to a function.
-func (c *Contents) withProgram(ctx context.Context, path string, use func(*program) error) error {
+func (c *Digester) withProgram(ctx context.Context, path string, use func(*program) error) error {
 	path = c.disk.resolve(path)
 	entry, _ := c.seen.tools.LoadOrStore(path, new(toolRecord))
 	record := entry.(*toolRecord)
@@ -82,22 +83,22 @@ func (c *Contents) withProgram(ctx context.Context, path string, use func(*progr
 	return use(record.program)
 }
 
-func (c *Contents) programKey(path string) store.Key {
+func (c *Digester) programKey(path string) store.Key {
 	return store.NewHasher("program", path, environ.Get(c.env, "LD_LIBRARY_PATH"), environ.Get(c.env, "LD_PRELOAD")).Key()
 }
 
-func (c *Contents) remember(p *program) {
+func (c *Digester) remember(p *program) {
 	if p.isSettled {
 		c.disk.store.Put(c.programKey(p.files[0].path), encode(p.code))
 	}
 }
 
-func (c *Contents) recall(ctx context.Context, path string) (*program, error) {
+func (c *Digester) recall(ctx context.Context, path string) (*program, error) {
 	p := &program{isSettled: true}
 	if value, ok := c.disk.store.Get(c.programKey(path)); ok && decode(value, p.code) && c.isCurrent(p) {
 		return p, nil
 	}
-	if store.IsWrapper(path) {
+	if runner.IsWrapper(path) {
 		return &program{isWrapper: true}, nil
 	}
 	// Examining a program is worth while only if it need not be done again.
@@ -112,14 +113,14 @@ func (c *Contents) recall(ctx context.Context, path string) (*program, error) {
 	return p, nil
 }
 
-func (c *Contents) isCurrent(p *program) bool {
+func (c *Digester) isCurrent(p *program) bool {
 	differs := func(then snapshot) bool { return c.look(then.path).Stamp != then.Stamp }
 	return !slices.ContainsFunc(p.files, differs) && !slices.ContainsFunc(p.rivals, differs) &&
 		!slices.ContainsFunc(p.folders, func(f libraryFolder) bool { return differs(f.snapshot) && slices.ContainsFunc(f.rivals, differs) })
 }
 
 // examine watches a program run. A wrapper may know the answer to --version, but has to pass on an option that no tool has.
-func (c *Contents) examine(ctx context.Context, path string) (*program, error) {
+func (c *Digester) examine(ctx context.Context, path string) (*program, error) {
 	p := &program{files: []snapshot{c.look(path)}}
 	watch := func(option string) (answer string, alone bool, err error) {
 		cmd := exec.CommandContext(ctx, path, option)
@@ -139,7 +140,7 @@ func (c *Contents) examine(ctx context.Context, path string) (*program, error) {
 }
 
 // identify returns a tool with its digests.
-func (c *Contents) identify(ctx context.Context, path string) (identified program, err error) {
+func (c *Digester) identify(ctx context.Context, path string) (identified program, err error) {
 	err = c.withProgram(ctx, path, func(p *program) (err error) {
 		if p.isWrapper {
 			return fmt.Errorf("%s is a wrapper, and tricc cannot tell what it runs; name the real program instead", path)
@@ -153,7 +154,7 @@ func (c *Contents) identify(ctx context.Context, path string) (identified progra
 	return identified, err
 }
 
-func (c *Contents) measure(p *program) (err error) {
+func (c *Digester) measure(p *program) (err error) {
 	if !c.disk.store.Writable() {
 		return errUnwritable
 	}
@@ -165,7 +166,8 @@ func (c *Contents) measure(p *program) (err error) {
 		if file.digest, err = c.disk.digest(file.path, measure{file.Stamp, quick}); err != nil {
 			return err
 		}
-		if all.Bytes(file.digest[:]); i == 0 || !isAside(file.path) {
+		all.Bytes(file.digest[:])
+		if i == 0 || !isAside(file.path) {
 			shared.Bytes(file.digest[:])
 		}
 	}

@@ -1,4 +1,4 @@
-package store
+package runner
 
 import (
 	"os"
