@@ -85,7 +85,7 @@ func (p *peer) explain(err error) error {
 		return err
 	}
 	if fault, ok := errors.AsType[*tls.CertificateVerificationError](err); ok {
-		return fmt.Errorf("its certificate is not trusted (%p); TRICC_REMOTE_CACHE_CA_FILE names the authorities to trust", fault.Err)
+		return fmt.Errorf("its certificate is not trusted (%w); TRICC_REMOTE_CACHE_CA_FILE names the authorities to trust", fault.Err)
 	}
 	answered, inHandshake := p.answered.Load(), p.inHandshake.Load()
 	_, notTLS := errors.AsType[tls.RecordHeaderError](err)

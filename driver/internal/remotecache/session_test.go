@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -245,6 +246,19 @@ func TestProxyIsShownNothing(t *testing.T) {
 			if request := <-asked; request != "CONNECT "+host+":443" {
 				t.Errorf("the proxy was asked %q", request)
 			}
+		}
+	}
+}
+
+func TestUnknownAuthorityIsNamed(t *testing.T) {
+	server := httptest.NewUnstartedServer(nil)
+	server.Config.ErrorLog = log.New(io.Discard, "", 0)
+	server.StartTLS()
+	defer server.Close()
+	for _, scheme := range []string{"https", "rediss"} {
+		_, err := Config{URL: scheme + "://" + server.Listener.Addr().String(), Timeout: time.Minute}.Open(nil).Check(t.Context())
+		if want := "not trusted (x509: "; err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %q", scheme, err, want)
 		}
 	}
 }
