@@ -24,8 +24,9 @@ func TestLayers(t *testing.T) {
 	// Within the driver, each of these packages is kept from some others.
 	const internal = module + "driver/internal/"
 	apart := map[string][]string{
-		internal + "runner": {internal + "cache", internal + "remotecache", internal + "remoteexec"},
-		internal + "cache":  {internal + "remoteexec"},
+		internal + "runner":  {internal + "cache", internal + "remotecache", internal + "remoteexec"},
+		internal + "cache":   {internal + "remoteexec"},
+		internal + "planner": {internal + "runner", internal + "cache", internal + "remoteexec"},
 	}
 	layerOf := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
