@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -54,5 +55,5 @@ func (p *Program) addSymbol(s bitcode.Symbol) {
 // isBuiltIn reports a function of OpenCL C, or an instruction of SPIR-V that is spelt as one.
 func isBuiltIn(symbol string) bool {
 	_, ok := builtins.Recognize(symbol)
-	return ok || strings.HasPrefix(strings.TrimLeft(strings.TrimPrefix(symbol, "_Z"), "0123456789"), "__spirv_")
+	return ok || strings.HasPrefix(mangle.BaseName(symbol), "__spirv_")
 }

@@ -10,7 +10,6 @@ import (
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/llvm"
 	"github.com/tricc/tricc/target/internal/numeric"
 	"github.com/tricc/tricc/triples"
 )
@@ -21,46 +20,30 @@ type irReader struct {
 	facts   target.Target
 	nodes   map[ir.Value]*node
 	// annotations are what NVIDIA's metadata says of functions, where newer releases have attributes.
-	annotations map[annotation]int
-}
-
-type annotation struct {
-	function ir.Value
-	key      string
+	annotations map[*ir.Function]map[string]int64
 }
 
 func readIR(data []byte) (*Program, error) {
 	text := strings.TrimPrefix(string(data), "\uFEFF")
-	if !isIR(text) {
+	if !ir.Is(text) {
 		return nil, ErrFormat
 	}
 	m, err := ir.Parse(text)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the LLVM IR: %w", err)
 	}
-	r := irReader{Module: m}
+	r := irReader{Module: m, annotations: m.Annotations()}
 	if r.program, r.facts, err = newLLVMProgram(target.IR, m.Triple); err != nil {
 		return nil, err
 	}
 	r.readTarget()
-	r.readAnnotations()
 	r.buildGraph()
 	r.readSymbols()
 	return r.program, nil
 }
 
-// isIR reports whether text starts with something that a module can have at its top level.
-func isIR(text string) bool {
-	lexer := llvm.NewLexer(text)
-	first, second := lexer.Next(), lexer.Next()
-	if first.Kind == llvm.Word {
-		return slices.Contains([]string{"source_filename", "target", "module", "define", "declare", "attributes"}, first.Text)
-	}
-	return second.Is("=")
-}
-
 func (r *irReader) readTarget() {
-	for _, flag := range r.Metadata("llvm.module.flags") {
+	for _, flag := range r.Metadata(ir.ModuleFlags) {
 		if len(flag.Elems) != 3 || r.program.Triple.OS != triples.AMDHSA {
 			continue
 		}
@@ -103,23 +86,11 @@ func hasFeature(f *ir.Function, signed string) bool {
 	return strings.Contains(","+features.Value+",", ","+signed+",")
 }
 
-func (r *irReader) readAnnotations() {
-	r.annotations = map[annotation]int{}
-	for _, n := range r.Metadata("nvvm.annotations") {
-		for i := 1; i+1 < len(n.Elems); i += 2 {
-			key, _ := n.Elems[i].(ir.MetaString)
-			value, _ := ir.IntValue(n.Elems[i+1])
-			r.annotations[annotation{n.Elems[0], string(key)}] = int(value)
-		}
-	}
-}
-
 func (r *irReader) readSymbols() {
 	p := r.program
 	add := func(s *ir.Symbol, hasBody bool) {
-		defined := hasBody && s.Linkage != llvm.AvailableExternally
-		weak := s.Linkage != llvm.External && s.Linkage != llvm.AvailableExternally
-		p.addSymbol(bitcode.Symbol{Name: s.Name, Defined: defined, Local: s.Linkage.IsLocal(), Weak: weak})
+		defined := hasBody && s.Linkage != ir.AvailableExternally
+		p.addSymbol(bitcode.Symbol{Name: s.Name, Defined: defined, Local: s.Linkage.IsLocal(), Weak: s.Linkage.IsWeak()})
 	}
 	for _, g := range r.Globals {
 		if sizedAtLaunch := r.isLocal(g) && g.Elem.Kind == ir.ArrayKind && g.Elem.Len == 0; !sizedAtLaunch {
@@ -129,7 +100,7 @@ func (r *irReader) readSymbols() {
 	for _, f := range r.Functions {
 		switch add(&f.Symbol, len(f.Blocks) > 0); {
 		case len(f.Blocks) == 0:
-		case target.ConventionOf(string(f.Conv)) == target.Kernel || r.annotations[annotation{f, "kernel"}] == 1:
+		case f.IsKernel():
 			p.Kernels = append(p.Kernels, *r.kernel(f))
 		default:
 			p.Functions = append(p.Functions, Function{Name: f.Name, Arguments: r.arguments(f)})
@@ -190,8 +161,8 @@ func (r *irReader) readInst(n *node, in *ir.Inst, inEntryBlock bool) {
 		case *ir.Inst, *ir.Param:
 			n.callsIndirectly = true
 		case *ir.Function:
-			if strings.Contains(callee.Name, builtins.SpecConstantName) {
-				r.readSpecConstant(callee, in.Args())
+			if builtins.DeclaresSpecConstant(callee.Name) {
+				r.readSpecConstant(in.Args())
 			}
 		}
 	}
@@ -210,8 +181,8 @@ func (r *irReader) addUses(n *node, values ...ir.Value) {
 	}
 }
 
-func (r *irReader) readSpecConstant(callee *ir.Function, args []ir.Value) {
-	if b, ok := builtins.Recognize(callee.Name); !ok || b.Form != builtins.SpecConstant || len(args) != 2 {
+func (r *irReader) readSpecConstant(args []ir.Value) {
+	if len(args) != 2 {
 		return
 	}
 	id, hasID := ir.IntValue(args[0])

@@ -65,7 +65,8 @@ func (r *irReader) nvidiaLimit(f *ir.Function, name string) [3]int {
 	if numbers := numbersIn(f, "nvvm."+name); numbers != nil {
 		return padded(numbers)
 	}
-	return padded([]int{r.annotations[annotation{f, name + "x"}], r.annotations[annotation{f, name + "y"}], r.annotations[annotation{f, name + "z"}]})
+	of := r.annotations[f]
+	return padded([]int{int(of[name+"x"]), int(of[name+"y"]), int(of[name+"z"])})
 }
 
 // padded returns a work-group size in which NVIDIA may leave out a dimension of 1.

@@ -17,7 +17,7 @@ func (r *retargeter) adaptCalls() error {
 			changed[fn] = list
 			r.adaptFunction(fn, list)
 		}
-		if isKernel(fn.Conv) && r.to.Family == target.AMDGPU {
+		if fn.IsKernel() && r.to.Family == target.AMDGPU {
 			for _, param := range fn.Params {
 				param.Attrs = param.Attrs.Without("signext", "zeroext") // Mesa would expect four bytes
 			}

@@ -13,7 +13,7 @@ func (r *retargeter) separateKernels() error {
 	twins := map[*ir.Function]*ir.Function{}
 	var found []*ir.Inst
 	for _, call := range calls(r.Module) {
-		if isKernel(call.Callee().Conv) {
+		if call.Callee().IsKernel() {
 			found = append(found, call)
 		}
 	}
@@ -24,7 +24,7 @@ func (r *retargeter) separateKernels() error {
 				twins[kernel] = r.Split(kernel, builtins.TwinPrefix+kernel.Name)
 			}
 			call.Operands[0] = twins[kernel]
-		case r.model.hasTwins && isKernel(kernel.Conv):
+		case r.model.hasTwins && kernel.Conv.IsKernel():
 			kernel.Name, kernel.Conv, kernel.Meta = builtins.TwinPrefix+kernel.Name, ir.SPIRFunc, nil
 		}
 	}

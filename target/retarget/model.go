@@ -4,12 +4,11 @@ import (
 	"errors"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/mangle"
 )
 
 // ModelSource is OpenCL C 2.0 that has one of each thing that a target gives attributes to. It is to
@@ -27,6 +26,8 @@ type model struct {
 	variable         *ir.Global
 	// hasTwins is set if a call to a kernel goes to a function beside it.
 	hasTwins bool
+	// statesSpaceZero is set if mangled names have AMD's 0 for generic memory, as those of older releases do.
+	statesSpaceZero bool
 }
 
 func readModel(text string) (model, error) {
@@ -41,8 +42,12 @@ func readModel(text string) (model, error) {
 			m.kernel = fn
 		case fn.Name == builtins.TwinPrefix+"entry":
 			m.hasTwins = true
-		case strings.HasPrefix(fn.Name, "_Z8function") && len(fn.Params) == 2:
+		case mangle.BaseName(fn.Name) == "function" && len(fn.Params) == 2:
 			m.function = fn
+			mangle.MapSpaces(fn.Name, func(space int) int {
+				m.statesSpaceZero = space == 0
+				return space
+			})
 		}
 	}
 	if i := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == "variable" }); i >= 0 {
@@ -60,40 +65,38 @@ const retargetedMark = "tricc-retargeted"
 // followModel gives symbols and the module all that the compiler would have.
 func (r *retargeter) followModel() error {
 	for _, g := range r.Globals {
-		if !isIntrinsic(&g.Symbol) {
+		if !g.IsIntrinsic() {
 			expose(&g.Symbol, &r.model.variable.Symbol)
 		}
-		if !isIntrinsic(&g.Symbol) && !g.Alias {
+		if !g.IsIntrinsic() && !g.Alias {
 			g.Attrs = g.Attrs.With(ir.Attr{Key: retargetedMark, Quoted: true})
 		}
 	}
 	// LLVM 19 states the version of AMD's code objects in a constant.
 	for _, g := range r.model.Globals {
-		if _, isNumber := ir.IntValue(g.Init); isNumber && g.Linkage == llvm.WeakODR {
+		if _, isNumber := ir.IntValue(g.Init); isNumber && g.Linkage == ir.WeakODR {
 			g.Typ, r.Globals = r.Types.Pointer(g.Typ.Space), append(r.Globals, g)
 		}
 	}
 	var annotations []*ir.Node
 	for _, fn := range r.Functions {
-		if !isIntrinsic(&fn.Symbol) {
-			r.dress(fn)
+		if !fn.IsIntrinsic() {
+			r.adoptAttributes(fn)
 		}
-		if isKernel(fn.Conv) && len(fn.Blocks) > 0 {
+		if fn.IsKernel() && len(fn.Blocks) > 0 {
 			annotations = append(annotations, ir.NewTuple(fn, ir.MetaString("kernel"), ir.NewInt(ir.I32, 1)))
 		}
 	}
 	for _, call := range calls(r.Module) {
 		call.Call.Conv = call.Callee().Conv
 	}
-	if r.model.Metadata(nvvmAnnotations) != nil {
-		r.setMetadata(nvvmAnnotations, annotations)
+	if r.model.Metadata(ir.NVVMAnnotations) != nil {
+		r.SetMetadata(ir.NVVMAnnotations, annotations...)
 	}
-	r.setMetadata(moduleFlags, r.flags())
-	r.setMetadata("opencl.spir.version", nil)
+	r.SetMetadata(ir.ModuleFlags, r.flags()...)
+	r.SetMetadata("opencl.spir.version")
 	return nil
 }
-
-const nvvmAnnotations, moduleFlags = "nvvm.annotations", "llvm.module.flags"
 
 func expose(s, like *ir.Symbol) {
 	if !s.Linkage.IsLocal() {
@@ -101,15 +104,13 @@ func expose(s, like *ir.Symbol) {
 	}
 }
 
-// dress gives a function the convention, the visibility and the attributes of its kind.
-func (r *retargeter) dress(fn *ir.Function) {
+// adoptAttributes gives a function the convention, the visibility and the attributes of its kind.
+func (r *retargeter) adoptAttributes(fn *ir.Function) {
 	like, convention := r.model.function, target.ConventionOf(string(fn.Conv))
 	if convention == target.Kernel {
 		like = r.model.kernel
 	}
-	if fn.Conv = ir.CallConv(r.to.CallingConvention(convention).Name); fn.Conv == "ccc" {
-		fn.Conv = ""
-	}
+	fn.Conv = ir.ConventionFor(r.to, convention)
 	// A hidden declaration would hide the kernel that it may turn out to be.
 	if len(fn.Blocks) > 0 {
 		expose(&fn.Symbol, &like.Symbol)
@@ -146,18 +147,11 @@ func (r *retargeter) dress(fn *ir.Function) {
 
 // flags returns the model's, and those of the module's that its debug information needs.
 func (r *retargeter) flags() []*ir.Node {
-	flags := slices.Clone(r.model.Metadata(moduleFlags))
-	for _, flag := range r.Metadata(moduleFlags) {
+	flags := slices.Clone(r.model.Metadata(ir.ModuleFlags))
+	for _, flag := range r.Metadata(ir.ModuleFlags) {
 		if slices.Contains(flag.Elems, ir.Value(ir.MetaString("Debug Info Version"))) {
 			flags = append(flags, flag)
 		}
 	}
 	return flags
-}
-
-func (r *retargeter) setMetadata(name string, nodes []*ir.Node) {
-	r.Named = slices.DeleteFunc(r.Named, func(named ir.NamedMetadata) bool { return named.Name == name })
-	if len(nodes) > 0 {
-		r.Named = append(r.Named, ir.NamedMetadata{Name: name, Nodes: nodes})
-	}
 }

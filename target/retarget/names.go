@@ -8,10 +8,16 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
 )
 
-// checkCalls refuses those whose callee is not known, or is not to be had.
+// checkCalls refuses those whose callee is not known, or is not to be had, and any instruction that is not known.
 func (r *retargeter) checkCalls() error {
+	for fn, in := range r.Instructions() {
+		if in.Op == ir.OpOpaque {
+			return fmt.Errorf("function %s has the instruction %s, which tricc cannot move to another target", builtins.SourceName(fn.Name), in.Opcode())
+		}
+	}
 	for fn, call := range calls(r.Module) {
 		switch callee := call.Callee(); {
 		case callee == nil:
@@ -26,9 +32,6 @@ func (r *retargeter) checkCalls() error {
 // renameFunctions puts the new address spaces into names. Where private and generic memory share a
 // number, two declarations can become one.
 func (r *retargeter) renameFunctions() error {
-	// A pointer or a reference up to its address space, which for arrays follows the dimensions; an
-	// address space by itself; or something with digits or capitals that is neither.
-	mangledPart := regexp.MustCompile(`^(?:[PRO](?:A\d+_)*(?:U3AS\d)?|U3AS\d|oR|[ST][0-9A-Z]{0,2}_|(?:Dv|DF|A)\d+_|L[a-z]+\d+E|[CD]\d)`)
 	intrinsicPointer := regexp.MustCompile(`\.(?:v\d+)?p\d+[^.]*`)
 
 	r.functions = map[string]*ir.Function{}
@@ -37,10 +40,10 @@ func (r *retargeter) renameFunctions() error {
 	for _, fn := range r.Functions {
 		name := fn.Name
 		switch {
-		case isIntrinsic(&fn.Symbol):
+		case fn.IsIntrinsic():
 			name = intrinsicPointer.ReplaceAllStringFunc(name, r.intrinsicPointer)
-		case strings.HasPrefix(name, "_Z") && !fn.Linkage.IsLocal() && !isKernel(fn.Conv):
-			name = r.mangledName(name, mangledPart)
+		case !fn.Linkage.IsLocal() && !fn.IsKernel():
+			name = mangle.MapSpaces(name, r.mangledSpace)
 		}
 		switch namesake := r.functions[name]; {
 		case namesake == nil || name == "":
@@ -65,39 +68,13 @@ func (r *retargeter) intrinsicPointer(part string) string {
 	return part[:start] + strconv.Itoa(r.space(space))
 }
 
-// mangledName changes only the qualifiers in a name. Whether or not one is written, every pointee has
-// one, so the numbers by which later parts refer to earlier ones stay the same.
-func (r *retargeter) mangledName(old string, mangledPart *regexp.Regexp) string {
-	const prefix = "U3AS"
-	qualifier := func(old int) string {
-		// Older releases write AMD's 0 for generic memory.
-		if space := r.space(old); space != 0 || strings.Contains(r.model.function.Name, prefix+"0") {
-			return prefix + strconv.Itoa(space)
-		}
-		return ""
+// mangledSpace returns what the target's names state in place of an address space.
+func (r *retargeter) mangledSpace(old int) int {
+	if old == mangle.NoSpace {
+		old = r.from.Spaces.Private
 	}
-	var name strings.Builder
-	for rest := old; rest != ""; {
-		part := mangledPart.FindString(rest)
-		switch before, digit, hasSpace := strings.Cut(part, prefix); {
-		case hasSpace:
-			name.WriteString(before + qualifier(int(digit[0]-'0')))
-		case strings.IndexAny(part, "PRO") == 0:
-			name.WriteString(part + qualifier(r.from.Spaces.Private))
-		case part == "":
-			part = rest[:identifierLength(rest)]
-			fallthrough
-		default:
-			name.WriteString(part)
-		}
-		rest = rest[len(part):]
+	if space := r.space(old); space != 0 || r.model.statesSpaceZero {
+		return space
 	}
-	return name.String()
-}
-
-// identifierLength returns that of a number and so many letters, or 1 if no number is next.
-func identifierLength(text string) int {
-	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
-	letters, _ := strconv.Atoi(text[:digits])
-	return max(1, digits+min(letters, len(text)-digits))
+	return mangle.NoSpace
 }

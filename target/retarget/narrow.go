@@ -35,7 +35,7 @@ func (h narrowHolders) checkVariables(m *ir.Module) error {
 func (h narrowHolders) checkBuffers(m *ir.Module) error {
 	takesBuffer := func(fn *ir.Function) bool {
 		isBuffer := func(p *ir.Param) bool { return p.Typ.Kind == ir.PointerKind && !isNarrow(p.Typ, m.Layout) }
-		return isKernel(fn.Conv) && fn.Attrs.Has(retargetedMark) && slices.ContainsFunc(fn.Params, isBuffer)
+		return fn.IsKernel() && fn.Attrs.Has(retargetedMark) && slices.ContainsFunc(fn.Params, isBuffer)
 	}
 	if i := slices.IndexFunc(m.Functions, takesBuffer); i >= 0 && h.inBuffer != nil {
 		return differentWidths("kernel %s and %s may both be given", builtins.SourceName(m.Functions[i].Name), builtins.SourceName(h.inBuffer.Name))
@@ -61,7 +61,7 @@ func reachedFrom(m *ir.Module, moved bool) map[*ir.Global]bool {
 		}
 	}
 	for _, fn := range m.Functions {
-		for in := range instructions(fn) {
+		for in := range fn.Instructions() {
 			if fn.Attrs.Has(retargetedMark) == moved {
 				for _, operand := range in.Operands {
 					visit(operand)
@@ -101,7 +101,7 @@ func spacesWithNarrowPointers(m *ir.Module) narrowHolders {
 		if fn.Attrs.Has(retargetedMark) {
 			continue
 		}
-		for in := range instructions(fn) {
+		for in := range fn.Instructions() {
 			var address ir.Value
 			var t *ir.Type
 			switch in.Op {

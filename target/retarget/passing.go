@@ -45,7 +45,7 @@ func (r *retargeter) passings(fn *ir.Function) []passing {
 		}
 		isResult := param.Attrs.Has("sret")
 		switch {
-		case isResult && (i > 0 || fn.Sig.Elem != ir.Void || isKernel(fn.Conv)):
+		case isResult && (i > 0 || fn.Sig.Elem != ir.Void || fn.IsKernel()):
 		case isResult && r.to.Family == target.NVPTX:
 			p.way, p.carrier = asResult, p.object
 		case r.to.Family == target.NVPTX:
@@ -58,7 +58,7 @@ func (r *retargeter) passings(fn *ir.Function) []passing {
 			if image := r.Types.Pointer(builtins.HandleSpace(builtins.ImageHandle, r.to)); param.Typ != image && takesImage(fn, i) {
 				p.way, p.carrier = asHandle, image
 			}
-		case isKernel(fn.Conv):
+		case fn.IsKernel():
 			p.way, p.carrier = r.amdKernelArgument(p.object)
 		default:
 			p.way, p.carrier = r.amdArgument(p.object, &registers)

@@ -11,15 +11,16 @@ import (
 )
 
 // Reconcile takes the text of linked modules, of which some may have been SPIR-V or have been moved by
-// [Module]. It mends the calls between them where a module could not know enough of the others, and
+// [Module]. It fixes the calls between them where a module could not know enough of the others, and
 // refuses those that would come out wrong. Other text is returned as it is.
 func Reconcile(text string) (string, error) {
-	if !strings.Contains(text, retargetedMark) && !strings.Contains(text, "!"+builtins.FromSPIRV) {
-		return text, nil
-	}
 	m, err := ir.Parse(text)
 	if err != nil {
 		return "", err
+	}
+	wasMoved := func(s *ir.Symbol) bool { return s.Attrs.Has(retargetedMark) }
+	if m.Metadata(builtins.FromSPIRV) == nil && !slices.ContainsFunc(m.Symbols(), wasMoved) {
+		return text, nil
 	}
 	callTwins(m)
 	narrow := spacesWithNarrowPointers(m)
@@ -28,11 +29,11 @@ func Reconcile(text string) (string, error) {
 		if !isDirect || len(callee.Blocks) == 0 {
 			continue
 		}
-		const cure = "if they do, compile both for spirv64 and link those objects"
+		const hint = "if they do, compile both for spirv64 and link those objects"
 		isMixed := caller.Attrs.Has(retargetedMark) != callee.Attrs.Has(retargetedMark)
 		switch {
 		case call.Elem != callee.Sig && isMixed:
-			return "", fmt.Errorf("%s calls %s as %s, but that is %s; make the declarations agree, or %s", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name), call.Elem, callee.Sig, cure)
+			return "", fmt.Errorf("%s calls %s as %s, but that is %s; make the declarations agree, or %s", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name), call.Elem, callee.Sig, hint)
 		case call.Elem != callee.Sig && caller.Attrs.Has(retargetedMark):
 			return "", fmt.Errorf("%s calls %s as %s, but that is %s; make the declarations agree", builtins.SourceName(caller.Name), builtins.SourceName(callee.Name), call.Elem, callee.Sig)
 		case isMixed && slices.ContainsFunc(call.Args(), narrow.reachedBy):
@@ -58,7 +59,7 @@ func Reconcile(text string) (string, error) {
 func callTwins(m *ir.Module) {
 	var found []*ir.Inst
 	for _, call := range calls(m) {
-		if callee, ok := call.Operands[0].(*ir.Function); ok && isKernel(callee.Conv) && !isKernel(call.Call.Conv) && len(callee.Blocks) > 0 {
+		if callee, ok := call.Operands[0].(*ir.Function); ok && callee.IsKernel() && !call.Call.Conv.IsKernel() && len(callee.Blocks) > 0 {
 			found = append(found, call)
 		}
 	}

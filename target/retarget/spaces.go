@@ -120,7 +120,7 @@ func (r *retargeter) moveSpaces() error {
 	for _, g := range r.Globals {
 		space := r.space(g.Typ.Space)
 		switch {
-		case isIntrinsic(&g.Symbol):
+		case g.IsIntrinsic():
 			space = g.Typ.Space
 		case space != r.to.Spaces.Private && space != r.to.Spaces.Generic:
 		case g.Constant: // LLVM 15 puts the tables that it makes of switches there
@@ -154,7 +154,7 @@ func (r *retargeter) retype(fn *ir.Function) {
 	for _, param := range fn.Params {
 		param.Typ, param.Attrs = r.valueType(param.Typ), r.attributes(param.Attrs)
 	}
-	for in := range instructions(fn) {
+	for in := range fn.Instructions() {
 		r.retypeInstruction(in)
 		if in.Op == ir.OpCall {
 			in.Call.ResultAttrs, in.Call.ArgAttrs = r.attributes(in.Call.ResultAttrs), each(in.Call.ArgAttrs, r.attributes)

@@ -2,32 +2,16 @@ package retarget
 
 import (
 	"iter"
-	"strings"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 )
-
-func instructions(fn *ir.Function) iter.Seq[*ir.Inst] {
-	return func(yield func(*ir.Inst) bool) {
-		for _, block := range fn.Blocks {
-			for _, in := range block.Insts {
-				if !yield(in) {
-					return
-				}
-			}
-		}
-	}
-}
 
 // calls yields each call in a module, after the function that makes it.
 func calls(m *ir.Module) iter.Seq2[*ir.Function, *ir.Inst] {
 	return func(yield func(*ir.Function, *ir.Inst) bool) {
-		for _, fn := range m.Functions {
-			for in := range instructions(fn) {
-				if in.Op == ir.OpCall && !yield(fn, in) {
-					return
-				}
+		for fn, in := range m.Instructions() {
+			if in.Op == ir.OpCall && !yield(fn, in) {
+				return
 			}
 		}
 	}
@@ -53,7 +37,3 @@ func rebuild(fn *ir.Function, write func(b *builder, in *ir.Inst)) {
 		block.Insts = b.insts
 	}
 }
-
-func isIntrinsic(s *ir.Symbol) bool { return strings.HasPrefix(s.Name, "llvm.") }
-
-func isKernel(conv ir.CallConv) bool { return target.ConventionOf(string(conv)) == target.Kernel }

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
-	"github.com/tricc/tricc/target/prepare"
 	"github.com/tricc/tricc/target/spirv/link"
+	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -72,9 +72,9 @@ func explainLink(subject string, err error) error {
 			continue
 		}
 		if errors.As(err, &mismatch) {
-			mismatch.Symbol = prepare.Demangle(mismatch.Symbol)
+			mismatch.Symbol = transform.Demangle(mismatch.Symbol)
 		}
 		others = append(others, fmt.Errorf("%s: %w", subject, err))
 	}
-	return errors.Join(append(others, withCure(undefined, DefineIt))...)
+	return errors.Join(append(others, withHint(undefined, DefineIt))...)
 }

@@ -18,9 +18,9 @@ func readText(path string) (string, error) {
 	return AsText(data), err
 }
 
-// makeRoomFor gives back what earlier work has used, before a pass on a large file. The collector would
-// first let the pass take as much again.
-func makeRoomFor(inputs []string) {
+// releaseMemory gives back what is no longer used, before and after a pass on a large file. The collector
+// would first let the heap grow to twice that, and the text of a table may be ten times its bytes.
+func releaseMemory(inputs []string) {
 	const large = 32 << 20
 	if len(inputs) > 0 {
 		if info, err := os.Stat(inputs[0]); err == nil && info.Size() > large {

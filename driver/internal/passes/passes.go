@@ -67,7 +67,8 @@ func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
 			if err := json.Unmarshal(job.Options, pass); err != nil {
 				return fmt.Errorf("options of pass %q: %w", job.Pass, err)
 			}
-			makeRoomFor(inputs)
+			releaseMemory(inputs)
+			defer releaseMemory(inputs)
 			return pass.run(files{job.Subject, inputs, outputs, s})
 		}
 	}

@@ -1,31 +1,26 @@
 package passes
 
 import (
-	"encoding/json"
 	"os"
 
-	"github.com/tricc/tricc/target/ptx"
+	"github.com/tricc/tricc/target/transform"
 )
 
-// FinishPTX runs package ptx on its first input. The second has the needs that [Prepare] found.
+// FinishPTX runs [transform.FinishPTX] on its first input. The second is the summary from [Prepare].
 // A second output, if any, gets the PTX too if only ptxas can judge it, and is empty otherwise.
-type FinishPTX ptx.Options
+type FinishPTX transform.PTXOptions
 
 func (*FinishPTX) name() string { return "finish PTX" }
 
 func (f *FinishPTX) run(job files) error {
-	data, err := os.ReadFile(job.inputs[1])
+	summary, err := readSummary(job.inputs[1])
 	if err != nil {
-		return err
-	}
-	var needs ptx.Needs
-	if err := json.Unmarshal(data, &needs); err != nil {
 		return err
 	}
 	var unjudged string
 	err = job.rewrite(func(text string) (string, error) {
-		finished, err := ptx.Finish(text, needs, ptx.Options(*f))
-		if needs.Assembler {
+		finished, err := transform.FinishPTX(text, summary, transform.PTXOptions(*f))
+		if summary.Needs.Assembler {
 			unjudged = finished
 		}
 		return finished, err
@@ -34,4 +29,13 @@ func (f *FinishPTX) run(job files) error {
 		return err
 	}
 	return os.WriteFile(job.outputs[1], []byte(unjudged), 0o666)
+}
+
+// FixFileTimes runs [transform.FixFileTimes].
+type FixFileTimes struct{}
+
+func (*FixFileTimes) name() string { return "fix file times" }
+
+func (*FixFileTimes) run(job files) error {
+	return job.rewrite(func(text string) (string, error) { return transform.FixFileTimes(text), nil })
 }

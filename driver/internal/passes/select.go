@@ -1,6 +1,7 @@
 package passes
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -10,7 +11,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/inspect"
-	"github.com/tricc/tricc/target/prepare"
+	"github.com/tricc/tricc/target/transform"
 )
 
 // Select decides which of its inputs a link takes, and refuses a symbol that two of them define.
@@ -27,6 +28,8 @@ type Unit struct {
 	Format target.Format `json:"format"`
 	Need   Need          `json:"need,omitempty"`
 	List   int           `json:"list,omitempty"`
+	// Summary is the index of an input, after those of the units, that has this one's summary from [Prepare]; or 0.
+	Summary int `json:"summary,omitempty"`
 }
 
 // Need says when a unit is linked.
@@ -46,10 +49,8 @@ func (*Select) name() string { return "select" }
 func (s *Select) run(job files) error {
 	symbols := make([][]bitcode.Symbol, len(s.Units))
 	for i, unit := range s.Units {
-		data, err := os.ReadFile(job.inputs[i])
-		if err == nil {
-			symbols[i], err = symbolsOf(unit.Format, data)
-		}
+		var err error
+		symbols[i], err = symbolsOf(unit.Format, job.inputs[cmp.Or(unit.Summary, i)])
 		if err != nil {
 			return fmt.Errorf("%s: %w", unit.Name, err)
 		}
@@ -71,19 +72,26 @@ func (s *Select) run(job files) error {
 	return nil
 }
 
-func symbolsOf(format target.Format, data []byte) ([]bitcode.Symbol, error) {
-	switch format {
-	case target.Bitcode:
-		module, err := bitcode.Read(data)
-		if err != nil {
-			return nil, err
+func symbolsOf(format target.Format, path string) (symbols []bitcode.Symbol, err error) {
+	if format != target.Bitcode && format != target.SPIRVFile {
+		summary, err := readSummary(path)
+		for _, s := range summary.Symbols {
+			symbols = append(symbols, bitcode.Symbol{Name: string(s.Name), Defined: s.Defined, Weak: s.Weak, Kernel: s.Kernel})
 		}
-		return module.Symbols, nil
-	case target.SPIRVFile:
+		return symbols, err
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if format == target.SPIRVFile {
 		return spirvSymbols(data)
 	}
-	outline, err := prepare.ReadOutline(AsText(data))
-	return outline.Symbols, err
+	module, err := bitcode.Read(data)
+	if err != nil {
+		return nil, err
+	}
+	return module.Symbols, nil
 }
 
 func spirvSymbols(data []byte) ([]bitcode.Symbol, error) {
@@ -147,7 +155,7 @@ func (s *Select) checkDuplicates(chosen []int, symbols [][]bitcode.Symbol) error
 			first, twice := definer[symbol.Name]
 			if !twice {
 				definer[symbol.Name] = i
-			} else if name := prepare.Demangle(symbol.Name); !reported[name] {
+			} else if name := transform.Demangle(symbol.Name); !reported[name] {
 				reported[name] = true
 				duplicates = append(duplicates, fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Units[first].Name, s.Units[i].Name))
 			}

@@ -14,7 +14,7 @@ import (
 	"github.com/tricc/tricc/toolchains"
 )
 
-// TidyShader takes what glslc wrote with -g. It mends or refuses what glslc got wrong without an error,
+// TidyShader takes what glslc wrote with -g. It fixes or refuses what glslc got wrong without an error,
 // names the entry point, and removes the debug information that was not asked for, but for the names.
 // A second input is the source, preprocessed.
 type TidyShader struct {
@@ -34,7 +34,7 @@ func (t *TidyShader) run(job files) error {
 	if err != nil {
 		return fmt.Errorf("%w; glslc did not write a whole module: is the disk full?", err)
 	}
-	if err := t.mendHLSL(m, job); err != nil {
+	if err := t.fixHLSL(m, job); err != nil {
 		return fmt.Errorf("%s: %w", job.subject, err)
 	}
 	entry := &m.EntryPoints[0]
@@ -48,7 +48,7 @@ func (t *TidyShader) run(job files) error {
 	return writeModule(job, m)
 }
 
-func (t *TidyShader) mendHLSL(m *spirv.Module, job files) (err error) {
+func (t *TidyShader) fixHLSL(m *spirv.Module, job files) (err error) {
 	if !hlsl.Is(m) {
 		return nil
 	}

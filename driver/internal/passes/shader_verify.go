@@ -54,9 +54,9 @@ func (v *VerifyShader) run(job files) error {
 		if err := checkOverlaps(program); err != nil {
 			return fmt.Errorf("%s: %w", job.subject, err)
 		}
-		return withCure(clashes, "in Vulkan the registers b0, s0, t0 and u0 are one binding; give each resource a number of its own, in register() or [[vk::binding()]]")
+		return withHint(clashes, "in Vulkan the registers b0, s0, t0 and u0 are one binding; give each resource a number of its own, in register() or [[vk::binding()]]")
 	}
-	return withCure(clashes, "a descriptor has one type; give each a binding of its own")
+	return withHint(clashes, "a descriptor has one type; give each a binding of its own")
 }
 
 func checkOverlaps(program *inspect.Program) (err error) {

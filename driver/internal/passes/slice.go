@@ -6,10 +6,9 @@ import (
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/target/bitcode"
-	"github.com/tricc/tricc/target/prepare"
 )
 
-// Slice cuts each device library down to what a module of IR needs of it. The module is the first
+// Slice cuts each device library down to what a module of IR needs of it. Its summary is the first
 // input, and the libraries follow in link order, with one output for each.
 type Slice struct {
 	// Without are attributes to remove.
@@ -19,15 +18,11 @@ type Slice struct {
 func (*Slice) name() string { return "slice libraries" }
 
 func (p *Slice) run(job files) error {
-	text, err := readText(job.inputs[0])
-	if err != nil {
-		return err
-	}
 	wanted := map[string]bool{}
 	// From the first thing that cannot be read, libraries are left whole, for the compiler to take or refuse.
-	outline, doubt := prepare.ReadOutline(text)
-	for _, symbol := range outline.Symbols {
-		wanted[symbol.Name] = !symbol.Local
+	summary, doubt := readSummary(job.inputs[0])
+	for _, symbol := range summary.Symbols {
+		wanted[string(symbol.Name)] = true
 	}
 	for i, path := range job.inputs[1:] {
 		err := withMapped(path, func(library []byte) error {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -28,10 +27,7 @@ func (t *Translate) run(job files) error {
 	if err != nil {
 		return err
 	}
-	if !strings.Contains(text, "target triple") {
-		text += fmt.Sprintf("\ntarget triple = %q\n", t.Triple)
-	}
-	module, err := writer.Write(text, writer.Options{Version: versionOf(t.Triple), Whole: t.Whole})
+	module, err := writer.Write(text, writer.Options{Version: versionOf(t.Triple), Whole: t.Whole, Triple: t.Triple.String()})
 	if err != nil {
 		return fmt.Errorf("%s: %w", job.subject, err)
 	}

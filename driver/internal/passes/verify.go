@@ -8,12 +8,12 @@ import (
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
-	"github.com/tricc/tricc/target/prepare"
+	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
 
-// Verify refuses an artifact that a runtime could not use. Its second input, if any, is the IR
-// that the artifact was made from.
+// Verify refuses an artifact that a runtime could not use. Its second input, if any, is the summary
+// of the IR that the artifact was made from.
 type Verify struct {
 	Format target.Format `json:"format"`
 	// Partial allows an object to lack kernels and to need other objects.
@@ -48,12 +48,9 @@ func (v *Verify) run(job files) error {
 	if v.Partial {
 		return nil
 	}
-	var source prepare.Outline
+	var source transform.Summary
 	if len(job.inputs) > 1 {
-		text, err := readText(job.inputs[1])
-		if err == nil {
-			source, err = prepare.ReadOutline(text)
-		}
+		source, err = readSummary(job.inputs[1])
 		if err != nil {
 			return err
 		}
@@ -65,20 +62,21 @@ func (v *Verify) run(job files) error {
 	for _, kernel := range program.Kernels {
 		written[kernel.Name] = true
 	}
+	neededBy := map[string]string{}
 	for _, symbol := range source.Symbols {
-		// No host can find a local kernel, and the optimiser may drop it.
-		if symbol.Kernel && !symbol.Local && !written[symbol.Name] {
+		neededBy[string(symbol.Name)] = string(symbol.NeededBy)
+		if symbol.Kernel && !written[string(symbol.Name)] {
 			return fmt.Errorf("%s: kernel %s is missing from the %s that the tools wrote; -v -save-temps shows each step", job.subject, symbol.Name, v.Format)
 		}
 	}
 	var undefined []error
 	for _, symbol := range program.Undefined {
-		undefined = append(undefined, undefinedSymbol(job.subject, symbol, source.NeededBy[symbol]))
+		undefined = append(undefined, undefinedSymbol(job.subject, symbol, neededBy[symbol]))
 	}
-	return withCure(undefined, v.Cure)
+	return withHint(undefined, v.Cure)
 }
 
-// DefineIt is the cure for an undefined symbol of the user's own.
+// DefineIt is the hint for an undefined symbol of the user's own.
 const DefineIt = "add the file or -l library that defines it"
 
 func noKernel(subject string) error {
@@ -87,15 +85,15 @@ func noKernel(subject string) error {
 
 func undefinedSymbol(subject, symbol, kernel string) error {
 	if kernel == "" {
-		return fmt.Errorf("%s: undefined symbol %s, needed by a built-in function", subject, prepare.Demangle(symbol))
+		return fmt.Errorf("%s: undefined symbol %s, needed by a built-in function", subject, transform.Demangle(symbol))
 	}
-	return fmt.Errorf("%s: undefined symbol %s, needed by kernel %s", subject, prepare.Demangle(symbol), prepare.Demangle(kernel))
+	return fmt.Errorf("%s: undefined symbol %s, needed by kernel %s", subject, transform.Demangle(symbol), transform.Demangle(kernel))
 }
 
-// withCure says the cure once, after the last of some errors.
-func withCure(errs []error, cure string) error {
+// withHint says the hint once, after the last of some errors.
+func withHint(errs []error, hint string) error {
 	if last := len(errs) - 1; last >= 0 {
-		errs[last] = fmt.Errorf("%w\n  %s", errs[last], cure)
+		errs[last] = fmt.Errorf("%w\n  %s", errs[last], hint)
 	}
 	return errors.Join(errs...)
 }

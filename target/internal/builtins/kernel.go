@@ -4,8 +4,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/numeric"
@@ -16,7 +14,7 @@ import (
 const TwinPrefix = "__clang_ocl_kern_imp_"
 
 // SourceName returns a symbol's name as the source spelt it.
-func SourceName(symbol string) string { return demangle.Filter(strings.TrimPrefix(symbol, TwinPrefix)) }
+func SourceName(symbol string) string { return mangle.Demangle(strings.TrimPrefix(symbol, TwinPrefix)) }
 
 // TrapName is that of the empty function which SPIR-V calls in place of llvm.trap.
 const TrapName = "__tricc_trap"
@@ -131,4 +129,13 @@ func TypeName(scalar numeric.Format, lanes int) string {
 // IsVectorLength reports whether OpenCL has vectors of that many lanes.
 func IsVectorLength(lanes int) bool {
 	return lanes == 2 || lanes == 3 || lanes == 4 || lanes == 8 || lanes == 16
+}
+
+// DeclaresSpecConstant reports the function whose calls are specialisation constants.
+func DeclaresSpecConstant(symbol string) bool {
+	if !strings.HasPrefix(mangle.BaseName(symbol), SpecConstantName) {
+		return false
+	}
+	b, ok := Recognize(symbol)
+	return ok && b.Form == SpecConstant
 }

@@ -72,7 +72,7 @@ func (x *machine) compute(in *ir.Inst, v []value) value {
 		case in.Op == ir.OpICmp, in.Op == ir.OpFCmp:
 			return truth(x.compare(in.Pred, from, v[0], v[1]))
 		case !in.Op.IsBinary():
-			x.refuse("has the instruction %s", in.Op)
+			x.refuse("has the instruction %s", in.Opcode())
 		case to.Kind == numeric.Float:
 			return value{bits: to.FromFloat64(floatOperation(in.Op, to.Float64(v[0].bits), to.Float64(v[1].bits)))}
 		case in.Op == ir.OpSub && v[0].base == v[1].base:

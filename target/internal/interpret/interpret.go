@@ -13,8 +13,8 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// ConstructorList is the variable that lists them.
-const ConstructorList = "llvm.global_ctors"
+// constructorList is the variable that lists them.
+const constructorList = "llvm.global_ctors"
 
 // The limits keep a build short. A step is an instruction, or 16 bytes of memory.
 const (
@@ -24,7 +24,7 @@ const (
 
 // Constructors makes what they compute the initial values of the variables, and removes the list.
 func Constructors(m *ir.Module, t target.Target) (err error) {
-	at := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == ConstructorList })
+	at := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == constructorList })
 	if at < 0 {
 		return nil
 	}
@@ -43,7 +43,9 @@ func Constructors(m *ir.Module, t target.Target) (err error) {
 	}()
 	for _, fn := range listed(m.Globals[at]) {
 		x.call(fn, nil)
-		demote(m, fn)
+		if fn.Linkage.IsLocal() { // clang has left it for a host to launch
+			m.Demote(fn)
+		}
 	}
 	m.Globals = slices.Delete(m.Globals, at, at+1)
 	for _, g := range m.Globals {
@@ -53,17 +55,6 @@ func Constructors(m *ir.Module, t target.Target) (err error) {
 	}
 	m.RetypeAddresses()
 	return nil
-}
-
-// demote makes a plain function of the kernel that clang has left for a host to launch.
-func demote(m *ir.Module, fn *ir.Function) {
-	if !fn.Linkage.IsLocal() {
-		return
-	}
-	fn.Conv = ""
-	for i, named := range m.Named {
-		m.Named[i].Nodes = slices.DeleteFunc(named.Nodes, func(n *ir.Node) bool { return slices.Contains(n.Elems, ir.Value(fn)) })
-	}
 }
 
 // listed returns the functions of a list in the order of their priorities.

@@ -39,6 +39,12 @@ func (as Attrs) Has(key string) bool {
 	return ok
 }
 
+// Value returns the text of an attribute such as "target-cpu", or "".
+func (as Attrs) Value(key string) string {
+	a, _ := as.Get(key)
+	return a.Value
+}
+
 // Type returns the type of an attribute such as byval, or nil.
 func (as Attrs) Type(key string) *Type {
 	a, _ := as.Get(key)

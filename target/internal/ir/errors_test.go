@@ -64,7 +64,8 @@ var invalid = []struct {
 	{"!a = !{!0}\n!0 = !DIExpression(!0)", 2, "only operators"},
 	{"\n!0 = !DIArgList(i32 0)", 2, "belongs directly"},
 
-	{inBody("frobnicate i32 1"), 2, "expected an instruction"},
+	{inBody("i32 1"), 2, "expected an instruction"},
+	{inBody("frobnicate label %entry"), 2, "an instruction that tricc does not know"},
 	{inBody("%a = add i32 %i, 1\nnext:"), 3, "must end in a terminator"},
 	{inBody("%i = add i32 1, 1"), 2, "defined twice"},
 	{inBody("%1 = add i32 1, 1\n%0 = add i32 1, 1"), 3, "cannot be below 2"},

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 var (
@@ -55,8 +55,8 @@ func FuzzParse(f *testing.F) {
 }
 
 // mutate damages a text at one token, most often so that it stays grammatical.
-func mutate(random *rand.Rand, text string, tokens []llvm.Token) string {
-	pick := func() llvm.Token { return tokens[random.IntN(len(tokens))] }
+func mutate(random *rand.Rand, text string, tokens []lex.Token) string {
+	pick := func() lex.Token { return tokens[random.IntN(len(tokens))] }
 	at, other := pick(), pick()
 	before, after := text[:at.Start], text[at.End:]
 	switch random.IntN(10) {
@@ -83,7 +83,7 @@ func TestMutations(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for _, path := range seedFiles {
 		text := readFile(t, path)
-		tokens, accepted := llvm.Tokens(text), 0
+		tokens, accepted := tokensOf(text), 0
 		for range rounds {
 			if requireSound(t, mutate(random, text, tokens)) {
 				accepted++
@@ -93,4 +93,12 @@ func TestMutations(t *testing.T) {
 			t.Errorf("%s: %d of %d mutants were accepted, so one side is hardly tested", path, accepted, rounds)
 		}
 	}
+}
+
+func tokensOf(text string) (tokens []lex.Token) {
+	l := lex.NewLexer(text)
+	for t := l.Next(); t.Kind != lex.EOF; t = l.Next() {
+		tokens = append(tokens, t)
+	}
+	return tokens
 }

@@ -1,6 +1,9 @@
 package ir
 
-import "iter"
+import (
+	"iter"
+	"strings"
+)
 
 // An Inst is an instruction, or the body of a constant expression.
 // The comments on the opcodes say which operands and fields each has.
@@ -21,9 +24,20 @@ type Inst struct {
 	// the position of the operand that has it.
 	Indices []int
 	Call    *CallSite
+	// Text is what stands before, between and after the operands of an opaque instruction.
+	Text    []string
 	Meta    Attachments
 	Records []*Node // the debug records that come before it
 	place
+}
+
+// Opcode returns the keyword of an instruction, also of an opaque one.
+func (in *Inst) Opcode() string {
+	if in.Op == OpOpaque {
+		keyword, _, _ := strings.Cut(in.Text[0], " ")
+		return keyword
+	}
+	return in.Op.String()
 }
 
 // Type returns the type of the result.

@@ -2,8 +2,9 @@
 // 23 write it. The specification is https://llvm.org/docs/LangRef.html.
 //
 // A module is plain data. There are no parent pointers or use lists to keep up: a pass edits
-// slices and fields, and then mends the uses with one call of ReplaceUses.
+// slices and fields, and then updates the uses with one call of ReplaceUses.
 //
+// Attributes and instructions that a later release adds pass through, the latter as [OpOpaque].
 // What no GPU can run is refused by name: exception handling, computed gotos,
 // indirect functions and scalable vectors.
 //

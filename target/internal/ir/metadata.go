@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // A Node is a tuple, a specialised node or a debug record. Nodes may form cycles, and the fields
@@ -45,6 +45,9 @@ func (Literal) Type() *Type { return Metadata }
 // NewTuple returns the node !{elems}.
 func NewTuple(elems ...Value) *Node { return &Node{Elems: elems} }
 
+// StringLiteral returns the field that holds a string.
+func StringLiteral(text string) Literal { return Literal(lex.Quote(text)) }
+
 // Field returns the element with that label, or nil.
 func (n *Node) Field(label string) Value {
 	if n != nil {
@@ -71,8 +74,8 @@ func (n *Node) IntField(label string) int64 {
 // StringField returns a field that is a string, such as "filename".
 func (n *Node) StringField(label string) string {
 	literal, _ := n.Field(label).(Literal)
-	lexer := llvm.NewLexer(string(literal))
-	if t := lexer.Next(); t.Kind == llvm.String {
+	lexer := lex.NewLexer(string(literal))
+	if t := lexer.Next(); t.Kind == lex.String {
 		return t.Value()
 	}
 	return ""
@@ -118,6 +121,34 @@ func (m *Module) Metadata(name string) []*Node {
 	for _, named := range m.Named {
 		if named.Name == name {
 			return named.Nodes
+		}
+	}
+	return nil
+}
+
+// SetMetadata replaces the nodes under a name. With none, it removes the name.
+func (m *Module) SetMetadata(name string, nodes ...*Node) {
+	m.Named = slices.DeleteFunc(m.Named, func(named NamedMetadata) bool { return named.Name == name })
+	m.AddMetadata(name, nodes...)
+}
+
+// AddMetadata appends to the nodes under a name.
+func (m *Module) AddMetadata(name string, nodes ...*Node) {
+	if i := slices.IndexFunc(m.Named, func(named NamedMetadata) bool { return named.Name == name }); i >= 0 {
+		m.Named[i].Nodes = append(m.Named[i].Nodes, nodes...)
+	} else if len(nodes) > 0 {
+		m.Named = append(m.Named, NamedMetadata{Name: name, Nodes: nodes})
+	}
+}
+
+// ModuleFlags names the metadata whose nodes each have a behaviour, a name and a value.
+const ModuleFlags = "llvm.module.flags"
+
+// ModuleFlag returns the node of the flag with a name, or nil.
+func (m *Module) ModuleFlag(name string) *Node {
+	for _, flag := range m.Metadata(ModuleFlags) {
+		if len(flag.Elems) == 3 && flag.Elems[1] == MetaString(name) {
+			return flag
 		}
 	}
 	return nil

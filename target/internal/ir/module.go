@@ -2,8 +2,7 @@ package ir
 
 import (
 	"slices"
-
-	"github.com/tricc/tricc/target/internal/llvm"
+	"strings"
 )
 
 // A Module is one translation unit.
@@ -25,7 +24,7 @@ func NewModule() *Module { return &Module{Layout: defaultLayout(), Types: &Types
 type Symbol struct {
 	Name        string // empty for one that the text only numbers
 	Typ         *Type  // of its address, which gives its address space
-	Linkage     llvm.Linkage
+	Linkage     Linkage
 	DSOLocal    bool
 	Visibility  string // "hidden", "protected" or empty
 	DLLStorage  string // "dllimport", "dllexport" or empty
@@ -42,6 +41,9 @@ type Symbol struct {
 
 // Type returns the type of the symbol's address.
 func (s *Symbol) Type() *Type { return s.Typ }
+
+// IsIntrinsic reports a name of LLVM's own, such as llvm.memcpy or the variable llvm.used.
+func (s *Symbol) IsIntrinsic() bool { return strings.HasPrefix(s.Name, "llvm.") }
 
 // A Comdat is a group of symbols that a linker keeps or drops together.
 type Comdat struct {
@@ -88,6 +90,7 @@ type Function struct {
 	ResultAttrs Attrs
 	Params      []*Param // in a declaration too
 	Blocks      []*Block // the entry first; none in a declaration
+	annotated   bool     // as a kernel
 }
 
 // A Param is a parameter of a function.
@@ -113,14 +116,14 @@ func (*Block) Type() *Type { return Label }
 
 // AddGlobal declares an external variable.
 func (m *Module) AddGlobal(name string, elem *Type, space int) *Global {
-	g := &Global{Symbol: Symbol{Name: name, Typ: m.Types.PointerTo(elem, space), Linkage: llvm.External}, Elem: elem}
+	g := &Global{Symbol: Symbol{Name: name, Typ: m.Types.PointerTo(elem, space), Linkage: External}, Elem: elem}
 	m.Globals = append(m.Globals, g)
 	return g
 }
 
 // AddFunction declares an external function.
 func (m *Module) AddFunction(name string, sig *Type) *Function {
-	f := &Function{Symbol: Symbol{Name: name, Typ: m.Types.PointerTo(sig, m.Layout.ProgramSpace), Linkage: llvm.External}, Sig: sig}
+	f := &Function{Symbol: Symbol{Name: name, Typ: m.Types.PointerTo(sig, m.Layout.ProgramSpace), Linkage: External}, Sig: sig}
 	for _, t := range sig.Fields {
 		f.Params = append(f.Params, &Param{Typ: t})
 	}
@@ -144,7 +147,7 @@ func (f *Function) Forward(to *Function) {
 // Split moves the body of a kernel into a new function, which the kernel then calls.
 func (m *Module) Split(kernel *Function, name string) *Function {
 	twin := m.AddFunction(name, kernel.Sig)
-	twin.Linkage, twin.Attrs = llvm.Internal, kernel.Attrs.Without("noinline", "optnone").With(Attr{Key: "alwaysinline"})
+	twin.Linkage, twin.Attrs = Internal, kernel.Attrs.Without("noinline", "optnone").With(Attr{Key: "alwaysinline"})
 	twin.Params, kernel.Params, twin.Blocks = kernel.Params, twin.Params, kernel.Blocks
 	kernel.Forward(twin)
 	if subprogram := kernel.Meta.Get("dbg"); subprogram != nil {
@@ -154,8 +157,8 @@ func (m *Module) Split(kernel *Function, name string) *Function {
 	return twin
 }
 
-// symbols returns the variables, aliases and functions in the order in which they are printed.
-func (m *Module) symbols() []*Symbol {
+// Symbols returns the variables, aliases and functions in the order in which they are printed.
+func (m *Module) Symbols() []*Symbol {
 	all := make([]*Symbol, 0, len(m.Globals)+len(m.Functions))
 	for _, g := range m.Globals {
 		all = append(all, &g.Symbol)

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/tricc/tricc/target/internal/llvm"
 )
 
 // built returns a module made of plain constructs, with names that clash.
@@ -18,7 +16,7 @@ func built() *Module {
 	text := NewString(ts, "hi\x00")
 	outer := ts.NewStruct("pair", []*Type{pair, text.Typ}, true)
 	table := m.AddGlobal("a table", outer, 2)
-	table.Linkage, table.Constant = llvm.Internal, true
+	table.Linkage, table.Constant = Internal, true
 	table.Init = NewAggregate(outer, NewAggregate(pair, NewInt(I32, -1), NewSplat(pair.Fields[1], NewFloat(Half, 0x3C00))), text)
 
 	sin := m.AddFunction("sin", ts.Func(Float, []*Type{Float}, false))
@@ -153,8 +151,8 @@ func TestWhatUsersSee(t *testing.T) {
 	typed := mustParse(t, readFile(t, "testdata/llvm15.ll"))
 
 	for _, c := range [][2]any{
-		{flow.Conv, SPIRFunc}, {flow.Linkage, llvm.Internal}, {flow.Align, int64(8)}, {flow.ResultAttrs.Has("zeroext"), true},
-		{vectors.Linkage, llvm.External}, {vectors.Attrs.Has("nounwind"), true}, {key, Attr{Key: "k", Value: "v", Quoted: true}},
+		{flow.Conv, SPIRFunc}, {flow.Linkage, Internal}, {flow.Align, int64(8)}, {flow.ResultAttrs.Has("zeroext"), true},
+		{vectors.Linkage, External}, {vectors.Attrs.Has("nounwind"), true}, {key, Attr{Key: "k", Value: "v", Quoted: true}},
 		{vectors.Sig.Elem, m.Types.Vector(4, Float)}, {memory.Params[0].Attrs.Type("byref"), m.Globals[1].Elem},
 		{memory.Params[0].Attrs.Int("align"), int64(4)}, {m.Globals[0].Init.(*Const).Bytes, "a\\\x00\xff\""},
 		{m.Globals[2].Init, Value(m.Globals[2])}, {m.Globals[2].Comdat, m.Functions[6].Comdat}, {len(m.Metadata("names")), 2},

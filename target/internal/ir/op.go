@@ -47,6 +47,7 @@ const (
 	OpBitCast
 	OpAddrSpaceCast
 
+	OpOpaque         // {value}; Text
 	OpFNeg           // value
 	OpFreeze         // value
 	OpICmp           // left, right; Pred
@@ -140,6 +141,7 @@ var ops = [...]struct {
 	OpBitCast:       {"bitcast", 1, 1, 0, "types of one size, or pointers into one address space"},
 	OpAddrSpaceCast: {"addrspacecast", 1, 1, 0, "pointers into different address spaces"},
 
+	OpOpaque:         {"unknown to tricc", 0, many, 0, "text around each operand"},
 	OpFNeg:           {"fneg", 1, 1, Fast, "a float"},
 	OpFreeze:         {"freeze", 1, 1, 0, "a value"},
 	OpICmp:           {"icmp", 2, 2, SameSign, "a predicate for integers, and two integers or pointers of one type"},

@@ -5,15 +5,17 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
-// atAttribute takes any word for an attribute that cannot be what follows a list of them.
-// That way the attributes of later releases pass through.
-func (p *parser) atAttribute() bool {
+func (p *parser) atAttribute() bool { return p.tok.Kind == lex.String || p.atNewKeyword() }
+
+// atNewKeyword reports a word that has no other meaning. That way the attributes and the instructions
+// of later releases pass through.
+func (p *parser) atNewKeyword() bool {
 	switch word := p.word(); word {
 	case "":
-		return p.tok.Kind == llvm.String
+		return false
 	case "noundef", "align": // the commonest
 		return true
 	case "define", "declare", "attributes", "module", "source_filename", "uselistorder", "uselistorder_bb",
@@ -25,7 +27,7 @@ func (p *parser) atAttribute() bool {
 }
 
 func (p *parser) attribute() Attr {
-	a := Attr{Key: p.tok.Text, Quoted: p.tok.Kind == llvm.String}
+	a := Attr{Key: p.tok.Text, Quoted: p.tok.Kind == lex.String}
 	if a.Quoted {
 		if a.Key = p.string(); p.eat('=') {
 			a.Value = p.string()
@@ -71,11 +73,11 @@ func (p *parser) functionAttrs(into *Attrs) {
 	mark := p.attrStack.mark()
 	for {
 		switch {
-		case p.tok.Kind == llvm.HashName && !isRecord(p.tok.Text):
+		case p.tok.Kind == lex.HashName && !isRecord(p.tok.Text):
 			use := groupUse{attrs: into, offset: p.tok.Start}
-			use.group = int(p.numberIn(llvm.HashName, MaxText))
+			use.group = int(p.numberIn(lex.HashName, MaxText))
 			p.groupUses = append(p.groupUses, use)
-		case p.atAttribute():
+		case p.atAttribute() && !p.atOpaqueAfterCall():
 			p.attrStack.push(p.attribute())
 		default:
 			*into = p.attrStack.keep(mark)
@@ -86,7 +88,7 @@ func (p *parser) functionAttrs(into *Attrs) {
 
 func (p *parser) attributeGroup() {
 	defined := p.tok
-	group := int(p.numberIn(llvm.HashName, MaxText))
+	group := int(p.numberIn(lex.HashName, MaxText))
 	if _, ok := p.groups[group]; ok {
 		p.failAt(defined.Start, "%s is defined twice", p.source(defined))
 	}
@@ -120,7 +122,7 @@ func (p *parser) callConv() CallConv {
 	number, numbered := decimal(strings.TrimPrefix(word, "cc"))
 	switch {
 	case p.eatWord("cc"):
-		number = p.numberIn(llvm.Number, MaxText)
+		number = p.numberIn(lex.Number, MaxText)
 	case numbered, word == "ccc":
 		p.next()
 	case strings.HasPrefix(word, "spir_"), strings.HasPrefix(word, "amdgpu_"), strings.HasPrefix(word, "ptx_"), strings.HasSuffix(word, "cc"):

@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/tricc/tricc/target/internal/llvm"
+import "github.com/tricc/tricc/target/internal/ir/lex"
 
 func (p *parser) call(in *Inst) {
 	site := p.calls.new()
@@ -36,10 +36,10 @@ func (p *parser) call(in *Inst) {
 // skipCallee moves on to the arguments of a call, and returns where the callee is.
 func (p *parser) skipCallee() cursor {
 	callee := p.cursor
-	for !p.at('(') && p.tok.Kind != llvm.EOF {
+	for !p.at('(') && p.tok.Kind != lex.EOF {
 		p.next()
 	}
-	if callee.tok.Kind == llvm.Word && p.opcodes[callee.tok.Text] != 0 {
+	if callee.tok.Kind == lex.Word && p.opcodes[callee.tok.Text] != 0 {
 		p.parenthesised()
 	}
 	return callee

@@ -1,6 +1,6 @@
 package ir
 
-import "github.com/tricc/tricc/target/internal/llvm"
+import "github.com/tricc/tricc/target/internal/ir/lex"
 
 func (p *parser) function() {
 	f := &Function{Symbol: Symbol{place: p.place()}}
@@ -33,7 +33,7 @@ func (p *parser) header(f *Function) {
 	f.Conv = p.callConv()
 	f.ResultAttrs = p.attrs()
 	result := p.typ()
-	n := p.name(p.take(llvm.GlobalName, "the name of a function"))
+	n := p.name(p.take(lex.GlobalName, "the name of a function"))
 	f.Name = n.text
 
 	p.expect('(')
@@ -61,13 +61,13 @@ func (p *parser) param() *Param {
 	param := &Param{place: p.place()}
 	param.Typ = p.typ()
 	param.Attrs = p.attrs()
-	n, _ := p.optionalName(llvm.LocalName)
+	n, _ := p.optionalName(lex.LocalName)
 	param.Name = n.text
 	p.define(&p.locals, n, param, param.offset)
 	return param
 }
 
-func (p *parser) optionalName(kind llvm.TokenKind) (n name, stated bool) {
+func (p *parser) optionalName(kind lex.TokenKind) (n name, stated bool) {
 	if p.tok.Kind != kind {
 		return name{number: unnumbered}, false
 	}
@@ -78,12 +78,12 @@ func (p *parser) optionalName(kind llvm.TokenKind) (n name, stated bool) {
 
 func (p *parser) block() *Block {
 	b := &Block{place: p.place()}
-	n, _ := p.optionalName(llvm.Label)
+	n, _ := p.optionalName(lex.Label)
 	b.Name = n.text
 	p.define(&p.locals, n, b, b.offset)
 	mark := p.instStack.mark()
 	for {
-		if p.tok.Kind == llvm.Label || p.at('}') {
+		if p.tok.Kind == lex.Label || p.at('}') {
 			p.fail("a block must end in a terminator")
 		}
 		in := p.instruction()

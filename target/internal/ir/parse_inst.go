@@ -5,24 +5,29 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 func (p *parser) instruction() *Inst {
 	in := p.insts.new()
 	in.Records = p.debugRecords()
 	in.place = p.place()
-	n, named := p.optionalName(llvm.LocalName)
+	n, named := p.optionalName(lex.LocalName)
 	if named {
 		p.expect('=')
 	}
 	in.Name, in.Flags = n.text, p.flags(tailFlags)
-	if in.Op = p.opcodes[p.word()]; in.Op == 0 {
+	in.Op = p.opcodes[p.word()]
+	mark := p.valueStack.mark()
+	switch {
+	case in.Op != 0:
+		p.next()
+		p.operands(in)
+	case p.atNewKeyword():
+		p.opaque(in, named)
+	default:
 		p.expected("an instruction")
 	}
-	p.next()
-	mark := p.valueStack.mark()
-	p.operands(in)
 	p.finish(in, mark)
 	in.Meta = p.instAttachments()
 	if in.Typ != Void {
@@ -36,6 +41,9 @@ func (p *parser) instruction() *Inst {
 // finish gives an instruction its operands from the stack, and its type.
 func (p *parser) finish(in *Inst, mark int) {
 	in.Operands = p.keepValues(mark)
+	if p.lax && in.Op == OpBitCast && castFits(OpAddrSpaceCast, in.Operands[0].Type(), in.Typ) {
+		in.Op = OpAddrSpaceCast
+	}
 	t, err := p.types.ResultType(in)
 	if err != nil {
 		p.failAt(int(in.offset), "%v", err)
@@ -44,7 +52,7 @@ func (p *parser) finish(in *Inst, mark int) {
 }
 
 func (p *parser) flags(allowed Flags) (flags Flags) {
-	for allowed != 0 && p.tok.Kind == llvm.Word {
+	for allowed != 0 && p.tok.Kind == lex.Word {
 		flag := flagNamed(p.tok.Text, allowed)
 		if flag == 0 {
 			break
@@ -70,7 +78,7 @@ func flagNamed(word string, allowed Flags) Flags {
 // oneOf reads a word and returns its index in names.
 func (p *parser) oneOf(names []string, what string) int {
 	i := slices.Index(names, p.word())
-	if i < 0 || p.tok.Kind != llvm.Word {
+	if i < 0 || p.tok.Kind != lex.Word {
 		p.expected(what)
 	}
 	p.next()

@@ -3,14 +3,16 @@ package ir
 import (
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
-func (p *parser) atNodeNumber() bool { return p.tok.Kind == llvm.MetaName && p.tok.Text[0]-'0' <= 9 }
+func (p *parser) atNodeNumber() bool { return isNodeNumber(p.tok) }
+
+func isNodeNumber(t lex.Token) bool { return t.Kind == lex.MetaName && t.Text[0]-'0' <= 9 }
 
 func (p *parser) numberedNode() *mention[Node] {
 	t := p.tok
-	m := p.nodes.mention(int(p.numberIn(llvm.MetaName, MaxText)), t)
+	m := p.nodes.mention(int(p.numberIn(lex.MetaName, MaxText)), t)
 	if m.thing == nil {
 		m.thing = p.newNodes.new()
 	}
@@ -55,7 +57,7 @@ func (p *parser) node() *Node {
 func (p *parser) nodeBody(n *Node) {
 	n.place = p.place()
 	p.enter()
-	if p.tok.Kind == llvm.MetaName && strings.HasPrefix(p.tok.Text, "DI") {
+	if p.tok.Kind == lex.MetaName && strings.HasPrefix(p.tok.Text, "DI") {
 		p.specialised(n)
 	} else {
 		if !p.eat('!') {
@@ -75,10 +77,10 @@ func (p *parser) specialised(n *Node) {
 	p.next()
 	p.expect('(')
 	values, labels := p.valueStack.mark(), p.labelStack.mark()
-	labelled := p.tok.Kind == llvm.Label && !n.isLocal()
+	labelled := p.tok.Kind == lex.Label && !n.isLocal()
 	p.list(')', func() {
 		if labelled {
-			p.labelStack.push(p.take(llvm.Label, "the name of a field").Text)
+			p.labelStack.push(p.take(lex.Label, "the name of a field").Text)
 		}
 		p.valueStack.push(p.field())
 	})
@@ -100,7 +102,7 @@ func (p *parser) field() Value {
 
 func (p *parser) atLiteral() bool {
 	word := p.word()
-	return p.tok.Kind == llvm.Number || p.tok.Kind == llvm.String || word != "" && word != "null" && !beginsType(word)
+	return p.tok.Kind == lex.Number || p.tok.Kind == lex.String || word != "" && word != "null" && !beginsType(word)
 }
 
 // metadata reads an element of a node.
@@ -108,10 +110,10 @@ func (p *parser) metadata() Value {
 	switch {
 	case p.eatWord("null"):
 		return nil
-	case p.tok.Kind == llvm.MetaName:
+	case p.tok.Kind == lex.MetaName:
 		return p.node()
 	case p.at('!'):
-		if lookahead := p.lexer; lookahead.Next().Kind != llvm.String {
+		if lookahead := p.lexer; lookahead.Next().Kind != lex.String {
 			return p.node()
 		}
 		p.next()
@@ -145,14 +147,14 @@ func (p *parser) attachment() {
 	if p.atNodeNumber() {
 		p.expected("the kind of an attachment")
 	}
-	kind := p.take(llvm.MetaName, "an attachment").Value()
+	kind := p.take(lex.MetaName, "an attachment").Value()
 	p.attachmentStack.push(Attachment{kind, p.node()})
 }
 
 // functionAttachments reads attachments that have no commas between them.
 func (p *parser) functionAttachments() Attachments {
 	mark := p.attachmentStack.mark()
-	for p.tok.Kind == llvm.MetaName {
+	for p.tok.Kind == lex.MetaName {
 		p.attachment()
 	}
 	return p.attachmentStack.keep(mark)
@@ -167,7 +169,7 @@ func (p *parser) instAttachments() Attachments {
 }
 
 func (p *parser) debugRecords() (records []*Node) {
-	for p.tok.Kind == llvm.HashName && isRecord(p.tok.Text) {
+	for p.tok.Kind == lex.HashName && isRecord(p.tok.Text) {
 		n := p.newNodes.new()
 		n.place = p.place()
 		p.specialised(n)

@@ -1,23 +1,10 @@
 package ir
 
-import "github.com/tricc/tricc/target/internal/llvm"
+import "github.com/tricc/tricc/target/internal/ir/lex"
 
 func (p *parser) module() {
-	for p.next(); p.tok.Kind != llvm.EOF; {
-		switch p.tok.Kind {
-		case llvm.GlobalName:
-			p.global()
-		case llvm.LocalName:
-			p.typeDefinition()
-		case llvm.MetaName:
-			p.metadataDefinition()
-		case llvm.ComdatName:
-			p.comdatDefinition()
-		case llvm.SummaryName:
-			p.skipSummary()
-		default:
-			p.declaration()
-		}
+	for p.next(); p.tok.Kind != lex.EOF; {
+		p.entity()
 	}
 	p.structs.requireAll(p)
 	p.comdats.requireAll(p)
@@ -25,6 +12,25 @@ func (p *parser) module() {
 	p.resolve(&p.globals)
 	p.resolveGroups()
 	p.m.RetypeAddresses()
+	p.m.markAnnotatedKernels()
+}
+
+// entity reads one thing at the top level.
+func (p *parser) entity() {
+	switch p.tok.Kind {
+	case lex.GlobalName:
+		p.global()
+	case lex.LocalName:
+		p.typeDefinition()
+	case lex.MetaName:
+		p.metadataDefinition()
+	case lex.ComdatName:
+		p.comdatDefinition()
+	case lex.SummaryName:
+		p.skipSummary()
+	default:
+		p.declaration()
+	}
 }
 
 func (p *parser) declaration() {
@@ -41,7 +47,7 @@ func (p *parser) declaration() {
 		if p.at('(') {
 			p.parenthesised() // LLVM 23 repeats the processor and its features
 		}
-		for more := true; more; more = p.tok.Kind == llvm.String {
+		for more := true; more; more = p.tok.Kind == lex.String {
 			p.m.Asm = append(p.m.Asm, p.string())
 		}
 	case p.eatWord("target"):
@@ -71,8 +77,8 @@ func (p *parser) targetProperty() {
 func (p *parser) skipSummary() {
 	p.next()
 	p.expect('=')
-	p.take(llvm.Label, "the kind of a summary")
-	if p.tok.Kind == llvm.Number {
+	p.take(lex.Label, "the kind of a summary")
+	if p.tok.Kind == lex.Number {
 		p.next()
 	} else {
 		p.parenthesised()
@@ -85,9 +91,9 @@ func (p *parser) skipUseListOrder() bool {
 	case p.eatWord("uselistorder"):
 		p.typedValue()
 	case p.eatWord("uselistorder_bb"):
-		p.take(llvm.GlobalName, "a function")
+		p.take(lex.GlobalName, "a function")
 		p.expect(',')
-		p.take(llvm.LocalName, "a label")
+		p.take(lex.LocalName, "a label")
 	default:
 		return false
 	}
@@ -97,7 +103,7 @@ func (p *parser) skipUseListOrder() bool {
 	return true
 }
 
-func (p *parser) comdat(name string, t llvm.Token) *mention[Comdat] {
+func (p *parser) comdat(name string, t lex.Token) *mention[Comdat] {
 	m := p.comdats.mention(name, t)
 	if m.thing == nil {
 		m.thing = &Comdat{Name: name}
@@ -117,9 +123,9 @@ func (p *parser) comdatDefinition() {
 
 // symbolPrefix reads the keywords that open a symbol, and reports whether they state a linkage.
 func (p *parser) symbolPrefix(s *Symbol) (stated bool) {
-	s.Linkage = llvm.External
-	if stated = llvm.IsLinkage(p.word()); stated {
-		s.Linkage = llvm.Linkage(p.word())
+	s.Linkage = External
+	if stated = isLinkage(p.word()); stated {
+		s.Linkage = Linkage(p.word())
 		p.next()
 	}
 	s.DSOLocal = p.eatAny("dso_local", "dso_preemptable") == "dso_local"
@@ -146,7 +152,7 @@ func (p *parser) symbolProperty(s *Symbol) bool {
 			s.Comdat = p.comdat(s.Name, keyword).thing
 			break
 		}
-		t := p.take(llvm.ComdatName, "the name of a comdat")
+		t := p.take(lex.ComdatName, "the name of a comdat")
 		s.Comdat = p.comdat(t.Value(), t).thing
 		p.expect(')')
 	default:
@@ -157,7 +163,7 @@ func (p *parser) symbolProperty(s *Symbol) bool {
 
 func (p *parser) alignment() int64 {
 	start := p.tok.Start
-	align := p.numberIn(llvm.Number, MaxAlign)
+	align := p.numberIn(lex.Number, MaxAlign)
 	if !isPowerOfTwo(align) {
 		p.failAt(start, "an alignment must be a power of two, not %d", align)
 	}
@@ -169,7 +175,7 @@ func (p *parser) global() {
 	g := &Global{Symbol: Symbol{Name: n.text, place: p.place()}}
 	p.next()
 	p.expect('=')
-	declared := p.symbolPrefix(&g.Symbol) && (g.Linkage == llvm.External || g.Linkage == llvm.ExternWeak)
+	declared := p.symbolPrefix(&g.Symbol) && (g.Linkage == External || g.Linkage == ExternWeak)
 	if g.ThreadLocal = p.eatAny("thread_local"); g.ThreadLocal != "" && p.at('(') {
 		g.ThreadLocal += "(" + p.parenthesised() + ")"
 	}
@@ -185,7 +191,7 @@ func (p *parser) global() {
 
 	mark := p.attachmentStack.mark()
 	for p.eat(',') {
-		if p.tok.Kind == llvm.MetaName {
+		if p.tok.Kind == lex.MetaName {
 			p.attachment()
 		} else if !p.symbolProperty(&g.Symbol) {
 			g.Extra = append(g.Extra, p.otherProperty())
@@ -224,9 +230,9 @@ func (p *parser) otherProperty() string {
 	if !p.atAttribute() {
 		p.expected("a property of a variable")
 	}
-	word := p.take(llvm.Word, "a property of a variable").Text
+	word := p.take(lex.Word, "a property of a variable").Text
 	if word == "code_model" {
-		return word + " " + llvm.Quote(p.string())
+		return word + " " + lex.Quote(p.string())
 	}
 	return word
 }

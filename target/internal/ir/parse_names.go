@@ -3,7 +3,7 @@ package ir
 import (
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // A name is what follows a sigil: %x and %"7" have a text, and %7 has a number.
@@ -15,7 +15,7 @@ type name struct {
 // unnumbered is the number of a name that has a text, or that is left to be numbered in turn.
 const unnumbered = -1
 
-func (p *parser) name(t llvm.Token) name {
+func (p *parser) name(t lex.Token) name {
 	// Quotes make a token longer than its text and a sigil or colon.
 	if t.End-t.Start > len(t.Text)+1 {
 		return name{t.Value(), unnumbered}
@@ -75,7 +75,7 @@ func (p *parser) define(s *scope, n name, v Value, offset int32) {
 // A forward stands in for one use of a value whose definition is still to come.
 type forward struct {
 	typ    *Type
-	token  llvm.Token
+	token  lex.Token
 	called *Type // the function type, if the use is a call
 }
 
@@ -88,14 +88,14 @@ func (p *parser) reference(s *scope, t *Type) Value {
 		f := p.forwards.new()
 		f.typ, f.token = t, p.tok
 		v = f
-	} else if v.Type() != t {
+	} else if !agrees(v, t) {
 		p.wrongType(p.tok, v, t)
 	}
 	p.next()
 	return v
 }
 
-func (p *parser) wrongType(use llvm.Token, v Value, want *Type) {
+func (p *parser) wrongType(use lex.Token, v Value, want *Type) {
 	p.failAt(use.Start, "%s has type %s, not %s", p.source(use), shorten(v.Type().String()), shorten(want.String()))
 }
 
@@ -103,7 +103,7 @@ func (p *parser) wrongType(use llvm.Token, v Value, want *Type) {
 func (p *parser) track(slot *Value) {
 	if f, ok := (*slot).(*forward); ok {
 		s := &p.locals
-		if f.token.Kind == llvm.GlobalName {
+		if f.token.Kind == lex.GlobalName {
 			s = &p.globals
 		}
 		s.pending = append(s.pending, slot)
@@ -134,7 +134,7 @@ func (p *parser) resolve(s *scope) {
 		if v == nil {
 			p.failAt(f.token.Start, "%s is not defined", p.source(f.token))
 		}
-		if v.Type() != f.typ {
+		if !agrees(v, f.typ) {
 			p.wrongType(f.token, v, f.typ)
 		}
 		*slot = v
@@ -154,7 +154,7 @@ type mention[T any] struct {
 }
 
 // mention returns the entry for a key, valid until the next call. If it is new, its thing is nil.
-func (d *definitions[K, T]) mention(key K, t llvm.Token) *mention[T] {
+func (d *definitions[K, T]) mention(key K, t lex.Token) *mention[T] {
 	i, ok := d.indices[key]
 	if !ok {
 		if d.indices == nil {
@@ -166,7 +166,7 @@ func (d *definitions[K, T]) mention(key K, t llvm.Token) *mention[T] {
 	return &d.mentions[i]
 }
 
-func (m *mention[T]) define(p *parser, t llvm.Token) *T {
+func (m *mention[T]) define(p *parser, t lex.Token) *T {
 	if m.defined {
 		p.failAt(t.Start, "%s is defined twice", p.source(t))
 	}
@@ -177,7 +177,7 @@ func (m *mention[T]) define(p *parser, t llvm.Token) *T {
 func (d *definitions[K, T]) requireAll(p *parser) {
 	for _, m := range d.mentions {
 		if !m.defined {
-			lexer := llvm.NewLexer(p.text[m.offset:])
+			lexer := lex.NewLexer(p.text[m.offset:])
 			p.failAt(int(m.offset), "%s is not defined", shorten(p.text[m.offset:][:lexer.Next().End]))
 		}
 	}

@@ -3,13 +3,13 @@ package ir
 import (
 	"runtime"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // initialValue reads that of a variable. One that is a table gets its bytes instead; see [MinTable].
 func (p *parser) initialValue(g *Global) {
 	table := p.tables.New(g.Elem)
-	if table == nil || p.tok.Kind != llvm.Punctuation {
+	if table == nil || p.tok.Kind != lex.Punctuation {
 		g.Init = p.value(g.Elem)
 		return
 	}
@@ -25,7 +25,7 @@ func (p *parser) tableMember(table *Table, t *Type, at int64) {
 		for i := range t.Len {
 			table.Put(at+table.MemberOffset(t, i), splat.Elems[0])
 		}
-	case p.tok.Kind != llvm.Punctuation:
+	case p.tok.Kind != lex.Punctuation:
 		table.Put(at, p.value(t))
 		// Left to itself, the collector would let these constants pile up to the size of the text.
 		if p.tableMembers++; p.tableMembers%(1<<19) == 0 {

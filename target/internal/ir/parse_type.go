@@ -3,7 +3,7 @@ package ir
 import (
 	"math"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // simpleType returns the type that a word is, leaving out integers and pointers.
@@ -65,7 +65,7 @@ func (p *parser) baseType() *Type {
 		}
 		p.next()
 		return p.types.Pointer(p.addressSpace(0))
-	case p.tok.Kind == llvm.LocalName:
+	case p.tok.Kind == lex.LocalName:
 		t := p.namedType(p.tok).thing
 		p.next()
 		return t
@@ -96,7 +96,7 @@ func (p *parser) compositeType() *Type {
 	name, mark := p.string(), p.typeStack.mark()
 	var ints []int
 	for p.eat(',') {
-		if p.tok.Kind == llvm.Number || ints != nil {
+		if p.tok.Kind == lex.Number || ints != nil {
 			ints = append(ints, p.number(math.MaxInt))
 		} else {
 			p.typeStack.push(p.typ())
@@ -150,7 +150,7 @@ func (p *parser) addressSpace(absent int) (space int) {
 		return absent
 	}
 	p.expect('(')
-	if p.tok.Kind == llvm.String {
+	if p.tok.Kind == lex.String {
 		switch layout := p.m.Layout; p.tok.Text {
 		case "A":
 			space = layout.AllocaSpace
@@ -170,7 +170,7 @@ func (p *parser) addressSpace(absent int) (space int) {
 }
 
 // namedType takes a name that is new for that of a struct, whose body may follow.
-func (p *parser) namedType(t llvm.Token) *mention[Type] {
+func (p *parser) namedType(t lex.Token) *mention[Type] {
 	n := p.name(t)
 	m := p.structs.mention(n, t)
 	if m.thing == nil {
@@ -204,7 +204,7 @@ func (p *parser) typeDefinition() {
 }
 
 // typeAlias reads a name for a type other than a struct, which leaves no trace in the module.
-func (p *parser) typeAlias(defined llvm.Token) {
+func (p *parser) typeAlias(defined lex.Token) {
 	t := p.typ()
 	// Names within names could otherwise stand for a type that is exponentially long, or too deep.
 	if len(t.String()) > MaxTypeAlias {

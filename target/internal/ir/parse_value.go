@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 func (p *parser) typedValue() Value { return p.value(p.typ()) }
@@ -16,11 +16,11 @@ func (p *parser) value(t *Type) Value {
 	switch {
 	case t == Metadata:
 		return p.metadataOperand()
-	case p.tok.Kind == llvm.LocalName && p.inFunction:
+	case p.tok.Kind == lex.LocalName && p.inFunction:
 		return p.reference(&p.locals, t)
 	case !t.isData() && t != Token:
 		p.expected("a value of type " + shorten(t.String()))
-	case p.tok.Kind == llvm.GlobalName:
+	case p.tok.Kind == lex.GlobalName:
 		return p.reference(&p.globals, t)
 	}
 	start := p.tok.Start
@@ -48,9 +48,9 @@ func isHexInt(word string) bool {
 func (p *parser) constant(t *Type) *Const {
 	word := p.word()
 	switch {
-	case p.tok.Kind == llvm.Number || isHexInt(word) || isHexFloat(word):
+	case p.tok.Kind == lex.Number || isHexInt(word) || isHexFloat(word):
 		return p.numeral(t)
-	case p.tok.Kind == llvm.Punctuation:
+	case p.tok.Kind == lex.Punctuation:
 		return p.aggregate(t)
 	case !beginsConstant(word):
 		return p.expression()
@@ -202,7 +202,7 @@ func (p *parser) expression() *Const {
 }
 
 func (p *parser) signed() int {
-	if p.tok.Kind != llvm.Number {
+	if p.tok.Kind != lex.Number {
 		p.expected("a number")
 	}
 	return int(p.numeral(I64).Int64())

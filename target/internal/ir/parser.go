@@ -3,38 +3,81 @@ package ir
 import (
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // Parse reads and verifies a module; see [Verify]. An error is a [LimitError], or begins with the line at fault.
 // The module's names are slices of the text, which therefore stays in memory.
-func Parse(text string) (*Module, error) {
+func Parse(text string) (*Module, error) { return parse(text, false) }
+
+// ParseLax is [Parse], but takes a bitcast between address spaces, which is not valid, for an addrspacecast.
+func ParseLax(text string) (*Module, error) { return parse(text, true) }
+
+// ParseTriple returns a module's triple, or "". It reads no further, and LLVM prints that near the top.
+func ParseTriple(text string) (string, error) {
 	if len(text) > MaxText {
-		return nil, LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", MaxText))
+		return "", tooLong()
 	}
-	p := newParser(text, startsTyped(text))
+	p := newParser(text, false, false)
+	f := catch(func() {
+		for p.next(); p.tok.Kind != lex.EOF && p.m.Triple == ""; {
+			p.entity()
+		}
+	})
+	return strings.Clone(p.m.Triple), f.in(text)
+}
+
+// Is reports whether text starts with something that a module can have at its top level.
+func Is(text string) bool {
+	lexer := lex.NewLexer(text)
+	first, second := lexer.Next(), lexer.Next()
+	if first.Kind == lex.Word {
+		return slices.Contains([]string{"source_filename", "target", "module", "define", "declare", "attributes"}, first.Text)
+	}
+	return second.Is("=")
+}
+
+func tooLong() error {
+	return LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", MaxText))
+}
+
+func parse(text string, lax bool) (*Module, error) {
+	if len(text) > MaxText {
+		return nil, tooLong()
+	}
+	p := newParser(text, startsTyped(text), lax)
 	f := catch(p.module)
 	if p.mixed {
-		p = newParser(text, false)
+		p = newParser(text, false, lax)
 		f = catch(p.module)
 	}
 	if f == nil {
 		f = catch(func() { verify(p.m, true) })
 	}
+	if f != nil {
+		return nil, f.in(text)
+	}
+	return p.m, nil
+}
+
+// in returns the error of a failure in a text, or nil if there is none.
+func (f *failure) in(text string) error {
 	switch {
 	case f == nil:
-		return p.m, nil
+		return nil
 	case f.isLimit:
-		return nil, LimitError(f.message)
+		return LimitError(f.message)
 	}
-	return nil, llvm.ErrorAt(text, f.offset, "%s", f.message)
+	return fmt.Errorf("line %d: %s", 1+strings.Count(text[:f.offset], "\n"), f.message)
 }
 
 // startsTyped reports whether the first pointer in the text is typed.
 func startsTyped(text string) bool {
-	lexer := llvm.NewLexer(text)
-	for t := lexer.Next(); t.Kind != llvm.EOF && !t.Is("ptr"); t = lexer.Next() {
+	lexer := lex.NewLexer(text)
+	for t := lexer.Next(); t.Kind != lex.EOF && !t.Is("ptr"); t = lexer.Next() {
 		if t.Is("*") {
 			return true
 		}
@@ -44,9 +87,9 @@ func startsTyped(text string) bool {
 
 // A cursor is a position in the text, to which the parser can come back.
 type cursor struct {
-	lexer llvm.Lexer
-	tok   llvm.Token // the next token
-	end   int        // of the one before
+	lexer lex.Lexer
+	tok   lex.Token // the next token
+	end   int       // of the one before
 }
 
 type parser struct {
@@ -59,6 +102,7 @@ type parser struct {
 	comma bool
 	// mixed says that ptr came after typed pointers. LLVM 17 and later read all as opaque.
 	mixed bool
+	lax   bool // see [ParseLax]
 
 	opcodes         map[string]Op
 	globals, locals scope
@@ -88,11 +132,11 @@ type parser struct {
 	newNodes slab[Node]
 }
 
-func newParser(text string, typed bool) *parser {
+func newParser(text string, typed, lax bool) *parser {
 	m := NewModule()
 	m.Types.Typed = typed
 	p := &parser{
-		m: m, types: m.Types, text: text, cursor: cursor{lexer: llvm.NewLexer(text)},
+		m: m, types: m.Types, text: text, lax: lax, cursor: cursor{lexer: lex.NewLexer(text)},
 		opcodes: make(map[string]Op, len(ops)), named: map[string]int{}, groups: map[int]Attrs{},
 	}
 	for op := OpRet; int(op) < len(ops); op++ {
@@ -107,13 +151,13 @@ func (p *parser) failAt(offset int, format string, args ...any) {
 
 func (p *parser) fail(format string, args ...any) { p.failAt(p.tok.Start, format, args...) }
 
-func (p *parser) source(t llvm.Token) string { return shorten(p.text[t.Start:t.End]) }
+func (p *parser) source(t lex.Token) string { return shorten(p.text[t.Start:t.End]) }
 
 func (p *parser) expected(what string) {
 	switch {
-	case p.tok.Kind == llvm.EOF:
+	case p.tok.Kind == lex.EOF:
 		p.failAt(p.end, "expected %s, but the text ends", what)
-	case p.tok.Kind == llvm.Unclosed:
+	case p.tok.Kind == lex.Unclosed:
 		p.fail("a string or comment is not closed")
 	case unsupported(p.word()) != "":
 		p.fail("%s is not supported: GPU code cannot have %s", p.word(), unsupported(p.word()))
@@ -146,7 +190,7 @@ func (p *parser) next() {
 }
 
 // take returns the next token, which must be of that kind.
-func (p *parser) take(kind llvm.TokenKind, what string) llvm.Token {
+func (p *parser) take(kind lex.TokenKind, what string) lex.Token {
 	t := p.tok
 	if t.Kind != kind {
 		p.expected(what)
@@ -159,13 +203,13 @@ func (p *parser) place() place { return place{offset: int32(p.tok.Start)} }
 
 // word returns the next token if it is a word, and else "".
 func (p *parser) word() string {
-	if p.tok.Kind != llvm.Word {
+	if p.tok.Kind != lex.Word {
 		return ""
 	}
 	return p.tok.Text
 }
 
-func (p *parser) at(c byte) bool { return p.tok.Kind == llvm.Punctuation && p.tok.Text[0] == c }
+func (p *parser) at(c byte) bool { return p.tok.Kind == lex.Punctuation && p.tok.Text[0] == c }
 
 func (p *parser) eat(c byte) bool {
 	if !p.at(c) {
@@ -220,11 +264,11 @@ func (p *parser) more() bool {
 	if p.comma || !p.eat(',') {
 		return false
 	}
-	p.comma = p.tok.Kind == llvm.MetaName
+	p.comma = p.tok.Kind == lex.MetaName
 	return !p.comma
 }
 
-func (p *parser) string() string { return p.take(llvm.String, "a string").Value() }
+func (p *parser) string() string { return p.take(lex.String, "a string").Value() }
 
 // decimal returns the value of a run of digits that fits an int64.
 func decimal(digits string) (n int64, ok bool) {
@@ -238,7 +282,7 @@ func decimal(digits string) (n int64, ok bool) {
 }
 
 // numberIn reads a token of that kind whose text is a number.
-func (p *parser) numberIn(kind llvm.TokenKind, limit int64) int64 {
+func (p *parser) numberIn(kind lex.TokenKind, limit int64) int64 {
 	n, ok := decimal(p.tok.Text)
 	if p.tok.Kind != kind || !ok || n > limit {
 		p.expected(fmt.Sprintf("a number from 0 to %d", limit))
@@ -247,7 +291,7 @@ func (p *parser) numberIn(kind llvm.TokenKind, limit int64) int64 {
 	return n
 }
 
-func (p *parser) number(limit int) int { return int(p.numberIn(llvm.Number, int64(limit))) }
+func (p *parser) number(limit int) int { return int(p.numberIn(lex.Number, int64(limit))) }
 
 // parenthesised skips a group that may hold others, and returns the text inside it.
 func (p *parser) parenthesised() string {
@@ -259,7 +303,7 @@ func (p *parser) parenthesised() string {
 			depth++
 		case p.at(')'):
 			depth--
-		case p.tok.Kind == llvm.EOF || p.tok.Kind == llvm.Unclosed:
+		case p.tok.Kind == lex.EOF || p.tok.Kind == lex.Unclosed:
 			p.expected(`")"`)
 		}
 	}

@@ -2,8 +2,9 @@ package ir
 
 import (
 	"strconv"
+	"unsafe"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // Print returns the text of a module that [Verify] accepts. It uses newer syntax than LLVM 15's
@@ -26,7 +27,7 @@ func Print(m *Module) string {
 	}
 	p.newParagraph()
 	p.metadata()
-	return string(p.out)
+	return unsafe.String(unsafe.SliceData(p.out), len(p.out)) // a table may be most of the memory
 }
 
 type printer struct {
@@ -74,7 +75,7 @@ func (p *printer) name(sigil string, n name) *printer {
 }
 
 func (p *printer) quote(text string) *printer {
-	p.out = llvm.AppendQuote(p.out, text)
+	p.out = lex.AppendQuote(p.out, text)
 	return p
 }
 
@@ -110,7 +111,7 @@ func (p *printer) preamble() {
 	}
 	p.newParagraph()
 	comdats, unnamed := map[string]bool{}, 0
-	for _, s := range p.Module.symbols() {
+	for _, s := range p.Symbols() {
 		p.symbols.add(&s.place)
 		if p.symbolNumbers = append(p.symbolNumbers, unnamed); s.Name == "" {
 			unnamed++
@@ -130,7 +131,7 @@ func (p *printer) comdatName(c *Comdat) *printer {
 }
 
 func (p *printer) symbolPrefix(s *Symbol, stateExternal bool) {
-	p.wordIf(s.Linkage != llvm.External || stateExternal, string(s.Linkage))
+	p.wordIf(s.Linkage != External || stateExternal, string(s.Linkage))
 	p.wordIf(s.DSOLocal, "dso_local").word(s.Visibility).word(s.DLLStorage)
 }
 

@@ -20,7 +20,14 @@ func (p *printer) instruction(in *Inst) {
 		p.put(" ").value(in).put(" =")
 	}
 	p.out = appendFlags(p.out, in.Flags&tailFlags)
-	p.put(" ").opcode(in).operands(in)
+	if in.Op == OpOpaque {
+		p.put(" ", in.Text[0])
+		for i, operand := range in.Operands {
+			p.value(operand).put(in.Text[i+1])
+		}
+	} else {
+		p.put(" ").opcode(in).operands(in)
+	}
 	if in.Scope != "" {
 		p.put(" syncscope(").quote(in.Scope).put(")")
 	}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // stranger is printed for a value that is not in the module. LLVM refuses it.
@@ -183,7 +183,7 @@ func (p *printer) attachments(as Attachments, separator string) *printer {
 
 // metadataName uses escapes, since these names cannot be quoted.
 func (p *printer) metadataName(name string) *printer {
-	if p.put("!"); llvm.IsBareName(name) {
+	if p.put("!"); lex.IsBareName(name) {
 		return p.put(name)
 	}
 	for _, c := range []byte(name) {

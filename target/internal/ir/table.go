@@ -151,7 +151,7 @@ func (t *Table) Initialize(g *Global, types *Types) {
 	}
 }
 
-// RetypeAddresses mends the uses of variables whose types have changed, where pointers have types.
+// RetypeAddresses casts the uses of variables whose types have changed, where pointers have types.
 func (m *Module) RetypeAddresses() {
 	casts := map[Value]Value{}
 	for _, g := range m.Globals {

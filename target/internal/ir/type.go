@@ -4,7 +4,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/target/internal/llvm"
+	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
 // TypeKind is the class of a type.
@@ -143,7 +143,7 @@ func appendType(b []byte, t *Type) []byte {
 		b = appendTypes(append(appendType(b, t.Elem), " ("...), t.Fields)
 		return append(appendVariadic(b, t), ')')
 	case TargetKind:
-		b = append(append(b, "target("...), llvm.Quote(t.Name)...)
+		b = append(append(b, "target("...), lex.Quote(t.Name)...)
 		for _, field := range t.Fields {
 			b = appendType(append(b, ", "...), field)
 		}
@@ -208,10 +208,10 @@ func appendName(b []byte, name string, number int) []byte {
 	switch {
 	case name == "":
 		return appendInt(b, number)
-	case llvm.IsBareName(name):
+	case lex.IsBareName(name):
 		return append(b, name...)
 	}
-	return append(b, llvm.Quote(name)...)
+	return append(b, lex.Quote(name)...)
 }
 
 func appendInt(b []byte, n int) []byte { return strconv.AppendInt(b, int64(n), 10) }

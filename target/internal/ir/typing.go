@@ -85,6 +85,8 @@ func (ts *Types) result(in *Inst, a, b, c *Type) *Type {
 		return when(a.Kind == IntKind && pairsFit(in.Operands, a) && casesDiffer(in), Void)
 	case OpUnreachable:
 		return Void
+	case OpOpaque:
+		return when(len(in.Text) == len(in.Operands)+1, in.Typ)
 	case OpFNeg:
 		return when(a.Scalar().Kind == FloatKind, a)
 	case OpFreeze:

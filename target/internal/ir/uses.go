@@ -33,17 +33,23 @@ func replacer(with map[Value]Value) func(Value) Value {
 // Rewrite puts what change returns in the place of every use of a value: in operands, initial
 // values and metadata. Where change returns a constant or node that it was given, Rewrite goes on
 // to the values in it, and changes those in place.
-func (m *Module) Rewrite(change func(Value) Value) {
+func (m *Module) Rewrite(change func(Value) Value) { m.rewrite(func(*Symbol) {}, change) }
+
+// rewrite calls enter before the uses in each symbol, and with nil before those in shared metadata.
+func (m *Module) rewrite(enter func(*Symbol), change func(Value) Value) {
 	r := rewriter{change: change, shared: &nodeQueue{}}
 	r.shared.addNamed(m)
 	for _, g := range m.Globals {
+		enter(&g.Symbol)
 		r.use(&g.Init)
 		r.shared.addAttached(g.Meta)
 	}
 	for _, f := range m.Functions {
+		enter(&f.Symbol)
 		r.function(f)
 		r.shared.addAttached(f.Meta)
 	}
+	enter(nil)
 	r.shared.drain(func(n *Node) { r.uses(n.Elems) })
 }
 

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-
-	"github.com/tricc/tricc/target/internal/llvm"
 )
 
 // Verify checks what the users of a module rely on. [Parse] has done so for the modules that it
@@ -106,7 +104,7 @@ func verify(m *Module, parsed bool) {
 		v.shape(t, 0)
 	}
 	names := make(map[string]bool, len(m.Globals)+len(m.Functions))
-	for _, s := range m.symbols() {
+	for _, s := range m.Symbols() {
 		v.symbol, v.offset = s, s.offset
 		v.require(s.Name == "" || !names[s.Name], "two symbols have this name")
 		names[s.Name] = true
@@ -131,8 +129,8 @@ func (v *verifier) checkSymbol(s *Symbol, elem *Type, defined bool) {
 	v.symbol, v.offset = s, s.offset
 	v.require(s.Typ.pointsTo(elem), "the type of its address does not fit")
 	v.checkAlign(s.Align)
-	if !llvm.IsLinkage(string(s.Linkage)) || defined && s.Linkage == llvm.ExternWeak ||
-		!defined && s.Linkage != llvm.External && s.Linkage != llvm.ExternWeak {
+	if !isLinkage(string(s.Linkage)) || defined && s.Linkage == ExternWeak ||
+		!defined && s.Linkage != External && s.Linkage != ExternWeak {
 		v.fail("it cannot have the linkage %q", s.Linkage)
 	}
 	v.nodes.addAttached(s.Meta)

@@ -14,11 +14,6 @@ import (
 
 const prefix = "spirv."
 
-// MayApply tells from a module's text whether [Lower] could have anything to do.
-func MayApply(text string) bool {
-	return strings.Count(text, "!"+prefix) > strings.Count(text, "!"+builtins.FromSPIRV+" ")
-}
-
 // Lower honours a module's decorations and execution modes.
 func Lower(m *ir.Module) error {
 	l := newLowerer(m)

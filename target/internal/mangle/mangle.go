@@ -1,5 +1,5 @@
-// Package mangle reads and writes the names of OpenCL's built-in functions as clang spells them,
-// in a small part of the Itanium C++ ABI: https://itanium-cxx-abi.github.io/cxx-abi/abi.html#mangling.
+// Package mangle takes mangled names apart, and writes those of OpenCL's built-in functions as clang
+// does. They follow the Itanium C++ ABI: https://itanium-cxx-abi.github.io/cxx-abi/abi.html#mangling.
 package mangle
 
 import (

@@ -1,4 +1,5 @@
-// Package ptxscan splits PTX into tokens, by https://docs.nvidia.com/cuda/parallel-thread-execution/.
+// Package ptxscan splits PTX into tokens and statements, for all that inspects or edits it. It follows
+// https://docs.nvidia.com/cuda/parallel-thread-execution/.
 package ptxscan
 
 import (
@@ -13,6 +14,8 @@ type Scanner struct {
 	Start int // of the last token
 	Pos   int
 	Err   error
+	// inAssembly is set between the comments that LLVM puts around inline assembly.
+	inAssembly bool
 }
 
 // Fail records a fault at an offset.
@@ -27,20 +30,32 @@ func (s *Scanner) Fail(at int, format string, args ...any) {
 // Token returns the next directive, name, number or punctuation mark, or nil
 // at the end. It passes over comments and strings.
 func (s *Scanner) Token() []byte {
-	for s.Pos < len(s.Text) {
-		c := s.Text[s.Pos]
-		s.Start = s.Pos
-		s.Pos++
-		if c <= ' ' || (c == '/' || c == '"') && s.SkipCommentOrString(c) {
+	text, at := s.Text, s.Pos
+	for at < len(text) {
+		start, c := at, text[at]
+		at++
+		switch {
+		case c <= ' ':
 			continue
-		}
-		if c == '.' || c == '%' || IsNameByte(c) {
-			for s.Pos < len(s.Text) && (IsNameByte(s.Text[s.Pos]) || IsDigit(c) && s.Text[s.Pos] == '.') {
-				s.Pos++
+		case IsDigit(c):
+			for at < len(text) && (IsNameByte(text[at]) || text[at] == '.') {
+				at++
+			}
+		case c == '%' || c == '.' || IsNameByte(c):
+			for at < len(text) && IsNameByte(text[at]) {
+				at++
+			}
+		case c == '/' || c == '"':
+			s.Pos = at
+			if s.skipCommentOrString(c) {
+				at = s.Pos
+				continue
 			}
 		}
-		return s.Text[s.Start:s.Pos]
+		s.Start, s.Pos = start, at
+		return text[start:at]
 	}
+	s.Start, s.Pos = at, at
 	return nil
 }
 
@@ -75,15 +90,15 @@ func (s *Scanner) SkipNested(opening, closing byte) {
 				return
 			}
 		case '/', '"':
-			s.SkipCommentOrString(c)
+			s.skipCommentOrString(c)
 		}
 	}
 	s.Fail(start, "this %c is never closed", opening)
 }
 
-// SkipCommentOrString reports whether c, the byte just read, opens a comment
+// skipCommentOrString reports whether c, the byte just read, opens a comment
 // or a string, and if so moves past it.
-func (s *Scanner) SkipCommentOrString(c byte) bool {
+func (s *Scanner) skipCommentOrString(c byte) bool {
 	rest := s.Text[s.Pos:]
 	switch {
 	case c == '"':
@@ -99,6 +114,12 @@ func (s *Scanner) SkipCommentOrString(c byte) bool {
 		s.Fail(s.Pos, "this string is never closed")
 	case bytes.HasPrefix(rest, []byte("/")):
 		s.SkipLine()
+		switch string(rest[1 : len(rest)-len(s.Text[s.Pos:])]) {
+		case " begin inline asm\n", " Start of file scope inline assembly\n":
+			s.inAssembly = true
+		case " end inline asm\n", " End of file scope inline assembly\n":
+			s.inAssembly = false
+		}
 	case bytes.HasPrefix(rest, []byte("*")):
 		_, after, closed := bytes.Cut(rest[1:], []byte("*/"))
 		if !closed {
@@ -116,10 +137,33 @@ func IsDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // IsNameByte reports what may follow the first byte of a name.
 func IsNameByte(c byte) bool {
-	return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' || IsDigit(c) || c == '_' || c == '$'
+	// The branches of range tests would be mispredicted in every name.
+	return nameBytes[c/64]>>(c%64)&1 != 0
 }
+
+// nameBytes has a bit for each byte.
+var nameBytes = [4]uint64{1<<'$' | (1<<10-1)<<'0', (1<<26-1)<<('A'-64) | 1<<('_'-64) | (1<<26-1)<<('a'-64)}
 
 // IsName reports a token that is a name, a register or an opcode.
 func IsName(token []byte) bool {
 	return len(token) > 0 && (token[0] == '%' || IsNameByte(token[0]) && !IsDigit(token[0]))
+}
+
+// At reports whether a byte is the next on the line, after any blanks.
+func (s *Scanner) At(c byte) bool {
+	for _, next := range s.Text[s.Pos:] {
+		if next != ' ' && next != '\t' {
+			return next == c
+		}
+	}
+	return false
+}
+
+// SkipStrings moves past those that are next on the line, and reports whether there were any.
+func (s *Scanner) SkipStrings() (skipped bool) {
+	for ; s.At('"'); skipped = true {
+		s.Pos += bytes.IndexByte(s.Text[s.Pos:], '"') + 1
+		s.skipCommentOrString('"')
+	}
+	return skipped
 }

@@ -157,7 +157,7 @@ func (r *reader) declare(name string, sig *ir.Type) (fn *ir.Function, isNew bool
 		return fn, true
 	}
 	fn, _ = r.linked[name].(*ir.Function)
-	if fn == nil || fn.Sig != sig || fn.Conv == ir.SPIRKernel {
+	if fn == nil || fn.Sig != sig || fn.IsKernel() {
 		r.invalid("it needs %s as %s, and the module has that with another type", name, sig)
 	}
 	return fn, false

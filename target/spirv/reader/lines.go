@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/llvm"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -38,9 +37,7 @@ func newNode(kind string, fields ...field) *ir.Node {
 	return node
 }
 
-func decimal(n uint32) ir.Literal   { return ir.Literal(strconv.FormatUint(uint64(n), 10)) }
-func quoted(text string) ir.Literal { return ir.Literal(llvm.Quote(text)) }
-
+func decimal(n uint32) ir.Literal { return ir.Literal(strconv.FormatUint(uint64(n), 10)) }
 func (r *reader) file(id spirv.ID) *ir.Node {
 	if r.lines.files[id] == nil {
 		def := r.Def(id)
@@ -48,7 +45,7 @@ func (r *reader) file(id spirv.ID) *ir.Node {
 			r.invalid("its file is %s, and not a string", def.Op)
 		}
 		name, _ := spirv.CutString(def.Operands)
-		r.lines.files[id] = newNode("DIFile", field{"filename", quoted(name)}, field{"directory", quoted("")})
+		r.lines.files[id] = newNode("DIFile", field{"filename", ir.StringLiteral(name)}, field{"directory", ir.StringLiteral("")})
 	}
 	return r.lines.files[id]
 }
@@ -73,7 +70,7 @@ func (f *function) startLines(source *spirv.Func) {
 			f.startUnit(in.ID(0))
 		}
 		f.subprogram = newNode("DISubprogram",
-			field{"name", quoted(f.fn.Name)}, field{"file", f.file(in.ID(0))}, field{"line", decimal(in.Operands[1])},
+			field{"name", ir.StringLiteral(f.fn.Name)}, field{"file", f.file(in.ID(0))}, field{"line", decimal(in.Operands[1])},
 			field{"type", f.lines.signature}, field{"spFlags", ir.Literal("DISPFlagDefinition")}, field{"unit", f.lines.unit})
 		f.scopes = map[spirv.ID]*ir.Node{in.ID(0): f.subprogram}
 		f.fn.Meta = append(f.fn.Meta, ir.Attachment{Kind: "dbg", Node: f.subprogram})

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/llvm"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -167,10 +166,10 @@ func (r *reader) link(v ir.Value, s *ir.Symbol, name string, linkage spec.Linkag
 	case defined == (linkage == spec.LinkageTypeImport):
 		r.refuse("is both defined and imported%s", askValidator)
 	}
-	s.Name, s.Linkage, r.linked[name] = name, llvm.External, v
+	s.Name, s.Linkage, r.linked[name] = name, ir.External, v
 	if linkage == spec.LinkageTypeLinkOnceODR {
 		// Other modules may count on this copy, which LLVM's linker would drop if it were link-once.
-		s.Linkage = llvm.WeakODR
+		s.Linkage = ir.WeakODR
 	}
 }
 
@@ -178,7 +177,7 @@ const intrinsicPrefix = "llvm."
 
 // keepInternal names a symbol for the time being. See [reader.nameInternals].
 func (r *reader) keepInternal(s *ir.Symbol, id spirv.ID) {
-	s.Name, s.Linkage = r.label(id), llvm.Internal
+	s.Name, s.Linkage = r.label(id), ir.Internal
 	if s.Name == "" || strings.HasPrefix(s.Name, intrinsicPrefix) {
 		s.Name = "id" + strconv.Itoa(int(id))
 	}
@@ -188,7 +187,7 @@ func (r *reader) keepInternal(s *ir.Symbol, id spirv.ID) {
 func (r *reader) nameInternals() {
 	taken, suffix := map[string]bool{}, 0
 	rename := func(s *ir.Symbol) {
-		if s.Linkage != llvm.Internal {
+		if s.Linkage != ir.Internal {
 			return
 		}
 		for wanted := s.Name; taken[s.Name] || r.linked[s.Name] != nil; suffix++ {

@@ -9,11 +9,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/ianlancetaylor/demangle"
-
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/opt"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -150,7 +149,7 @@ func recoverRefusal(err *error) {
 // refuse ends the translation. The text completes a sentence about the current place.
 func (r *reader) refuse(format string, args ...any) {
 	place := "the module"
-	switch name := demangle.Filter(r.Describe(r.place)); r.Def(r.place).Op {
+	switch name := mangle.Demangle(r.Describe(r.place)); r.Def(r.place).Op {
 	case spec.OpFunction:
 		place = "function " + name
 	case spec.OpVariable:

@@ -186,7 +186,7 @@ func (f *function) instruction(in *ir.Inst) value {
 	case op == ir.OpInsertValue:
 		return f.emit(spec.OpCompositeInsert, value{typ: in.Typ}, []value{f.plain(v[1]), v[0]}, wordsOf(in.Indices)...)
 	}
-	f.refuse("has the instruction %s, which SPIR-V lacks", in.Op)
+	f.refuse("has the instruction %s, which SPIR-V lacks", in.Opcode())
 	return value{}
 }
 
@@ -209,7 +209,7 @@ func (f *function) call(in *ir.Inst) value {
 		}
 		f.refuse("calls a function through a pointer, which OpenCL does not allow")
 	}
-	if isIntrinsic(callee) {
+	if callee.IsIntrinsic() {
 		return f.intrinsic(in)
 	}
 	if b := f.builtin(callee); b != nil {

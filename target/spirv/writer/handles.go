@@ -149,7 +149,7 @@ func (w *writer) relate(h holders, fn *ir.Function, in *ir.Inst) {
 		join(contents(in.Operands[1]), in.Operands[0])
 	case in.Op == ir.OpRet && len(in.Operands) > 0:
 		join(holder{fn, true}, in.Operands[0])
-	case callee == nil || isIntrinsic(callee):
+	case callee == nil || callee.IsIntrinsic():
 	case w.builtin(callee) != nil:
 		b := w.builtin(callee)
 		h.set(holder{value: in}, w.resultHandle(b))

@@ -10,8 +10,6 @@ import (
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
-func isIntrinsic(fn *ir.Function) bool { return strings.HasPrefix(fn.Name, "llvm.") }
-
 // intrinsicName returns "sadd.sat" for llvm.sadd.sat.v4i32.
 func intrinsicName(fn *ir.Function) string {
 	parts := strings.Split(fn.Name, ".")[1:]

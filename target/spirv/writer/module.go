@@ -6,7 +6,6 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/llvm"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -23,14 +22,14 @@ func (w *writer) module() {
 	for _, fn := range w.source.Functions {
 		switch {
 		case len(fn.Blocks) == 0:
-		case fn.Conv == ir.SPIRKernel:
+		case fn.IsKernel():
 			w.kernel(fn, graph)
 		case w.exports(&fn.Symbol) && !isDiscardable(fn.Linkage):
 			w.signature(fn)
 		}
 	}
 	for _, g := range w.source.Globals {
-		if g.Init != nil && !g.Alias && w.exports(&g.Symbol) && !isDiscardable(g.Linkage) && !strings.HasPrefix(g.Name, "llvm.") {
+		if g.Init != nil && !g.Alias && w.exports(&g.Symbol) && !isDiscardable(g.Linkage) && !g.IsIntrinsic() {
 			w.global(g)
 		}
 	}
@@ -52,11 +51,11 @@ func (w *writer) resolveAliases() {
 }
 
 func (w *writer) exports(s *ir.Symbol) bool {
-	return !w.Whole && s.Name != "" && !s.Linkage.IsLocal() && s.Linkage != llvm.AvailableExternally
+	return !w.Whole && s.Name != "" && !s.Linkage.IsLocal() && s.Linkage != ir.AvailableExternally
 }
 
 // isDiscardable reports a definition that every module which needs it has a copy of.
-func isDiscardable(linkage llvm.Linkage) bool { return strings.HasPrefix(string(linkage), "linkonce") }
+func isDiscardable(linkage ir.Linkage) bool { return strings.HasPrefix(string(linkage), "linkonce") }
 
 // link names a symbol, and imports or exports it as its linkage says.
 func (w *writer) link(id spirv.ID, s *ir.Symbol, defined bool) {
@@ -69,7 +68,7 @@ func (w *writer) link(id spirv.ID, s *ir.Symbol, defined bool) {
 		linkage = spec.LinkageTypeImport
 	case !w.exports(s):
 		return
-	case s.Linkage == llvm.External || s.Linkage == "":
+	case s.Linkage == ir.External || s.Linkage == "":
 		linkage = spec.LinkageTypeExport
 	}
 	w.SetLinkage(id, w.symbolName(s.Name), linkage)
@@ -95,7 +94,7 @@ func (w *writer) optionsOf(fn *ir.Function) (o spirv.BuildOptions) {
 		o |= spirv.DenormalsAreZero
 	}
 	// Before OpenCL 2.0, the version says as much.
-	if fn.Conv == ir.SPIRKernel && builtins.HasUniformWorkGroups(fn) && (w.version == 0 || w.version >= 200000) {
+	if fn.IsKernel() && builtins.HasUniformWorkGroups(fn) && (w.version == 0 || w.version >= 200000) {
 		o |= spirv.UniformWorkGroups
 	}
 	return o
@@ -124,7 +123,7 @@ func (w *writer) callGraph() callGraph {
 		if name, ok := strings.CutPrefix(fn.Name, builtins.TwinPrefix); ok {
 			graph.twinned[name] = true
 		}
-		if fn.Conv == ir.SPIRKernel || w.exports(&fn.Symbol) {
+		if fn.IsKernel() || w.exports(&fn.Symbol) {
 			w.visit(fn, graph)
 		}
 	}
@@ -141,7 +140,7 @@ func (w *writer) visit(fn *ir.Function, graph callGraph) effects {
 	}
 	graph.does[fn] = visiting
 	does := visited
-	if len(fn.Blocks) == 0 && !isIntrinsic(fn) && w.builtin(fn) == nil {
+	if len(fn.Blocks) == 0 && !fn.IsIntrinsic() && w.builtin(fn) == nil {
 		does |= strictProduct | strictSum // for all that can be known of another module
 	}
 	for _, block := range fn.Blocks {

@@ -5,6 +5,7 @@
 package writer
 
 import (
+	"cmp"
 	"fmt"
 	"runtime"
 	"strings"
@@ -27,6 +28,8 @@ type Options struct {
 	// Whole is set if nothing will be linked with the module. It then exports nothing, and keeps
 	// only what its kernels reach.
 	Whole bool
+	// Triple stands in for one that the IR lacks.
+	Triple string
 }
 
 // Write translates a module. What it calls and does not define is imported, but for OpenCL's
@@ -36,6 +39,7 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	if err != nil {
 		return nil, err
 	}
+	source.Triple = cmp.Or(source.Triple, o.Triple)
 	w, err := newWriter(source, o)
 	if err != nil {
 		return nil, err
@@ -169,7 +173,7 @@ func describe(fn *ir.Function) string {
 	if fn.Name == "" {
 		return "a function"
 	}
-	if fn.Conv == ir.SPIRKernel || strings.HasPrefix(fn.Name, builtins.TwinPrefix) {
+	if fn.IsKernel() || strings.HasPrefix(fn.Name, builtins.TwinPrefix) {
 		return "kernel " + builtins.SourceName(fn.Name)
 	}
 	return "function " + builtins.SourceName(fn.Name)

@@ -1,0 +1,90 @@
+package passes
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/ptx"
+	"github.com/tricc/tricc/target/transform"
+)
+
+// Normalize gives the IR of C, C++, CUDA or HIP the form that the later stages expect.
+type Normalize struct {
+	Target   target.Target `json:"target"`
+	Language target.Format `json:"language"`
+	// Dump is that of [transform.Options].
+	Dump bool `json:"dump,omitempty"`
+}
+
+func (*Normalize) name() string { return "normalise" }
+
+func (n *Normalize) run(job files) error {
+	o := transform.Options{Target: n.Target, Dump: n.Dump, DumpPrefix: job.dumpPrefix()}
+	return job.rewrite(func(text string) (string, error) { return transform.Normalize(text, n.Language, o) })
+}
+
+// Prepare runs [transform.Prepare] on its first input. Any others are the device libraries.
+// A second output gets the module's summary. For NVIDIA, two more get the target features that the module
+// calls for, and the errata for which the code generator must pause.
+type Prepare transform.Options
+
+func (*Prepare) name() string { return "prepare" }
+
+func (p *Prepare) run(job files) error {
+	p.Libraries, p.DumpPrefix = job.inputs[1:], job.dumpPrefix()
+	var summary transform.Summary
+	err := job.rewrite(func(text string) (prepared string, err error) {
+		prepared, summary, err = transform.Prepare(text, transform.Options(*p))
+		return prepared, err
+	})
+	if err != nil || len(job.outputs) == 1 {
+		return err
+	}
+	encoded, err := json.Marshal(summary)
+	var features string
+	if summary.Needs.Version.Compare(p.Target.Processor.OldestPTX()) > 0 {
+		features = ptx.Feature(summary.Needs.Version)
+	}
+	var pause []byte
+	for _, id := range summary.Needs.Pause {
+		pause = fmt.Appendln(pause, id)
+	}
+	contents := [...][]byte{encoded, []byte(features), pause}
+	for i, path := range job.outputs[1:] {
+		err = errors.Join(err, os.WriteFile(path, contents[i], 0o666))
+	}
+	return err
+}
+
+// Resume turns what a paused code generator wrote into IR that it can safely go on with.
+type Resume transform.Options
+
+func (*Resume) name() string { return "cure errata" }
+
+func (r *Resume) run(job files) error {
+	r.DumpPrefix = job.dumpPrefix()
+	return job.rewrite(func(text string) (string, error) { return transform.Resume(text, transform.Options(*r)) })
+}
+
+// dumpPrefix puts the dumps of a job beside its output, and names them after that.
+func (job files) dumpPrefix() string {
+	return strings.TrimSuffix(job.outputs[0], filepath.Ext(job.outputs[0]))
+}
+
+// readSummary takes what [Prepare] wrote to its second output, or else a module of textual IR.
+func readSummary(path string) (summary transform.Summary, err error) {
+	text, err := readText(path)
+	if err != nil {
+		return summary, err
+	}
+	if strings.HasPrefix(text, "{") { // as no IR starts
+		err = json.Unmarshal(asBytes(text), &summary)
+		return summary, err
+	}
+	return transform.Summarize(text)
+}

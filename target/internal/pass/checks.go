@@ -1,0 +1,127 @@
+package pass
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/triples"
+)
+
+// checkProcessor refuses code that was compiled for another processor. AMD's back end would obey
+// each function's own attributes, and put instructions into the code object that its GPU lacks.
+func (m module) checkProcessor() error {
+	for _, fn := range m.Functions {
+		if compiledFor, option := m.mismatch(fn.Attrs); compiledFor != "" && fn.Blocks != nil {
+			return fmt.Errorf("%s was compiled for %s, but the target is %s; compile and link with the same %s", builtins.SourceName(fn.Name), compiledFor, m.Target, option)
+		}
+	}
+	return nil
+}
+
+// mismatch returns what a function asks for that the target is not, and the option at fault.
+func (m module) mismatch(attrs ir.Attrs) (compiledFor, option string) {
+	processor, own := attrs.Value("target-cpu"), m.Target.Processor.Name
+	switch m.Target.Family {
+	case target.NVPTX:
+		// PTX for a plain sm_NN also runs on every later one.
+		theirs, err := strconv.Atoi(strings.TrimPrefix(processor, "sm_"))
+		ours, _ := strconv.Atoi(strings.Trim(own, "sm_af"))
+		if processor != own && (err != nil || theirs > ours) {
+			return processor, "-march"
+		}
+	case target.AMDGPU:
+		if processor != "" && processor != own {
+			return processor, "-mcpu"
+		}
+		for feature := range strings.SplitSeq(attrs.Value("target-features"), ",") {
+			if size, ok := strings.CutPrefix(feature, "+wavefrontsize"); ok && size != strconv.Itoa(m.WaveSize) {
+				return "waves of " + size + " lanes", "-mwavefrontsize64"
+			}
+			// "+xnack" clashes with the target ID's "xnack-".
+			if name := strings.TrimLeft(feature, "+-"); name == "xnack" || name == "sramecc" {
+				if id := m.Target.TargetID(); strings.Contains(id, name) && !strings.Contains(id, name+feature[:1]) {
+					return processor + ":" + name + feature[:1], "-mcpu"
+				}
+			}
+		}
+	}
+	return "", ""
+}
+
+// checkGuards refuses a static variable that every work-item would race to construct.
+func (m module) checkGuards() error {
+	for _, g := range m.Globals {
+		if variable, inFunction := mangle.Guarded(g.Name); inFunction {
+			return fmt.Errorf("variable %s needs code to initialise it, which nothing would run just once; move it out of its function", builtins.SourceName(variable))
+		}
+	}
+	return nil
+}
+
+func (m module) checkTraps() error {
+	for _, fn := range m.Functions {
+		if m.RefuseTraps && fn.Name == "llvm.trap" {
+			return fmt.Errorf("%s has an assert or a trap, after which this route to SPIR-V would carry on; leave out --spirv-route, or add -DNDEBUG", m.user(fn))
+		}
+	}
+	return nil
+}
+
+// A feature is a part of OpenCL that clang accepts whether or not the target has it.
+type feature struct {
+	name, extension string
+	// prefixes start the names of its built-in functions.
+	prefixes []string
+}
+
+var features = [...]feature{
+	{"images", "__opencl_c_images", []string{"read_image", "write_image", "get_image_", "__translate_sampler_initializer"}},
+	{"pipes", "__opencl_c_pipes", []string{"__read_pipe", "__write_pipe", "__get_pipe_"}},
+	{"device-side enqueue", "__opencl_c_device_enqueue", []string{"__enqueue_kernel", "__get_kernel_", "enqueue_marker"}},
+}
+
+func (m module) checkFeatures() error {
+	for _, fn := range m.declarations() {
+		// Built-in functions are overloaded, or have reserved names; any other is the user's.
+		if !strings.HasPrefix(fn.Name, "_") {
+			continue
+		}
+		name := mangle.BaseName(fn.Name)
+		for _, f := range features {
+			uses := slices.ContainsFunc(f.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+			if uses && !slices.Contains(m.Extensions, f.extension) {
+				return fmt.Errorf("%s uses %s, which %s lacks%s", m.user(fn), f.name, m.Target, m.featureHint(f))
+			}
+		}
+	}
+	return nil
+}
+
+func (m module) featureHint(f feature) string {
+	if m.Target.Family == target.AMDGPU {
+		return " with these device libraries; `tricc libs` shows why they were chosen"
+	}
+	if m.Target.Triple.OS == triples.NVCL && f.name == "images" {
+		return "; they need the CUDA driver, and --target=nvptx64-nvidia-cuda"
+	}
+	return ""
+}
+
+// user names what needs a function, for a message: a kernel if there is one.
+func (m module) user(fn *ir.Function) string {
+	graph, user := m.SymbolGraph(), &fn.Symbol
+	if kernel := m.FirstKernels()[user]; kernel != nil {
+		return "kernel " + builtins.SourceName(kernel.Name)
+	}
+	symbols := m.Symbols()
+	if i := slices.IndexFunc(symbols, func(s *ir.Symbol) bool { return slices.Contains(graph[s], user) }); i >= 0 {
+		user = symbols[i]
+	}
+	return "function " + builtins.SourceName(user.Name)
+}

@@ -1,0 +1,136 @@
+package pass
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
+)
+
+// exactFunctions are the functions of OpenCL, with their numbers of floats, that stand in for LLVM's
+// intrinsics and for C's functions of the same names.
+func exactFunctions() map[string]int {
+	all := map[string]int{}
+	for operands, names := range [...]string{
+		1: "acos acosh asin asinh atan atanh cbrt cos cosh erf erfc exp exp10 exp2 expm1 lgamma log log10 log1p log2 logb sin sinh tan tanh tgamma",
+		2: "atan2 fdim fmod hypot nextafter pow remainder",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			all[name] = operands
+		}
+	}
+	return all
+}
+
+// lowerMathIntrinsics replaces what a GPU's back end refuses or only approximates. It comes from the likes
+// of __builtin_sin, and from other compilers' IR. The optimiser makes none of it from anything else.
+func (m module) lowerMathIntrinsics() {
+	exact := exactFunctions()
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		name, operands := m.mathCallIn(in, exact)
+		if len(operands) == 0 || operands[0].Type().Scalar().Kind != ir.FloatKind || operands[0].Type().Scalar().Bits > 64 {
+			return nil
+		}
+		x := operands[0]
+		each := func(name string) ir.Value {
+			return b.lanewise(x.Type(), operands, func(scalars []ir.Value) ir.Value { return b.callBuiltin(name, scalars) })
+		}
+		switch name {
+		case "sincos":
+			return b.pair(in.Typ, each("sin"), each("cos"))
+		case "sincospi":
+			return b.pair(in.Typ, each("sinpi"), each("cospi"))
+		case "powi":
+			return each("pown")
+		case "lround", "llround":
+			return b.emit(ir.OpFPToSI, in.Typ, b.intrinsic("round", x))
+		case "lrint", "llrint":
+			return b.emit(ir.OpFPToSI, in.Typ, b.intrinsic("rint", x))
+		case "roundeven", "nearbyint":
+			return b.intrinsic("rint", x)
+		case "modf":
+			return b.splitFraction(in.Typ, x)
+		}
+		if exact[name] > 0 || name == "ldexp" && m.Target.Family == target.NVPTX {
+			return each(name)
+		}
+		return nil
+	})
+}
+
+// mathCallIn returns the name and the operands of frem, of an intrinsic, or of a function of C that nothing defines.
+func (m module) mathCallIn(in *ir.Inst, exact map[string]int) (name string, operands []ir.Value) {
+	callee := in.Callee()
+	switch {
+	case in.Op == ir.OpFRem:
+		return "fmod", in.Operands
+	case callee == nil || len(callee.Blocks) > 0:
+		return "", nil
+	}
+	if rest, isIntrinsic := strings.CutPrefix(callee.Name, "llvm."); isIntrinsic {
+		name, _, _ = strings.Cut(rest, ".")
+		return name, in.Args()
+	}
+	// Clang calls the C library for a built-in that has no intrinsic.
+	name = callee.Name
+	if in.Typ == ir.Float {
+		name = strings.TrimSuffix(name, "f")
+	}
+	if !m.Whole || !slices.Equal(callee.Sig.Fields, slices.Repeat([]*ir.Type{in.Typ}, exact[name])) {
+		return "", nil
+	}
+	return name, in.Args()
+}
+
+// intrinsic calls one whose operands and result have the same type.
+func (b builder) intrinsic(name string, args ...ir.Value) ir.Value {
+	return b.call(ir.IntrinsicName(name, args[0].Type()), args[0].Type(), args...)
+}
+
+// splitFraction is modf, by which an infinity has no fraction.
+func (b builder) splitFraction(result *ir.Type, x ir.Value) ir.Value {
+	t, whole := x.Type(), b.intrinsic("trunc", x)
+	isWhole := b.add(&ir.Inst{Op: ir.OpFCmp, Pred: ir.FOEQ, Typ: b.Types.WithScalar(t, ir.I1), Operands: []ir.Value{x, whole}})
+	fraction := b.emit(ir.OpSelect, t, isWhole, ir.NewZero(t), b.emit(ir.OpFSub, t, x, whole))
+	return b.pair(result, b.intrinsic("copysign", fraction, x), whole)
+}
+
+// callBuiltin computes in float what is narrower, since not every library has half.
+func (b builder) callBuiltin(name string, args []ir.Value) ir.Value {
+	result, wide, base := args[0].Type(), ir.Float, mangle.Float
+	if result == ir.Double {
+		wide, base = ir.Double, mangle.Double
+	}
+	f := mangle.Func{Name: name, Params: make([]mangle.Type, len(args))}
+	for i, arg := range args {
+		if arg.Type().Kind == ir.FloatKind {
+			args[i], f.Params[i].Base = b.convert(ir.OpFPExt, arg, wide), base
+		} else {
+			args[i], f.Params[i].Base = b.saturated(arg), mangle.Int
+		}
+	}
+	return b.convert(ir.OpFPTrunc, b.callLibrary(f.String(), wide, args), result)
+}
+
+// callLibrary takes the name from any private function of the user's, which may well be written with
+// the very built-in that is being replaced.
+func (b builder) callLibrary(name string, result *ir.Type, args []ir.Value) ir.Value {
+	if b.callees[name] == nil {
+		if own := b.function(name, b.Types.Func(result, typesOf(args), false)); own.Linkage.IsLocal() {
+			own.Name += ".own"
+		}
+	}
+	return b.call(name, result, args...)
+}
+
+// saturated returns an exponent as the nearest int.
+func (b builder) saturated(exponent ir.Value) ir.Value {
+	t := exponent.Type()
+	if t.Bits <= 32 {
+		return b.convert(ir.OpSExt, exponent, ir.I32)
+	}
+	return b.convert(ir.OpTrunc, b.intrinsic("smax", b.intrinsic("smin", exponent, ir.NewInt(t, math.MaxInt32)), ir.NewInt(t, math.MinInt32)), ir.I32)
+}

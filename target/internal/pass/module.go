@@ -1,0 +1,89 @@
+package pass
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tricc/tricc/target/internal/interpret"
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/khronos"
+	"github.com/tricc/tricc/target/internal/ptx"
+)
+
+// A module is the IR that a pass works on, with its context.
+type module struct {
+	*ir.Module
+	*context
+}
+
+// A context is what the passes of one run share.
+type context struct {
+	Options
+	needs ptx.Needs
+	index functionIndex
+}
+
+// A functionIndex has the first few of a module's functions, and lasts for one pass.
+type functionIndex struct {
+	byName map[string]*ir.Function
+	count  int
+}
+
+// function returns the function of a name, and declares it if need be.
+func (m module) function(name string, sig *ir.Type) *ir.Function {
+	if m.index.byName == nil {
+		m.index.byName = map[string]*ir.Function{}
+	}
+	for ; m.index.count < len(m.Functions); m.index.count++ {
+		m.index.byName[m.Functions[m.index.count].Name] = m.Functions[m.index.count]
+	}
+	if fn := m.index.byName[name]; fn != nil && fn.Name == name {
+		return fn
+	}
+	return m.AddFunction(name, sig)
+}
+
+func (m module) hasInstruction(picks func(*ir.Inst) bool) bool {
+	for _, in := range m.Instructions() {
+		if picks(in) {
+			return true
+		}
+	}
+	return false
+}
+
+// retypeCopies changes the types of the arguments that the code generator copies from memory of some alignment.
+func (m module) retypeCopies(change func(t *ir.Type, align int64) *ir.Type) {
+	retype := func(attrs *ir.Attrs) {
+		if t := attrs.Type("byval"); t != nil {
+			if changed := change(t, cmp.Or(attrs.Int("align"), m.Layout.Align(t))); changed != t {
+				*attrs = attrs.With(ir.Attr{Key: "byval", Type: changed})
+			}
+		}
+	}
+	for _, fn := range m.Functions {
+		for _, param := range fn.Params {
+			retype(&param.Attrs)
+		}
+	}
+	for _, in := range m.Instructions() {
+		if in.Op == ir.OpCall {
+			for i := range in.Call.ArgAttrs {
+				retype(&in.Call.ArgAttrs[i])
+			}
+		}
+	}
+}
+
+func cast(op ir.Op, v ir.Value, to *ir.Type) *ir.Inst {
+	return &ir.Inst{Op: op, Typ: to, Operands: []ir.Value{v}}
+}
+
+// declarations returns the functions that something else has to define.
+func (m module) declarations() []*ir.Function {
+	return slices.DeleteFunc(slices.Clone(m.Functions), func(fn *ir.Function) bool { return fn.Blocks != nil })
+}
+
+func (m module) lowerDecorations() error { return khronos.Lower(m.Module) }
+
+func (m module) evaluateConstructors() error { return interpret.Constructors(m.Module, m.Target) }

@@ -1,0 +1,148 @@
+// Package pass readies LLVM IR for a target's code generator. It drops what no kernel reaches, legalises
+// what clang leaves unfit for a GPU, works around errata, and refuses what would come out wrong.
+//
+// Each pass is a row of the table in table.go. [Run] parses a module,
+// and runs the rows of one [Phase] in order.
+package pass
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/ptx"
+)
+
+// A Phase is a point in a build at which tricc has the IR. A set of them is their union.
+type Phase uint8
+
+// The phases, in the order of a build.
+const (
+	// NormalizeC and NormalizeCUDA give the IR of one source in C or C++, or in CUDA or HIP, the form that
+	// OpenCL's has, on which links, libraries and runtimes count. It is the same for every release of clang.
+	NormalizeC Phase = 1 << iota
+	NormalizeCUDA
+	// Object is for a module that goes on to another link of IR. It may be optimised before that.
+	Object
+	// Lower is for one that goes on to the device libraries, the optimiser and the code generator.
+	Lower
+	// CodeGen is for IR from a code generator that was paused just before it structurizes branches or
+	// selects instructions. Any earlier, LLVM would undo these passes.
+	CodeGen
+)
+
+// A pass changes or checks a module.
+type pass struct {
+	// name is the erratum's, unless it is given.
+	name string
+	in   Phase
+	// The pass runs for the families that it is on, or else if the tools have its erratum, or else always.
+	on      []target.Family
+	erratum errata.ID
+	run     func(module) error
+	edit    func(module) // in place of run, if it cannot fail
+	// suspects reports, in [Lower], a module that may come to need a pass of [CodeGen]. NVIDIA's code
+	// generator is paused only for such a module. Nil suspects all.
+	suspects func(module) bool
+}
+
+func (p pass) applies(phase Phase, o *Options) bool {
+	return p.in&phase != 0 && (p.on == nil || slices.Contains(p.on, o.Target.Family)) && (p.erratum == "" || slices.Contains(o.Errata, p.erratum))
+}
+
+// Options say what a module is prepared for.
+type Options struct {
+	Target target.Target `json:"target,omitzero"`
+	// Whole is set if nothing but device libraries will be linked with the module.
+	// Only its kernels, and what they reach, are kept.
+	Whole bool `json:"whole,omitempty"`
+	// SpecConstants gives text such as "-47" for the ids of specialisation constants. It is an error
+	// if the module lacks one of those that are required.
+	SpecConstants         map[uint32]string `json:"spec_constants,omitempty"`
+	RequiredSpecConstants []uint32          `json:"required_spec_constants,omitempty"`
+	// Errata are the faults of the tools that passes must work around.
+	Errata []errata.ID `json:"errata,omitempty"`
+	// Lower is set if the module goes on to the code generator, and so not to another link of IR.
+	// The options from here to ForSPIRVBackEnd count only then.
+	Lower bool `json:"lower,omitempty"`
+	// Extensions are the OpenCL extensions and features that the target has with its libraries.
+	Extensions []string `json:"extensions,omitempty"`
+	// Libraries are the paths of the device libraries that will be linked.
+	Libraries []string `json:"-"`
+	// Optimised is set if the module has been through the optimiser.
+	Optimised bool `json:"optimised,omitempty"`
+	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.
+	Runtime           target.Runtime `json:"runtime,omitempty"`
+	WaveSize          int            `json:"wave_size,omitempty"`
+	CodeObjectVersion int            `json:"code_object_version,omitempty"`
+	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
+	RefuseTraps bool `json:"refuse_traps,omitempty"`
+	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
+	ForSPIRVBackEnd bool `json:"for_spirv_back_end,omitempty"`
+
+	// Dump has the module written after each pass that changes it, to a file whose path starts with DumpPrefix.
+	Dump       bool   `json:"dump,omitempty"`
+	DumpPrefix string `json:"-"`
+	// VerifyEach has the module verified after each pass.
+	VerifyEach bool `json:"-"`
+}
+
+// ErrUnreadable is wrapped by the error for IR that does not parse.
+var ErrUnreadable = errors.New("its IR has something that no GPU runs")
+
+// A Result is a module after its passes.
+type Result struct {
+	*ir.Module
+	// Needs is what NVIDIA's code generator and [ptx.Finish] must be told after [Lower].
+	Needs ptx.Needs
+}
+
+// Run parses a module, and runs the passes of a phase on it.
+func Run(text string, phase Phase, o Options) (Result, error) {
+	parsed, err := parse(text, phase)
+	if err != nil {
+		return Result{}, err
+	}
+	m, dumps := module{parsed, &context{Options: o}}, newDumper(parsed, &o)
+	for i, p := range table() {
+		if !p.applies(phase, &o) {
+			continue
+		}
+		m.index = functionIndex{}
+		if p.edit != nil {
+			p.edit(m)
+		} else if err := p.run(m); err != nil {
+			return Result{}, err
+		}
+		name := cmp.Or(p.name, string(p.erratum))
+		if err := dumps.write(parsed, i, name); err != nil {
+			return Result{}, err
+		}
+		if o.VerifyEach {
+			if err := ir.Verify(parsed); err != nil {
+				return Result{}, fmt.Errorf("the IR is not valid after the pass %s: %w", name, err)
+			}
+		}
+	}
+	return Result{parsed, m.needs}, nil
+}
+
+func parse(text string, phase Phase) (*ir.Module, error) {
+	parsed, err := ir.Parse(text)
+	if err == nil || errors.As(err, new(ir.LimitError)) {
+		return parsed, err
+	}
+	if phase == NormalizeC {
+		// For SPIR-V, clang passes a pointer to a kernel with a cast that is not valid.
+		if lax, laxErr := ir.ParseLax(text); laxErr == nil {
+			if err := (module{Module: lax}).checkKernelCalls(); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+}

@@ -1,0 +1,131 @@
+package pass
+
+import (
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
+)
+
+// table lists all passes, in the order in which they run.
+func table() []pass {
+	var (
+		amd    = []target.Family{target.AMDGPU}
+		nvidia = []target.Family{target.NVPTX}
+		spirv  = []target.Family{target.SPIRV}
+		gpus   = []target.Family{target.AMDGPU, target.NVPTX}
+		known  = []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR} // an object may have no target yet
+	)
+	return []pass{
+		{name: "mark-kernels", in: NormalizeC, run: module.markKernels},
+		{name: "check-kernel-calls", in: NormalizeC, run: module.checkKernelCalls},
+		{name: "check-kernels", in: NormalizeC, run: module.checkKernels},
+		{name: "bind-arguments", in: NormalizeC, edit: module.bindArguments},
+		{name: "check-variables", in: NormalizeC, run: module.checkVariables},
+		{name: "place-variables", in: NormalizeC, run: module.placeVariables},
+		{name: "place-formats", in: NormalizeC, on: spirv, run: module.placeFormats},
+		{name: "claim-opencl", in: NormalizeC, on: spirv, edit: module.claimOpenCL},
+
+		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplateKernels},
+		{name: "hide-cuid", in: NormalizeCUDA, edit: module.hideCUID},
+		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
+		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
+
+		// These come before anything is dropped.
+		{name: "specialize", in: Object | Lower, run: module.specialize},
+		{name: "lower-decorations", in: Object | Lower, run: module.lowerDecorations},
+		{name: "resolve-aliases", in: Lower, run: module.resolveAliases}, // which may add kernels
+		{name: "evaluate-constructors", in: Lower, run: module.evaluateConstructors},
+		{name: "store-addresses", in: Object | Lower, on: known, edit: module.storeInitialAddresses},
+		{name: "internalize", in: Object | Lower, edit: module.internalize},
+		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused
+
+		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
+		{name: "check-features", in: Lower, run: module.checkFeatures},
+		{name: "check-conversions", in: Lower, run: module.checkConversions},
+		{name: "check-guards", in: Lower, run: module.checkGuards},
+		{name: "check-traps", in: Lower, run: module.checkTraps},
+		{name: "calling-conventions", in: Lower, edit: module.adoptConventions},
+		{name: "inline-kernel-calls", in: Lower, edit: module.inlineKernelCalls},
+		{name: "match-library-names", in: Lower, on: amd, run: module.matchLibraryNames},
+		{name: "code-object-version", in: Lower, on: amd, run: module.adoptCodeObjectVersion},
+		{name: "assume-layout", in: Lower, on: nvidia, run: module.assumeLayout},
+		{name: "lower-printf", in: Object | Lower, on: amd, run: module.lowerPrintfForAMD}, // or the optimiser would, into records that are misread
+		{name: "lower-printf", in: Lower, on: nvidia, run: module.lowerPrintfForNVIDIA},
+		{name: "check-work-groups", in: Lower, on: gpus, run: module.checkWorkGroups},
+		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},
+		{name: "check-addresses", in: Lower, on: gpus, run: module.checkInitialAddresses},
+		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
+		{name: "dead-declarations", in: Lower, on: gpus, edit: module.dropUnusedDeclarations},
+		{name: "lower-int128", in: Lower, on: gpus, edit: module.lowerInt128},
+		{name: "require-weak-symbols", in: Lower, on: nvidia, edit: module.requireWeakSymbols},
+		{name: "legalize-names", in: Lower, on: nvidia, run: module.legalizeNames},
+		{name: "analyze-needs", in: Lower, on: nvidia, edit: module.analyzeNeeds}, // before any pass adds assembly
+		{name: "open-cycles", in: Lower, on: nvidia, edit: module.openCycles},
+		{name: "work-group-sizes", in: Lower, on: nvidia, edit: module.requireWorkGroupSizes},
+		{name: "label-handles", in: Lower, on: nvidia, edit: module.labelHandles},
+		{name: "local-arguments", in: Lower, on: nvidia, edit: module.offsetLocalArguments},
+		{name: "shuffle-masks", in: Lower, on: nvidia, edit: module.nameShuffledLanes},
+		{name: "local-nulls", in: Lower, on: nvidia, edit: module.unifyLocalNulls},
+		{name: "fold-squares", in: Lower, on: amd, edit: module.foldSquares},
+		{erratum: errata.Fraction, in: Lower, edit: module.hideFractionLimits},
+
+		// These must come before the optimiser, wherever that first runs.
+		{erratum: errata.LocalTable, in: Object | Lower, edit: module.avoidLocalTables},
+		{erratum: errata.TemporarySpace, in: Object | Lower, edit: module.keepTemporariesPrivate},
+		{erratum: errata.NullArray, in: Object | Lower, edit: module.fillNullArrays},
+		{erratum: errata.ConvertedChoice, in: Object | Lower, edit: module.hideComparedZeros},
+		{erratum: errata.RepeatedLimit, in: Object | Lower, edit: module.hideRepeatedLimits},
+		{erratum: errata.UnionPadding, in: Object | Lower, edit: module.fillUnions},
+
+		{erratum: errata.UnsignedAtomic, in: Lower, edit: module.compareUnsigned}, // whose atomics then get their scopes
+		{name: "scope-atomics", in: Lower, on: nvidia, edit: module.scopeAtomics},
+		{erratum: errata.OrderedAccess, in: Lower, edit: module.fenceAccesses},
+		{erratum: errata.AtomicScope, in: Lower, edit: module.fenceUpdates},
+		{erratum: errata.AtomicScope, in: Lower, edit: module.outlineSystemAtomics},
+		{erratum: errata.PackedArgument, in: Lower, edit: module.passPackedAsWords},
+		{erratum: errata.BytePairArgument, in: Lower, edit: module.copyBytePairsAsWords},
+		{erratum: errata.BitVectorArgument, in: Lower, edit: module.passBitVectorsAsWords},
+		{erratum: errata.EmptyArgument, in: Lower, edit: module.passEmptyAsByte},
+		{erratum: errata.OddArgument, in: Lower, edit: module.passOddIntegersAsWords},
+		{erratum: errata.PaddedVariable, in: Lower, run: module.padVariables},
+		{erratum: errata.FloatSplat, in: Lower, run: module.avoidFloatSplats},
+		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
+		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
+
+		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these three before any pass adds assembly
+		{erratum: errata.HalfDot, in: CodeGen, edit: module.withholdHalfDots},
+		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
+		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
+		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},
+		{erratum: errata.MergedCarry, in: CodeGen, edit: module.hideCarriedWords},
+		{erratum: errata.UnsignedProduct, in: CodeGen, edit: module.hideUnsignedFactors},
+		{erratum: errata.PackedConstant, in: CodeGen, edit: module.hideUnequalLanes},
+		{erratum: errata.SelectedDivision, in: CodeGen, edit: module.hideDividends},
+		{erratum: errata.CountedWords, in: CodeGen, edit: module.hideCountedWords},
+		{erratum: errata.NarrowCount, in: CodeGen, edit: module.hideNarrowCounts},
+		{erratum: errata.ShortSaturation, in: CodeGen, edit: module.widenSaturation},
+		{erratum: errata.TiedZeros, in: CodeGen, edit: module.hideTiedZeros},
+		{erratum: errata.ZeroMinus, in: CodeGen, edit: module.hideAddedZeros},
+		{erratum: errata.SelectOnNaN, in: CodeGen, edit: module.hideUnequalConstants},
+		{erratum: errata.NarrowedSign, in: CodeGen, edit: module.hideNarrowedSigns},
+		{erratum: errata.NarrowedProduct, in: CodeGen, edit: module.hideNarrowedFloats},
+		{erratum: errata.SharedSCC, in: CodeGen, edit: module.hideBranchConditions},
+		{erratum: errata.LoopWait, in: CodeGen, edit: module.waitBeforeReleases},
+		{erratum: errata.StaleScalarLoad, in: CodeGen, edit: module.clobberAfterAcquires},
+		{erratum: errata.IrreducibleEdge, in: CodeGen, edit: module.splitIrreducibleEdges},
+		{erratum: errata.HoistedPhi, in: CodeGen, edit: module.guardJoins},
+
+		{erratum: errata.HalfVariable, in: CodeGen, run: module.storeHalvesAsIntegers, suspects: module.mayHaveHalfVariable},
+		{erratum: errata.BytePairArgument, in: CodeGen, edit: module.passBytePairsAsWords},
+		{erratum: errata.ByteVectorLoad, in: CodeGen, edit: module.loadBytesSingly},
+		{erratum: errata.LargeLoad, in: CodeGen, edit: module.holdLargeValues, suspects: module.hasLargeCopy},
+		{erratum: errata.MoveBetweenSpaces, in: CodeGen, edit: module.moveInOneSpace, suspects: module.hasLargeCopy},
+		{erratum: errata.GuardedShift, in: CodeGen, edit: module.maskGuardedCounts, suspects: module.mayGuardShift},
+		{erratum: errata.SwappedBytes, in: CodeGen, edit: module.permuteSwappedBytes},
+		{erratum: errata.SignedField, in: CodeGen, edit: module.shiftBeforeMasking},
+		{erratum: errata.SignedBit, in: CodeGen, edit: module.extendSignedBits},
+		{erratum: errata.SignedBitToBfloat, in: CodeGen, edit: module.extendSignedBits, suspects: module.hasBfloat},
+		{erratum: errata.ChosenZero, in: CodeGen, edit: module.keepChoicesOfZero, suspects: module.mayChooseZero},
+		{erratum: errata.PairComparison, in: CodeGen, edit: module.compareShortPairs},
+		{erratum: errata.HalfVectorLoad, in: CodeGen, edit: module.extendHalvesSingly},
+	}
+}

@@ -1,0 +1,50 @@
+package pass
+
+import (
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// hideComparedZeros keeps x < 0 ? 0 : (double)x from becoming x > 0 ? x : 0, which differs for -0.
+// The conversion may come to the choice only as the optimiser inlines, so any in the module counts.
+func (m module) hideComparedZeros() {
+	if !m.hasInstruction(func(in *ir.Inst) bool { return in.Op == ir.OpFPExt || in.Op == ir.OpFPTrunc }) {
+		return
+	}
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpFCmp || in.Typ != ir.I1 || !isOrdering(in.Pred) || in.Flags.Has(ir.NoSignedZeros) {
+			return nil
+		}
+		for side, operand := range in.Operands {
+			if other := 1 - side; hasZero(operand) && !isConstant(in.Operands[other]) {
+				// The optimiser would compare in the narrower type, but cannot with a hidden zero.
+				if widened := sourceOf(in, other); widened.Op == ir.OpFPExt {
+					in.Operands[other] = widened.Operands[0]
+				}
+				in.Operands[side] = b.hideFloat(ir.NewZero(in.Operands[other].Type()))
+				break
+			}
+		}
+		return nil
+	})
+}
+
+func isOrdering(p ir.Predicate) bool {
+	switch p {
+	case ir.FOLT, ir.FOLE, ir.FOGT, ir.FOGE, ir.FULT, ir.FULE, ir.FUGT, ir.FUGE:
+		return true
+	}
+	return false
+}
+
+func (b builder) hideFloat(v ir.Value) ir.Value {
+	if b.Target.Family == target.AMDGPU {
+		return b.hide(v)
+	}
+	return b.call(ir.IntrinsicName("arithmetic.fence", v.Type()), v.Type(), v)
+}
+
+func isHidden(v ir.Value) bool {
+	in, ok := v.(*ir.Inst)
+	return ok && callsIntrinsic(in, "arithmetic.fence", "amdgcn.softwqm")
+}
