@@ -169,8 +169,11 @@ func (a *action) addSurroundings() error {
 	}
 	a.add(contents, selfField, string(self[:]))
 	for _, name := range environ.Significant {
-		value, isSet := environ.Lookup(a.Env, name)
-		a.add(setting, "the variable "+name, value, strconv.FormatBool(isSet))
+		var words []string
+		if value, isSet := environ.Lookup(a.Env, name); isSet {
+			words = []string{value}
+		}
+		a.add(setting, "the variable "+name, words...)
 	}
 	a.add(setting, "the use of the standard output", strconv.FormatBool(a.run.StdoutTaken))
 
