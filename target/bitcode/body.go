@@ -118,7 +118,8 @@ func (l *library) scanInstruction(code uint64, operands []uint64, next uint64, u
 			continue
 		}
 		value := uint64(uint32(next - operands[0]))
-		if use(value); letter == 'V' && value >= next {
+		use(value)
+		if letter == 'V' && value >= next {
 			operands = operands[1:]
 		}
 	}

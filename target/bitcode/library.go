@@ -62,7 +62,8 @@ func openLibrary(data, encodedIndex []byte) (*library, error) {
 	l.module = l.topLevelAt(x.Module)
 	for _, list := range [...]words{x.abbrevs, x.before, x.after} {
 		for i := range list.len() {
-			if l.entryAt(list.at(i), &e); e.kind == blockEntry {
+			l.entryAt(list.at(i), &e)
+			if e.kind == blockEntry {
 				l.readBlock(e.block)
 			}
 		}
@@ -71,7 +72,8 @@ func openLibrary(data, encodedIndex []byte) (*library, error) {
 }
 
 func (l *library) seek(at uint64) {
-	if l.pos = at; at > l.size() || l.err != nil {
+	l.pos = at
+	if at > l.size() || l.err != nil {
 		l.stop(errUnusual)
 	}
 }
@@ -83,7 +85,8 @@ func (l *library) topLevelAt(at uint32) block {
 
 // entryAt reads an entry of the module. After a block's header, the stream stands at its contents.
 func (l *library) entryAt(at uint64, e *entry) {
-	if l.seek(at); !l.next(&l.module, e) {
+	l.seek(at)
+	if !l.next(&l.module, e) {
 		l.stop(errUnusual)
 	}
 }

@@ -64,7 +64,8 @@ func (s *sink) records(id uint64, contents func()) {
 // copyBlock repeats the block whose contents another stream stands at. Those start and end on a word, so they can move.
 func (s *sink) copyBlock(from *stream, b block) {
 	start := from.pos
-	if from.skip(b); from.err == nil {
+	from.skip(b)
+	if from.err == nil {
 		s.block(b.id, b.width, func() { s.data = append(s.data, from.data[start/8:b.end/8]...) })
 	}
 }

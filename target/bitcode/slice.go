@@ -48,7 +48,8 @@ func (l *library) reach(wanted map[string]bool) []bool {
 	var e entry
 	for len(pending) > 0 && l.err == nil {
 		value := int(pending[len(pending)-1])
-		if pending = pending[:len(pending)-1]; value < l.globalCount() {
+		pending = pending[:len(pending)-1]
+		if value < l.globalCount() {
 			l.scanGlobal(value, &e, use)
 			continue
 		}
@@ -129,7 +130,8 @@ func (s *slicer) copyAll(places words) {
 // copy repeats an entry of the module, and moves any name of its into the new table.
 func (s *slicer) copy(at uint64) {
 	e := &s.entry
-	if s.entryAt(at, e); e.kind == blockEntry {
+	s.entryAt(at, e)
+	if e.kind == blockEntry {
 		if e.block.id == attributeGroupsBlock && s.without != nil {
 			s.copyAttributeGroups(e.block)
 		} else {

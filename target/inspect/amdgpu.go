@@ -56,7 +56,8 @@ func readAMDSymbols(f elfFile, p *Program, described []Kernel) error {
 	all, err := f.Symbols()
 	visible := all
 	if f.Type == elf.ET_DYN {
-		if visible, err = f.DynamicSymbols(); all == nil {
+		visible, err = f.DynamicSymbols()
+		if all == nil {
 			all = visible
 		}
 	}

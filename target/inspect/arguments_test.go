@@ -74,7 +74,8 @@ func trueArguments(t *testing.T, targetFlags string) [][]Argument {
 	for _, match := range regexp.MustCompile(`@k(\d+)_(\d+) .*<i32 (\d+), i32 (\d+), i32 (\d+), i32 (\d+)>`).FindAllStringSubmatch(text, -1) {
 		number := func(i int) int64 { n, _ := strconv.ParseInt(match[i], 10, 64); return n }
 		a := &all[number(1)][number(2)]
-		if a.Size, a.Align, a.Offset = new(number(3)), number(4), new(number(5)); a.Kind == Pointer {
+		a.Size, a.Align, a.Offset = new(number(3)), number(4), new(number(5))
+		if a.Kind == Pointer {
 			a.PointeeAlign = number(6)
 		}
 	}
@@ -118,7 +119,8 @@ func each(lose func(*Argument)) loss {
 func isHandle(a *Argument) bool { return a.Kind == Image || a.Kind == Sampler }
 
 func portable(a *Argument) {
-	if a.Offset = nil; isHandle(a) {
+	a.Offset = nil
+	if isHandle(a) {
 		a.Size, a.Align = nil, 0
 	}
 }

@@ -21,7 +21,8 @@ func readBitcode(data []byte) (*Program, error) {
 		return nil, err
 	}
 	for _, symbol := range m.Symbols {
-		if p.addSymbol(symbol); symbol.Defined && symbol.Kernel {
+		p.addSymbol(symbol)
+		if symbol.Defined && symbol.Kernel {
 			p.Kernels = append(p.Kernels, Kernel{Function: Function{Name: symbol.Name}})
 		}
 	}

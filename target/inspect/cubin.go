@@ -90,7 +90,8 @@ func readCubin(f elfFile, p *Program) error {
 func (r cubinReader) readTarget() error {
 	p := r.program
 	flagsOffset := 48
-	if p.PointerBits = 64; r.Class == elf.ELFCLASS32 {
+	p.PointerBits = 64
+	if r.Class == elf.ELFCLASS32 {
 		p.PointerBits, flagsOffset = 32, 36
 	}
 	p.Triple = nvidiaTriple(p.PointerBits)
@@ -107,7 +108,8 @@ func (r cubinReader) readTarget() error {
 	err := r.attributes(".nv.compat", func(code byte, value []byte) {
 		accelerated = accelerated || code == attrAccelerated && len(value) > 0 && value[0] != 0
 	})
-	if p.Processor = "sm_" + strconv.Itoa(int(number)); accelerated {
+	p.Processor = "sm_" + strconv.Itoa(int(number))
+	if accelerated {
 		p.Processor += "a"
 	}
 	return err

@@ -125,7 +125,8 @@ func (r *irReader) shapeOf(t *ir.Type) shape {
 func (r *irReader) buildGraph() {
 	r.nodes = map[ir.Value]*node{}
 	for _, g := range r.Globals {
-		if r.nodes[g] = (&node{}); r.isLocal(g) {
+		r.nodes[g] = (&node{})
+		if r.isLocal(g) {
 			r.nodes[g].local = r.shapeOf(g.Elem).size
 		}
 	}
@@ -133,7 +134,8 @@ func (r *irReader) buildGraph() {
 		r.nodes[f] = &node{isFunction: true}
 	}
 	for _, g := range r.Globals {
-		if r.addUses(r.nodes[g], g.Init); g.Alias {
+		r.addUses(r.nodes[g], g.Init)
+		if g.Alias {
 			_, r.nodes[g].isFunction = g.Init.(*ir.Function)
 		}
 	}
@@ -174,7 +176,8 @@ func (r *irReader) addUses(n *node, values ...ir.Value) {
 		case *ir.Global, *ir.Function:
 			n.use(r.nodes[v])
 		case *ir.Const:
-			if r.addUses(n, v.Elems...); v.Expr != nil {
+			r.addUses(n, v.Elems...)
+			if v.Expr != nil {
 				r.addUses(n, v.Expr.Operands...)
 			}
 		}

@@ -23,7 +23,8 @@ func (r *irReader) kernel(f *ir.Function) *Kernel {
 		layOut(k.Arguments, family)
 	}
 	r.readLimits(k, f)
-	if k.setMemory(r.nodes[f]); r.facts.Family == "" {
+	k.setMemory(r.nodes[f])
+	if r.facts.Family == "" {
 		k.LocalMemory = nil // only the target tells which variables are local
 	}
 	return k
@@ -71,7 +72,8 @@ func (r *irReader) nvidiaLimit(f *ir.Function, name string) [3]int {
 
 // padded returns a work-group size in which NVIDIA may leave out a dimension of 1.
 func padded(numbers []int) (dimensions [3]int) {
-	if copy(dimensions[:], numbers); dimensions == [3]int{} {
+	copy(dimensions[:], numbers)
+	if dimensions == [3]int{} {
 		return dimensions
 	}
 	return [3]int{cmp.Or(dimensions[0], 1), cmp.Or(dimensions[1], 1), cmp.Or(dimensions[2], 1)}

@@ -50,7 +50,8 @@ func (k *Kernel) setMemory(n *node) {
 func (n *node) localMemory(k *Kernel) size {
 	var total size
 	for _, reached := range n.reach(k) {
-		if total = total.plus(reached.local); reached.callsIndirectly {
+		total = total.plus(reached.local)
+		if reached.callsIndirectly {
 			total = unknown
 		}
 	}

@@ -101,13 +101,15 @@ func (r *ptxReader) readHeader() []byte {
 	if p.Processor == "" {
 		r.Fail(r.Start, ".target names no processor")
 	}
-	if p.PointerBits = 32; string(token) == ".address_size" {
+	p.PointerBits = 32
+	if string(token) == ".address_size" {
 		if p.PointerBits = int(ptxNumber(r.Token())); p.PointerBits != 32 && p.PointerBits != 64 {
 			r.Fail(r.Start, ".address_size is neither 32 nor 64")
 		}
 		token = r.Token()
 	}
-	if p.Triple = nvidiaTriple(p.PointerBits); isOpenCL {
+	p.Triple = nvidiaTriple(p.PointerBits)
+	if isOpenCL {
 		p.Triple.OS = triples.NVCL
 	}
 	return token
@@ -131,7 +133,8 @@ func (r *ptxReader) readStatement(token []byte) {
 	case ".pragma":
 		r.SkipStatement()
 	case ".section":
-		if r.Token(); string(r.Token()) != "{" {
+		r.Token()
+		if string(r.Token()) != "{" {
 			r.Fail(start, "this section has no contents")
 		}
 		r.SkipNested('{', '}')
@@ -188,7 +191,8 @@ func (r *ptxReader) addVariable(linkage ptxLinkage, v ptxVariable) {
 	if linkage == ".extern" {
 		return
 	}
-	if r.define(linkage, v.name); v.space == ".const" {
+	r.define(linkage, v.name)
+	if v.space == ".const" {
 		r.constants = r.constants.followedBy(v.shape())
 	}
 }
@@ -201,7 +205,8 @@ func (r *ptxReader) readFunction(linkage ptxLinkage, isKernel bool) {
 	}
 	s := r.symbol(k.Name)
 	// Code names a kernel only to launch it, which takes none of its own memory.
-	if s.isFunction = !isKernel; !hasBody {
+	s.isFunction = !isKernel
+	if !hasBody {
 		return
 	}
 	r.define(linkage, k.Name)

@@ -34,7 +34,8 @@ func (r *ptxReader) readVariables(token []byte, visit func(ptxVariable)) {
 		if token = r.readDeclarator(&v, token); string(token) == "=" {
 			token = r.readInitialiser(&v)
 		}
-		if visit(v); string(token) != "," {
+		visit(v)
+		if string(token) != "," {
 			break
 		}
 		token = r.Token()
@@ -142,7 +143,8 @@ func (r *ptxReader) readParameters(function string) []Argument {
 		if v.name != function+"_param_"+strconv.Itoa(len(arguments)) {
 			a.Name = v.name
 		}
-		if arguments = append(arguments, a); string(token) == "," {
+		arguments = append(arguments, a)
+		if string(token) == "," {
 			token = r.Token()
 		}
 	}

@@ -165,14 +165,16 @@ func (s *shaderReader) binding(id spirv.ID, number uint32, class spec.StorageCla
 	case spec.OpTypeStruct:
 		// Before SPIR-V 1.3, only a decoration told the two apart.
 		_, isOldStorage := s.Decoration(typ, spec.DecorationBufferBlock)
-		if b.Kind = UniformBuffer; isOldStorage || class == spec.StorageClassStorageBuffer {
+		b.Kind = UniformBuffer
+		if isOldStorage || class == spec.StorageClassStorageBuffer {
 			b.Kind = StorageBuffer
 		}
 	case spec.OpTypeSampler:
 		b.Kind = SamplerOnly
 		return b
 	case spec.OpTypeSampledImage:
-		if b.Kind = CombinedImageSampler; imageOf(s.Def(def.ID(0))).dim == spec.DimBuffer {
+		b.Kind = CombinedImageSampler
+		if imageOf(s.Def(def.ID(0))).dim == spec.DimBuffer {
 			b.Kind = UniformTexelBuffer
 		}
 	case spec.OpTypeImage:

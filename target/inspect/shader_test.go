@@ -66,7 +66,8 @@ func (r reflection) bindings() (all []Binding) {
 		for _, of := range list {
 			b := Binding{Set: of.Set, Binding: of.Binding, Kind: kind, Access: "read_only", Count: 1, ImageFormat: of.Format, Variable: r.variable(of)}
 			if of.Array != nil {
-				if b.Count, b.Unbounded = of.Array[0], of.Array[0] == 0; !of.IsLiteral[0] {
+				b.Count, b.Unbounded = of.Array[0], of.Array[0] == 0
+				if !of.IsLiteral[0] {
 					b.Count = 0
 				}
 			}
@@ -116,7 +117,8 @@ func TestResourcesAreThoseOfSPIRVCross(t *testing.T) {
 		for i := range k.Bindings {
 			// Spirv-cross may name a buffer after its block, and calls a texture of texels a sampler.
 			b := &k.Bindings[i]
-			if dropSizes(b.Members); b.Members != nil {
+			dropSizes(b.Members)
+			if b.Members != nil {
 				b.Name = b.Type
 			}
 			if b.Kind == UniformTexelBuffer {

@@ -81,7 +81,8 @@ func (l *layouts) describe(typ spirv.Inst, matrix matrixLayout) (name string, by
 		scalar, rows := l.x.Scalar(typ.ID(0))
 		_, prefix := l.scalarName(scalar)
 		columns := int(typ.Operands[1])
-		if name = fmt.Sprint(prefix, "mat", columns); rows != columns {
+		name = fmt.Sprint(prefix, "mat", columns)
+		if rows != columns {
 			name += fmt.Sprint("x", rows)
 		}
 		if matrix.rowMajor {
@@ -103,7 +104,8 @@ func (l *layouts) describe(typ spirv.Inst, matrix matrixLayout) (name string, by
 	case spec.OpTypeSampledImage:
 		name = l.imageName("sampler", imageOf(l.x.Def(typ.ID(0))))
 	case spec.OpTypeImage:
-		if name = l.imageName("texture", imageOf(typ)); imageOf(typ).isStorage {
+		name = l.imageName("texture", imageOf(typ))
+		if imageOf(typ).isStorage {
 			name = l.imageName("image", imageOf(typ))
 		}
 	case spec.OpTypeAccelerationStructureKHR:

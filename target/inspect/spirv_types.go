@@ -136,7 +136,8 @@ func (r *spirvReader) argument(param spirv.Inst) Argument {
 	case spec.OpTypeQueue:
 		a.Kind, a.Type = Queue, "queue_t"
 	case spec.OpTypePipe:
-		if a.Kind = Pipe; typ.Operands[0] < uint32(len(builtins.Accesses)) {
+		a.Kind = Pipe
+		if typ.Operands[0] < uint32(len(builtins.Accesses)) {
 			a.Access = builtins.Accesses[typ.Operands[0]].Keyword
 		}
 	case spec.OpTypeBool, spec.OpTypeInt, spec.OpTypeFloat, spec.OpTypeVector, spec.OpTypeArray, spec.OpTypeStruct:

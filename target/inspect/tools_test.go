@@ -29,7 +29,8 @@ func run(t testing.TB, input []byte, tool string, args ...string) (output []byte
 	if err := os.WriteFile(in, input, 0o666); err != nil {
 		t.Fatal(err)
 	}
-	if args = append(args, in); !strings.HasPrefix(tool, "llvm-readobj") {
+	args = append(args, in)
+	if !strings.HasPrefix(tool, "llvm-readobj") {
 		args = append(args, "-o", out)
 	}
 	cmd := exec.Command(tool, args...)

@@ -30,7 +30,8 @@ func (r *retargeter) adaptCalls() error {
 			if in.Op == ir.OpCall {
 				in.Flags &^= ir.Tail | ir.MustTail
 			}
-			if a.builder = b; in.Op == ir.OpCall && changed[in.Operands[0]] != nil {
+			a.builder = b
+			if in.Op == ir.OpCall && changed[in.Operands[0]] != nil {
 				a.call(in, changed[in.Operands[0]])
 			} else {
 				b.emit(in)
@@ -74,7 +75,8 @@ func (r *retargeter) adaptFunction(fn *ir.Function, list []passing) {
 		default:
 			params = []*ir.Param{{Name: old[i].Name, Typ: p.carrier, Attrs: p.attributes()}}
 		}
-		if fn.Params = append(fn.Params, params...); p.way != unchanged && len(fn.Blocks) > 0 {
+		fn.Params = append(fn.Params, params...)
+		if p.way != unchanged && len(fn.Blocks) > 0 {
 			replacements[old[i]] = a.receive(p, old[i].Typ, params)
 		}
 	}
@@ -84,7 +86,8 @@ func (r *retargeter) adaptFunction(fn *ir.Function, list []passing) {
 	prologue := slices.Concat(a.variables, a.insts)
 	if p := list[0]; p.way == asResult {
 		rebuild(fn, func(b *builder, in *ir.Inst) {
-			if a.builder = b; in.Op == ir.OpRet {
+			a.builder = b
+			if in.Op == ir.OpRet {
 				in.Operands = []ir.Value{a.load(p.carrier, replacements[old[0]], p.align)}
 			}
 			b.emit(in)
@@ -152,7 +155,8 @@ func (a *adapter) call(in *ir.Inst, list []passing) {
 	}
 	in.Operands, in.Elem, in.Typ = operands, callee.Sig, callee.Sig.Elem
 	in.Call.ArgAttrs, in.Call.Attrs = attrs, in.Call.Attrs.Without(effects[:]...)
-	if a.emit(in); list[0].way == asResult {
+	a.emit(in)
+	if list[0].way == asResult {
 		a.storeCarrier(in, args[0], list[0])
 	}
 }

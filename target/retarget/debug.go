@@ -18,7 +18,8 @@ func (r *retargeter) keepOnlyLines() error {
 	}
 	for _, fn := range r.Functions {
 		rebuild(fn, func(b *builder, in *ir.Inst) {
-			if in.Records = nil; in.Op != ir.OpCall || !strings.HasPrefix(in.Callee().Name, "llvm.dbg.") {
+			in.Records = nil
+			if in.Op != ir.OpCall || !strings.HasPrefix(in.Callee().Name, "llvm.dbg.") {
 				b.emit(in)
 			}
 		})
@@ -46,7 +47,8 @@ func (r *retargeter) reduce(node *ir.Node) {
 				node.Elems[i] = ir.Literal("0")
 			}
 		case "emissionKind":
-			if node.Elems[i] = ir.Literal("LineTablesOnly"); r.to.Family == target.NVPTX {
+			node.Elems[i] = ir.Literal("LineTablesOnly")
+			if r.to.Family == target.NVPTX {
 				node.Elems[i] = ir.Literal("DebugDirectivesOnly") // with more, ptxas would not optimise
 			}
 		}

@@ -54,7 +54,8 @@ func (r *retargeter) renameFunctions() error {
 			return fmt.Errorf("%s has overloads for private and generic pointers, which are one type on %s; keep only the second", builtins.SourceName(fn.Name), r.to.Triple)
 		}
 	}
-	if r.Functions = kept; len(merged) > 0 {
+	r.Functions = kept
+	if len(merged) > 0 {
 		r.ReplaceUses(merged)
 	}
 	return nil

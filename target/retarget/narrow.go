@@ -117,7 +117,8 @@ func spacesWithNarrowPointers(m *ir.Module) narrowHolders {
 			// A variable that is just a pointer counts only if a call is given its address.
 			if address = uncast(address); h.holds(t) && (in.Op == ir.OpGetElementPtr || variableType(address) == nil) {
 				p := address.Type().Scalar()
-				if h.spaces[p.Space] = true; p.Space != generic && !isNarrow(p, m.Layout) && !isInVariable(address) {
+				h.spaces[p.Space] = true
+				if p.Space != generic && !isNarrow(p, m.Layout) && !isInVariable(address) {
 					h.inBuffer = fn
 				}
 			}

@@ -166,7 +166,8 @@ func (r *retargeter) retype(fn *ir.Function) {
 }
 
 func (r *retargeter) retypeInstruction(in *ir.Inst) {
-	if in.Typ = r.valueType(in.Typ); in.Elem != nil {
+	in.Typ = r.valueType(in.Typ)
+	if in.Elem != nil {
 		in.Elem = r.memoryType(in.Elem)
 	}
 }

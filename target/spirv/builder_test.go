@@ -110,7 +110,8 @@ func TestBuilderMakesValidModules(t *testing.T) {
 	k.Block(0)
 	next := b.NewID()
 	k.Do(spec.OpBranch, next)
-	if k.Block(next); k.Label() != next {
+	k.Block(next)
+	if k.Label() != next {
 		t.Errorf("the current block is %v, not %v", k.Label(), next)
 	}
 	vector := b.Vector(short, 3)

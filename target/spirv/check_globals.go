@@ -91,7 +91,8 @@ func (c *checker) global(in *Inst) error {
 			depth = max(depth, c.depth[*id]+1)
 		}
 	}
-	if c.depth[in.Result] = depth; depth > maxDepth {
+	c.depth[in.Result] = depth
+	if depth > maxDepth {
 		return c.fault(in, "%v is nested more than %d deep", in.Result, maxDepth)
 	}
 	return nil

@@ -100,7 +100,8 @@ func (l *layout) next() *Inst { return &l.insts[l.to] }
 // take returns the pending instructions before end as a list.
 func (l *layout) take(end int) []Inst {
 	from := l.from
-	if l.from = end; from == end {
+	l.from = end
+	if from == end {
 		return nil
 	}
 	return l.insts[from:end:end]
@@ -150,7 +151,8 @@ func (l *layout) addToFunction(in *Inst) error {
 	case !l.inBlock && !mayStandBetween(in.Op):
 		return fmt.Errorf("%v is outside a block", in.Op)
 	}
-	if l.to++; l.inBlock && in.Op.IsTerminator() {
+	l.to++
+	if l.inBlock && in.Op.IsTerminator() {
 		l.endBlock()
 	}
 	return nil

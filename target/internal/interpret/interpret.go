@@ -146,7 +146,8 @@ func (x *machine) call(fn *ir.Function, args []value) value {
 	}
 	f := frame{}
 	for i, param := range fn.Params {
-		if f[param] = args[i]; param.Attrs.Has("byval") {
+		f[param] = args[i]
+		if param.Attrs.Has("byval") {
 			size := x.layout.Size(param.Attrs.Type("byval"))
 			f[param] = x.allocate(size)
 			x.copyBytes(f[param], args[i], size)
@@ -196,7 +197,8 @@ func (x *machine) branch(f frame, from *ir.Block) *ir.Block {
 		to = in.Operands[1].(*ir.Block)
 		selector := x.number(x.value(f, in.Operands[0]))
 		for c, target := range in.Cases() {
-			if x.spend(1); c.(*ir.Const).Bits == selector {
+			x.spend(1)
+			if c.(*ir.Const).Bits == selector {
 				to = target
 			}
 		}

@@ -17,7 +17,8 @@ const lookUpSteps = 32
 func (x *machine) library(fn *ir.Function, args []value) value {
 	b, isBuiltin := builtins.Recognize(fn.Name)
 	name, isIntrinsic := strings.CutPrefix(fn.Name, "llvm.")
-	if name, _, _ = strings.Cut(name, "."); isBuiltin {
+	name, _, _ = strings.Cut(name, ".")
+	if isBuiltin {
 		name = b.Name
 	}
 	switch {

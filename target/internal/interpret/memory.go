@@ -121,7 +121,8 @@ func (x *machine) load(p value, t *ir.Type) value {
 		copy(word[:], x.access(p, size))
 		v := value{bits: binary.LittleEndian.Uint64(word[:]) & x.formatOf(t).Mask()}
 		for at, a := range x.addressesIn(p, size) {
-			if v.base = a.base; at != 0 || x.layout.StoreSize(a.typ) != size {
+			v.base = a.base
+			if at != 0 || x.layout.StoreSize(a.typ) != size {
 				x.refuse("takes an address apart")
 			}
 		}
@@ -196,7 +197,8 @@ func (x *machine) addressConstant(a address, offset int64) ir.Value {
 			x.refuse("leaves it with the address of a variable that no longer exists")
 		}
 	}
-	if cast(ir.OpBitCast, x.Types.PointerTo(ir.I8, p.Type().Space)); offset != 0 {
+	cast(ir.OpBitCast, x.Types.PointerTo(ir.I8, p.Type().Space))
+	if offset != 0 {
 		p = ir.NewExpr(&ir.Inst{Op: ir.OpGetElementPtr, Typ: p.Type(), Elem: ir.I8, Operands: []ir.Value{p, ir.NewInt(ir.I64, offset)}})
 	}
 	if a.typ.Kind != ir.PointerKind {

@@ -51,7 +51,8 @@ func depthFirst(f *Function, enter func(b, parent *Block), leave func(*Block)) {
 			continue
 		}
 		b := pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; !seen.has(&b.place) {
+		pending = pending[:len(pending)-1]
+		if !seen.has(&b.place) {
 			seen.add(&b.place)
 			enter(b, top.block)
 			path = append(path, frame{b, len(pending)})

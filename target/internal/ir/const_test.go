@@ -96,7 +96,8 @@ func TestMember(t *testing.T) {
 		"<2 x i8> <i8 3, i8 undef>": "i8 undef",
 	} {
 		var p printer
-		if p.typed(mustParse(t, "@g = global "+text).Globals[0].Init.(*Const).Member(1)); string(p.out) != want {
+		p.typed(mustParse(t, "@g = global "+text).Globals[0].Init.(*Const).Member(1))
+		if string(p.out) != want {
 			t.Errorf("%s: got %s, want %s", text, p.out, want)
 		}
 	}

@@ -7,7 +7,8 @@ import "strconv"
 func IntrinsicName(base string, overloads ...*Type) string {
 	name := "llvm." + base
 	for _, t := range overloads {
-		if name += "."; t.Kind == VectorKind {
+		name += "."
+		if t.Kind == VectorKind {
 			name += "v" + strconv.Itoa(t.Len)
 		}
 		switch t = t.Scalar(); t.Kind {

@@ -29,7 +29,8 @@ func (p *parser) atNewKeyword() bool {
 func (p *parser) attribute() Attr {
 	a := Attr{Key: p.tok.Text, Quoted: p.tok.Kind == lex.String}
 	if a.Quoted {
-		if a.Key = p.string(); p.eat('=') {
+		a.Key = p.string()
+		if p.eat('=') {
 			a.Value = p.string()
 		}
 		return a

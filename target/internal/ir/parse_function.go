@@ -49,7 +49,8 @@ func (p *parser) header(f *Function) {
 	p.define(&p.globals, n, f, f.offset)
 
 	// An alignment that comes before any section looks like one more attribute.
-	if p.functionAttrs(&f.Attrs); f.Attrs.Has("align") {
+	p.functionAttrs(&f.Attrs)
+	if f.Attrs.Has("align") {
 		f.Align, f.Attrs = f.Attrs.Int("align"), f.Attrs.Without("align")
 	}
 	for p.symbolProperty(&f.Symbol) {

@@ -25,7 +25,8 @@ func (p *parser) metadataDefinition() {
 		n := p.numberedNode().define(p, defined)
 		p.expect('=')
 		n.Distinct = p.eatWord("distinct")
-		if p.nodeBody(n); n.isLocal() {
+		p.nodeBody(n)
+		if n.isLocal() {
 			p.failAt(defined.Start, "a DIArgList belongs directly in a call or a debug record")
 		}
 		return

@@ -51,7 +51,8 @@ func (p *parser) define(s *scope, n name, v Value, offset int32) {
 			s.named = map[string]Value{}
 		}
 		before := len(s.named)
-		if s.named[n.text] = v; len(s.named) == before {
+		s.named[n.text] = v
+		if len(s.named) == before {
 			p.failAt(int(offset), "%q is defined twice", shorten(n.text))
 		}
 		return

@@ -113,7 +113,8 @@ func (p *printer) preamble() {
 	comdats, unnamed := map[string]bool{}, 0
 	for _, s := range p.Symbols() {
 		p.symbols.add(&s.place)
-		if p.symbolNumbers = append(p.symbolNumbers, unnamed); s.Name == "" {
+		p.symbolNumbers = append(p.symbolNumbers, unnamed)
+		if s.Name == "" {
 			unnamed++
 		}
 		if c := s.Comdat; c != nil && !comdats[c.Name] {
@@ -166,7 +167,8 @@ func (p *printer) global(g *Global) {
 	} else {
 		p.out = appendSpace(p.out, g.Typ.Space)
 		p.wordIf(g.ExternallyInitialized, "externally_initialized").wordIf(g.Constant, "constant").wordIf(!g.Constant, "global")
-		if p.put(" ").typ(g.Elem); g.Init != nil {
+		p.put(" ").typ(g.Elem)
+		if g.Init != nil {
 			p.put(" ").value(g.Init)
 		}
 	}
@@ -193,7 +195,8 @@ func (p *printer) function(f *Function) {
 	p.symbolPrefix(&f.Symbol, false)
 	p.word(string(f.Conv)).attrs(f.ResultAttrs).put(" ").typ(f.Sig.Elem).put(" ").value(f).put("(")
 	for i, param := range f.Params {
-		if p.separate(i).typ(param.Typ).attrs(param.Attrs); defined || param.Name != "" {
+		p.separate(i).typ(param.Typ).attrs(param.Attrs)
+		if defined || param.Name != "" {
 			p.put(" ").value(param)
 		}
 	}

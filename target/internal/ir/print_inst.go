@@ -16,7 +16,8 @@ func (p *printer) block(b *Block, entry bool) {
 }
 
 func (p *printer) instruction(in *Inst) {
-	if p.put(" "); in.Typ != Void {
+	p.put(" ")
+	if in.Typ != Void {
 		p.put(" ").value(in).put(" =")
 	}
 	p.out = appendFlags(p.out, in.Flags&tailFlags)
@@ -120,11 +121,13 @@ func (p *printer) expression(in *Inst) {
 	if len(in.Indices) == 2 {
 		p.put(" inrange(").int(in.Indices[0]).put(", ").int(in.Indices[1]).put(")")
 	}
-	if p.put(" ("); in.Op == OpGetElementPtr {
+	p.put(" (")
+	if in.Op == OpGetElementPtr {
 		p.typ(in.Elem).put(", ")
 	}
 	for i, operand := range in.Operands {
-		if p.separate(i); len(in.Indices) == 1 && in.Indices[0] == i {
+		p.separate(i)
+		if len(in.Indices) == 1 && in.Indices[0] == i {
 			p.put("inrange ")
 		}
 		p.typed(operand)

@@ -145,7 +145,8 @@ func (p *printer) nodeBody(n *Node) *printer {
 		p.put("!", n.Kind, "(")
 	}
 	for i, elem := range n.Elems {
-		if p.separate(i); n.Labels != nil {
+		p.separate(i)
+		if n.Labels != nil {
 			p.name("", name{text: n.Labels[i]}).put(": ")
 		}
 		p.element(elem)
@@ -183,7 +184,8 @@ func (p *printer) attachments(as Attachments, separator string) *printer {
 
 // metadataName uses escapes, since these names cannot be quoted.
 func (p *printer) metadataName(name string) *printer {
-	if p.put("!"); lex.IsBareName(name) {
+	p.put("!")
+	if lex.IsBareName(name) {
 		return p.put(name)
 	}
 	for _, c := range []byte(name) {

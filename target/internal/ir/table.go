@@ -136,17 +136,20 @@ func (t *Table) Initialize(g *Global, types *Types) {
 		}
 	}
 	for _, part := range t.parts {
-		if skipTo(part.at); part.other != nil {
+		skipTo(part.at)
+		if part.other != nil {
 			add(part.other)
 		} else {
 			add(NewString(types, part.bytes))
 		}
 	}
 	skipTo(size)
-	if g.Init = fields[0]; len(fields) > 1 {
+	g.Init = fields[0]
+	if len(fields) > 1 {
 		g.Init = NewAggregate(types.Struct(fieldTypes, true), fields...)
 	}
-	if g.Elem = g.Init.Type(); g.Align == 0 {
+	g.Elem = g.Init.Type()
+	if g.Align == 0 {
 		g.Align = t.Align(t.typ)
 	}
 }

@@ -215,7 +215,8 @@ func (v *verifier) checkPhi(phi *Inst, b *Block) {
 		e := &v.edges[from.index]
 		v.require(e.missing > 0, mismatch)
 		v.require(e.value == nil || sameValue(e.value, value), "a phi has different values for one block")
-		if e.missing, e.value = e.missing-1, value; e.missing == 0 {
+		e.missing, e.value = e.missing-1, value
+		if e.missing == 0 {
 			e.value = nil
 		}
 	}

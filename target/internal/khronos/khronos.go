@@ -111,7 +111,8 @@ func (l lowerer) forbidFusing(root *ir.Function) {
 		l.strict[work[0]] = true
 		for _, block := range work[0].Blocks {
 			for _, in := range block.Insts {
-				if in.Flags &^= fusing; in.Callee() != nil {
+				in.Flags &^= fusing
+				if in.Callee() != nil {
 					work = append(work, in.Callee())
 				}
 			}
@@ -134,7 +135,8 @@ func number(v ir.Value) uint32 {
 func (l lowerer) builtin(name string, result *ir.Type, params ...*ir.Type) *ir.Function {
 	if l.declared[name] == nil {
 		fn := l.AddFunction(name, l.Types.Func(result, params, false))
-		if l.declared[name] = fn; strings.HasPrefix(l.Triple, "spir") {
+		l.declared[name] = fn
+		if strings.HasPrefix(l.Triple, "spir") {
 			fn.Conv = ir.SPIRFunc
 		}
 	}

@@ -84,7 +84,8 @@ const atomicPrefix = "U7_Atomic"
 
 func (w *writer) part(p part) {
 	if i := slices.Index(w.seen, p); i >= 0 {
-		if w.out = append(w.out, 'S'); i > 0 {
+		w.out = append(w.out, 'S')
+		if i > 0 {
 			w.out = append(w.out, strings.ToUpper(strconv.FormatInt(int64(i-1), 36))...)
 		}
 		w.out = append(w.out, '_')

@@ -112,7 +112,8 @@ func roundToUnit(x *big.Float, unit int, r Rounding) *big.Float {
 	bits := max(x.MantExp(nil)-unit, 0) + 2
 	offset := new(big.Float).SetMantExp(big.NewFloat(float64(x.Sign())), unit+bits-1)
 	sum := new(big.Float).SetPrec(uint(bits)).SetMode(bigMode(r)).Add(x, offset)
-	if sum.SetMode(big.ToNearestEven).Sub(sum, offset); sum.Signbit() != x.Signbit() {
+	sum.SetMode(big.ToNearestEven).Sub(sum, offset)
+	if sum.Signbit() != x.Signbit() {
 		sum.Neg(sum)
 	}
 	return sum

@@ -103,7 +103,8 @@ func TestIntrinsicsHaveTheVersionsOfTheirInstructions(t *testing.T) {
 		"wmma.m16n16k16.mma.row.col.f32.f32.satfinite": "6.3",
 	} {
 		var needs Needs
-		if needs.RequireIntrinsic("llvm.nvvm." + name); needs.Version.String() != want {
+		needs.RequireIntrinsic("llvm.nvvm." + name)
+		if needs.Version.String() != want {
 			t.Errorf("%s needs PTX %s, not %s", name, want, needs.Version)
 		}
 	}

@@ -140,7 +140,8 @@ func (g *merger) addGlobals(globals []spirv.Inst) {
 		case in.Op == spec.OpExtInst, in.Op == spec.OpExtInstWithForwardRefsKHR:
 			notes = append(notes, in)
 		case in.Op == spec.OpTypeForwardPointer:
-			if isRecursive = true; !g.shareRecursiveType(in.ID(0)) {
+			isRecursive = true
+			if !g.shareRecursiveType(in.ID(0)) {
 				g.copy(in)
 			}
 		case in.Op == spec.OpVariable:

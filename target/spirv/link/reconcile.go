@@ -103,7 +103,8 @@ func (c *caster) mendCall(caller spirv.ID, call spirv.Inst) {
 	for i := 1; i < len(call.Operands); i++ {
 		from, to := c.b.Def(call.ID(i)).Type, signature.ID(i)
 		value, ok := c.cast(call.ID(i), from, to)
-		if call.Operands[i] = uint32(value); !ok {
+		call.Operands[i] = uint32(value)
+		if !ok {
 			c.fail(callee, caller, "parameter %d is %s", i, c.contrast(to, from))
 		}
 	}
@@ -197,7 +198,8 @@ func (c *caster) rebuild(value spirv.ID, from, to spirv.Inst) (spirv.ID, bool) {
 		return value, false
 	}
 	have, want := c.partsOf(from), c.partsOf(to)
-	if c.rebuilt += max(len(have), len(want)); len(have) == 0 || len(have) != len(want) {
+	c.rebuilt += max(len(have), len(want))
+	if len(have) == 0 || len(have) != len(want) {
 		return value, false
 	}
 	parts := make([]spirv.ID, len(have))

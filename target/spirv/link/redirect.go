@@ -83,7 +83,8 @@ func (l *linker) wrapCalledKernels(x *spirv.Index) {
 		}
 		wrapper := spirv.Func{Def: f.Def, Params: slices.Clone(f.Params)}
 		for in := range wrapper.All() {
-			if in.Operands = slices.Clone(in.Operands); in.Result != 0 {
+			in.Operands = slices.Clone(in.Operands)
+			if in.Result != 0 {
 				copies[in.Result] = l.m.NewID()
 				in.Result = copies[in.Result]
 			}

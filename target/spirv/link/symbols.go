@@ -63,7 +63,8 @@ func (l *linker) resolve() error {
 	var faults []error
 	kernels, clashed := make(map[string]symbol), make(map[string]bool)
 	for _, group := range groupBy(l.kernels, func(s symbol) symbol { return symbol{name: s.name, model: s.model} }) {
-		if kernels[group[0].name] = group[0]; len(group) > 1 {
+		kernels[group[0].name] = group[0]
+		if len(group) > 1 {
 			faults, clashed[group[0].name] = append(faults, &DuplicateError{group[0].name, l.filesOf(group)}), true
 		}
 	}
@@ -93,7 +94,8 @@ func (l *linker) alias(x *spirv.Index, s, winner symbol) error {
 		return l.mismatch(winner, s.id, "it is a %s, not a %s", kind(defined.Op), kind(used.Op))
 	}
 	sameType := used.Type == defined.Type && (used.Op != spec.OpFunction || used.ID(1) == defined.ID(1))
-	if l.aliases[s.id] = (definition{winner, sameType}); !sameType {
+	l.aliases[s.id] = (definition{winner, sameType})
+	if !sameType {
 		l.retyped[winner.id] = winner
 	}
 	return nil
@@ -164,7 +166,8 @@ func (l *linker) firstKernels(x *spirv.Index) map[spirv.ID]string {
 				if _, seen := reached[*id]; seen {
 					continue
 				}
-				if reached[*id] = kernel; funcs[*id] != nil {
+				reached[*id] = kernel
+				if funcs[*id] != nil {
 					work = slices.AppendSeq(work, funcs[*id].All())
 				} else {
 					work = append(work, new(x.Def(*id)))

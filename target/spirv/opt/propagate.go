@@ -74,10 +74,12 @@ func (f *folder) function(fn *spirv.Func) {
 func (w *flow) reached(block spirv.ID) bool { return w.entries[block] > 0 }
 
 func (w *flow) push(u use) {
-	if w.budget--; !w.reached(u.block.ID()) || w.queued[u.in] {
+	w.budget--
+	if !w.reached(u.block.ID()) || w.queued[u.in] {
 		return
 	}
-	if w.queued[u.in] = true; u.in.Op == spec.OpPhi && w.values[u.in.Result] != 0 {
+	w.queued[u.in] = true
+	if u.in.Op == spec.OpPhi && w.values[u.in.Result] != 0 {
 		w.later = append(w.later, u)
 	} else {
 		w.work = append(w.work, u)

@@ -92,7 +92,8 @@ func parseSettings(m *spirv.Module, texts map[uint32]string) (map[spirv.ID]uint6
 				parse = all[i].format.ParseSignless
 			}
 			value, err := parse(texts[specID])
-			if values[all[i].id] = value; err != nil {
+			values[all[i].id] = value
+			if err != nil {
 				faults = append(faults, fmt.Errorf("specialisation constant %d: %w", specID, err))
 				break
 			}

@@ -66,7 +66,8 @@ func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID
 		case rest || !hasID:
 			in.Op = frozenOp(in.Op)
 		}
-		if f.Add(in); in.Op != was {
+		f.Add(in)
+		if in.Op != was {
 			frozen[in.Result] = true
 		}
 	}

@@ -103,7 +103,8 @@ func (w *flow) order(entry *spirv.Block) []spirv.Block {
 			continue
 		}
 		id := top.next[len(top.next)-1]
-		if top.next = top.next[:len(top.next)-1]; !seen[id] {
+		top.next = top.next[:len(top.next)-1]
+		if !seen[id] {
 			seen[id], stack = true, append(stack, frame{w.blocks[id], w.successors(w.blocks[id])})
 		}
 	}

@@ -74,7 +74,8 @@ func (f *function) barrier(in *spirv.Inst) ir.Value {
 		}
 	case spec.OpMemoryBarrier:
 		// That mem_fence has the work-group's scope is a guess of SPIR-V's; a library may know better.
-		if args = []argument{f.fenceFlags(in.ID(1))}; !f.isOpenCL1() || !f.isScope(in.ID(0), spec.ScopeWorkgroup) {
+		args = []argument{f.fenceFlags(in.ID(1))}
+		if !f.isOpenCL1() || !f.isScope(in.ID(0), spec.ScopeWorkgroup) {
 			args = append(args, f.order(in.ID(1)), f.scope(in.ID(0)))
 		}
 	default:
@@ -152,7 +153,8 @@ func (f *function) explicitAtomic(a atomic) ir.Value {
 		a.op, a.values = pick(a.op == spec.OpAtomicIIncrement, spec.OpAtomicIAdd, spec.OpAtomicISub), []ir.Value{number(a.object, 1)}
 	case spec.OpAtomicCompareExchange:
 		expected, result = f.privateCopy(a.values[0]), ir.I1
-		if a.values[0] = expected; a.pointer.Type() == generic {
+		a.values[0] = expected
+		if a.pointer.Type() == generic {
 			a.values[0] = f.cast(ir.OpAddrSpaceCast, expected, generic)
 		}
 	}

@@ -10,7 +10,8 @@ func (f *function) emit(in *ir.Inst) ir.Value {
 	if err != nil {
 		f.invalid("%v", err)
 	}
-	if in.Typ = t; f.fn == nil {
+	in.Typ = t
+	if f.fn == nil {
 		return f.asConstant(in)
 	}
 	if f.here != nil {

@@ -17,7 +17,8 @@ func (f *function) group(in *spirv.Inst) ir.Value {
 		f.unknown()
 	}
 	operand := in.ID(1)
-	if b.Scope = spec.Scope(f.literal(in.ID(0))); b.HasOperation() {
+	b.Scope = spec.Scope(f.literal(in.ID(0)))
+	if b.HasOperation() {
 		b.Operation, operand = spec.GroupOperation(in.Operands[1]), in.ID(2)
 	}
 	name, ok := b.GroupName()

@@ -33,7 +33,8 @@ func (r *reader) entryPoints() []entryPoint {
 	var entries []entryPoint
 	for i := range r.source.EntryPoints {
 		in := &r.source.EntryPoints[i]
-		if r.place, r.current = 0, in; in.Op != spec.OpEntryPoint {
+		r.place, r.current = 0, in
+		if in.Op != spec.OpEntryPoint {
 			r.unknown()
 		}
 		if model := spec.ExecutionModel(in.Operands[0]); model != spec.ExecutionModelKernel {

@@ -66,7 +66,8 @@ func (f *function) startLines(source *spirv.Func) {
 		if in.Op != spec.OpLine {
 			continue
 		}
-		if f.current = in; f.lines.unit == nil {
+		f.current = in
+		if f.lines.unit == nil {
 			f.startUnit(in.ID(0))
 		}
 		f.subprogram = newNode("DISubprogram",
@@ -86,7 +87,8 @@ func (f *function) moveTo(in *spirv.Inst) {
 	scope, line, column := f.subprogram, uint32(0), uint32(0)
 	if in != nil && in.Op == spec.OpLine {
 		file := in.ID(0)
-		if f.current = in; f.scopes[file] == nil {
+		f.current = in
+		if f.scopes[file] == nil {
 			f.scopes[file] = newNode("DILexicalBlockFile", field{"scope", f.subprogram}, field{"file", f.file(file)}, field{"discriminator", decimal(0)})
 		}
 		scope, line, column = f.scopes[file], in.Operands[1], min(in.Operands[2], math.MaxUint16)

@@ -97,7 +97,8 @@ func (r *reader) decideFusing(callees map[spirv.ID][]spirv.ID, entries []entryPo
 	restrict := func(root spirv.ID, rule fusing) {
 		for pending := []spirv.ID{root}; len(pending) > 0; {
 			id := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; r.fusing[id] < rule {
+			pending = pending[:len(pending)-1]
+			if r.fusing[id] < rule {
 				r.fusing[id], pending = rule, append(pending, callees[id]...)
 			}
 		}

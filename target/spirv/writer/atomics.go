@@ -90,7 +90,8 @@ func (f *function) atomicFunction(b *builtin, in *ir.Inst) value {
 			orders = append(orders, &a.onFailure)
 		}
 		for _, order := range orders {
-			if *order = f.word(memory | uint32(spec.MemorySemanticsSequentiallyConsistent)); len(explicit) > 0 {
+			*order = f.word(memory | uint32(spec.MemorySemanticsSequentiallyConsistent))
+			if len(explicit) > 0 {
 				*order, explicit = f.translate(explicit[0], builtins.Orders, memory), explicit[1:]
 			}
 		}

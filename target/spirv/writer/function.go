@@ -124,7 +124,8 @@ func (f *function) body(fn *ir.Function) {
 			case j > 0 && in.Op == ir.OpUnreachable && isTrap(block.Insts[j-1]):
 			case isTrap(in):
 				f.markLine(in)
-				if f.stop(fn); block.Insts[j+1].Op != ir.OpUnreachable {
+				f.stop(fn)
+				if block.Insts[j+1].Op != ir.OpUnreachable {
 					f.startBlock(f.NewID()) // for the rest, which nothing reaches
 				}
 			case in.Op == ir.OpPhi:

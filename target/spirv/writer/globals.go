@@ -91,7 +91,8 @@ func (w *writer) longString(bytes string) ir.Value {
 	for len(bytes) > 1 {
 		n := min(len(bytes)/2, longestList)
 		run := &ir.Const{Kind: ir.ConstString, Typ: w.types.Array(n, ir.I16), Bytes: bytes[:2*n]}
-		if bytes = bytes[2*n:]; n == longestList {
+		bytes = bytes[2*n:]
+		if n == longestList {
 			runs = append(runs, run)
 		} else {
 			parts = append(parts, run)

@@ -38,8 +38,10 @@ func (h holders) root(x holder) holder {
 }
 
 func (h holders) join(a, b holder) {
-	if a, b = h.root(a), h.root(b); a != b {
-		if h.parent[a] = b; h.typ[b] == nil {
+	a, b = h.root(a), h.root(b)
+	if a != b {
+		h.parent[a] = b
+		if h.typ[b] == nil {
 			h.typ[b] = h.typ[a]
 		}
 	}

@@ -54,7 +54,8 @@ func TestOtherLimitsAreNamed(t *testing.T) {
 			list(255, "i32 1", ",") + ")\nret void }": "function f needs more than 255 arguments for one call of printf" + limit,
 	} {
 		_, err := writer.Write(header+text, writer.Options{})
-		if spirvtest.WantError(t, err, want); len(fmt.Sprint(err)) > 500 {
+		spirvtest.WantError(t, err, want)
+		if len(fmt.Sprint(err)) > 500 {
 			t.Errorf("the message for %q has %d bytes", want, len(err.Error()))
 		}
 	}

@@ -177,7 +177,8 @@ func (f *function) perLane(t *ir.Type, operands []value, compute func(lane []val
 	return f.build(t, func(i int) value {
 		lane := make([]value, len(operands))
 		for j, operand := range operands {
-			if lane[j] = operand; operand.typ.Kind == ir.VectorKind {
+			lane[j] = operand
+			if operand.typ.Kind == ir.VectorKind {
 				lane[j] = f.member(operand, i)
 			}
 		}

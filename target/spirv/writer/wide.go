@@ -90,7 +90,8 @@ func (f *function) multiplyLimbs(a, b []value) []value {
 	for i, x := range a {
 		lows, highs := []value{}, []value{zero}
 		for j, y := range b[:len(b)-i] {
-			if lows = append(lows, f.binary(ir.OpMul, x, y)); i+j+1 < len(a) {
+			lows = append(lows, f.binary(ir.OpMul, x, y))
+			if i+j+1 < len(a) {
 				highs = append(highs, f.extended(spec.OpenCLUMulHi, ir.I64, []value{x, y}))
 			}
 		}

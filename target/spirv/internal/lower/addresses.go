@@ -34,7 +34,8 @@ func InitialAddresses(m *spirv.Module) error {
 		}
 		ordered = append(append(ordered, m.Globals[before:]...), in)
 	}
-	if m.Globals = ordered; len(r.slots) == 0 {
+	m.Globals = ordered
+	if len(r.slots) == 0 {
 		return nil
 	}
 	m.Annotations = slices.DeleteFunc(m.Annotations, func(in spirv.Inst) bool {
