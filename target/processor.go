@@ -106,13 +106,13 @@ func unknownProcessor(id string, among ...vendor) error {
 		examples = append(examples, v.example)
 		listers = append(listers, v.lister+" for "+v.name)
 	}
-	cure := "name one such as " + strings.Join(examples, " or ")
+	hint := "name one such as " + strings.Join(examples, " or ")
 	name, _, _ := strings.Cut(id, ":")
 	if name == "native" {
-		return fmt.Errorf("processor %q is not supported; %s (to see this machine's, run %s)", name, cure, strings.Join(listers, ", "))
+		return fmt.Errorf("processor %q is not supported; %s (to see this machine's, run %s)", name, hint, strings.Join(listers, ", "))
 	}
 	if hint := nearest.Hint(name, names); hint != "" {
 		return fmt.Errorf("unknown processor %q%s", name, hint)
 	}
-	return fmt.Errorf("unknown processor %q; %s (-print-supported-cpus lists them)", name, cure)
+	return fmt.Errorf("unknown processor %q; %s (-print-supported-cpus lists them)", name, hint)
 }

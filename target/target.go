@@ -76,18 +76,18 @@ func processorFor(q Query, family Family) (targetID, error) {
 	if found && p.Family == family {
 		return parseFeatures(q.Processor, p)
 	}
-	cure := "leave the processor out"
+	hint := "leave the processor out"
 	if needsOne {
-		cure = "name an " + own.name + " processor such as " + own.example
+		hint = "name an " + own.name + " processor such as " + own.example
 	}
 	switch other, _ := vendorOf(p.Family); {
 	case found:
 		return targetID{}, fmt.Errorf("%q is an %s processor, but the target is %s; use --target=%s, or %s",
-			q.Processor, other.name, q.Triple, other.triple, cure)
+			q.Processor, other.name, q.Triple, other.triple, hint)
 	case needsOne:
 		return targetID{}, unknownProcessor(q.Processor, own)
 	default:
-		return targetID{}, fmt.Errorf("target %s takes no processor, but %q was given; %s", q.Triple, q.Processor, cure)
+		return targetID{}, fmt.Errorf("target %s takes no processor, but %q was given; %s", q.Triple, q.Processor, hint)
 	}
 }
 

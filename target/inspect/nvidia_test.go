@@ -18,9 +18,9 @@ const ptxHeader = ".version 7.8\n.target sm_80\n"
 func TestCubinMatchesPtxas(t *testing.T) {
 	ptx := compile(t, "resources.cl", nvFlags+" -S")
 	for _, options := range []string{"-arch=sm_80", "-arch=sm_90", "-arch=sm_120", "-arch=sm_80 -g"} {
-		cubin, said := run(t, ptx, installed("cuda/bin/ptxas"), append(strings.Fields(options), "-v")...)
+		cubin, stderr := run(t, ptx, installed("cuda/bin/ptxas"), append(strings.Fields(options), "-v")...)
 		p := read(t, cubin)
-		reports := regexp.MustCompile(`(?s)entry function '(\w+)'.*?Used (\d+) registers([^\n]*)`).FindAllStringSubmatch(said, -1)
+		reports := regexp.MustCompile(`(?s)entry function '(\w+)'.*?Used (\d+) registers([^\n]*)`).FindAllStringSubmatch(stderr, -1)
 		same(t, "kernels", len(reports), len(p.Kernels))
 		for _, report := range reports {
 			bytesBefore := func(words string) *int64 {
@@ -28,7 +28,7 @@ func TestCubinMatchesPtxas(t *testing.T) {
 				n, _ := strconv.ParseInt(cmp.Or(count, "0"), 10, 64)
 				return &n
 			}
-			want := declared{bytesBefore("smem"), bytesBefore("cumulative stack"), strings.Contains(said, "'"+report[1]+"' cannot be statically")}
+			want := declared{bytesBefore("smem"), bytesBefore("cumulative stack"), strings.Contains(stderr, "'"+report[1]+"' cannot be statically")}
 			if want.Dynamic {
 				want.Private = nil
 			}
@@ -48,8 +48,8 @@ func TestCubinFromNvlink(t *testing.T) {
 		t.Fatal(err)
 	}
 	linked := filepath.Join(t.TempDir(), "linked.cubin")
-	if said, err := exec.Command(installed("cuda/bin/nvlink"), "-arch=sm_90", path, "-o", linked).CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, said)
+	if stderr, err := exec.Command(installed("cuda/bin/nvlink"), "-arch=sm_90", path, "-o", linked).CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, stderr)
 	}
 	data, _ := os.ReadFile(linked)
 	p := read(t, data)

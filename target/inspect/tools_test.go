@@ -18,8 +18,8 @@ const (
 	toIR       = " -S -emit-llvm"
 )
 
-// run runs a tool with "INPUT -o OUTPUT" after its arguments, and returns the output and what the tool said.
-func run(t testing.TB, input []byte, tool string, args ...string) (output []byte, said string) {
+// run runs a tool with "INPUT -o OUTPUT" after its arguments, and returns the output and its stderr.
+func run(t testing.TB, input []byte, tool string, args ...string) (output []byte, stderr string) {
 	t.Helper()
 	if _, err := exec.LookPath(tool); err != nil {
 		t.Skipf("%s is not installed", tool)

@@ -26,7 +26,7 @@ func TestReconcileRefusesWhatWouldBeWrong(t *testing.T) {
 	}
 }
 
-func TestReconcileMendsCalls(t *testing.T) {
+func TestReconcileFixesCalls(t *testing.T) {
 	// This is how SPIR-V imports a kernel, and how it may export a function on chars.
 	const portable = portableHead + `
 		declare spir_func void @k(ptr addrspace(1))

@@ -105,7 +105,7 @@ func (r *retargeter) checkLayouts() error {
 	return nil
 }
 
-// moveSpaces first gives everything its new type, and then mends the instructions that no longer fit.
+// moveSpaces first gives everything its new type, and then fixes the instructions that no longer fit.
 func (r *retargeter) moveSpaces() error {
 	r.Types.Typed = false
 	isWidened := holders(func(t *ir.Type) bool { return t.Scalar().Kind == ir.PointerKind && r.memoryType(t) != r.valueType(t) })
@@ -140,7 +140,7 @@ func (r *retargeter) moveSpaces() error {
 		}
 	}
 	for _, fn := range r.Functions {
-		rebuild(fn, func(b *builder, in *ir.Inst) { r.mend(in, b.emit) })
+		rebuild(fn, func(b *builder, in *ir.Inst) { r.fix(in, b.emit) })
 	}
 	if r.strayed != 0 {
 		return fmt.Errorf("the IR uses address space %d, which OpenCL lacks", r.strayed)
@@ -210,7 +210,7 @@ func (r *retargeter) constant(v ir.Value) ir.Value {
 		in := *old.Expr
 		in.Operands = each(in.Operands, r.constant)
 		r.retypeInstruction(&in)
-		return r.mend(&in, asConstant)
+		return r.fix(&in, asConstant)
 	case c.Typ.IsAggregate():
 		c.Elems = each(c.Elems, func(member ir.Value) ir.Value { return r.widen(r.constant(member), asConstant) })
 	default:
@@ -257,8 +257,8 @@ func (r *retargeter) widen(v ir.Value, emit emitter) ir.Value {
 	return emit(castTo(wide, v))
 }
 
-// mend emits an instruction that has its new types, with the casts that it needs around it.
-func (r *retargeter) mend(in *ir.Inst, emit emitter) ir.Value {
+// fix emits an instruction that has its new types, with the casts that it needs around it.
+func (r *retargeter) fix(in *ir.Inst, emit emitter) ir.Value {
 	var seen []ir.Value // the operands whose bits it shows
 	switch in.Op {
 	case ir.OpStore, ir.OpPtrToInt, ir.OpPtrToAddr:

@@ -98,7 +98,7 @@ func (p *printer) operand(in *Inst, o Operand) {
 		return
 	}
 	if !p.raw {
-		if text := p.spell(in, o); text != "" {
+		if text := p.format(in, o); text != "" {
 			p.word(text)
 			return
 		}
@@ -109,8 +109,8 @@ func (p *printer) operand(in *Inst, o Operand) {
 	}
 }
 
-// spell returns "" for an operand that the assembler would not read back exactly.
-func (p *printer) spell(in *Inst, o Operand) string {
+// format returns "" for an operand that the assembler would not read back exactly.
+func (p *printer) format(in *Inst, o Operand) string {
 	word := o.Words[0]
 	switch o.Kind {
 	case spec.KindUnknown, spec.KindIdRef, spec.KindIdScope, spec.KindIdMemorySemantics:
@@ -118,7 +118,7 @@ func (p *printer) spell(in *Inst, o Operand) string {
 	case spec.KindLiteralInteger:
 		return strconv.FormatUint(uint64(word), 10)
 	case spec.KindLiteralFloat:
-		return spellFloat(uint64(word), 32)
+		return formatFloat(uint64(word), 32)
 	case spec.KindLiteralString:
 		text, _ := CutString(o.Words)
 		if !slices.Equal(AppendString(nil, text), o.Words) || in.Op == spec.OpExtInstImport && p.Set(in.Result) == spec.SetUnknown {
@@ -127,9 +127,9 @@ func (p *printer) spell(in *Inst, o Operand) string {
 		return `"` + strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), `"`, `\"`) + `"`
 	case spec.KindLiteralContextDependentNumber:
 		if in.Op == spec.OpSwitch {
-			return p.spellNumber(p.TypeOf(in.ID(0)), o.Words)
+			return p.formatNumber(p.TypeOf(in.ID(0)), o.Words)
 		}
-		return p.spellNumber(p.Def(in.Type), o.Words)
+		return p.formatNumber(p.Def(in.Type), o.Words)
 	case spec.KindLiteralExtInstInteger:
 		set := p.Set(in.ID(0))
 		if set == spec.SetNonSemantic {
@@ -153,7 +153,7 @@ func (p *printer) spell(in *Inst, o Operand) string {
 	return o.Kind.Format(word)
 }
 
-func (p *printer) spellNumber(typ Inst, words []uint32) string {
+func (p *printer) formatNumber(typ Inst, words []uint32) string {
 	width := p.Width(typ.Result)
 	signed := typ.Op == spec.OpTypeInt && typ.Operands[1] != 0
 	value := Number(words, width)
@@ -167,12 +167,12 @@ func (p *printer) spellNumber(typ Inst, words []uint32) string {
 	case len(typ.Operands) > 1: // not an IEEE 754 encoding
 		return ""
 	}
-	return spellFloat(value, width)
+	return formatFloat(value, width)
 }
 
-// spellFloat uses the assembler's hexadecimal form where decimals would not do:
+// formatFloat uses the assembler's hexadecimal form where decimals would not do:
 // for infinities and NaNs, whose exponent is one past the greatest, and for subnormals.
-func spellFloat(bits uint64, width int) string {
+func formatFloat(bits uint64, width int) string {
 	format := numeric.Format{Kind: numeric.Float, Bits: width}
 	if !format.Valid() {
 		return ""

@@ -10,13 +10,13 @@ import (
 	"github.com/tricc/tricc/target"
 )
 
-// A unit is some symbols, each after a letter for its kind, as nm would list them.
-type unit struct {
+// A member is some symbols, each after a letter for its kind, as nm would list them.
+type member struct {
 	need    Need
 	symbols string
 }
 
-func (u unit) ir() string {
+func (u member) ir() string {
 	forms := map[string]string{
 		"K": "define spir_kernel void @%s() { ret void }\n",
 		"T": "define void @%s() { ret void }\n",
@@ -37,26 +37,26 @@ func (u unit) ir() string {
 
 func TestSelect(t *testing.T) {
 	for name, c := range map[string]struct {
-		units []unit
+		units []member
 		// want lists the units that are linked, by their letters, or is the error.
 		want string
 	}{
-		"named files are all taken": {[]unit{{Always, "K:k"}, {Always, "T:f"}}, "a b"},
+		"named files are all taken": {[]member{{Always, "K:k"}, {Always, "T:f"}}, "a b"},
 		"needs are followed in any order": {
-			[]unit{{OnDemand, "D:g"}, {OnDemand, "T:unused U:absent"}, {OnDemand, "T:f U:g"}, {Always, "K:k U:f"}}, "a c d",
+			[]member{{OnDemand, "D:g"}, {OnDemand, "T:unused U:absent"}, {OnDemand, "T:f U:g"}, {Always, "K:k U:f"}}, "a c d",
 		},
-		"a circle ends":             {[]unit{{Always, "U:f"}, {OnDemand, "T:f U:g"}, {OnDemand, "T:g U:f"}}, "a b c"},
-		"the first offer wins":      {[]unit{{Always, "U:f"}, {OnDemand, "T:f"}, {OnDemand, "T:f"}}, "a b"},
-		"a named file outranks one": {[]unit{{OnDemand, "T:f"}, {Always, "U:f"}, {Always, "T:f"}}, "b c"},
-		"kernels come unasked":      {[]unit{{ForKernels, "K:k U:f"}, {ForKernels, "T:f"}, {ForKernels, "T:g"}, {OnDemand, "K:l"}}, "a b"},
-		"static is not an offer":    {[]unit{{Always, "U:f"}, {OnDemand, "t:f"}}, "a"},
-		"a weak need takes nothing": {[]unit{{Always, "w:f"}, {OnDemand, "T:f"}}, "a"},
-		"these may repeat":          {[]unit{{Always, "t:f W:g I:h"}, {Always, "t:f W:g I:h"}, {Always, "T:f T:g T:h"}}, "a b c"},
+		"a circle ends":             {[]member{{Always, "U:f"}, {OnDemand, "T:f U:g"}, {OnDemand, "T:g U:f"}}, "a b c"},
+		"the first offer wins":      {[]member{{Always, "U:f"}, {OnDemand, "T:f"}, {OnDemand, "T:f"}}, "a b"},
+		"a named file outranks one": {[]member{{OnDemand, "T:f"}, {Always, "U:f"}, {Always, "T:f"}}, "b c"},
+		"kernels come unasked":      {[]member{{ForKernels, "K:k U:f"}, {ForKernels, "T:f"}, {ForKernels, "T:g"}, {OnDemand, "K:l"}}, "a b"},
+		"static is not an offer":    {[]member{{Always, "U:f"}, {OnDemand, "t:f"}}, "a"},
+		"a weak need takes nothing": {[]member{{Always, "w:f"}, {OnDemand, "T:f"}}, "a"},
+		"these may repeat":          {[]member{{Always, "t:f W:g I:h"}, {Always, "t:f W:g I:h"}, {Always, "T:f T:g T:h"}}, "a b c"},
 		"a member brings a duplicate": {
-			[]unit{{Always, "U:f T:_Z1gi"}, {OnDemand, "T:f T:_Z1gi"}}, "g(int) is defined in both a and b; keep one, or make each static",
+			[]member{{Always, "U:f T:_Z1gi"}, {OnDemand, "T:f T:_Z1gi"}}, "g(int) is defined in both a and b; keep one, or make each static",
 		},
 		"a kernel and its twin count once": {
-			[]unit{{Always, "K:k T:__clang_ocl_kern_imp_k"}, {Always, "K:k T:__clang_ocl_kern_imp_k"}}, "k is defined in both a and b; keep one, or make each static",
+			[]member{{Always, "K:k T:__clang_ocl_kern_imp_k"}, {Always, "K:k T:__clang_ocl_kern_imp_k"}}, "k is defined in both a and b; keep one, or make each static",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -90,7 +90,7 @@ func BenchmarkGrowthOfSelection(b *testing.B) {
 			dir, selection := b.TempDir(), &Select{}
 			var inputs []string
 			for i := range n {
-				u := unit{OnDemand, fmt.Sprintf("T:f%d U:f%d", i+1, i)}
+				u := member{OnDemand, fmt.Sprintf("T:f%d U:f%d", i+1, i)}
 				if i == n-1 {
 					u.need = Always
 				}

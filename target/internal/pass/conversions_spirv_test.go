@@ -18,7 +18,7 @@ func clang(t *testing.T, source string, args ...string) string {
 		t.Skip("missing tool: clang-22")
 	}
 	var complaints strings.Builder
-	cmd := exec.CommandContext(t.Context(), "clang-22", append(args, "--target=spirv64", "-O2", "-S", "-x", "cl", "-", "-o", "-")...)
+	cmd := exec.CommandContext(t.Context(), "clang-22", append(args, "-S", "-x", "cl", "-", "-o", "-")...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(source), &complaints
 	text, err := cmd.Output()
 	if err != nil {
@@ -86,8 +86,8 @@ func TestJustTheWrongConversionsAreRefused(t *testing.T) {
 	for i, o := range all {
 		fmt.Fprintf(&source, "%s f%d(%s x) { return convert_%[1]s%[4]s(x); }\n", o.to+o.lanes, i, o.from+o.lanes, o.saturation+o.rounding)
 	}
-	calls := regexp.MustCompile(`call .*@(_Z\w+)`).FindAllStringSubmatch(clang(t, source.String(), "-emit-llvm"), -1)
-	assembly := clang(t, source.String())
+	calls := regexp.MustCompile(`call .*@(_Z\w+)`).FindAllStringSubmatch(clang(t, source.String(), "--target=spirv64", "-O2", "-emit-llvm"), -1)
+	assembly := clang(t, source.String(), "--target=spirv64", "-O2")
 	// After its parameter and its label, each function has one instruction with a result.
 	results := regexp.MustCompile(`Begin function f\d+\n(?:.*\n){2}\s*(%\d+) = (Op\w+)`).FindAllStringSubmatch(assembly, -1)
 	if len(calls) != len(all) || len(results) != len(all) {

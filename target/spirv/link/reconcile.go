@@ -15,7 +15,7 @@ const (
 	maxRebuilt = 1 << 20
 )
 
-// A caster mends the code that uses a definition with another type than it has.
+// A caster fixes the code that uses a definition with another type than it has.
 type caster struct {
 	*linker
 	out     []spirv.Inst // the block so far
@@ -38,7 +38,7 @@ func (l *linker) reconcile() error {
 	for i := range l.m.Funcs {
 		f := &l.m.Funcs[i]
 		for j := range f.Blocks {
-			c.mendCalls(f.ID(), &f.Blocks[j])
+			c.fixCalls(f.ID(), &f.Blocks[j])
 		}
 		c.castVariables(f)
 	}
@@ -81,11 +81,11 @@ func (c *caster) castVariables(f *spirv.Func) {
 	entry.Insts = slices.Concat(entry.Insts[:start], c.out, entry.Insts[start:])
 }
 
-func (c *caster) mendCalls(caller spirv.ID, block *spirv.Block) {
+func (c *caster) fixCalls(caller spirv.ID, block *spirv.Block) {
 	c.out = make([]spirv.Inst, 0, len(block.Insts))
 	for _, in := range block.Insts {
 		if in.Op == spec.OpFunctionCall && c.retyped[in.ID(0)].id != 0 {
-			c.mendCall(caller, in)
+			c.fixCall(caller, in)
 		} else {
 			c.out = append(c.out, in)
 		}
@@ -93,7 +93,7 @@ func (c *caster) mendCalls(caller spirv.ID, block *spirv.Block) {
 	block.Insts = c.out
 }
 
-func (c *caster) mendCall(caller spirv.ID, call spirv.Inst) {
+func (c *caster) fixCall(caller spirv.ID, call spirv.Inst) {
 	callee := c.retyped[call.ID(0)]
 	signature := c.b.Def(c.b.Def(callee.id).ID(1))
 	if got, want := len(call.Operands)-1, len(signature.Operands)-1; got != want {

@@ -9,7 +9,7 @@ import (
 )
 
 // redirect points the uses of each alias at its definition. Calls go there whatever
-// their types, for reconcile to mend. For other uses, an alias of another type
+// their types, for reconcile to fix. For other uses, an alias of another type
 // stays, as a thunk or a constant cast; dead-code removal takes it if there are none.
 func (l *linker) redirect() {
 	if len(l.aliases) == 0 {

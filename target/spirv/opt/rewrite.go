@@ -29,7 +29,7 @@ func (w *flow) rewrite(fn *spirv.Func) {
 	}
 	if branched {
 		for _, b := range live {
-			w.mendStructure(b)
+			w.fixStructure(b)
 		}
 		fn.Blocks = w.order(live[0])
 		w.join(fn, same)

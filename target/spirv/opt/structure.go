@@ -56,9 +56,9 @@ func (w *flow) pinStructure(fn *spirv.Func) {
 	}
 }
 
-// mendStructure gives each merge instruction the blocks that it names, as stubs
+// fixStructure gives each merge instruction the blocks that it names, as stubs
 // where they have become unreachable. In a kernel it drops the instruction instead.
-func (w *flow) mendStructure(b *spirv.Block) {
+func (w *flow) fixStructure(b *spirv.Block) {
 	merge := mergeOf(b)
 	if merge == nil {
 		return

@@ -56,8 +56,8 @@ func (r *reader) startUnit(file spirv.ID) {
 	r.lines.unit = newNode("DICompileUnit",
 		field{"language", ir.Literal("DW_LANG_OpenCL")}, field{"file", r.file(file)}, field{"emissionKind", ir.Literal("LineTablesOnly")})
 	const warnIfDifferent, formatVersion = 2, 3
-	r.addMetadata("llvm.dbg.cu", r.lines.unit)
-	r.addMetadata("llvm.module.flags", ir.NewTuple(word(warnIfDifferent), ir.MetaString("Debug Info Version"), word(formatVersion)))
+	r.out.AddMetadata("llvm.dbg.cu", r.lines.unit)
+	r.out.AddMetadata(ir.ModuleFlags, ir.NewTuple(word(warnIfDifferent), ir.MetaString("Debug Info Version"), word(formatVersion)))
 }
 
 // startLines describes a function by its first OpLine, if it has any.

@@ -43,7 +43,7 @@ func (r *reader) sourceLanguage() {
 			language, version = spec.SourceLanguage(in.Operands[0]), in.Operands[1]
 		}
 	}
-	r.addMetadata(builtins.FromSPIRV, numbers(uint32(language), version))
+	r.out.AddMetadata(builtins.FromSPIRV, numbers(uint32(language), version))
 	switch language {
 	case spec.SourceLanguageOpenCL_C:
 		r.version = int(version/100000*100 + version/1000%10*10)
@@ -51,15 +51,11 @@ func (r *reader) sourceLanguage() {
 		r.version = 200
 	}
 	if r.version != 0 {
-		r.addMetadata("opencl.ocl.version", numbers(uint32(r.version/100), uint32(r.version/10%10)))
+		r.out.AddMetadata("opencl.ocl.version", numbers(uint32(r.version/100), uint32(r.version/10%10)))
 	}
 }
 
 func (r *reader) isOpenCL1() bool { return 0 < r.version && r.version < 200 }
-
-func (r *reader) addMetadata(name string, node *ir.Node) {
-	r.out.Named = append(r.out.Named, ir.NamedMetadata{Name: name, Nodes: []*ir.Node{node}})
-}
 
 func numbers(list ...uint32) *ir.Node {
 	node := ir.NewTuple()

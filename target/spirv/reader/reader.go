@@ -54,7 +54,7 @@ func Read(m *spirv.Module, o Options) (text string, err error) {
 	defer recoverRefusal(&err)
 	r.module()
 	if defaulted != nil {
-		r.addMetadata(builtins.DefaultedConstants, numbers(defaulted...))
+		r.out.AddMetadata(builtins.DefaultedConstants, numbers(defaulted...))
 	}
 	if err := ir.Verify(r.out); err != nil {
 		return "", fmt.Errorf("the module is not valid: %w%s", err, askValidator)

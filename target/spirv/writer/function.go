@@ -131,6 +131,8 @@ func (f *function) body(fn *ir.Function) {
 			case in.Op == ir.OpPhi:
 				f.phi(in)
 			case isCastToGeneric(in):
+			case in.Op == ir.OpCallBr:
+				f.call(in) // which refuses its assembly
 			case in.Op.IsTerminator():
 				f.markLine(in)
 				f.terminator(block, in)

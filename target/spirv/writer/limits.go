@@ -21,10 +21,10 @@ const (
 	maxLocals   = 524287
 )
 
-// limit refuses a count that is too high. The cure completes the message.
-func (w *writer) limit(count, most int, what, cure string) {
+// limit refuses a count that is too high. The hint completes the message.
+func (w *writer) limit(count, most int, what, hint string) {
 	if count > most {
-		w.refuse("needs more than %d %s, which is SPIR-V's limit; %s", most, what, cure)
+		w.refuse("needs more than %d %s, which is SPIR-V's limit; %s", most, what, hint)
 	}
 }
 
