@@ -17,6 +17,9 @@ var (
 // requireSound checks that a text is either refused with a line, or gives a module that can be
 // verified, walked, printed and read again. It reports which.
 func requireSound(t *testing.T, text string) (accepted bool) {
+	if live, err := ParseAs(text, SkipDead); err == nil {
+		mustParse(t, Print(live))
+	}
 	m, err := Parse(text)
 	if err != nil {
 		if !hasLine.MatchString(err.Error()) {

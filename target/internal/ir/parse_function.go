@@ -9,13 +9,21 @@ func (p *parser) function() {
 	if !defined {
 		f.Meta = p.functionAttachments()
 	}
-	p.locals = scope{dense: p.locals.dense[:0], pending: p.locals.pending[:0]}
+	p.locals = scope{dense: p.locals.dense[:0], pending: p.locals.pending}
 	p.header(f)
 	p.m.Functions = append(p.m.Functions, f)
 	if !defined {
 		return
 	}
 	f.Meta = p.functionAttachments()
+	if p.mode&SkipDead != 0 {
+		p.skipBody(f)
+	} else {
+		p.body(f)
+	}
+}
+
+func (p *parser) body(f *Function) {
 	p.expect('{')
 	p.inFunction = true
 	for more := true; more; more = !p.eat('}') {

@@ -41,7 +41,7 @@ func (p *parser) instruction() *Inst {
 // finish gives an instruction its operands from the stack, and its type.
 func (p *parser) finish(in *Inst, mark int) {
 	in.Operands = p.keepValues(mark)
-	if p.lax && in.Op == OpBitCast && castFits(OpAddrSpaceCast, in.Operands[0].Type(), in.Typ) {
+	if p.mode&LaxCasts != 0 && in.Op == OpBitCast && castFits(OpAddrSpaceCast, in.Operands[0].Type(), in.Typ) {
 		in.Op = OpAddrSpaceCast
 	}
 	t, err := p.types.ResultType(in)

@@ -6,6 +6,9 @@ func (p *parser) module() {
 	for p.next(); p.tok.Kind != lex.EOF; {
 		p.entity()
 	}
+	if p.skipped != nil {
+		p.liveBodies()
+	}
 	p.structs.requireAll(p)
 	p.comdats.requireAll(p)
 	p.nodes.requireAll(p)

@@ -84,7 +84,11 @@ func (f *forward) Type() *Type { return f.typ }
 
 // reference reads the name of a value, which the text says to have that type.
 func (p *parser) reference(s *scope, t *Type) Value {
-	v := s.lookup(p.name(p.tok))
+	n := p.name(p.tok)
+	if s == &p.globals && p.mode&SkipDead != 0 {
+		p.wanted = append(p.wanted, n)
+	}
+	v := s.lookup(n)
 	if v == nil {
 		f := p.forwards.new()
 		f.typ, f.token = t, p.tok
@@ -140,6 +144,7 @@ func (p *parser) resolve(s *scope) {
 		}
 		*slot = v
 	}
+	s.pending = s.pending[:0]
 }
 
 // definitions holds things that can be made at their first mention and filled in later.

@@ -11,17 +11,45 @@ import (
 
 // Parse reads and verifies a module; see [Verify]. An error is a [LimitError], or begins with the line at fault.
 // The module's names are slices of the text, which therefore stays in memory.
-func Parse(text string) (*Module, error) { return parse(text, false) }
+func Parse(text string) (*Module, error) { return ParseAs(text, 0) }
 
-// ParseLax is [Parse], but takes a bitcast between address spaces, which is not valid, for an addrspacecast.
-func ParseLax(text string) (*Module, error) { return parse(text, true) }
+// A Mode is a set of departures from [Parse].
+type Mode uint8
+
+const (
+	// LaxCasts takes a bitcast between address spaces, which is not valid, for an addrspacecast.
+	LaxCasts Mode = 1 << iota
+	// SkipDead leaves out, unread, the functions that neither a kernel, nor a variable, nor metadata leads
+	// to. A module that exports no kernel is read whole.
+	SkipDead
+)
+
+// ParseAs is [Parse] in a mode.
+func ParseAs(text string, mode Mode) (*Module, error) {
+	if len(text) > MaxText {
+		return nil, tooLong()
+	}
+	p := newParser(text, startsTyped(text), mode)
+	f := catch(p.module)
+	if p.mixed {
+		p = newParser(text, false, mode)
+		f = catch(p.module)
+	}
+	if f == nil {
+		f = catch(func() { verify(p.m, true) })
+	}
+	if f != nil {
+		return nil, f.in(text)
+	}
+	return p.m, nil
+}
 
 // ParseTriple returns a module's triple, or "". It reads no further, and LLVM prints that near the top.
 func ParseTriple(text string) (string, error) {
 	if len(text) > MaxText {
 		return "", tooLong()
 	}
-	p := newParser(text, false, false)
+	p := newParser(text, false, 0)
 	f := catch(func() {
 		for p.next(); p.tok.Kind != lex.EOF && p.m.Triple == ""; {
 			p.entity()
@@ -42,25 +70,6 @@ func Is(text string) bool {
 
 func tooLong() error {
 	return LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", MaxText))
-}
-
-func parse(text string, lax bool) (*Module, error) {
-	if len(text) > MaxText {
-		return nil, tooLong()
-	}
-	p := newParser(text, startsTyped(text), lax)
-	f := catch(p.module)
-	if p.mixed {
-		p = newParser(text, false, lax)
-		f = catch(p.module)
-	}
-	if f == nil {
-		f = catch(func() { verify(p.m, true) })
-	}
-	if f != nil {
-		return nil, f.in(text)
-	}
-	return p.m, nil
 }
 
 // in returns the error of a failure in a text, or nil if there is none.
@@ -102,7 +111,11 @@ type parser struct {
 	comma bool
 	// mixed says that ptr came after typed pointers. LLVM 17 and later read all as opaque.
 	mixed bool
-	lax   bool // see [ParseLax]
+
+	mode Mode
+	// For SkipDead, these are the bodies that are still unread, and the symbols that have been named.
+	skipped map[*Function]*skippedBody
+	wanted  []name
 
 	opcodes         map[string]Op
 	globals, locals scope
@@ -132,11 +145,11 @@ type parser struct {
 	newNodes slab[Node]
 }
 
-func newParser(text string, typed, lax bool) *parser {
+func newParser(text string, typed bool, mode Mode) *parser {
 	m := NewModule()
 	m.Types.Typed = typed
 	p := &parser{
-		m: m, types: m.Types, text: text, lax: lax, cursor: cursor{lexer: lex.NewLexer(text)},
+		m: m, types: m.Types, text: text, mode: mode, cursor: cursor{lexer: lex.NewLexer(text)},
 		opcodes: make(map[string]Op, len(ops)), named: map[string]int{}, groups: map[int]Attrs{},
 	}
 	for op := OpRet; int(op) < len(ops); op++ {

@@ -12,7 +12,7 @@ import (
 )
 
 // clang compiles OpenCL C with the release whose back end is described here.
-func clang(t *testing.T, source string, args ...string) string {
+func clang(t testing.TB, source string, args ...string) string {
 	t.Helper()
 	if _, err := exec.LookPath("clang-22"); err != nil {
 		t.Skip("missing tool: clang-22")

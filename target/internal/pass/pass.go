@@ -103,7 +103,7 @@ type Result struct {
 
 // Run parses a module, and runs the passes of a phase on it.
 func Run(text string, phase Phase, o Options) (Result, error) {
-	parsed, err := parse(text, phase)
+	parsed, err := parse(text, phase, &o)
 	if err != nil {
 		return Result{}, err
 	}
@@ -131,14 +131,19 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 	return Result{parsed, m.needs}, nil
 }
 
-func parse(text string, phase Phase) (*ir.Module, error) {
-	parsed, err := ir.Parse(text)
+func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
+	var mode ir.Mode
+	// A constant that is set may be one of dead code.
+	if o.Whole && len(o.SpecConstants) == 0 && len(o.RequiredSpecConstants) == 0 {
+		mode = ir.SkipDead
+	}
+	parsed, err := ir.ParseAs(text, mode)
 	if err == nil || errors.As(err, new(ir.LimitError)) {
 		return parsed, err
 	}
 	if phase == NormalizeC {
 		// For SPIR-V, clang passes a pointer to a kernel with a cast that is not valid.
-		if lax, laxErr := ir.ParseLax(text); laxErr == nil {
+		if lax, laxErr := ir.ParseAs(text, ir.LaxCasts); laxErr == nil {
 			if err := (module{Module: lax}).checkKernelCalls(); err != nil {
 				return nil, err
 			}

@@ -227,3 +227,26 @@ func (l *Lexer) Scan(t *Token) {
 	t.Kind, t.Text, t.Start, t.End = kind, text[from:to], start, end
 	l.at = end
 }
+
+// braceBytes are the braces, and what begins text in which they mean nothing.
+var braceBytes = [256]bool{'{': true, '}': true, '"': true, ';': true, '/': true}
+
+// SkipBraces moves past the brace that closes the one just read, and reports whether there is one.
+func (l *Lexer) SkipBraces() bool {
+	for depth := 1; depth > 0; {
+		text, at := l.text, l.at
+		for at < len(text) && !braceBytes[text[at]] {
+			at++
+		}
+		l.at = at
+		switch t := l.Next(); {
+		case t.Kind == EOF:
+			return false
+		case t.Is("{"):
+			depth++
+		case t.Is("}"):
+			depth--
+		}
+	}
+	return true
+}
