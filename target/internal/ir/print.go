@@ -11,7 +11,7 @@ import (
 // only where the module has something that needs it, such as a flag, an attribute or a debug record.
 // Values and blocks whose names clash within a function get a suffix.
 func Print(m *Module) string {
-	p := printer{Module: m, groupNumbers: map[string]int{}}
+	p := printer{Module: m, out: make([]byte, 0, likelySize(m)), groupNumbers: map[string]int{}}
 	p.preamble()
 	p.newParagraph()
 	for _, g := range m.Globals {
@@ -28,6 +28,17 @@ func Print(m *Module) string {
 	p.newParagraph()
 	p.metadata()
 	return unsafe.String(unsafe.SliceData(p.out), len(p.out)) // a table may be most of the memory
+}
+
+// likelySize spares the text most of its growth, which would leave four times its size as garbage.
+func likelySize(m *Module) (bytes int) {
+	const line = 64
+	for _, f := range m.Functions {
+		for _, b := range f.Blocks {
+			bytes += line * (1 + len(b.Insts))
+		}
+	}
+	return bytes
 }
 
 type printer struct {
