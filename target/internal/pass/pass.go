@@ -1,8 +1,7 @@
 // Package pass readies LLVM IR for a target's code generator. It drops what no kernel reaches, legalises
 // what clang leaves unfit for a GPU, works around errata, and refuses what would come out wrong.
 //
-// Each pass is a row of the table in table.go. [Run] parses a module,
-// and runs the rows of one [Phase] in order.
+// Each pass is a row of the table in table.go. [Run] parses a module, and runs the rows of one [Phase].
 package pass
 
 import (
@@ -133,7 +132,7 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 
 func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
 	var mode ir.Mode
-	// A constant that is set may be one of dead code.
+	// A specialisation constant that is set must be found, even if only dead code declares it.
 	if o.Whole && len(o.SpecConstants) == 0 && len(o.RequiredSpecConstants) == 0 {
 		mode = ir.SkipDead
 	}
