@@ -16,12 +16,12 @@ type CacheStats = cache.Stats
 type CacheMiss = cache.Explanation
 
 // CacheStats lists the cache folder.
-func (d *Driver) CacheStats() CacheStats { return d.runner.cache.Stats() }
+func (d *Driver) CacheStats() CacheStats { return d.executors.cache.Stats() }
 
 // CheckRemoteCache tries all that builds would ask of the shared cache, even if they have lately left it
 // alone for failing. Advice tells of what works, but could be better.
 func (d *Driver) CheckRemoteCache(ctx context.Context) (advice []string, err error) {
-	c := d.runner.cache
+	c := d.executors.cache
 	advice, err = c.CheckRemote(ctx)
 	if err == nil && (c.Off || !c.Store.Writable()) {
 		err = errors.New("builds do not use it while the local cache is off, or has no folder that can be written; see `tricc config`")
@@ -40,7 +40,7 @@ func TempFolder(parent string) (path string, remove func(), err error) {
 }
 
 // ClearCache removes all that tricc keeps in the cache folder. Builds may be running meanwhile.
-func (d *Driver) ClearCache() error { return d.runner.Store.Clear() }
+func (d *Driver) ClearCache() error { return d.executors.Store.Clear() }
 
 // LastCacheMiss tells of the last build of an output that was not a hit, or with "" of any output.
 func (d *Driver) LastCacheMiss(output string) (miss CacheMiss, known bool) {
@@ -53,5 +53,5 @@ func (d *Driver) LastCacheMiss(output string) (miss CacheMiss, known bool) {
 			return miss, false
 		}
 	}
-	return cache.Explain(d.runner.Store, output)
+	return cache.Explain(d.executors.Store, output)
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/buildfiles"
 	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/runner"
@@ -30,21 +31,9 @@ var ErrDiagnosed = runner.ErrDiagnosed
 
 // A Driver plans and runs builds. It is safe for concurrent use if its streams are.
 type Driver struct {
-	options Options
-	catalog *toolchains.Catalog
-	runner  executors
-}
-
-// A Request asks for one build.
-type Request struct {
-	// Args is a command line, without the program's name.
-	Args []string
-}
-
-// A Result tells what a build did.
-type Result struct {
-	// Outputs are the files that were written, as the request named them.
-	Outputs []string
+	options   Options
+	catalog   *toolchains.Catalog
+	executors executors
 }
 
 // New returns a driver. It fails if the user's profiles are at fault.
@@ -79,7 +68,7 @@ func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog }
 func (d *Driver) Execute(ctx context.Context, r Request) error {
 	// The run follows at once, and so need not look again at the tools that planning has.
 	own := *d
-	d, own.runner.cache.ToolMemo = &own, new(cache.ToolMemo)
+	d, own.executors.cache.ToolMemo = &own, new(cache.ToolMemo)
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err
@@ -102,13 +91,12 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 }
 
 func (d *Driver) carryOut(ctx context.Context, p *plan.Plan, dryRun bool) error {
+	d.announce(p)
 	if dryRun {
-		d.announce(p)
 		_, err := fmt.Fprint(d.options.Stderr, p)
 		return err
 	}
-	_, err := d.Run(ctx, p)
-	return err
+	return d.executors.run(ctx, p)
 }
 
 // Plan chooses a toolchain and returns the jobs for a request. It reads the inputs, and may ask
@@ -121,25 +109,47 @@ func (d *Driver) Plan(ctx context.Context, r Request) (*plan.Plan, error) {
 	return d.plan(ctx, builds)
 }
 
+// PlanPacking is [Driver.Plan] for a container or an embedding of artifacts that other plans make, one for
+// each of the request's targets. The plan writes it to path, though it is named as the request's output.
+func (d *Driver) PlanPacking(ctx context.Context, r Request, artifacts []string, path string) (*plan.Plan, error) {
+	builds, err := d.interpretAll(r)
+	if err != nil {
+		return nil, err
+	}
+	if len(builds) != len(artifacts) || !builds[0].Offload.Packs() {
+		return nil, fmt.Errorf("%s is no container or embedding for %d different targets", builds[0].Output, len(artifacts))
+	}
+	for i, b := range builds {
+		b.artifact, b.Dependencies, b.Database, b.SaveTemps, b.TimeTrace = artifacts[i], command.Dependencies{}, "", "", false
+	}
+	p, err := d.plan(ctx, builds)
+	if err != nil {
+		return nil, err
+	}
+	// The other plans give the warnings.
+	p.Outputs[0].To, p.Outputs[0].MakeFolder, p.Warnings, p.Notes = path, true, nil, nil
+	return p, nil
+}
+
 // Run carries out a plan. If it fails, or ctx ends, every output is left as it was. It fails
 // rather than replace a file that the build reads.
 func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
-	d.announce(p)
-	var result Result
-	if err := d.runner.run(ctx, p); err != nil {
-		return result, err
-	}
+	var messages strings.Builder
+	err := d.withStreams(d.options.Stdout, io.MultiWriter(&messages, d.options.Stderr)).carryOut(ctx, p, false)
+	result := Result{Messages: messages.String(), Diagnostics: append(parseDiagnostics(messages.String()), Diagnose(err)...)}
 	for _, output := range p.Outputs {
-		result.Outputs = append(result.Outputs, output.To)
+		if err == nil {
+			result.Outputs = append(result.Outputs, output.To)
+		}
 	}
-	return result, nil
+	return result, err
 }
 
 // write publishes a file that no job makes, as any output is.
 func (d *Driver) write(ctx context.Context, data []byte, output plan.Output, reads []string) error {
 	output.From = plan.Scratch + "output"
 	p := &plan.Plan{Dir: d.options.Dir, Files: []plan.File{{Path: output.From, Data: data}}, Reads: reads, Outputs: []plan.Output{output}}
-	return d.runner.Run(ctx, p, runner.Local{})
+	return d.executors.Run(ctx, p, runner.Local{})
 }
 
 func (d *Driver) announce(p *plan.Plan) {
@@ -184,9 +194,12 @@ func (d *Driver) plan(ctx context.Context, builds []*build) (*plan.Plan, error) 
 
 // planTarget takes the first toolchain that can serve all of a build.
 func (d *Driver) planTarget(ctx context.Context, builder *planner.Builder, b *build, files []planner.Input) error {
+	if d.options.Color {
+		b.UseColor()
+	}
 	request := planner.Request{
 		Command: b.Command, Files: files, Dir: d.options.Dir, SettingsFiles: d.options.Files,
-		Label: b.label(), Format: b.format, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
+		Label: b.label(), Format: b.format, Artifact: b.artifact, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
 		HeaderCopies: func() (string, error) { return buildfiles.Headers(d.options.CacheDir) },
 	}
 	request.AdoptOptions(b.target)

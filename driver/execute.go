@@ -44,8 +44,3 @@ func (e executors) run(ctx context.Context, p *plan.Plan) error {
 func (e executors) remote() remoteexec.Client {
 	return remoteexec.Client{Workers: e.workers, Cache: e.cache, Pool: e.pool}
 }
-
-// Asker returns a function for one search of a machine, which runs programs that describe themselves.
-func (e executors) Asker() func(ctx context.Context, program string, args ...string) (string, error) {
-	return e.cache.Digester().Ask
-}

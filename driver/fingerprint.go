@@ -9,9 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
@@ -63,10 +65,11 @@ func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 	for _, b := range builds {
 		profile, _ := json.Marshal(b.profile) // it is plain data
 		h.Strings(b.target.Triple.String(), b.target.TargetID(), b.Toolchain.Clang, string(profile))
-		h.Strings(b.Words...)
+		h.Strings(b.Options.Words().Strings()...)
 		standIns = append(standIns, b.standIn())
 	}
 	planning := *d
+	planning.options.Color = false                               // which depends on who asks
 	planning.options.Stdin = strings.NewReader("#version 450\n") // GLSL's one must
 	files := []string{d.options.Program}
 	p, err := planning.plan(ctx, standIns)
@@ -96,12 +99,8 @@ func (b *build) standIn() *build {
 	other, c := *b, *b.Command
 	other.Command = &c
 	languages := c.Languages
-	switch {
-	case languages != nil:
-	case b.target.Family == target.Vulkan:
-		languages = []target.Format{target.GLSL}
-	default:
-		languages = []target.Format{target.OpenCLC}
+	if languages == nil {
+		languages = []target.Format{language.Producing(backend.Of(b.target.Family).Accepts[0]).Format}
 	}
 	c.Inputs, c.Dependencies, c.Database, c.SaveTemps, c.TimeTrace = nil, command.Dependencies{}, "", "", false
 	for _, language := range languages {
@@ -111,8 +110,5 @@ func (b *build) standIn() *build {
 		other.format = target.Cubin
 	}
 	c.Output = plan.Stdout
-	// Whether messages have colours depends on who asks.
-	isColour := func(flag string) bool { return flag == "-fcolor-diagnostics" }
-	c.FrontEnd, c.BackEnd = slices.DeleteFunc(slices.Clone(c.FrontEnd), isColour), slices.DeleteFunc(slices.Clone(c.BackEnd), isColour)
 	return &other
 }

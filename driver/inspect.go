@@ -50,11 +50,11 @@ func (d *Driver) disassemble(ctx context.Context, name string, data []byte) ([]b
 	link, input := b.LLVMLink(target.IR), b.Constant("input", target.Bitcode.Extension(), data)
 	link.Stage, link.Failure = "read bitcode", "it is not valid; compile it again"
 	// From a plain input, llvm-link would drop the static and inline functions that nothing calls.
-	link.Trailing, link.Inputs = []string{"--override=" + input}, []string{input}
+	link.Trailing, link.Inputs = plan.Words{{Prefix: "--override=", Value: input, Role: plan.InputFile}}, []string{input}
 	written := b.Run(link, name, b.Constant("empty", target.IR.Extension(), nil))
 	b.Plan.Outputs = []plan.Output{{From: written, To: plan.Stdout}}
 	var text bytes.Buffer
-	err = d.speakingTo(&text, d.options.Stderr).runner.run(ctx, &b.Plan)
+	err = d.withStreams(&text, d.options.Stderr).executors.run(ctx, &b.Plan)
 	return text.Bytes(), err
 }
 

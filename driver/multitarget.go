@@ -12,19 +12,13 @@ import (
 	"github.com/tricc/tricc/triples"
 )
 
-// An arch is one entry of --offload-arch=. It has a triple or a processor, or as the zero value neither.
-type arch struct {
-	triple, processor string
-	format            target.Format
-}
-
 // interpretAll returns a build for each target of a request, and so at least one.
 func (d *Driver) interpretAll(r Request) ([]*build, error) {
 	configured, err := command.Read(d.options.Flags, d.options.Dir)
 	if err != nil {
 		return nil, fmt.Errorf("the configured flags: %w", err)
 	}
-	typed, err := command.Read(r.Args, d.options.Dir)
+	typed, err := command.Read(r.words(), d.options.Dir)
 	if err != nil {
 		return nil, err
 	}
@@ -33,23 +27,29 @@ func (d *Driver) interpretAll(r Request) ([]*build, error) {
 		return nil, err
 	}
 	for _, name := range c.Offload.Xarchs {
-		if _, err := d.parseArch(name); err != nil && name != "device" && name != "host" {
+		if _, err := d.parseTarget(name); err != nil && name != "device" && name != "host" {
 			return nil, fmt.Errorf("-Xarch_%s: %w", name, err)
 		}
 	}
 	if len(c.Offload.Archs) == 0 {
-		b, err := d.resolve(c, arch{})
+		b, err := d.resolve(c, Target{})
 		return []*build{b}, err
 	}
-	var builds []*build
-	for _, name := range c.Offload.Archs {
-		a, err := d.parseArch(name)
-		var b *build
-		if err == nil {
-			b, err = d.resolve(c, a)
+	targets := r.Targets
+	if targets == nil {
+		for _, name := range c.Offload.Archs {
+			t, err := d.parseTarget(name)
+			if err != nil {
+				return nil, &targetError{name, err}
+			}
+			targets = append(targets, t)
 		}
+	}
+	var builds []*build
+	for _, t := range targets {
+		b, err := d.resolve(c, t)
 		if err != nil {
-			return nil, fmt.Errorf("--offload-arch=%s: %w", name, err)
+			return nil, &targetError{t.String(), err}
 		}
 		if !slices.ContainsFunc(builds, func(other *build) bool { return other.target == b.target && other.format == b.format }) {
 			builds = append(builds, b)
@@ -70,36 +70,16 @@ func (d *Driver) interpret(r Request) (*build, error) {
 	return builds[0], nil
 }
 
-func (d *Driver) parseArch(typed string) (arch, error) {
-	name, isCubin := strings.CutSuffix(typed, target.Cubin.Extension())
-	implied, unknownProcessor := target.TripleFor(name)
-	if family, _ := target.FamilyOf(implied); isCubin && family != target.NVPTX {
-		return arch{}, cmp.Or(unknownProcessor, errors.New("only an NVIDIA processor has a cubin"))
+// apply puts a target in the place of --target= and -mcpu=. A processor keeps a triple of its own family.
+func (d *Driver) apply(t Target, c *command.Command) {
+	if t.Triple != "" {
+		c.Triple, c.Processor = t.Triple, ""
 	}
-	switch _, unknownTriple := d.catalog.Resolve(name); {
-	case isCubin:
-		return arch{processor: name, format: target.Cubin}, nil
-	case unknownProcessor == nil:
-		return arch{processor: name}, nil
-	case unknownTriple == nil:
-		return arch{triple: name}, nil
-	case name == "native" || strings.HasPrefix(name, "gf") || strings.HasPrefix(name, "sm") || strings.HasPrefix(name, "compute"):
-		return arch{}, unknownProcessor
-	default:
-		return arch{}, unknownTriple
-	}
-}
-
-// apply puts an arch in the place of --target= and -mcpu=. A processor keeps a triple of its own family.
-func (d *Driver) apply(a arch, c *command.Command) {
-	if a.triple != "" {
-		c.Triple, c.Processor = a.triple, ""
-	}
-	if a.processor == "" {
+	if t.Processor == "" {
 		return
 	}
-	c.Processor = a.processor
-	implied, _ := target.TripleFor(a.processor)
+	c.Processor = t.Processor
+	implied, _ := target.TripleFor(t.Processor)
 	if typed, err := d.catalog.Resolve(c.Triple); err == nil && !sameFamily(typed.Triple, implied) {
 		c.Triple = ""
 	}
@@ -107,17 +87,17 @@ func (d *Driver) apply(a arch, c *command.Command) {
 
 // isNamed reports whether the name after -Xarch_ stands for the build's target.
 func (d *Driver) isNamed(b *build, name string) bool {
-	a, err := d.parseArch(name)
+	t, err := d.parseTarget(name)
 	if err != nil {
 		return name == "device"
 	}
-	if a.triple != "" {
-		resolution, _ := d.catalog.Resolve(a.triple)
+	if t.Triple != "" {
+		resolution, _ := d.catalog.Resolve(t.Triple)
 		return resolution.Triple == b.target.Triple || name == string(b.target.Triple.Arch)
 	}
-	named, err := target.Resolve(target.Query{Triple: b.target.Triple, Processor: a.processor})
+	named, err := target.Resolve(target.Query{Triple: b.target.Triple, Processor: t.Processor})
 	anyFeatures := !strings.Contains(name, ":") && named.Processor == b.target.Processor
-	return err == nil && (named == b.target || anyFeatures) && (a.format == "" || a.format == b.format)
+	return err == nil && (named == b.target || anyFeatures) && (t.Format == "" || t.Format == b.format)
 }
 
 // label tells a target's files and messages from those of the others. It has no colon, which make would misread.

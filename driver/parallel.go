@@ -16,13 +16,13 @@ import (
 // limit jobs run here at once: with 0, one for each core, and never more than make allows. Those
 // that are with a worker do not count.
 //
-// As each plan ends, done gets its index, all that it would have written to the driver's streams,
-// and its error. The calls come from the caller's goroutine. RunAll itself fails only if ctx ends,
+// As each plan ends, done gets its index, its result and its error. Nothing is written to the
+// driver's streams: the result's messages have it all. The calls come from the caller's goroutine. RunAll itself fails only if ctx ends,
 // or if a worker is misspelt.
-func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done func(index int, messages string, err error)) error {
+func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done func(index int, result Result, err error)) error {
 	limit = cmp.Or(max(limit, 0), runtime.GOMAXPROCS(0))
 	makeflags := environ.Get(d.options.Env, "MAKEFLAGS")
-	pool, err := d.runner.remote().NewPool(limit)
+	pool, err := d.executors.remote().NewPool(limit)
 	if err != nil {
 		return err
 	}
@@ -35,12 +35,13 @@ func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done
 		p := *plans[index]
 		p.Parallel = max(1, limit/len(plans))
 		var messages bytes.Buffer
-		own := d.speakingTo(&messages, &messages)
-		own.runner.pool = pool
-		_, err := own.Run(ctx, &p)
+		own := d.withStreams(&messages, &messages)
+		own.executors.pool = pool
+		result, err := own.Run(ctx, &p)
+		result.Messages = messages.String()
 		return func() {
 			if ctx.Err() == nil {
-				done(index, messages.String(), err)
+				done(index, result, err)
 			}
 		}
 	}
@@ -50,10 +51,10 @@ func (d *Driver) RunAll(ctx context.Context, plans []*plan.Plan, limit int, done
 	return context.Cause(ctx)
 }
 
-// speakingTo returns the driver with other streams.
-func (d *Driver) speakingTo(stdout, stderr io.Writer) *Driver {
+// withStreams returns the driver with other streams.
+func (d *Driver) withStreams(stdout, stderr io.Writer) *Driver {
 	other := *d
 	other.options.Stdout, other.options.Stderr = stdout, stderr
-	other.runner.Stdout, other.runner.Stderr = stdout, stderr
+	other.executors.Stdout, other.executors.Stderr = stdout, stderr
 	return &other
 }

@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/plan"
@@ -156,7 +155,7 @@ func checkPlainData(t *testing.T, p *plan.Plan) {
 	must(t, err)
 	var copied plan.Plan
 	must(t, json.Unmarshal(text, &copied))
-	if diff := cmp.Diff(p, &copied, cmpopts.IgnoreFields(plan.Hint{}, "Symptoms")); diff != "" {
+	if diff := cmp.Diff(p, &copied); diff != "" {
 		t.Errorf("the plan does not survive JSON (-before +after):\n%s", diff)
 	}
 }

@@ -37,7 +37,7 @@ func (d *Driver) reproduce(ctx context.Context, builds []*build) error {
 
 	var messages bytes.Buffer
 	if failure == nil {
-		failure = d.speakingTo(d.options.Stdout, io.MultiWriter(&messages, d.options.Stderr)).carryOut(ctx, p, builds[0].DryRun)
+		failure = d.withStreams(d.options.Stdout, io.MultiWriter(&messages, d.options.Stderr)).carryOut(ctx, p, builds[0].DryRun)
 	}
 	if failure != nil {
 		fmt.Fprintln(&messages, "tricc: error:", failure)

@@ -24,7 +24,9 @@ type build struct {
 	profile toolchains.Profile
 	// format is the artifact that --offload-arch= asks for, if it does.
 	format target.Format
-	notes  []string
+	// artifact is where another plan puts that, if this one only packs it.
+	artifact string
+	notes    []string
 	// typed is the command line before the target added to it.
 	typed command.Options
 	// Planning leaves the inputs that it read, and the toolchain that it took.
@@ -33,10 +35,10 @@ type build struct {
 }
 
 // resolve settles the target of a command, and folds in the options that come with the target.
-func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
+func (d *Driver) resolve(c *command.Command, t Target) (*build, error) {
 	settings, own := d.options.Settings, *c
-	b := &build{Command: &own, format: a.format, typed: c.Options}
-	d.apply(a, b.Command)
+	b := &build{Command: &own, format: t.Format, typed: c.Options}
+	d.apply(t, b.Command)
 	resolution, err := d.chooseProfile(b)
 	if err != nil {
 		return nil, err
@@ -45,7 +47,7 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 	if len(b.profile.Flags) > 0 {
 		flags, err := command.Read(b.profile.Flags, d.options.Dir)
 		if err == nil {
-			err = d.reinterpret(b, c.Over(flags), a)
+			err = d.reinterpret(b, c.Over(flags), t)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the flags of profile %s: %w", b.profile.Name, err)
@@ -57,7 +59,7 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 	if b.Offload.Xarchs != nil {
 		line, err := b.ForArch(func(name string) bool { return d.isNamed(b, name) })
 		if err == nil {
-			err = d.reinterpret(b, line, a)
+			err = d.reinterpret(b, line, t)
 		}
 		if err != nil {
 			return nil, err
@@ -74,16 +76,13 @@ func (d *Driver) resolve(c *command.Command, a arch) (*build, error) {
 			}
 		}
 	}
-	if d.options.Color {
-		b.UseColor()
-	}
 	return b, nil
 }
 
-func (d *Driver) reinterpret(b *build, line command.Line, a arch) error {
+func (d *Driver) reinterpret(b *build, line command.Line, t Target) error {
 	c, err := line.Interpret()
 	if err == nil {
-		d.apply(a, c)
+		d.apply(t, c)
 		b.Command = c
 	}
 	return err
@@ -183,7 +182,7 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 
 func (d *Driver) machine(b *build) toolchains.Machine {
 	getenv := func(name string) string { return environ.Get(d.options.Env, name) }
-	return toolchains.Machine{Roots: d.options.Roots, Sysroot: b.Sysroot, Getenv: getenv, Ask: d.runner.Asker()}
+	return toolchains.Machine{Roots: d.options.Roots, Sysroot: b.Sysroot, Getenv: getenv, Ask: d.executors.cache.Digester().Ask}
 }
 
 func (d *Driver) toolchains(ctx context.Context, b *build) iter.Seq2[*toolchains.Toolchain, error] {

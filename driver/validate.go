@@ -28,7 +28,7 @@ func (d *Driver) ValidateSPIRV(ctx context.Context, name string, module []byte) 
 			tc.Target.Family = target.SPIRV // whose errata apply
 		}
 		backend.Validate(b, name, b.Constant("module", target.SPIRVFile.Extension(), module), rules)
-		return d.runner.run(ctx, &b.Plan)
+		return d.executors.run(ctx, &b.Plan)
 	}
 	return nil
 }

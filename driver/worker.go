@@ -4,8 +4,6 @@ import (
 	"context"
 	"iter"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/driver/internal/remoteexec"
 	"github.com/tricc/tricc/driver/internal/remoteexec/distcc"
@@ -16,7 +14,7 @@ import (
 // Serve does a worker's part. It takes what a driver with [Settings.Workers] has sent through distcc,
 // and returns the answer. The form of both is private to one build of tricc.
 func (d *Driver) Serve(ctx context.Context, request []byte) ([]byte, error) {
-	return remoteexec.Worker{Cache: d.runner.cache, Candidates: d.candidates, Unconfined: d.options.ServeUnconfined}.Serve(ctx, request)
+	return remoteexec.Worker{Cache: d.executors.cache, Candidates: d.candidates, Unconfined: d.options.ServeUnconfined}.Serve(ctx, request)
 }
 
 // SplitWorkers parts a list, such as distcc's own, into entries for [Settings.Workers].
@@ -25,14 +23,14 @@ func SplitWorkers(list string) []string { return distcc.SplitHosts(list) }
 // TryWorker runs a plan's jobs with one of [Settings.Workers], and says why that could not do its part.
 // It publishes nothing. The advice tells of gaps in the worker's defences.
 func (d *Driver) TryWorker(ctx context.Context, entry string, p *plan.Plan) (advice []string, err error) {
-	return d.runner.remote().Try(ctx, entry, *p)
+	return d.executors.remote().Try(ctx, entry, *p)
 }
 
 // candidates yields what a build of this machine's own could use in the place of a tool or a library.
 // Where the sender has it plays no part.
-func (d *Driver) candidates(ctx context.Context, need remoteexec.Need, jobs []plan.Job) iter.Seq[string] {
+func (d *Driver) candidates(ctx context.Context, need remoteexec.Need, job plan.Job) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for tc := range d.everyToolchain(ctx, jobs) {
+		for tc := range d.everyToolchain(ctx, job) {
 			if need.Tool.Name != "" {
 				if tool, err := tc.Tool(ctx, need.Tool.Name); err == nil && tool.Version == need.Tool.Version && !yield(tool.Path) {
 					return
@@ -49,19 +47,10 @@ func (d *Driver) candidates(ctx context.Context, need remoteexec.Need, jobs []pl
 	}
 }
 
-// everyToolchain yields each compiler with each set of libraries, for the target of some jobs.
-func (d *Driver) everyToolchain(ctx context.Context, jobs []plan.Job) iter.Seq[*toolchains.Toolchain] {
-	var words []string
-	for _, job := range jobs {
-		if job.Tool.Name == toolchains.Clang {
-			words = slices.DeleteFunc(slices.Clone(job.Args), func(word string) bool {
-				option, _, _ := strings.Cut(word, "=")
-				return option != "--target" && option != "-mcpu" && option != "-march"
-			})
-		}
-	}
+// everyToolchain yields each compiler with each set of libraries, for the target of a job.
+func (d *Driver) everyToolchain(ctx context.Context, job plan.Job) iter.Seq[*toolchains.Toolchain] {
 	return func(yield func(*toolchains.Toolchain) bool) {
-		b, err := d.interpret(Request{Args: words})
+		b, err := d.interpret(Request{Args: []string{"--target=" + job.Triple, "-mcpu=" + job.Processor}})
 		if err != nil {
 			return
 		}

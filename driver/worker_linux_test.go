@@ -48,7 +48,7 @@ func TestWorkersGuards(t *testing.T) {
 		return func(o *remoteexec.Request) { o.Files[0].Data = []byte(text + "\n" + kernel) }
 	}
 	options := func(words ...string) change {
-		return func(o *remoteexec.Request) { o.Jobs[0].Args = slices.Concat(words, o.Jobs[0].Args) }
+		return func(o *remoteexec.Request) { o.Jobs[0].Args = slices.Concat(plan.Literals(words...), o.Jobs[0].Args) }
 	}
 	assembly := func(text string) change { return source("kernel void k(void) { __asm volatile(" + text + "); }") }
 	const refused, served = "is refused", "served"
@@ -56,21 +56,25 @@ func TestWorkersGuards(t *testing.T) {
 		change
 		want string
 	}{
-		"unchanged":        {options(), served},
-		"plugin":           {options("-fplugin=" + private), refused},
-		"pass plugin":      {options("-fpass-plugin=" + private), refused},
-		"load":             {options("-Xclang", "-load", "-Xclang", private), refused},
-		"load in LLVM":     {options("-mllvm", "-load="+private), refused},
-		"other programs":   {options("-B" + dir), refused},
-		"configuration":    {options("--config=" + private), refused},
-		"response file":    {options("@" + private), refused},
-		"joined response":  {options("-I@" + private), refused},
-		"overlay":          {options("-ivfsoverlay", "k.cl"), refused},
-		"other bitcode":    {options("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private), refused},
-		"other depfile":    {options("-Xclang", "-dependency-file", "-Xclang", written), refused},
-		"other output":     {options("-o", written), refused},
-		"other input":      {options("-x", "cl", private), refused},
-		"probing the GPU":  {options("-mcpu=native"), refused},
+		"unchanged":       {options(), served},
+		"plugin":          {options("-fplugin=" + private), refused},
+		"pass plugin":     {options("-fpass-plugin=" + private), refused},
+		"load":            {options("-Xclang", "-load", "-Xclang", private), refused},
+		"load in LLVM":    {options("-mllvm", "-load="+private), refused},
+		"other programs":  {options("-B" + dir), refused},
+		"configuration":   {options("--config=" + private), refused},
+		"response file":   {options("@" + private), refused},
+		"joined response": {options("-I@" + private), refused},
+		"overlay":         {options("-ivfsoverlay", "k.cl"), refused},
+		"other bitcode":   {options("-Xclang", "-mlink-builtin-bitcode", "-Xclang", private), refused},
+		"other depfile":   {options("-Xclang", "-dependency-file", "-Xclang", written), refused},
+		"other output":    {options("-o", written), refused},
+		"other input":     {options("-x", "cl", private), refused},
+		"probing the GPU": {options("-mcpu=native"), refused},
+		"no job":          {func(o *remoteexec.Request) { o.Jobs = nil }, refused},
+		"split word": {func(o *remoteexec.Request) {
+			o.Jobs[0].Args = append(plan.Words{{Prefix: "-fplugin=", Value: private, Role: plan.SearchDir}}, o.Jobs[0].Args...)
+		}, refused},
 		"output elsewhere": {func(o *remoteexec.Request) { o.Jobs[1].Outputs = []string{written} }, refused},
 		"output above":     {func(o *remoteexec.Request) { o.Jobs[1].Outputs = []string{plan.Scratch + "../../written"} }, refused},
 		"input of a pass":  {func(o *remoteexec.Request) { o.Jobs[1].Inputs = []string{private} }, refused},

@@ -13,7 +13,8 @@ func ExamplePlan_String() {
 	p := &plan.Plan{
 		Jobs: []plan.Job{{
 			Stage: "assemble", Subject: "my k.ptx", Tool: toolchains.Tool{Path: "/usr/bin/ptxas"},
-			Args: []string{"my k.ptx", "-o", cubin}, Inputs: []string{"my k.ptx"}, Outputs: []string{cubin},
+			Args:   plan.Words{}.AddPath(plan.InputFile, "my k.ptx").AddPath(plan.OutputFile, "-o", cubin),
+			Inputs: []string{"my k.ptx"}, Outputs: []string{cubin},
 		}},
 		Outputs: []plan.Output{{From: cubin, To: "k.cubin"}},
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -62,9 +63,12 @@ type Job struct {
 	Subject string `json:"subject"`
 	// Target names the job's target, where a plan has several.
 	Target string `json:"target,omitempty"`
+	// Triple and Processor are those of the toolchain that the job belongs to.
+	Triple    string `json:"triple,omitempty"`
+	Processor string `json:"processor,omitempty"`
 
 	Tool toolchains.Tool `json:"tool,omitzero"`
-	Args []string        `json:"args,omitempty"`
+	Args Words           `json:"args,omitempty"`
 	// Stdin is one of Inputs, or "".
 	Stdin string `json:"stdin,omitempty"`
 	// Early marks a tool that opens no other input before it has read Stdin to its end, and so may
@@ -101,14 +105,15 @@ type Job struct {
 	Failure string `json:"failure,omitempty"`
 	// Excuses are what a checking tool says when it cannot judge the input. The check then passes.
 	Excuses []string `json:"excuses,omitempty"`
-	// Hint follows the messages of a tool that fails, if they have one of its symptoms.
-	Hint Hint `json:"hint,omitzero"`
+	// Hints follow the messages of a tool that fails, each if they have one of its symptoms.
+	Hints []Hint `json:"hints,omitempty"`
 	// Noise starts the lines of the tool's messages that are not shown.
 	Noise string `json:"noise,omitempty"`
 }
 
 // A Hint gives a likely cause of some errors, which the tool cannot know.
 type Hint struct {
+	// Symptoms have U+FFFD where a message is not UTF-8.
 	Symptoms []string `json:"symptoms"`
 	Text     string   `json:"text"`
 }
@@ -129,6 +134,9 @@ type Headers struct {
 type Output struct {
 	From string `json:"from"`
 	To   string `json:"to"`
+	// Artifact is the format of what a link for one target makes, and Target is then as in [Job].
+	Artifact target.Format `json:"artifact,omitempty"`
+	Target   string        `json:"target,omitempty"`
 	// MakeFolder creates the folder of To, if need be.
 	MakeFolder bool `json:"make_folder,omitempty"`
 	// Marks, if there are any, are the ways in which a file at To must start to be replaced.

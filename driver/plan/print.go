@@ -22,7 +22,7 @@ func (p *Plan) String() string {
 // String returns a tool's command line, or a comment that describes a pass.
 func (j Job) String() string {
 	if j.Pass == "" {
-		line := quote(j.Tool.Path) + " " + quote(j.Args...)
+		line := quote(j.Tool.Path) + " " + quote(j.Args.Strings()...)
 		if j.Stdin != "" {
 			line += " < " + quote(j.Stdin)
 		}

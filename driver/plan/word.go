@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Word is one argument of a command. It knows whether it holds a path, so that nothing has to search for one.
 type Word struct {
@@ -39,18 +42,42 @@ func (w Word) MapPath(change func(path string, role Role) string) Word {
 	return w
 }
 
+// Words are a command's arguments. Their methods return copies.
+type Words []Word
+
 // Literals returns words that hold no path.
-func Literals(values ...string) (words []Word) {
+func Literals(values ...string) Words { return Words(nil).Add(values...) }
+
+// Add appends words that hold no path.
+func (ws Words) Add(values ...string) Words {
+	ws = append(make(Words, 0, len(ws)+len(values)), ws...)
 	for _, value := range values {
-		words = append(words, Word{Value: value})
+		ws = append(ws, Word{Value: value})
 	}
-	return words
+	return ws
 }
 
-// Strings returns words as a process takes them.
-func Strings(words []Word) (argv []string) {
-	for _, word := range words {
-		argv = append(argv, word.String())
+// AddPath appends words of which the last is a path.
+func (ws Words) AddPath(role Role, values ...string) Words {
+	ws = ws.Add(values...)
+	ws[len(ws)-1].Role = role
+	return ws
+}
+
+// MapPaths is [Word.MapPath] for each.
+func (ws Words) MapPaths(change func(path string, role Role) string) Words {
+	ws = slices.Clone(ws)
+	for i, word := range ws {
+		ws[i] = word.MapPath(change)
+	}
+	return ws
+}
+
+// Strings returns the words as a process takes them.
+func (ws Words) Strings() []string {
+	argv := make([]string, len(ws))
+	for i, word := range ws {
+		argv[i] = word.String()
 	}
 	return argv
 }

@@ -2,9 +2,9 @@ package backend
 
 import (
 	"os"
-	"slices"
 	"strconv"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
@@ -27,9 +27,9 @@ var amdgpu = Family{
 func lowerAMDGPU(b *Backend, m Module) string {
 	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
 
-	flags := b.BackEnd
+	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.SpillInLoop) {
-		flags = slices.Concat(flags, []string{"-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0"})
+		flags = flags.Add("-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0")
 	}
 	// Mesa's loader is its own linker, and ld.lld does not know the relocations that it wants.
 	format := m.To
@@ -39,10 +39,10 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	// This pass is the last to optimise IR. The structurizer and instruction selection follow.
 	stop, fix, resume := b.splitCodegen(m, "amdgpu-unify-divergent-exit-nodes", flags, format)
 	// Only the code generator knows what a kernel reaches, and what it has moved to local memory itself.
-	resume.Hint = plan.Hint{
+	resume.Hints = []plan.Hint{{
 		Symptoms: []string{"local memory (", "local memory limit exceeded"},
 		Text:     "that limit is the processor's, for a whole work-group; make the local arrays smaller, or keep some in a buffer",
-	}
+	}}
 	code := b.runAll(m, stop, fix, resume)
 	// The linker would name an undefined symbol too, but not the kernel that needs it.
 	b.verify(m, code, format)
@@ -50,7 +50,8 @@ func lowerAMDGPU(b *Backend, m Module) string {
 		return code
 	}
 
-	link := b.Tool("link code object", toolchains.LLD, m.To, append([]string{"-shared"}, b.Linker...)...)
+	link := b.Tool("link code object", toolchains.LLD, m.To, "-shared")
+	link.Forward(b.Args(command.Linker))
 	// ld.lld has no name for its standard input, but Linux has one.
 	if _, err := os.Stat("/proc/self/fd"); err == nil {
 		link.Piped = "/proc/self/fd/0"

@@ -27,7 +27,7 @@ func Validate(b *pipeline.Builder, subject, module string, v Validation) {
 	step.Failure, step.Piped = v.Failure, "-"
 	if v.Vulkan != (triples.Version{}) {
 		// A source must ask for these layouts, and a device feature permits them.
-		step.Args = []string{"--target-env", toolchains.VulkanEnvironment(v.Vulkan), "--scalar-block-layout", "--workgroup-scalar-block-layout"}
+		step.Add("--target-env", toolchains.VulkanEnvironment(v.Vulkan), "--scalar-block-layout", "--workgroup-scalar-block-layout")
 		step.Piped = ""
 	}
 	faults := b.Tools.ErrataOf(map[errata.Tool]int{errata.SPIRVVal: step.Tool.Major()})

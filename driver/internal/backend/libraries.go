@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/libs/supplement"
@@ -46,12 +47,15 @@ func (b *Backend) withLibraries(m Module) Module {
 	}
 	m.libraries = b.libraries
 	// Bitcode that the user's own options link may need more.
-	if !slices.ContainsFunc(b.BackEnd, linksBitcode) {
+	linksBitcode := func(flag string) bool {
+		return strings.Contains(flag, "link-builtin-bitcode") || strings.Contains(flag, "link-bitcode")
+	}
+	if !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), linksBitcode) {
 		m.libraries = b.slice(m)
 	}
 	if b.Tools.Errata.Has(errata.LinksOnlySources) {
 		link := b.Tool("link libraries", toolchains.LLVMLink, target.Bitcode, "--only-needed", "--internalize", "--suppress-warnings")
-		link.Trailing, link.Inputs = m.libraries, m.libraries
+		link.Trailing, link.Inputs = pipeline.InputWords(m.libraries), m.libraries
 		m.Path, m.libraries = b.Run(link, m.Subject, m.Path), nil
 	}
 	return m

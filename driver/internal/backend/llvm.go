@@ -2,10 +2,11 @@ package backend
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -30,13 +31,14 @@ func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) 
 }
 
 // clang returns a step in which one process links a module's libraries, optimises and generates code.
-func (b *Backend) clang(stage string, m Module, flags []string, out target.Format, action ...string) pipeline.Step {
+func (b *Backend) clang(stage string, m Module, flags plan.Words, out target.Format, action ...string) pipeline.Step {
+	step := b.Tool(stage, toolchains.Clang, out, slices.Concat(b.TargetArgs(), b.Tools.Errata.BackEnd())...)
 	// The front end has already judged the options.
-	args := slices.Concat(b.TargetArgs(), b.Tools.Errata.BackEnd(), []string{"-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option"})
+	step.Add("-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option")
 	for _, library := range m.libraries {
-		args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
+		step.Args = step.Args.AddPath(plan.InputFile, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
 	}
-	step := b.Tool(stage, toolchains.Clang, out, slices.Concat(args, flags, action, []string{"-x", "ir"})...)
+	step.Forward(flags.Add(action...).Add("-x", "ir"))
 	// Libraries spell the triple in their own ways.
 	step.Inputs, step.Piped, step.Noise = m.libraries, "-", "warning: Linking two modules of different "
 	return step
@@ -44,7 +46,7 @@ func (b *Backend) clang(stage string, m Module, flags []string, out target.Forma
 
 // RunOptimiser plans the way to optimised IR or bitcode.
 func (b *Backend) RunOptimiser(m Module, to target.Format) string {
-	return b.Run(b.clang("optimise", m, b.BackEnd, to, stopAt(to), "-emit-llvm"), m.Subject, m.Path)
+	return b.Run(b.clang("optimise", m, b.Args(command.BackEnd), to, stopAt(to), "-emit-llvm"), m.Subject, m.Path)
 }
 
 // stopAt returns the option for text or for binary output.
@@ -57,7 +59,7 @@ func stopAt(format target.Format) string {
 
 // splitCodegen generates code in two runs of clang. The first stops after a pass of the code generator,
 // tricc works around the faults of those that follow, and the second goes on from there.
-func (b *Backend) splitCodegen(m Module, after string, flags []string, out target.Format) (stop, fix, resume pipeline.Step) {
+func (b *Backend) splitCodegen(m Module, after string, flags plan.Words, out target.Format) (stop, fix, resume pipeline.Step) {
 	// A library's function would otherwise be printed with two values of one name.
 	stop = b.clang("optimise", m, flags, target.MachineIR, "-fno-discard-value-names", "-mllvm", "-stop-after="+after, "-S")
 	fix = pipeline.Pass(&passes.Resume{Target: b.Tools.Target, Errata: b.Tools.Errata.Passes(), Optimised: b.Optimise}, target.IR)
@@ -73,13 +75,11 @@ func (b *Backend) runAll(m Module, steps ...pipeline.Step) string {
 	return m.Path
 }
 
-func linksBitcode(flag string) bool {
-	return strings.Contains(flag, "link-builtin-bitcode") || strings.Contains(flag, "link-bitcode")
-}
-
 // withoutLinking drops the user's options that link bitcode, each with its file.
-func withoutLinking(flags []string) []string {
-	links := func(flag string) bool { return flag == "-mlink-builtin-bitcode" || flag == "-mlink-bitcode-file" }
+func withoutLinking(flags plan.Words) plan.Words {
+	links := func(flag plan.Word) bool {
+		return flag.Value == "-mlink-builtin-bitcode" || flag.Value == "-mlink-bitcode-file"
+	}
 	flags = slices.Clone(flags)
 	for i := slices.IndexFunc(flags, links); i > 0; i = slices.IndexFunc(flags, links) {
 		flags = slices.Delete(flags, i-1, min(i+3, len(flags))) // an -Xclang stands before each of the two

@@ -5,9 +5,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/ptx"
@@ -28,9 +30,9 @@ func lowerNVPTX(b *Backend, m Module) string {
 	needs, features, pause := b.Temp(m.Subject, "needs", ".json"), b.Temp(m.Subject, "features", ".txt"), b.Temp(m.Subject, "pause", ".txt")
 	m = b.withLibraries(b.prepare(m, b.prepareOptions(m), needs, features, pause))
 
-	flags := b.BackEnd
+	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.UnoptimisedKernel) {
-		flags = slices.Concat(flags, []string{"-O1"})
+		flags = flags.Add("-O1")
 	}
 	// The plan has both ways to generate code, and few modules need the longer. Only the expansion
 	// of large copies comes between this pass and instruction selection.
@@ -58,10 +60,11 @@ func lowerNVPTX(b *Backend, m Module) string {
 
 	assemble := b.ptxas("assemble", target.Cubin)
 	if !b.Optimise {
-		assemble.Args = append(assemble.Args, "-O0")
+		assemble.Add("-O0")
 	}
+	assemble.Forward(b.Args(command.Ptxas))
 	// It says this of a variable that is declared before its definition, as one in a cycle must be.
-	assemble.Args, assemble.Noise = append(assemble.Args, b.Ptxas...), "ptxas warning : Unresolved extern variable"
+	assemble.Noise = "ptxas warning : Unresolved extern variable"
 	code = b.Run(assemble, m.Subject, b.RunPass(&passes.FixFileTimes{}, m.Subject, target.PTX, code))
 	b.verify(m, code, target.Cubin)
 	return code
@@ -81,11 +84,11 @@ func (b *Backend) canCheckInlineAssembly(m Module) bool {
 // check it has no output, and so stays here when the other jobs go to a worker without ptxas.
 func (b *Backend) checkInlineAssembly(m Module, path string) {
 	check := b.ptxas("check assembly", "")
-	check.Args = append(check.Args, "-O0", "--disable-warnings")
+	check.Add("-O0", "--disable-warnings")
 	if !m.Whole {
-		check.Args = append(check.Args, "--compile-only")
+		check.Add("--compile-only")
 	}
-	check.Trailing, check.If = []string{"-o", b.Scratch("judged", target.Cubin.Extension())}, path
+	check.Trailing, check.If = plan.Literals().AddPath(plan.OutputFile, "-o", b.Scratch("judged", target.Cubin.Extension())), path
 	check.Failure = "its inline assembly does not assemble for " + b.Tools.Target.Processor.Name +
 		"; correct it, or name a later processor, or a later version of PTX as in --cuda-feature=+ptx87 (-save-temps keeps the PTX)"
 	check.Excuses = []string{"Unsupported .version", "is not defined for option 'gpu-name'"}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
@@ -70,9 +71,9 @@ func (b *Backend) runTranslator(m Module) string {
 	}
 	translate := b.Tool("translate", toolchains.LLVMSPIRV, target.SPIRVFile)
 	if version, asked := b.Tools.Target.Triple.SPIRVVersion(); asked {
-		translate.Args = []string{"--spirv-max-version=" + version.String()}
+		translate.Add("--spirv-max-version=" + version.String())
 	}
-	return b.runAll(m, b.clang("assemble IR", m, b.BackEnd, target.Bitcode, "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"), translate)
+	return b.runAll(m, b.clang("assemble IR", m, b.Args(command.BackEnd), target.Bitcode, "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm"), translate)
 }
 
 func (b *Backend) runSPIRVBackEnd(m Module) string {
@@ -80,7 +81,7 @@ func (b *Backend) runSPIRVBackEnd(m Module) string {
 		b.Check(fmt.Errorf("%s has no SPIR-V back end\n  to get one: %s, or leave out --spirv-route=backend", compiler, toolchains.InstallClang()))
 	}
 	// The closed form of a loop's sum needs a 65-bit integer, which SPIR-V lacks.
-	return b.runAll(m, b.clang("translate", m, b.BackEnd, m.To, "-mllvm", "-replexitval=never", stopAt(m.To)))
+	return b.runAll(m, b.clang("translate", m, b.Args(command.BackEnd), m.To, "-mllvm", "-replexitval=never", stopAt(m.To)))
 }
 
 // buildOptions are those of the command's that a module carries.

@@ -15,6 +15,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -112,7 +113,7 @@ func (b *build) newAction(ctx context.Context, kind actionKind, r roots, jobs []
 	if err := a.addSurroundings(); err != nil {
 		return nil, err
 	}
-	a.add(layout, "the outputs", a.aliased(kept)...)
+	a.add(layout, "the outputs", xslices.Map(kept, func(path string) string { return a.aliasIfScratch(path, plan.OutputFile) })...)
 
 	h := store.NewHasher(kind)
 	for _, f := range a.fields {
@@ -158,7 +159,7 @@ func (a *action) addJob(job plan.Job) {
 	}
 	a.add(layout, name, words...)
 	if job.Pass == "" {
-		a.add(options, name, slices.DeleteFunc(a.aliased(job.Args), func(word string) bool { return word == colour })...)
+		a.add(options, name, slices.DeleteFunc(job.Args.MapPaths(a.aliasIfScratch).Strings(), func(word string) bool { return word == colour })...)
 	}
 }
 
@@ -203,15 +204,11 @@ func (a *action) alias(path string) string {
 	return alias
 }
 
-// aliased returns a copy of some words, with an alias for each intermediate file.
-func (a *action) aliased(words []string) []string {
-	words = slices.Clone(words)
-	for i, word := range words {
-		if at := strings.Index(word, plan.Scratch); at >= 0 {
-			words[i] = word[:at] + a.alias(word[at:])
-		}
+func (a *action) aliasIfScratch(path string, _ plan.Role) string {
+	if place.IsScratch(path) {
+		return a.alias(path)
 	}
-	return words
+	return path
 }
 
 // wording covers what the key leaves out and these messages may show: colours, and the real names
@@ -223,7 +220,7 @@ func (a *action) wording(m runner.Messages) digest {
 	h := store.NewHasher()
 	for _, job := range a.jobs {
 		for i, word := range job.Args {
-			if word == colour {
+			if word.Value == colour {
 				h.Numbers(int64(i))
 			}
 		}

@@ -227,7 +227,7 @@ func renames(job plan.Job, root string) bool {
 }
 
 func hasOption(job plan.Job, starts ...string) bool {
-	return slices.ContainsFunc(job.Args, func(word string) bool {
+	return slices.ContainsFunc(job.Args.Strings(), func(word string) bool {
 		return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(word, start) })
 	})
 }

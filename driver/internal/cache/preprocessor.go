@@ -29,14 +29,16 @@ func NewPreprocessor(ctx context.Context, w *runner.Workspace) Preprocessor {
 }
 
 // preprocess runs only that part of a job that reads a source, and writes none of the job's own outputs.
-func (w Preprocessor) preprocess(job plan.Job, options ...string) (runner.Messages, error) {
+func (w Preprocessor) preprocess(job plan.Job, options ...plan.Word) (runner.Messages, error) {
 	rule := fullRule(job)
 	// These win over the job's own action, output and rule.
-	own := []string{"-E", "-w", "-o", os.DevNull, "-MF", rule}
+	words := job.Args.Add("-E", "-w", "-o", os.DevNull)
 	if job.Tool.Name == toolchains.Clang {
-		own = []string{"-E", "-w", "-Qunused-arguments", "-o", os.DevNull, "-Xclang", "-dependency-file", "-Xclang", rule, "-Xclang", "-sys-header-deps"}
+		words = words.AddPath(plan.OutputFile, "-Qunused-arguments", "-Xclang", "-sys-header-deps", "-Xclang", "-dependency-file", "-Xclang", rule)
+	} else {
+		words = words.AddPath(plan.OutputFile, "-MF", rule)
 	}
-	job.Args, job.Outputs, job.Headers, job.Failure = slices.Concat(job.Args, own, options), nil, nil, ""
+	job.Args, job.Outputs, job.Headers, job.Failure = slices.Concat(words, options), nil, nil, ""
 	return w.Run(job)
 }
 
@@ -62,8 +64,8 @@ func (w Preprocessor) checkNotFormed(job plan.Job, names []string) error {
 	if err := os.WriteFile(w.Locate(poison), []byte("#pragma clang poison "+strings.Join(names, " ")+"\n"), 0o666); err != nil {
 		return err
 	}
-	job.Args = append([]string{"-imacros", poison}, job.Args...)
-	m, err := w.preprocess(job, "-Wno-fatal-errors", "-ferror-limit=0", "-fmacro-backtrace-limit=0", "-fno-caret-diagnostics")
+	job.Args = slices.Concat(plan.Words{}.AddPath(plan.InputFile, "-imacros", poison), job.Args)
+	m, err := w.preprocess(job, plan.Literals("-Wno-fatal-errors", "-ferror-limit=0", "-fmacro-backtrace-limit=0", "-fno-caret-diagnostics")...)
 	switch {
 	case strings.Contains(m.Stderr, "<scratch space>"):
 		return fmt.Errorf("%s has macros put together %s", job.Subject, strings.Join(names, " or "))
@@ -76,7 +78,7 @@ func (w Preprocessor) checkNotFormed(job plan.Job, names []string) error {
 // includeDirectives returns each #include that a job obeys, with its macros expanded.
 func (w Preprocessor) includeDirectives(job plan.Job) (directives []byte, err error) {
 	path := job.Headers.Rule + ".includes"
-	if _, err := w.preprocess(job, "-dI", "-o", path); err != nil {
+	if _, err := w.preprocess(job, plan.Words{}.AddPath(plan.OutputFile, "-dI", "-o", path)...); err != nil {
 		return nil, err
 	}
 	text, err := readFile(w.Locate(path))

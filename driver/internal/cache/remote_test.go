@@ -15,10 +15,10 @@ import (
 func TestRootsKeepHowFoldersNest(t *testing.T) {
 	abstract := func(one, two, source string) []string {
 		job := plan.Job{
-			Args:   []string{"-I" + one, "-isystem", two, "-DDIR=/a/one", source},
+			Args:   plan.Words{{Prefix: "-I", Value: one, Role: plan.SearchDir}}.AddPath(plan.SearchDir, "-isystem", two).AddPath(plan.InputFile, "-DDIR=/a/one", source),
 			Inputs: []string{source}, Headers: &plan.Headers{Folders: []string{one, two}},
 		}
-		return rootsOf([]plan.Job{job}).abstractJob(job).Args
+		return rootsOf([]plan.Job{job}).abstractJob(job).Args.Strings()
 	}
 	nested := abstract("/a/one", "/a/one/two", "/b/k.cl")
 	if !slices.Equal(nested, abstract("/elsewhere", "/elsewhere/two", "/c/d/k.cl")) || nested[3] != "-DDIR=/a/one" {

@@ -55,17 +55,17 @@ func (r reusing) key(ctx context.Context, job plan.Job, w runner.Workspace) (sto
 	if err != nil && r.Store.Writable() {
 		// The clang behind a wrapper can tell where it is, and what it has been given.
 		inScratch := w
-		inScratch.Dir, job.Args = w.Scratch, append(slices.Clone(words), os.DevNull)
+		inScratch.Dir, job.Args = w.Scratch, words.Add(os.DevNull)
 		if words, err = inScratch.FrontEnd(ctx, runner.Local{}, job); err == nil {
-			compiler, err = digester.Tool(ctx, words[0])
-			words = slices.DeleteFunc(words, func(word string) bool { return strings.Contains(word, "-compilation-dir=") })
+			compiler, err = digester.Tool(ctx, words[0].Value)
+			words = slices.DeleteFunc(words, func(word plan.Word) bool { return strings.Contains(word.String(), "-compilation-dir=") })
 		}
 	}
 	if err != nil {
 		return store.Key{}, err
 	}
 	h := store.NewHasher("reusable job", string(compiler[:]))
-	h.Strings(words...)
+	h.Strings(words.Strings()...)
 	for _, input := range job.Inputs {
 		data, err := os.ReadFile(w.Path(input))
 		if err != nil {

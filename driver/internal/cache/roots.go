@@ -54,31 +54,17 @@ func rootsOf(jobs []plan.Job) roots {
 	return slices.DeleteFunc(folders.items, func(folder string) bool { return !outermost[folder] })
 }
 
-// respell returns a job with a change to each path that says where to read, or what to rename.
+// mapPaths returns a job with a change to each path that says where to read, or what to rename.
 func mapPaths(job plan.Job, change func(path string, isFile bool) string) plan.Job {
 	job.Options = []byte(mapOptionPaths(string(job.Options), change))
-	var headers plan.Headers
-	if job.Headers != nil {
-		headers = *job.Headers
-	}
-	job.Args = xslices.Map(job.Args, func(word string) string {
-		slash := strings.IndexByte(word, '/')
-		if slash < 0 {
-			return word
+	job.Args = job.Args.MapPaths(func(path string, role plan.Role) string {
+		if role == plan.OutputFile || role == plan.InstallDir {
+			return path
 		}
-		switch option, path := word[:slash], word[slash:]; option {
-		case "", "-I", "-iquote", "-isystem", "-idirafter", "-include", "-imacros":
-			isFile := slices.Contains(job.Inputs, path) || slices.Contains(headers.Forced, path)
-			if isFile || slices.Contains(headers.Folders, path) {
-				return option + change(path, isFile)
-			}
-		case "-ffile-prefix-map=", "-fdebug-prefix-map=", "-fmacro-prefix-map=":
-			from, _, _ := strings.Cut(path, "=")
-			return option + change(from, false) + path[len(from):]
-		}
-		return word
+		return change(path, role == plan.InputFile || role == plan.SearchedFile)
 	})
 	if job.Headers != nil {
+		headers := *job.Headers
 		headers.Folders = xslices.Map(headers.Folders, func(folder string) string { return change(folder, false) })
 		job.Headers = &headers
 	}

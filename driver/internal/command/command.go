@@ -27,7 +27,6 @@ const (
 // A Command is an interpreted command line.
 type Command struct {
 	Line
-	Untyped
 
 	Mode          Mode
 	EmitLLVM, LTO bool

@@ -15,13 +15,13 @@ type forwarding struct {
 }
 
 // Args returns the options that a tool is given.
-func (c *Command) Args(tool Tools) []plan.Word {
+func (c *Command) Args(tool Tools) plan.Words {
 	return c.argsWhere(func(f forwarding) bool { return f.to&tool != 0 })
 }
 
 // FrontEndArgs returns the front end's options for one source. They lack a standard that is meant for
 // another source's language, so that one command can mix languages.
-func (c *Command) FrontEndArgs(language target.Format) []plan.Word {
+func (c *Command) FrontEndArgs(language target.Format) plan.Words {
 	return c.argsWhere(func(f forwarding) bool { return f.to&FrontEnd != 0 && !c.isForOthers(f.Name, f.Value(), language) })
 }
 
@@ -30,7 +30,7 @@ func (c *Command) isForOthers(option, standard string, language target.Format) b
 	return (option == "-std=" || option == "-cl-std=") && !wants(language) && slices.ContainsFunc(c.Languages, wants)
 }
 
-func (c *Command) argsWhere(keep func(forwarding) bool) (words []plan.Word) {
+func (c *Command) argsWhere(keep func(forwarding) bool) (words plan.Words) {
 	for _, f := range c.forwarded {
 		switch {
 		case !keep(f):
@@ -65,7 +65,6 @@ func linkerWords(o Option) []string {
 // UseColor has clang colour its messages, unless an option says otherwise.
 func (c *Command) UseColor() {
 	c.forwarded = slices.Concat([]forwarding{{newOption("-fcolor-diagnostics"), clang}}, c.forwarded)
-	c.flatten()
 }
 
 // Assume builds as if some of OpenCL's options had been given too. Every input must have been compiled with them.
@@ -78,7 +77,6 @@ func (c *Command) Assume(words []string) {
 	}
 	if len(options) > 0 {
 		*c = p.Command
-		c.flatten()
 	}
 }
 
@@ -97,7 +95,7 @@ func (p *parser) finishForwarding() {
 	settings.UnsafeMath = settings.UnsafeMath || p.math.unsafe
 	settings.FiniteOnly = settings.FiniteOnly || p.math.finiteOnly
 	// Unlike OpenCL's, C's sqrt is correctly rounded.
-	if slices.ContainsFunc(p.Languages, IsCFamily) {
+	if slices.ContainsFunc(p.Languages, isCFamily) {
 		settings.ExactSqrt, settings.DenormalsAreZero = true, settings.DenormalsAreZero || p.math.flushes
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
@@ -94,7 +95,8 @@ func (c *clangChecker) allows(o Option) bool {
 	switch o.Name {
 	case "-x":
 		c.namesLanguage = true
-		return slices.Contains([]string{"ir", "cl", "clcpp", "c", "c++", "cuda", "hip"}, value)
+		named, _ := language.Named(value)
+		return named.Format != "" && named.Produces == language.LLVM
 	case "-c", "-S":
 		c.stops = true
 	case "-emit-llvm":

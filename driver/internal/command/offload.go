@@ -57,7 +57,7 @@ func (p *parser) finishOffload() error {
 		return errors.New("only linked artifacts go into one file; leave out -c and -S, or name a folder with --output-dir=")
 	case p.Mode >= Preprocess:
 		return errors.New("-E and -M work for one target at a time; name it with --target= or -mcpu=, or use -MD for a rule that covers all")
-	case o.Embed == "c" && IsCFamily(promised): // the host's source
+	case o.Embed == "c" && isCFamily(promised): // the host's source
 	case o.Packs() && promised != "":
 		return fmt.Errorf("%s is a name for %s, which is for one target; name a .bundle, or a folder with --output-dir=", p.Output, promised)
 	}

@@ -54,7 +54,7 @@ func (o Option) String() string { return args.Quote(o.Raw) }
 func (o Option) enables() bool { return !strings.HasPrefix(o.Name, "-fno-") }
 
 // Words returns the option as it was typed, with the role of its value.
-func (o Option) Words() []plan.Word {
+func (o Option) Words() plan.Words {
 	words, value := plan.Literals(o.Raw...), o.Value()
 	switch last := &words[len(words)-1]; {
 	case len(o.inner) == 1:
@@ -102,7 +102,7 @@ func toolFlags(tool Tools, word string) flags {
 }
 
 // Words returns the options as they were typed.
-func (list Options) Words() (words []plan.Word) {
+func (list Options) Words() (words plan.Words) {
 	for _, o := range list {
 		words = append(words, o.Words()...)
 	}

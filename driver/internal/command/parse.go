@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
-	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 )
 
@@ -119,8 +118,6 @@ func (p *parser) finish() (*Command, error) {
 	case p.Dependencies.AllowMissing && p.Mode != ListDependencies:
 		return nil, errors.New("-MG needs -M or -MM")
 	}
-	p.Words, p.Reach = plan.Strings(p.Options.Words()), p.Effects
-	p.flatten()
 	return &p.Command, p.finishOffload()
 }
 

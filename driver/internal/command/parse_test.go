@@ -52,7 +52,7 @@ func TestInputsKeepTheirOrderAndState(t *testing.T) {
 
 func TestEachToolGetsItsOptions(t *testing.T) {
 	check(t, func(c *Command) [3]string {
-		of := func(tool Tools) string { return strings.Join(plan.Strings(c.Args(tool)), " ") }
+		of := func(tool Tools) string { return strings.Join(c.Args(tool).Strings(), " ") }
 		return [3]string{of(FrontEnd), of(BackEnd), of(Linker)}
 	}, map[string][3]string{
 		"--target=amdgcn -mcpu=gfx90a -MD -c k.cl": {"-O2", "-O2"},
@@ -65,7 +65,7 @@ func TestEachToolGetsItsOptions(t *testing.T) {
 }
 
 func TestWordsKnowTheirPaths(t *testing.T) {
-	check(t, func(c *Command) []plan.Word { return c.Options.Words() }, map[string][]plan.Word{
+	check(t, func(c *Command) plan.Words { return c.Options.Words() }, map[string]plan.Words{
 		"-Ia --include-directory=b": {{Prefix: "-I", Value: "a", Role: plan.SearchDir}, {Prefix: "--include-directory=", Value: "b", Role: plan.SearchDir}},
 		"k.cl -o k":                 {{Value: "k.cl", Role: plan.InputFile}, {Value: "-o"}, {Value: "k", Role: plan.OutputFile}},
 		"-ffile-prefix-map=/a=b":    {{Prefix: "-ffile-prefix-map=", Value: "/a=b", Role: plan.PrefixMap}},

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 )
@@ -16,7 +17,10 @@ func (p *parser) input(o Option) {
 	p.Inputs = append(p.Inputs, Input{Path: o.Value(), Language: p.language, WholeArchive: p.wholeArchive})
 }
 
-func (p *parser) setLanguage(o Option) { p.language, p.err = languageNamed(o.Value()) }
+func (p *parser) setLanguage(o Option) {
+	named, err := language.Named(o.Value())
+	p.language, p.err = named.Format, err
+}
 
 // specConstant takes "ID=VALUE". Only the constant's type can tell whether the value is good.
 func (p *parser) specConstant(o Option) {

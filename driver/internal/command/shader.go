@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver/plan"
 )
 
 // A Shader is what a command's options for the front end come to in GLSL and HLSL.
 type Shader struct {
 	// Flags are glslc's.
-	Flags []string
+	Flags plan.Words
 	// Folders are those that Flags search for headers.
 	Folders []string
 	// Entry is the entry point's name.
@@ -45,19 +47,19 @@ func (c *Command) Shader() (Shader, error) {
 		}
 	}
 	if s.strict {
-		s.Flags = append(s.Flags, "-Werror")
+		s.Flags = s.Flags.Add("-Werror")
 	}
-	s.Flags = append(s.Flags, definitions(s.macros)...)
+	s.Flags = s.Flags.Add(definitions(s.macros)...)
 	// This is the order of clang's search. Glslc has only -I.
 	for _, name := range [...]string{"-iquote", "-I", "-isystem", "-idirafter"} {
 		for _, o := range s.folders {
 			if o.Name == name && o.Value() != "" {
-				s.Folders, s.Flags = append(s.Folders, o.Value()), append(s.Flags, "-I"+o.Value())
+				s.Folders, s.Flags = append(s.Folders, o.Value()), append(s.Flags, plan.Word{Prefix: "-I", Value: o.Value(), Role: plan.SearchDir})
 			}
 		}
 	}
 	for _, word := range c.Args(Glslc) {
-		s.Flags = append(s.Flags, word.Value)
+		s.Flags = s.Flags.Add(word.Value)
 		if s.Unknown == "" && toolFlags(Glslc, word.Value)&pure == 0 {
 			s.Unknown = "-Xglslc " + word.Value
 		}
@@ -67,7 +69,7 @@ func (c *Command) Shader() (Shader, error) {
 
 func ignore(*shaderParser, Option) {}
 
-func (s *shaderParser) same(o Option)      { s.Flags = append(s.Flags, o.Name) }
+func (s *shaderParser) same(o Option)      { s.Flags = s.Flags.Add(o.Name) }
 func (s *shaderParser) macro(o Option)     { s.macros = append(s.macros, o) }
 func (s *shaderParser) folder(o Option)    { s.folders = append(s.folders, o) }
 func (s *shaderParser) debug(o Option)     { s.Debug = o.Name != "-g0" }
@@ -87,7 +89,7 @@ func (s *shaderParser) refuseHeader(o Option) {
 
 func (s *shaderParser) version(o Option) {
 	if isGLSL := o.Name == "-std=" && strings.IndexAny(o.Value(), "123456789") == 0; isGLSL {
-		s.Flags = append(s.Flags, joined(o)...)
+		s.Flags = s.Flags.Add(joined(o)...)
 	} else {
 		s.unused(o)
 	}
@@ -97,11 +99,11 @@ func (s *shaderParser) version(o Option) {
 func (s *shaderParser) level(o Option) {
 	switch {
 	case !s.optimise:
-		s.Flags = append(s.Flags, "-O0")
+		s.Flags = s.Flags.Add("-O0")
 	case o.Value() == "s" || o.Value() == "z":
-		s.Flags = append(s.Flags, "-Os")
+		s.Flags = s.Flags.Add("-Os")
 	default:
-		s.Flags = append(s.Flags, "-O")
+		s.Flags = s.Flags.Add("-O")
 	}
 }
 

@@ -25,11 +25,12 @@ func NewFile(name string, data []byte) File { return File{name, logicalLines(dat
 // OptionsOf returns the directives that a job's options stand for.
 func OptionsOf(job plan.Job) File {
 	var text []byte
-	for i, word := range job.Args {
+	words := job.Args.Strings()
+	for i, word := range words {
 		for _, option := range [...]string{"-D", "--define-macro"} {
 			value, defines := strings.CutPrefix(word, option)
-			if defines && value == "" && i+1 < len(job.Args) {
-				value = job.Args[i+1]
+			if defines && value == "" && i+1 < len(words) {
+				value = words[i+1]
 			}
 			if defines {
 				// The empty line is for a value that ends in a backslash.

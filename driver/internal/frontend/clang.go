@@ -19,17 +19,18 @@ import (
 type dialect struct {
 	name string // as in clang's -x
 	// args go before the user's own, and reads are the intermediate files that they name.
-	args, reads []string
+	args  plan.Words
+	reads []string
 	// folders and forced are as in [plan.Headers], less the shipped ones.
 	folders, forced []string
-	// hint is for a source that wants more than the shipped headers have.
-	hint plan.Hint
+	// hints are for a source that wants more than the shipped headers have.
+	hints []plan.Hint
 }
 
 func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
-	step := clangStep(b, action, s, d, b.FlagsFor(s.Format))
+	step := clangStep(b, action, s, d, b.FrontEndArgs(s.Format))
 	record(b, step, s)
-	step.Args = append(step.Args, refuseHostProgram(b, s)...)
+	refuseHostProgram(b, &step, s)
 	listHeaders(b, &step, s, d)
 	if b.Dependencies.Wanted {
 		b.Rules = append(b.Rules, step.Headers.Rule)
@@ -41,7 +42,7 @@ func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
 	return written
 }
 
-func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags []string) pipeline.Step {
+func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags plan.Words) pipeline.Step {
 	var step pipeline.Step
 	switch {
 	case action == Compile:
@@ -53,8 +54,9 @@ func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags []
 	default:
 		step = b.Tool("preprocess", toolchains.Clang, s.Format, "-E")
 	}
-	step.Args = slices.Concat(d.args, language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd(), flags, step.Args, []string{"-x", d.name})
-	step.Inputs, step.Hint = d.reads, d.hint
+	own := slices.Concat(language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd())
+	step.Args = slices.Concat(d.args.Add(own...), flags, step.Args).Add("-x", d.name)
+	step.Inputs, step.Hints = d.reads, d.hints
 	return step
 }
 
@@ -76,45 +78,49 @@ func compileArgs(b *pipeline.Builder, s Source) []string {
 // listHeaders has a step report the headers that it reads, for the user's depfile and for the cache.
 func listHeaders(b *pipeline.Builder, step *pipeline.Step, s Source, d dialect) {
 	wish := b.Dependencies
-	if !wish.Wanted && b.Reach.MayListHeaders { // clang writes only one list
+	if !wish.Wanted && b.Effects.MayListHeaders { // clang writes only one list
 		return
 	}
 	name := pipeline.Stem(s.Name) + ".headers"
 	headers := &plan.Headers{
-		Folders: slices.Concat(b.Reach.HeaderFolders, b.Tools.HeaderFolders(), d.folders),
-		Forced:  slices.Concat(b.Reach.ForcedHeaders, d.forced),
+		Folders: slices.Concat(b.Effects.HeaderFolders, b.Tools.HeaderFolders(), d.folders),
+		Forced:  slices.Concat(b.Effects.ForcedHeaders, d.forced),
 		Rule:    b.Scratch(name, ".d"),
 	}
 	option := "-M"
 	if wish.SkipSystem {
 		// Only clang knows which headers are the system's, so the rule must be its own.
 		option, headers.Graph = "-MM", b.Scratch(name, ".dot")
-		step.Args = append(step.Args, "-Xclang", "-dependency-dot", "-Xclang", headers.Graph)
+		step.Args = step.Args.AddPath(plan.OutputFile, "-Xclang", "-dependency-dot", "-Xclang", headers.Graph)
 	}
 	if b.Mode != command.ListDependencies {
 		option += "D"
 	}
 	if wish.AllowMissing {
-		step.Args = append(step.Args, "-MG")
+		step.Add("-MG")
 	}
 	file := []string{"-MF", headers.Rule}
 	if language.Of(s.Format).FrontEnd == language.Offload {
 		// For AMD, clang 22 leaves the rule to the host's side, which is not compiled.
 		file = []string{"-Xclang", "-dependency-file", "-Xclang", headers.Rule}
 	}
-	step.Args, step.Headers = slices.Concat(step.Args, []string{option, "-MT", "headers"}, file), headers
+	step.Args, step.Headers = step.Args.Add(option, "-MT", "headers").AddPath(plan.OutputFile, file...), headers
 }
 
 // refuseHostProgram sees the wish for one in a source with a main function and an output with a program's
 // name. With any other name, the host's part of the source is just left out. Only the preprocessor knows
-// whether what looks like that function is code, so it returns a macro that has the preprocessor refuse.
-func refuseHostProgram(b *pipeline.Builder, s Source) []string {
+// whether what looks like that function is code, so a macro has the preprocessor refuse.
+func refuseHostProgram(b *pipeline.Builder, step *pipeline.Step, s Source) {
 	isProgram := b.Mode == command.Link && b.Output != "" && slices.Contains([]string{"", ".out", ".exe"}, filepath.Ext(b.Output))
 	if !isProgram || b.Offload.Packs() || !language.Of(s.Format).IsCFamily() || b.IsStream(b.Output) ||
 		!regexp.MustCompile(`\bint\s+main\s*\(`).Match(s.Text) {
-		return nil
+		return
 	}
-	message := fmt.Sprintf("there is a main function, and the output has a name for a program, but %s; for just the kernels, end its name in %s",
-		command.OnlyDeviceCode, b.Tools.Target.Family.Artifacts()[0].Extension())
-	return []string{fmt.Sprintf(`-Dmain(...)=_Pragma("GCC error \"%s\"") main(__VA_ARGS__)`, message), "-fmacro-backtrace-limit=1"}
+	const refusal = "tricc builds no host program"
+	step.Add(`-Dmain(...)=_Pragma("GCC error \"`+refusal+`\"") main(__VA_ARGS__)`, "-fmacro-backtrace-limit=1")
+	step.Hints = append(step.Hints, plan.Hint{
+		Symptoms: []string{refusal},
+		Text: fmt.Sprintf("%s has a main function and %s is a name for a program, but %s\n  for just the kernels, use -o %s",
+			s.Name, b.Output, command.OnlyDeviceCode, pipeline.Stem(b.Output)+b.Tools.Target.Family.Artifacts()[0].Extension()),
+	})
 }

@@ -2,7 +2,6 @@ package frontend
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/headers"
@@ -17,15 +16,15 @@ func freestanding(b *pipeline.Builder, s Source) dialect {
 		b.Check(fmt.Errorf("%s cannot be compiled for %s; use --target=spirv64, amdgcn or nvptx64", s.Format, b.Tools.Target))
 	}
 	d := dialect{
-		name: language.Of(s.Format).Name,
-		args: slices.Concat(b.TargetArgs(), []string{"-nostdlibinc", "-ffreestanding", "-Xclang", "-fconvergent-functions"}, b.Clang.Freestanding),
-		hint: plan.Hint{Symptoms: []string{"' file not found"}, Text: "C and C++ are freestanding, and do not have the host's headers"},
+		name:  language.Of(s.Format).Name,
+		args:  plan.Literals(b.TargetArgs()...).Add("-nostdlibinc", "-ffreestanding", "-Xclang", "-fconvergent-functions").Add(b.Clang.Freestanding...),
+		hints: []plan.Hint{{Symptoms: []string{"' file not found"}, Text: "C and C++ are freestanding, and do not have the host's headers"}},
 	}
 	if b.Tools.Errata.Has(errata.DeviceKernel) {
 		// A pass finds the annotation.
-		d.args = append(d.args, strings.TrimSuffix(`-Ddevice_kernel=annotate("device_kernel"),`+b.Clang.KernelAttribute, ","))
+		d.args = d.args.Add(strings.TrimSuffix(`-Ddevice_kernel=annotate("device_kernel"),`+b.Clang.KernelAttribute, ","))
 	}
 	d.shipHeaders(b)
-	d.args = append(d.args, "-idirafter", headers.Freestanding)
+	d.args = d.args.Add("-idirafter", headers.Freestanding)
 	return d
 }

@@ -44,7 +44,7 @@ func Run(b *pipeline.Builder, action Action, s Source) string {
 	case language.Offload:
 		return runClang(b, action, s, offload(b, s))
 	}
-	return runClang(b, action, s, openCL(b, s, b.Standard, b.FlagsFor(s.Format)))
+	return runClang(b, action, s, openCL(b, s, b.Standard, b.FrontEndArgs(s.Format)))
 }
 
 // read adds a step that reads a source and reports its headers, and returns what it writes.
@@ -67,7 +67,7 @@ func record(b *pipeline.Builder, step pipeline.Step, s Source) {
 	}
 	dir, err := filepath.Abs(b.Plan.Dir)
 	b.Check(err)
-	words := withoutOverlay(step.CommandLine([]string{s.Path}, s.Output), s.HeaderCopies)
+	words := withoutOverlay(step.CommandLine([]string{s.Path}, s.Output), s.HeaderCopies).Strings()
 	entry, err := json.Marshal(struct {
 		Directory string   `json:"directory"`
 		File      string   `json:"file"`

@@ -24,7 +24,7 @@ func runGlslc(b *pipeline.Builder, action Action, s Source) string {
 	b.Check(err)
 	b.Warn(options.Warnings...)
 	s.File = withoutMark(s.File, b.Plan.Dir)
-	hasVersion := slices.ContainsFunc(options.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-std=") })
+	hasVersion := slices.ContainsFunc(options.Flags.Strings(), func(flag string) bool { return strings.HasPrefix(flag, "-std=") })
 	switch {
 	case b.Dependencies.AllowMissing:
 		b.Check(errors.New("glslc has no -MG; make the missing headers first"))
@@ -48,9 +48,9 @@ func runGlslc(b *pipeline.Builder, action Action, s Source) string {
 
 	tidy := pipeline.Pass(tidyOptions(options), target.SPIRVFile)
 	isMacro := func(flag string) bool { return strings.HasPrefix(flag, "-D") }
-	if s.Format == target.HLSL && (bytes.ContainsAny(s.Text, `#\`) || slices.ContainsFunc(options.Flags, isMacro)) {
+	if s.Format == target.HLSL && (bytes.ContainsAny(s.Text, `#\`) || slices.ContainsFunc(options.Flags.Strings(), isMacro)) {
 		// The pass needs the text that was compiled. This waits for the module, so that no message is given twice.
-		options.Flags = append(options.Flags, "-w")
+		options.Flags = options.Flags.Add("-w")
 		again := glslcStep(b, Preprocess, s, options)
 		again.Inputs = append(again.Inputs, written)
 		reportHeaders(b, &again, s, options)
@@ -80,22 +80,22 @@ func glslcStep(b *pipeline.Builder, action Action, s Source, options command.Sha
 		spirv.Minor = min(spirv.Minor, 3)
 		// Without the first, each resource that names no register gets binding 0, and an empty function
 		// stands in for an entry point that is not found.
-		flags = slices.Concat([]string{"-fauto-bind-uniforms"}, flags, []string{"-fentry-point=" + options.Entry})
+		flags = slices.Concat(plan.Literals("-fauto-bind-uniforms"), flags).Add("-fentry-point=" + options.Entry)
 	}
 	if s.Format == target.HLSL && action != Preprocess {
-		flags = append(flags, hlsl.Macros()...)
+		flags = flags.Add(hlsl.Macros()...)
 		// Glslc fails with a mere warning. The function may yet come from a header, so this is no refusal.
 		if !regexp.MustCompile(`\b` + options.Entry + `\s*\(`).Match(s.Text) {
 			step.Failure = fmt.Sprintf("it does not compile; if its entry point is not %s, name that with -fentry-point=NAME", options.Entry)
 		}
 	}
-	targetArgs := []string{"-fshader-stage=compute", "--target-env=" + toolchains.VulkanEnvironment(vulkan), "--target-spv=spv" + spirv.String()}
-	step.Args = slices.Concat(targetArgs, flags, step.Args, []string{"-x", language.Of(s.Format).Name})
+	targetArgs := plan.Literals("-fshader-stage=compute", "--target-env="+toolchains.VulkanEnvironment(vulkan), "--target-spv=spv"+spirv.String())
+	step.Args = slices.Concat(targetArgs, flags, step.Args).Add("-x", language.Of(s.Format).Name)
 	step.Opaque, step.UsesDir = options.Unknown, false
-	step.Hint = plan.Hint{
-		Symptoms: []string{":1: error: '<bad token>'", ":1: error: '\x80'"},
+	step.Hints = []plan.Hint{{
+		Symptoms: []string{":1: error: '<bad token>'", ":1: error: '\uFFFD'"},
 		Text:     "if that header starts with a byte-order mark, glslc cannot read it; save it as UTF-8 without one",
-	}
+	}}
 	if s.IsNamed && s.Data != nil {
 		step.Inputs = []string{s.Path}
 	}
@@ -104,5 +104,5 @@ func glslcStep(b *pipeline.Builder, action Action, s Source, options command.Sha
 
 func reportHeaders(b *pipeline.Builder, step *pipeline.Step, s Source, options command.Shader) {
 	step.Headers = &plan.Headers{Folders: options.Folders, Rule: b.Scratch(pipeline.Stem(s.Name)+".headers", ".d")}
-	step.Args = append(step.Args, "-MD", "-MT", "headers", "-MF", step.Headers.Rule)
+	step.Args = step.Args.AddPath(plan.OutputFile, "-MD", "-MT", "headers", "-MF", step.Headers.Rule)
 }

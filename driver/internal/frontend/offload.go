@@ -24,12 +24,12 @@ func offload(b *pipeline.Builder, s Source) dialect {
 	host, err := b.Tools.HostHeaderFolders(b.Context)
 	b.Check(err)
 	d := dialect{name: b.Clang.OffloadLanguage, folders: host}
-	d.args = slices.Concat(b.Tools.HostArgs(), b.Clang.Target, b.Clang.Offload, []string{
-		"--offload-arch=" + b.Tools.Target.TargetID(), "--cuda-device-only", "-nogpuinc",
+	d.args = plan.Literals(slices.Concat(b.Tools.HostArgs(), b.Clang.Target, b.Clang.Offload)...).Add(
+		"--offload-arch="+b.Tools.Target.TargetID(), "--cuda-device-only", "-nogpuinc",
 		// The id is a hash of the command line, and would be in the names of symbols.
 		"-fuse-cuid=none",
-		"-D__TRICC_WAVE_SIZE__=" + strconv.Itoa(b.Tools.WaveSize()),
-	})
+		"-D__TRICC_WAVE_SIZE__="+strconv.Itoa(b.Tools.WaveSize()),
+	)
 	d.shipHeaders(b)
 
 	switch sdk, err := b.Tools.SDKHeaderFolders(s.Format); {
@@ -47,28 +47,28 @@ func offload(b *pipeline.Builder, s Source) dialect {
 func (d *dialect) addPrelude(language target.Format) {
 	standIns := headers.ForCUDA
 	if language == target.HIP {
-		standIns, d.args = headers.ForHIP, append(d.args, "-D__TRICC_HIP__")
+		standIns, d.args = headers.ForHIP, d.args.Add("-D__TRICC_HIP__")
 	}
-	d.args = append(d.args, "-isystem", standIns, "-include", headers.Prelude)
-	d.hint = plan.Hint{
+	d.args = d.args.Add("-isystem", standIns, "-include", headers.Prelude)
+	d.hints = []plan.Hint{{
 		Symptoms: []string{"' file not found", "undeclared identifier", "unknown type name", "no member named"},
 		Text:     "tricc's prelude stood in for the SDK's headers, and has only their common parts; --device-headers=sdk uses the SDK, or says why it cannot",
-	}
+	}}
 }
 
 func (d *dialect) addSDK(language target.Format, folders []string) {
 	if language == target.HIP {
-		d.args = append(d.args, "-isystem", headers.OverHIP)
+		d.args = d.args.Add("-isystem", headers.OverHIP)
 	}
 	for _, folder := range folders {
 		// To name /usr/include would put it before the C++ library, whose #include_next then fails.
 		if !slices.ContainsFunc(d.folders, func(searched string) bool { return filepath.Clean(searched) == folder }) {
-			d.args, d.folders = append(d.args, "-isystem", folder), append(d.folders, folder)
+			d.args, d.folders = d.args.AddPath(plan.SearchDir, "-isystem", folder), append(d.folders, folder)
 		}
 	}
 	first := headers.HIPSDK
 	if language == target.CUDA {
-		first, d.args = headers.CUDASDK, append(d.args, "-idirafter", headers.Fallback)
+		first, d.args = headers.CUDASDK, d.args.Add("-idirafter", headers.Fallback)
 	}
-	d.args = append(d.args, "-include", first)
+	d.args = d.args.Add("-include", first)
 }

@@ -5,15 +5,17 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/retarget"
 )
 
 // openCL needs the value of -cl-std=, if any, and the user's options.
-func openCL(b *pipeline.Builder, s Source, standard string, flags []string) dialect {
+func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) dialect {
 	// Clang reads this header before each source, and searches for it as for any other.
 	d := dialect{name: "cl", forced: []string{"opencl-c-base.h"}}
 	version, standard := 120, strings.ToUpper(standard) // that of a device which takes the language
@@ -26,11 +28,11 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags []string) dial
 	case "CL3.0", "CLC++2021":
 		version = 300
 	}
-	d.args = slices.Concat(b.TargetArgs(), []string{"-nostdlibinc"}, runtimeMacros(b, version, flags))
+	d.args = plan.Literals(b.TargetArgs()...).Add("-nostdlibinc").Add(runtimeMacros(b, version, flags.Strings())...)
 	// C99 rules drop even more bodies (those marked noinline), but only they let several files
 	// share a header of inline functions.
 	if d.name == "cl" && s.Alone {
-		d.args = append(d.args, "-fgnu89-inline")
+		d.args = d.args.Add("-fgnu89-inline")
 	}
 	return d
 }
@@ -62,7 +64,7 @@ func runtimeMacros(b *pipeline.Builder, version int, flags []string) []string {
 func Model(b *pipeline.Builder, relocatable bool) string {
 	const name, standard = "model", "CL2.0"
 	s := Source{File: pipeline.File{Format: target.OpenCLC}, Relocatable: relocatable}
-	flags := slices.Concat(b.BackEnd, []string{"-cl-std=" + standard, "-w", "-g0"})
+	flags := b.Args(command.BackEnd).Add("-cl-std="+standard, "-w", "-g0")
 	step := clangStep(b, Compile, s, openCL(b, s, standard, flags), flags)
 	step.Stdin, step.Reusable = b.Constant(name, s.Format.Extension(), []byte(retarget.ModelSource)), step.Opaque == ""
 	return b.Run(step, name)

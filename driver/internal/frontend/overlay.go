@@ -22,12 +22,12 @@ func (d *dialect) shipHeaders(b *pipeline.Builder) {
 	for _, f := range files {
 		d.reads = append(d.reads, b.Share(f.FlatName(), f.Data))
 	}
-	d.args = append(d.args, "-ivfsoverlay", d.reads[0], "-isystem", headers.Common)
+	d.args = d.args.AddPath(plan.InputFile, "-ivfsoverlay", d.reads[0]).Add("-isystem", headers.Common)
 }
 
 // withoutOverlay returns a command that can outlast the intermediate files.
-func withoutOverlay(words []string, copies func() (string, error)) []string {
-	at := slices.Index(words, plan.Scratch+overlay)
+func withoutOverlay(words plan.Words, copies func() (string, error)) plan.Words {
+	at := slices.Index(words, plan.Word{Value: plan.Scratch + overlay, Role: plan.InputFile})
 	if at < 0 {
 		return words
 	}
@@ -35,8 +35,8 @@ func withoutOverlay(words []string, copies func() (string, error)) []string {
 	// An editor that misses the headers is no reason to fail a build.
 	if folder, err := copies(); err == nil {
 		for i, word := range words {
-			if rest, isShipped := strings.CutPrefix(word, headers.Root+"/"); isShipped {
-				words[i] = filepath.Join(folder, rest)
+			if rest, isShipped := strings.CutPrefix(word.Value, headers.Root+"/"); isShipped {
+				words[i].Value = filepath.Join(folder, rest)
 			}
 		}
 	}

@@ -37,10 +37,10 @@ func (b *Builder) LLVMLink(to target.Format) Step {
 	link := b.Tool("link", toolchains.LLVMLink, to, "--suppress-warnings")
 	link.Failure = "an input is not valid, or was compiled with options that clash with another's; compile it again"
 	if to == target.IR {
-		link.Args = append(link.Args, "-S")
+		link.Add("-S")
 	}
 	if b.Tools.Errata.Has(errata.TypedPointers) {
-		link.Args = append(link.Args, "--opaque-pointers=0")
+		link.Add("--opaque-pointers=0")
 	}
 	return link
 }

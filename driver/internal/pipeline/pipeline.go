@@ -78,7 +78,7 @@ func (b *Builder) Add(job plan.Job) {
 			job.Inputs = append(job.Inputs, path)
 		}
 	}
-	job.Target = b.Label
+	job.Target, job.Triple, job.Processor = b.Label, b.Tools.Target.Triple.String(), b.Tools.Target.TargetID()
 	b.Plan.Jobs = append(b.Plan.Jobs, job)
 }
 
@@ -86,7 +86,7 @@ func (b *Builder) Add(job plan.Job) {
 type Step struct {
 	plan.Job
 	// Trailing are arguments that must follow the inputs.
-	Trailing []string
+	Trailing plan.Words
 	// Out is the format that the step writes, or "" if it only checks.
 	Out target.Format
 	// Piped is how the tool names its standard input, if it can take its one input from there, and
@@ -98,7 +98,7 @@ type Step struct {
 func (b *Builder) Tool(stage string, program toolchains.Program, out target.Format, args ...string) Step {
 	tool, err := b.Tools.Tool(b.Context, program)
 	b.Check(err)
-	return Step{Job: plan.Job{Stage: stage, Tool: tool, Args: args, Opaque: b.Reach.Unknown, UsesDir: b.Reach.UsesDir}, Out: out}
+	return Step{Job: plan.Job{Stage: stage, Tool: tool, Args: plan.Literals(args...), Opaque: b.Effects.Unknown, UsesDir: b.Effects.UsesDir}, Out: out}
 }
 
 // Has reports whether a program is installed, for one that a build can do without.
@@ -112,11 +112,25 @@ func Pass(pass passes.Pass, out target.Format) Step {
 	return Step{Job: passes.Job(pass, "", nil), Out: out}
 }
 
+// Add appends arguments that hold no path.
+func (s *Step) Add(args ...string) { s.Args = s.Args.Add(args...) }
+
+// Forward appends arguments as they are.
+func (s *Step) Forward(words plan.Words) { s.Args = slices.Concat(s.Args, words) }
+
 // CommandLine returns a tool's arguments for the given files.
-func (s Step) CommandLine(inputs []string, output string) []string {
-	words := slices.Concat(s.Args, inputs, s.Trailing)
+func (s *Step) CommandLine(inputs []string, output string) plan.Words {
+	words := slices.Concat(s.Args, InputWords(inputs), s.Trailing)
 	if output != "" {
-		words = append(words, "-o", output)
+		words = words.AddPath(plan.OutputFile, "-o", output)
+	}
+	return words
+}
+
+// InputWords are the arguments that name some files to read.
+func InputWords(paths []string) (words plan.Words) {
+	for _, path := range paths {
+		words = append(words, plan.Word{Value: path, Role: plan.InputFile})
 	}
 	return words
 }
@@ -129,9 +143,11 @@ func (b *Builder) Run(s Step, subject string, inputs ...string) (output string) 
 	}
 	named := inputs
 	if s.Stdin != "" {
-		named, inputs = []string{"-"}, []string{s.Stdin}
+		named, inputs = nil, []string{s.Stdin}
+		s.Add("-")
 	} else if s.Piped != "" && len(inputs) == 1 {
-		named, s.Stdin, s.Early = []string{s.Piped}, inputs[0], s.If == ""
+		named, s.Stdin, s.Early = nil, inputs[0], s.If == ""
+		s.Add(s.Piped)
 	}
 	if s.Pass == "" {
 		s.Args = s.CommandLine(named, output)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
@@ -34,14 +35,17 @@ func (p *planner) link() {
 	if len(inputs) == 1 {
 		m.Subject = inputs[0].Name
 	}
-	written := p.linkAndLower(inputs, m, output)
+	written := p.request.Artifact
+	if written == "" {
+		written = p.linkAndLower(inputs, m, output)
+	}
 	if p.Label != "" {
 		image := passes.Image{Triple: p.Tools.Target.Triple, Processor: p.Tools.Target.TargetID(), Format: format}
-		p.artifacts = append(p.artifacts, artifact{image, written, output})
+		p.artifacts = append(p.artifacts, artifact{image, p.Label, written, output})
 		return
 	}
 	p.publishDependencies(output, p.request.Files...)
-	p.publish(written, output)
+	p.publish(written, output).Artifact = format
 }
 
 // firstName is what an output is named after, if the user gives it no name.
@@ -147,10 +151,10 @@ func (p *planner) findLibrary(name string, need passes.Need) Input {
 }
 
 func (p *planner) warnOfUnusedFlags(format target.Format) {
-	if len(p.Linker) > 0 && format != target.CodeObject {
+	if p.Args(command.Linker) != nil && format != target.CodeObject {
 		p.Warn(fmt.Sprintf("options for the linker are unused, as %s needs none", format))
 	}
-	if len(p.Ptxas) > 0 && format != target.Cubin {
+	if p.Args(command.Ptxas) != nil && format != target.Cubin {
 		p.Warn("options for ptxas are unused, as only a .cubin output runs it")
 	}
 }

@@ -15,7 +15,7 @@ import (
 // An artifact is what the link for one of several targets has made.
 type artifact struct {
 	passes.Image
-	path, output string
+	label, path, output string
 }
 
 // outputFor returns the name of a file that is made from an input.
@@ -45,7 +45,8 @@ func (p *planner) deliver() {
 		}
 		p.publishDependencies(p.inOutputDir(pipeline.Stem(first)+".d"), p.request.Files...)
 		for _, a := range p.artifacts {
-			p.publish(a.path, a.output)
+			published := p.publish(a.path, a.output)
+			published.Artifact, published.Target = a.Format, a.label
 		}
 		return
 	}
@@ -63,10 +64,10 @@ func (p *planner) deliver() {
 	packed := p.Temp(output, "all", extension)
 	p.Add(passes.Job(pass, output, paths, packed))
 	p.publishDependencies(output, p.request.Files...)
-	p.publish(packed, output)
+	published := p.publish(packed, output)
 	if o.Embed != "" {
 		// Source code has a name that a person's own may have too.
-		p.Plan.Outputs[len(p.Plan.Outputs)-1].Marks = embed.Marks()
+		published.Marks = embed.Marks()
 	}
 }
 

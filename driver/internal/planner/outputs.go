@@ -14,9 +14,11 @@ import (
 	"github.com/tricc/tricc/target"
 )
 
-func (p *planner) publish(from, to string) {
+// publish returns the plan's entry, which lasts until the next is added.
+func (p *planner) publish(from, to string) *plan.Output {
 	inOutputDir := p.Offload.OutputDir != "" && filepath.Dir(to) == filepath.Clean(p.Offload.OutputDir)
 	p.Plan.Outputs = append(p.Plan.Outputs, plan.Output{From: from, To: to, MakeFolder: inOutputDir})
+	return &p.Plan.Outputs[len(p.Plan.Outputs)-1]
 }
 
 // inOutputDir keeps a ".." in the folder's path, since it may follow a link.
@@ -85,7 +87,7 @@ func (p *planner) checkName(output string, format target.Format) {
 
 // namedFiles are those that the command line gives, or may give.
 func (p *planner) namedFiles() []string {
-	paths := slices.Concat(p.ResponseFiles, p.Reach.Named, p.Reach.ForcedHeaders)
+	paths := slices.Concat(p.ResponseFiles, p.Effects.Named, p.Effects.ForcedHeaders)
 	for _, in := range p.request.Files {
 		if in.file != "" {
 			paths = append(paths, in.file)

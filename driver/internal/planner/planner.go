@@ -22,6 +22,8 @@ type Request struct {
 	// Label names the target if the command has several, and Format is the artifact that it asks for, if any.
 	Label  string
 	Format target.Format
+	// Artifact is the path of that, if another plan makes it.
+	Artifact string
 	// SettingsFiles are those that a build depends on besides its inputs.
 	SettingsFiles []string
 	// GoPackage is the one that "go generate" is running in.
@@ -55,7 +57,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p.Command, p.Label, p.Tools = r.Command, r.Label, tc
 	p.Warn(r.Warnings...)
 	p.Plan.Reads = append(p.Plan.Reads, p.namedFiles()...)
-	p.Plan.Writes = append(p.Plan.Writes, r.Reach.Written...)
+	p.Plan.Writes = append(p.Plan.Writes, r.Effects.Written...)
 	p.NoteErrata(tc.Errata)
 	if !p.checkCode(backend.Of(tc.Target.Family)) {
 		return p.Err

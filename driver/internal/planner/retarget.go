@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/frontend"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
@@ -49,7 +50,7 @@ func (p *planner) importIR(in Input) string {
 	var ir string
 	if in.Format == target.SPIRVFile {
 		// The libraries' setting will not do: it is also on for any other compiled input.
-		exact := slices.Contains(p.BackEnd, spirv.ExactDivision.Words()[0])
+		exact := slices.Contains(p.Args(command.BackEnd).Strings(), spirv.ExactDivision.Words()[0])
 		ir = p.RunPass(&passes.ReadSPIRV{LLVM: p.Tools.Compiler.Major, ExactDivision: exact}, in.Name, target.IR, p.specialized(in))
 	} else {
 		ir = p.Run(p.LLVMLink(target.IR), in.Name, p.PathOf(in.File))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 )
 
@@ -67,7 +68,7 @@ func (p *planner) linkIR(g group, output string) string {
 		link := p.LLVMLink(target.IR)
 		if g.lists != nil {
 			list := g.lists[len(parts)]
-			link.Trailing, link.Inputs, paths = []string{"@" + list}, append([]string{list}, paths...), nil
+			link.Trailing, link.Inputs, paths = plan.Words{{Prefix: "@", Value: list, Role: plan.InputFile}}, append([]string{list}, paths...), nil
 		}
 		parts = append(parts, p.Run(link, output, slices.Concat(first, paths)...))
 	}

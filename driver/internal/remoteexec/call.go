@@ -95,7 +95,7 @@ func (c *call) preprocess(ctx context.Context) (err error) {
 	}
 	command, err := c.run.FrontEnd(ctx, c.next, c.Jobs[0])
 	if err == nil {
-		c.request.FrontEnd = command[1:]
+		c.request.FrontEnd = command[1:].Strings()
 	}
 	return err
 }

@@ -33,7 +33,7 @@ func checkHermetic(job plan.Job, libraries []string) error {
 	case !xslices.All(written, isPlainScratch):
 		return errors.New("it writes a file that is not a temporary one")
 	// JSON would repair the text, and so change the job.
-	case !xslices.All(slices.Concat(job.Args, job.Inputs, written, []string{job.Subject}), utf8.ValidString):
+	case !xslices.All(slices.Concat(job.Args.Strings(), job.Inputs, written, []string{job.Subject}), utf8.ValidString):
 		return errors.New("its command is not UTF-8")
 	case job.Stdin != "" && (!place.IsScratch(job.Stdin) || !slices.Contains(job.Inputs, job.Stdin)):
 		return errors.New("its standard input is not a temporary file")
@@ -59,7 +59,7 @@ func checkHermetic(job plan.Job, libraries []string) error {
 	if job.Pass != "" {
 		return nil
 	}
-	return command.CheckContained(job.Tool.Name, job.Args, job.Inputs, written)
+	return command.CheckHermetic(job.Tool.Name, job.Args.Strings(), job.Inputs, written)
 }
 
 // sourceOf returns the user's file that a job compiles, or "".
@@ -78,6 +78,9 @@ func isPlainScratch(path string) bool {
 
 // checkRequest refuses what no tricc would send.
 func checkRequest(request Request) error {
+	if len(request.Jobs) == 0 {
+		return errors.New("it has no job")
+	}
 	var libraries []string
 	for i, need := range request.Needs {
 		if slices.ContainsFunc(request.Needs[:i], func(n Need) bool { return n.Path == need.Path }) {

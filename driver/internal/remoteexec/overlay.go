@@ -45,15 +45,15 @@ func (s *sandbox) adaptClang(ctx context.Context, job plan.Job, resourceDir stri
 		added = append(added, "-fdebug-compilation-dir="+s.request.Dir)
 	}
 	// What the user gave comes later, and wins.
-	job.Args = append(added, job.Args...)
+	job.Args = slices.Concat(plan.Literals(added...), job.Args)
 	if err := writeOverlay(s.Path(overlayPath), aliases, ownHeaders); err != nil {
 		return job, err
 	}
 	frontEnd, err := s.frontEndOf(ctx, job)
 	if frontEnd != nil {
-		job.Args = slices.Concat(frontEnd, []string{"-ivfsoverlay", overlayPath})
+		job.Args = frontEnd.AddPath(plan.InputFile, "-ivfsoverlay", overlayPath)
 	} else {
-		job.Args = append([]string{"-Xclang", "-ivfsoverlay", "-Xclang", overlayPath}, job.Args...)
+		job.Args = slices.Concat(plan.Words{}.AddPath(plan.InputFile, "-Xclang", "-ivfsoverlay", "-Xclang", overlayPath), job.Args)
 	}
 	return job, err
 }
@@ -97,7 +97,7 @@ func writeOverlay(path string, aliases []alias, folder string) error {
 //
 // The driver does not see the overlay. It wants the source to exist, for which an empty file will do
 // below the working folder but nowhere else. And for some languages it heeds what is installed here.
-func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) ([]string, error) {
+func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) (plan.Words, error) {
 	source := sourceOf(job)
 	standIn := source
 	if source != "" {
@@ -120,7 +120,7 @@ func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) ([]string, error
 	if !heedsHost(job) {
 		return own, nil
 	}
-	if !slices.Equal(withoutFolders(own), withoutFolders(s.request.FrontEnd)) {
+	if !slices.Equal(withoutFolders(own), withoutFolders(plan.Literals(s.request.FrontEnd...))) {
 		return nil, errors.New("clang would give its front end other options here")
 	}
 	// Of the sender's command, only the folders are taken.
@@ -130,7 +130,7 @@ func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) ([]string, error
 			folders = append(folders, word, s.request.FrontEnd[i+1])
 		}
 	}
-	return append(withoutSearch(own), folders...), nil
+	return withoutSearch(own).Add(folders...), nil
 }
 
 // filesRead returns a rule with all the files that a job has read or found. If its own leaves out the
@@ -138,10 +138,10 @@ func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) ([]string, error
 func (s *sandbox) filesRead(ctx context.Context, job plan.Job) ([]byte, error) {
 	if job.Headers.Graph != "" {
 		option := []string{"-Xclang", "-sys-header-deps"}
-		if job.Args[0] == "-cc1" {
+		if job.Args[0].Value == "-cc1" {
 			option = option[1:]
 		}
-		job.Args = slices.Concat(job.Args, option)
+		job.Args = job.Args.Add(option...)
 		if _, err := s.Do(ctx, s.executor, job); err != nil {
 			return nil, err
 		}
@@ -154,9 +154,9 @@ func isSearchOption(word string) bool {
 	return word == "-internal-isystem" || word == "-internal-externc-isystem"
 }
 
-func withoutSearch(words []string) (kept []string) {
+func withoutSearch(words plan.Words) (kept plan.Words) {
 	for i := 0; i < len(words); i++ {
-		if isSearchOption(words[i]) {
+		if isSearchOption(words[i].Value) {
 			i++
 		} else {
 			kept = append(kept, words[i])
@@ -166,15 +166,15 @@ func withoutSearch(words []string) (kept []string) {
 }
 
 // withoutFolders also leaves out the working folder, which the driver names whether or not it matters.
-func withoutFolders(words []string) []string {
-	return slices.DeleteFunc(withoutSearch(words), func(word string) bool { return strings.Contains(word, "-compilation-dir=") })
+func withoutFolders(words plan.Words) []string {
+	return slices.DeleteFunc(withoutSearch(words).Strings(), func(word string) bool { return strings.Contains(word, "-compilation-dir=") })
 }
 
-func replaceLast(words []string, old, replacement string) []string {
+func replaceLast(words plan.Words, old, replacement string) plan.Words {
 	words = slices.Clone(words)
 	for i, word := range slices.Backward(words) {
-		if word == old {
-			words[i] = replacement
+		if word.Value == old {
+			words[i].Value = replacement
 			break
 		}
 	}

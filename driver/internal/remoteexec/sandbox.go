@@ -14,6 +14,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -79,7 +80,14 @@ func (s *sandbox) adapt(ctx context.Context, job plan.Job) (plan.Job, error) {
 		return job, err
 	}
 	sender := job.Tool.Path
-	job.Tool.Path, job.Args, job.Inputs = s.installed[sender], s.withOwnLibraries(job.Args), s.withOwnLibraries(job.Inputs)
+	job.Tool.Path, job.Inputs = s.installed[sender], xslices.Map(job.Inputs, s.ownLibrary)
+	// The sender chose the roles, so every word counts, as it did in the check.
+	job.Args = xslices.Map(job.Args, func(word plan.Word) plan.Word {
+		if own := s.ownLibrary(word.String()); own != word.String() {
+			return plan.Word{Value: own, Role: plan.InputFile}
+		}
+		return word
+	})
 	if job.Pass != "" || job.Tool.Name != toolchains.Clang {
 		return job, nil
 	}
@@ -87,16 +95,12 @@ func (s *sandbox) adapt(ctx context.Context, job plan.Job) (plan.Job, error) {
 	return s.adaptClang(ctx, job, need.ResourceDir)
 }
 
-func (s *sandbox) withOwnLibraries(words []string) []string {
-	words = slices.Clone(words)
-	for _, need := range s.request.Needs {
-		for i, word := range words {
-			if word == need.Path && need.Tool.Name == "" {
-				words[i] = s.installed[word]
-			}
-		}
+// ownLibrary returns this machine's copy of one of the sender's libraries, and any other path as it is.
+func (s *sandbox) ownLibrary(path string) string {
+	if slices.ContainsFunc(s.request.Needs, func(need Need) bool { return need.Path == path && need.Tool.Name == "" }) {
+		return s.installed[path]
 	}
-	return words
+	return path
 }
 
 // withSendersPaths undoes the new names of tools and libraries in a message.

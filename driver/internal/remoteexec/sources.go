@@ -18,7 +18,7 @@ import (
 // withoutOverlay takes from a job the file that shows clang tricc's own headers, since such a file can
 // lead anywhere. The headers go along as any others do.
 func withoutOverlay(job plan.Job) plan.Job {
-	if i := slices.Index(job.Args, "-ivfsoverlay"); job.ReadsSource && i >= 0 && i+1 < len(job.Args) && slices.Contains(job.Inputs, job.Args[i+1]) {
+	if i := slices.Index(job.Args.Strings(), "-ivfsoverlay"); job.ReadsSource && i >= 0 && i+1 < len(job.Args) && slices.Contains(job.Inputs, job.Args[i+1].Value) {
 		job.Args, job.Inputs = slices.Delete(slices.Clone(job.Args), i, i+2), job.Inputs[:1]
 	}
 	return job
@@ -26,7 +26,7 @@ func withoutOverlay(job plan.Job) plan.Job {
 
 // heedsHost reports a job for which clang's driver looks at this machine's C++ library and SDKs.
 func heedsHost(job plan.Job) bool {
-	return job.ReadsSource && slices.Contains(job.Args, "--cuda-device-only")
+	return job.ReadsSource && slices.Contains(job.Args.Strings(), "--cuda-device-only")
 }
 
 // readSources reads the files that a job depends on, given the rule from [cache.Preprocessor.ListFiles]. It fails
@@ -36,7 +36,7 @@ func heedsHost(job plan.Job) bool {
 // of debug information, and the macros by which warnings are worded or left out.
 func readSources(job plan.Job, rule []byte, here cache.Preprocessor) ([]File, error) {
 	// Clang's driver gives this warning, and would look among the worker's own folders.
-	if slices.ContainsFunc(job.Args, asksAfterFolders) {
+	if slices.ContainsFunc(job.Args.Strings(), asksAfterFolders) {
 		return nil, errors.New("-Wmissing-include-dirs is about this machine's folders")
 	}
 	for _, forced := range job.Headers.Forced {

@@ -15,8 +15,8 @@ import (
 type Worker struct {
 	// Cache has the environment, the digests of tools, and the outputs of reusable jobs.
 	Cache cache.Cache
-	// Candidates yields the paths of what this machine has installed that might meet a need of some jobs.
-	Candidates func(ctx context.Context, need Need, jobs []plan.Job) iter.Seq[string]
+	// Candidates yields the paths of what this machine has installed that might meet a need of a job's target.
+	Candidates func(ctx context.Context, need Need, job plan.Job) iter.Seq[string]
 	// Unconfined lets it serve on a system that cannot confine its tools.
 	Unconfined bool
 }
@@ -90,7 +90,7 @@ func (w Worker) meet(ctx context.Context, digester *cache.Digester, need Need, j
 	if need.Tool.Name != "" {
 		measure = func(path string) ([sha256.Size]byte, error) { return digester.Tool(ctx, path) }
 	}
-	for path := range w.Candidates(ctx, need, jobs) {
+	for path := range w.Candidates(ctx, need, jobs[0]) {
 		if digest, err := measure(path); err == nil && digest == need.Digest {
 			return path
 		}

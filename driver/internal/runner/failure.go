@@ -65,8 +65,11 @@ func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (sh
 	case job.Failure != "":
 		return "", fmt.Errorf("%s: %s\n  %s says: %s", job.Subject, job.Failure, job.Tool, strings.ReplaceAll(text, "\n", "\n  "))
 	}
-	if slices.ContainsFunc(job.Hint.Symptoms, func(symptom string) bool { return strings.Contains(messages, symptom) }) {
-		messages += "tricc: note: " + job.Hint.Text + "\n"
+	text := strings.ToValidUTF8(messages, "\uFFFD")
+	for _, hint := range job.Hints {
+		if slices.ContainsFunc(hint.Symptoms, func(symptom string) bool { return strings.Contains(text, symptom) }) {
+			messages += "tricc: note: " + hint.Text + "\n"
+		}
 	}
 	return messages, fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
 }

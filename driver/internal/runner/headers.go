@@ -35,16 +35,16 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 		}
 		n := len(scan.Jobs)
 		if job.Tool.Name == toolchains.GLSLC {
-			scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{"-E", "-MF", list(n, ".d"), "-o", list(n, ".out")})})
+			scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: job.Args.Add("-E", "-MF", list(n, ".d"), "-o", list(n, ".out"))})
 			continue
 		}
 		job.Args = discarding(job.Args, p.Writes)
 		// The rule also has what __has_include and #embed found, but a missing header or a crash
 		// leaves none. The log is written line by line.
-		scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: slices.Concat(job.Args, []string{
+		scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: job.Args.Add(
 			"-M", "-MT", "headers", "-MF", list(n, ".d"), "-o", list(n, ".out"), "-Xclang", "-sys-header-deps",
 			"-Xclang", "-header-include-file", "-Xclang", list(n, ".log"), "-Xclang", "-fshow-skipped-includes",
-		})})
+		)})
 	}
 	// The build itself will report what fails.
 	_ = Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan, Local{})
@@ -62,11 +62,12 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 }
 
 // discarding returns options that name the null device in place of some files, which may be headers too.
-func discarding(options, files []string) []string {
-	return xslices.Map(options, func(word string) string {
+// Those options have no row, so their words have no roles.
+func discarding(options plan.Words, files []string) plan.Words {
+	return xslices.Map(options, func(word plan.Word) plan.Word {
 		for _, file := range files {
-			if word == file || strings.HasSuffix(word, "="+file) {
-				return strings.TrimSuffix(word, file) + os.DevNull
+			if text := word.String(); text == file || strings.HasSuffix(text, "="+file) {
+				return plan.Word{Value: strings.TrimSuffix(text, file) + os.DevNull}
 			}
 		}
 		return word

@@ -15,7 +15,6 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/internal/environ"
-	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -49,7 +48,7 @@ type process struct {
 
 func (w *Workspace) start(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
 	ctx, stop := context.WithCancel(ctx)
-	p := &process{Cmd: Command(ctx, w.Env, job.Tool.Path, xslices.Map(job.Args, w.expand)...), stop: stop}
+	p := &process{Cmd: Command(ctx, w.Env, job.Tool.Path, w.argv(job)...), stop: stop}
 	p.Dir, p.Stdout, p.Stderr = w.Dir, &p.stdout, &p.stderr
 	// What other builds will take must not find this one's headers.
 	if job.Reusable && filepath.IsAbs(job.Tool.Path) {
@@ -137,7 +136,7 @@ func (w *Workspace) runProcess(ctx context.Context, t *Task) (*process, error) {
 	if p == nil || features != nil {
 		p.abandon()
 		job := t.Job
-		job.Args = slices.Concat(job.Args, features)
+		job.Args = job.Args.Add(features...)
 		p, err := w.start(ctx, job, stdin)
 		if err != nil {
 			return p, err

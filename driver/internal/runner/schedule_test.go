@@ -25,7 +25,7 @@ import (
 // deadline, and none of the tests depends on how long anything takes.
 
 func shell(script string) plan.Job {
-	return plan.Job{Stage: "test", Subject: "subject", Tool: toolchains.Tool{Name: "sh", Path: "/bin/sh"}, Args: []string{"-c", script}}
+	return plan.Job{Stage: "test", Subject: "subject", Tool: toolchains.Tool{Name: "sh", Path: "/bin/sh"}, Args: plan.Literals("-c", script)}
 }
 
 func folderWithPipes(t *testing.T, names ...string) string {
@@ -61,7 +61,7 @@ func TestMessagesComeInPlanOrder(t *testing.T) {
 func TestFailureStopsOnlyWhatDependsOnIt(t *testing.T) {
 	const file = plan.Scratch + "file"
 	writer, check, reader := shell(`: >"$0"`), shell("echo refused >&2; exit 1"), shell("echo read >&2")
-	writer.Args, writer.Outputs, check.Inputs, reader.Inputs = append(writer.Args, file), []string{file}, []string{file}, []string{file}
+	writer.Args, writer.Outputs, check.Inputs, reader.Inputs = writer.Args.AddPath(plan.OutputFile, file), []string{file}, []string{file}, []string{file}
 	shown, err := runPlan(t.Context(), &plan.Plan{Parallel: 4, Jobs: []plan.Job{writer, check, reader, shell("echo other >&2")}})
 	if shown != "refused\nother\n" || err == nil {
 		t.Errorf("got %q and %v", shown, err)
@@ -72,7 +72,7 @@ func TestToolStartsBeforeItsInputExists(t *testing.T) {
 	const file = plan.Scratch + "file"
 	for outcome, want := range map[string]string{`head -c 300000 /dev/zero >"$0"`: "300000\n", "echo failed >&2; exit 1": "failed\n"} {
 		producer, consumer := shell("cat started; "+outcome), shell(": >started; wc -c >&2")
-		producer.Args, producer.Outputs = append(producer.Args, file), []string{file}
+		producer.Args, producer.Outputs = producer.Args.AddPath(plan.OutputFile, file), []string{file}
 		consumer.Inputs, consumer.Stdin, consumer.Early = []string{file}, file, true
 		shown, err := runPlan(t.Context(), &plan.Plan{Dir: folderWithPipes(t, "started"), Parallel: 2, Jobs: []plan.Job{producer, consumer}})
 		if shown != want || (err != nil) != (want == "failed\n") {

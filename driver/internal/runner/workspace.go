@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
@@ -53,9 +52,17 @@ func (w *Workspace) MakeScratch(files []plan.File) (remove func(), err error) {
 	return folder.Remove, nil
 }
 
-// expand replaces the name of the scratch folder in an argument.
-func (w *Workspace) expand(word string) string {
-	return strings.Replace(word, plan.Scratch, w.Scratch+string(filepath.Separator), 1)
+// expand gives an intermediate file's path the name of the scratch folder.
+func (w *Workspace) expand(path string) string {
+	if name, ok := strings.CutPrefix(path, plan.Scratch); ok {
+		return w.Scratch + string(filepath.Separator) + name
+	}
+	return path
+}
+
+// argv returns a job's arguments as its process takes them.
+func (w *Workspace) argv(job plan.Job) []string {
+	return job.Args.MapPaths(func(path string, _ plan.Role) string { return w.expand(path) }).Strings()
 }
 
 // Path turns a path of the plan into one that this process can open.
@@ -88,8 +95,8 @@ func (w *Workspace) skip(job plan.Job) (skipped bool, err error) {
 
 // FrontEnd returns the command that clang would run for a job that needs only its front end: clang
 // itself, and arguments that name intermediate files as the job does.
-func (w *Workspace) FrontEnd(ctx context.Context, e Executor, job plan.Job) ([]string, error) {
-	job.Args = append(slices.Clip(job.Args), "-###")
+func (w *Workspace) FrontEnd(ctx context.Context, e Executor, job plan.Job) (plan.Words, error) {
+	job.Args = job.Args.Add("-###")
 	job.Stdin, job.Outputs, job.Reusable = "", nil, false
 	verbatim := *w
 	verbatim.verbatim = true
@@ -109,5 +116,10 @@ func (w *Workspace) FrontEnd(ctx context.Context, e Executor, job plan.Job) ([]s
 	if len(commands) != 1 || len(commands[0]) < 2 || commands[0][1] != "-cc1" {
 		return nil, errors.New("clang would run more than its front end")
 	}
-	return xslices.Map(commands[0], func(word string) string { return strings.Replace(word, w.expand(plan.Scratch), plan.Scratch, 1) }), nil
+	return xslices.Map(commands[0], func(word string) plan.Word {
+		if prefix, name, ok := strings.Cut(word, w.expand(plan.Scratch)); ok {
+			return plan.Word{Prefix: prefix, Value: plan.Scratch + name, Role: plan.InputFile}
+		}
+		return plan.Word{Value: word}
+	}), nil
 }

@@ -18,6 +18,8 @@ type Build struct {
 	project config.Manifest
 	driver  *driver.Driver
 	steps   []*step
+	// targets are by the project's names for them.
+	targets map[string]driver.Target
 	// staging is a temporary folder, and stages counts those in it.
 	staging       string
 	stages        int
@@ -34,12 +36,12 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 	if err := choice.check(p); err != nil {
 		return nil, err
 	}
-	b = &Build{project: p, inputs: map[string]bool{}, noted: map[string]bool{}}
+	b = &Build{project: p, targets: map[string]driver.Target{}, inputs: map[string]bool{}, noted: map[string]bool{}}
 	options.Dir = b.Dir()
 	if b.driver, err = driver.New(options); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(b.checkTargets(ctx), b.checkOutputDir()); err != nil {
+	if err := errors.Join(b.parseTargets(), b.checkOutputDir()); err != nil {
 		return nil, err
 	}
 	if b.staging, b.removeStaging, err = driver.TempFolder(""); err != nil {
@@ -117,18 +119,17 @@ func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Prog
 	}
 	progress.update()
 	finish := func(s *step, err error) {
-		if err == nil {
-			s.State, err = b.install(s)
-		}
 		if err != nil {
+			s.State, s.Messages = Failed, s.Messages+describe(err)
+		} else if s.State, err = b.install(s); err != nil {
 			s.fail(err)
 		}
 		progress.finish(s)
 	}
 	var held []*step
-	err := b.driver.RunAll(ctx, plans, jobs, func(index int, messages string, err error) {
+	err := b.driver.RunAll(ctx, plans, jobs, func(index int, result driver.Result, err error) {
 		s := steps[index]
-		s.Messages = messages
+		s.Messages, s.Diagnostics = result.Messages, result.Diagnostics
 		list, _ := os.ReadFile(s.list) // a pack has none, nor has a failure
 		b.noteInputs(strings.Split(string(list), "\x00"))
 		if err == nil && s.Kind == Artifact && b.mayBeHeader(s) {

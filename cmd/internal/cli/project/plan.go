@@ -13,7 +13,6 @@ import (
 	"github.com/tricc/tricc/config"
 	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/plan"
-	"github.com/tricc/tricc/target"
 )
 
 // A step makes one output. Its plan writes to a temporary file, from which the output is installed.
@@ -30,6 +29,7 @@ type step struct {
 func (s *step) fail(err error) {
 	s.State = Failed
 	s.Messages += describe(err)
+	s.Diagnostics = append(s.Diagnostics, driver.Diagnose(err)...)
 }
 
 // describe spells each of some joined errors as the command does.
@@ -45,26 +45,19 @@ func describe(err error) string {
 	return text.String()
 }
 
-// checkTargets reports a mistyped target once, and not for each kernel.
-func (b *Build) checkTargets(ctx context.Context) error {
-	checked := map[string]bool{}
+// parseTargets reports a mistyped target once, and not for each kernel.
+func (b *Build) parseTargets() (err error) {
 	for _, k := range b.project.Kernels {
 		for _, name := range k.Targets {
-			if checked[name] {
+			if _, parsed := b.targets[name]; parsed {
 				continue
 			}
-			checked[name] = true
-			if err := b.driver.Execute(ctx, driver.Request{Args: append(forTargets(name), "-dumpmachine")}); err != nil {
-				return fmt.Errorf("%s: target %q: %s", b.project.File.Path, name, strings.TrimPrefix(err.Error(), "--offload-arch="+name+": "))
+			if b.targets[name], err = b.driver.ParseTarget(name); err != nil {
+				return fmt.Errorf("%s: target %q: %w", b.project.File.Path, name, err)
 			}
 		}
 	}
 	return nil
-}
-
-// forTargets replaces any targets that the configured flags name.
-func forTargets(names ...string) []string {
-	return []string{"--no-offload-arch=all", "--offload-arch=" + strings.Join(names, ",")}
 }
 
 func (b *Build) planVariant(ctx context.Context, k config.Kernel, v config.Variant, targets []string) {
@@ -121,23 +114,24 @@ func (b *Build) planArtifact(ctx context.Context, s *step, sources, words []stri
 	}
 	stage := b.stage()
 	s.list = filepath.Join(stage, "list")
-	own := []string{"--output-dir=" + stage, "-MD", "--depfile-format=list", "-MF", s.list}
-	p, err := b.driver.Plan(ctx, driver.Request{Args: slices.Concat(words, forTargets(s.Target), own)})
+	p, err := b.driver.Plan(ctx, driver.Request{
+		Args:    slices.Concat(words, []string{"-MD", "--depfile-format=list", "-MF", s.list}),
+		Targets: []driver.Target{b.targets[s.Target]}, OutputDir: stage,
+	})
 	if err != nil {
 		s.fail(err)
 		return
 	}
-	at := slices.IndexFunc(p.Outputs, func(o plan.Output) bool { return filepath.Dir(o.To) == stage && target.FormatOf(o.To) != "" })
+	at := slices.IndexFunc(p.Outputs, func(o plan.Output) bool { return o.Artifact != "" })
 	if at < 0 {
 		s.fail(errors.New("the flags ask for a mode that makes no artifact; leave that option out"))
 		return
 	}
 	s.plan, s.staged = p, p.Outputs[at].To
-	b.name(s, "."+p.Jobs[0].Target+filepath.Ext(s.staged), []string{s.Target}, words)
+	b.name(s, "."+p.Outputs[at].Target+p.Outputs[at].Artifact.Extension(), []string{s.Target}, words)
 }
 
-// planPack plans the command for all targets, and keeps only the job that packs their artifacts,
-// which other steps make. A kernel that fails for one target then still builds for the others.
+// planPack packs artifacts that other steps make, so that a kernel which fails for one target still builds for the others.
 func (b *Build) planPack(ctx context.Context, s *step, format string, targets, words []string) {
 	words = append([]string{fmt.Sprintf("--%s=%s", s.Kind, format)}, words...)
 	extension := "." + format
@@ -145,23 +139,20 @@ func (b *Build) planPack(ctx context.Context, s *step, format string, targets, w
 		extension = ".h"
 	}
 	b.name(s, extension, targets, words)
-	if s.State = Skipped; len(s.parts) < len(targets) || slices.ContainsFunc(s.parts, func(part *step) bool { return part.plan == nil }) {
+	s.State, s.staged = Skipped, filepath.Join(b.stage(), filepath.Base(s.Path))
+	if len(s.parts) < len(targets) || slices.ContainsFunc(s.parts, func(part *step) bool { return part.plan == nil }) {
 		return
 	}
-	// The names in an embedding follow from those of its file and folder.
-	s.staged = filepath.Join(b.stage(), filepath.Base(b.path(b.project.OutputDir)), filepath.Base(s.Path))
-	whole, err := b.driver.Plan(ctx, driver.Request{Args: slices.Concat(words, forTargets(targets...), []string{"-o", s.staged})})
+	request := driver.Request{Args: words, Output: s.Path}
+	var artifacts []string
+	for _, part := range s.parts {
+		request.Targets, artifacts = append(request.Targets, b.targets[part.Target]), append(artifacts, part.staged)
+	}
+	p, err := b.driver.PlanPacking(ctx, request, artifacts, s.staged)
+	s.State, s.plan = Planned, p
 	if err != nil {
 		s.fail(err)
-		return
 	}
-	output := whole.Outputs[slices.IndexFunc(whole.Outputs, func(o plan.Output) bool { return o.To == s.staged })]
-	job := whole.Jobs[slices.IndexFunc(whole.Jobs, func(j plan.Job) bool { return slices.Contains(j.Outputs, output.From) })]
-	output.MakeFolder, job.Subject, job.Inputs = true, s.Path, nil
-	for _, part := range s.parts {
-		job.Inputs = append(job.Inputs, part.staged)
-	}
-	s.State, s.plan = Planned, &plan.Plan{Dir: whole.Dir, Jobs: []plan.Job{job}, Outputs: []plan.Output{output}}
 }
 
 // checkPaths refuses two outputs of one name.

@@ -98,5 +98,5 @@ func (o Output) Details() string {
 
 // CommandLine spells the command for a POSIX shell.
 func (o Output) CommandLine() string {
-	return plan.Job{Tool: toolchains.Tool{Path: o.Command[0]}, Args: o.Command[1:]}.String()
+	return plan.Job{Tool: toolchains.Tool{Path: o.Command[0]}, Args: plan.Literals(o.Command[1:]...)}.String()
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/config"
+	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/triples/nearest"
 )
 
@@ -26,8 +27,9 @@ type Output struct {
 	Path    string   `json:"path,omitempty"`
 	Command []string `json:"command"`
 	State   State    `json:"state"`
-	// Messages are the warnings and errors.
-	Messages string `json:"messages,omitempty"`
+	// Messages are the warnings and errors as they are shown, and Diagnostics as data.
+	Messages    string              `json:"messages,omitempty"`
+	Diagnostics []driver.Diagnostic `json:"diagnostics,omitempty"`
 }
 
 // Kind tells what an [Output] holds.

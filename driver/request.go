@@ -1,0 +1,93 @@
+package driver
+
+import (
+	"cmp"
+	"errors"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+)
+
+// A Request asks for one build.
+type Request struct {
+	// Args is a command line, without the program's name. The other fields override it.
+	Args []string
+	// Targets are as the entries of --offload-arch=, and replace those.
+	Targets []Target
+	// Output is as -o, and OutputDir as --output-dir=.
+	Output, OutputDir string
+}
+
+// A Target has a triple, a processor or both. What it leaves out comes from the command line and the settings.
+type Target struct {
+	Triple, Processor string
+	// Format is one of the family's [target.Family.Artifacts], or "" for the usual one.
+	Format target.Format
+}
+
+// String names the target as an entry of --offload-arch= does.
+func (t Target) String() string {
+	if t.Format == target.Cubin {
+		return t.Processor + t.Format.Extension()
+	}
+	return cmp.Or(t.Processor, t.Triple)
+}
+
+// ParseTarget reads a name such as gfx90a, sm_80.cubin or spirv64. It fails if no build could have that target.
+func (d *Driver) ParseTarget(name string) (Target, error) {
+	t, err := d.parseTarget(name)
+	if err == nil {
+		_, err = d.interpret(Request{Targets: []Target{t}})
+	}
+	if fault := (*targetError)(nil); errors.As(err, &fault) {
+		err = fault.err
+	}
+	return t, err
+}
+
+func (d *Driver) parseTarget(typed string) (Target, error) {
+	name, isCubin := strings.CutSuffix(typed, target.Cubin.Extension())
+	implied, unknownProcessor := target.TripleFor(name)
+	if family, _ := target.FamilyOf(implied); isCubin && family != target.NVPTX {
+		return Target{}, cmp.Or(unknownProcessor, errors.New("only an NVIDIA processor has a cubin"))
+	}
+	switch _, unknownTriple := d.catalog.Resolve(name); {
+	case isCubin:
+		return Target{Processor: name, Format: target.Cubin}, nil
+	case unknownProcessor == nil:
+		return Target{Processor: name}, nil
+	case unknownTriple == nil:
+		return Target{Triple: name}, nil
+	case name == "native" || strings.HasPrefix(name, "gf") || strings.HasPrefix(name, "sm") || strings.HasPrefix(name, "compute"):
+		return Target{}, unknownProcessor
+	default:
+		return Target{}, unknownTriple
+	}
+}
+
+// A targetError is the fault of one of a request's targets.
+type targetError struct {
+	name string
+	err  error
+}
+
+func (e *targetError) Error() string { return "--offload-arch=" + e.name + ": " + e.err.Error() }
+func (e *targetError) Unwrap() error { return e.err }
+
+// words returns the command line with the options that the other fields stand for, which are checked as any others.
+func (r Request) words() []string {
+	words := append([]string{}, r.Args...)
+	if r.Targets != nil {
+		words = append(words, "--no-offload-arch=all")
+	}
+	for _, t := range r.Targets {
+		words = append(words, "--offload-arch="+t.String())
+	}
+	if r.Output != "" {
+		words = append(words, "-o", r.Output)
+	}
+	if r.OutputDir != "" {
+		words = append(words, "--output-dir="+r.OutputDir)
+	}
+	return words
+}
