@@ -12,8 +12,8 @@ import (
 	"github.com/tricc/tricc/triples"
 )
 
-// interpretAll returns a build for each target of a request, and so at least one.
-func (d *Driver) interpretAll(r Request) ([]*build, error) {
+// parse lays a request's options over the configured ones.
+func (d *Driver) parse(r Request) (*command.Command, error) {
 	configured, err := command.Read(d.options.Flags, d.options.Dir)
 	if err != nil {
 		return nil, fmt.Errorf("the configured flags: %w", err)
@@ -22,7 +22,12 @@ func (d *Driver) interpretAll(r Request) ([]*build, error) {
 	if err != nil {
 		return nil, err
 	}
-	c, err := typed.Over(configured).Interpret()
+	return typed.Over(configured).Interpret()
+}
+
+// interpretAll returns a build for each target of a request, and so at least one.
+func (d *Driver) interpretAll(r Request) ([]*build, error) {
+	c, err := d.parse(r)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,11 @@ func (d *Driver) candidates(ctx context.Context, need remoteexec.Need, job plan.
 // everyToolchain yields each compiler with each set of libraries, for the target of a job.
 func (d *Driver) everyToolchain(ctx context.Context, job plan.Job) iter.Seq[*toolchains.Toolchain] {
 	return func(yield func(*toolchains.Toolchain) bool) {
-		b, err := d.interpret(Request{Args: []string{"--target=" + job.Triple, "-mcpu=" + job.Processor}})
+		c, err := d.parse(Request{})
+		if err != nil {
+			return
+		}
+		b, err := d.resolve(c, Target{Triple: job.Triple, Processor: job.Processor})
 		if err != nil {
 			return
 		}
