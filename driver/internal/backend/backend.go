@@ -70,8 +70,8 @@ type Module struct {
 	// Whole is set for a finished program, which is held to having kernels and needing nothing.
 	Whole bool
 
-	// prepared is its IR before any library joined it, if it has been IR.
-	prepared string
+	// summary tells later jobs of its IR, which they then need not read. It is "" if there has been none.
+	summary string
 	// libraries are those that clang must link.
 	libraries []string
 }

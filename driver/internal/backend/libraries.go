@@ -70,6 +70,6 @@ func (b *Backend) slice(m Module) (sliced []string) {
 	if b.Tools.Errata.Has(errata.UnsetForLibrary) {
 		pass.Without = []bitcode.Attribute{bitcode.NoUndef}
 	}
-	b.Add(passes.Job(pass, m.Subject, append([]string{m.Path}, m.libraries...), sliced...))
+	b.Add(passes.Job(pass, m.Subject, append([]string{m.summary}, m.libraries...), sliced...))
 	return sliced
 }

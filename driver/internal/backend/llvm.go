@@ -15,7 +15,7 @@ import (
 func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 	tc := b.Tools
 	return &passes.Prepare{
-		Target: tc.Target, Whole: m.Whole, Lower: true, Extensions: tc.Extensions(),
+		Target: tc.Target, Whole: m.Whole, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
 	}
@@ -24,9 +24,9 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 // prepare keeps what the kernels reach, and lowers what the target lacks. Any reports are the job's further outputs.
 func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) Module {
 	step := pipeline.Pass(options, target.IR)
-	step.Inputs, step.Outputs = b.deviceLibraries(), reports
+	m.summary = b.Temp(m.Subject, "summary", ".json")
+	step.Inputs, step.Outputs = b.deviceLibraries(), append([]string{m.summary}, reports...)
 	m.Path = b.Run(step, m.Subject, m.Path)
-	m.prepared = m.Path
 	return m
 }
 
@@ -62,7 +62,7 @@ func stopAt(format target.Format) string {
 func (b *Backend) splitCodegen(m Module, after string, flags plan.Words, out target.Format) (stop, fix, resume pipeline.Step) {
 	// A library's function would otherwise be printed with two values of one name.
 	stop = b.clang("optimise", m, flags, target.MachineIR, "-fno-discard-value-names", "-mllvm", "-stop-after="+after, "-S")
-	fix = pipeline.Pass(&passes.Resume{Target: b.Tools.Target, Errata: b.Tools.Errata.Passes(), Optimised: b.Optimise}, target.IR)
+	fix = pipeline.Pass(&passes.Resume{Target: b.Tools.Target, Errata: b.Tools.Errata.Passes(), Optimised: b.Optimise, Dump: b.DumpPasses}, target.IR)
 	resume = b.clang("generate code", Module{}, withoutLinking(flags), out, "-Xclang", "-disable-llvm-passes", "-mllvm", "-start-after="+after, stopAt(out))
 	return stop, fix, resume
 }
@@ -105,8 +105,8 @@ func (b *Backend) checkSymbols(m Module, path string, format target.Format, hint
 	pass := &passes.Verify{Format: format, Partial: !m.Whole, Cure: passes.DefineIt + hint}
 	pass.NewestSPIRV, _ = b.Tools.Target.Triple.SPIRVVersion()
 	inputs := []string{path}
-	if m.prepared != "" {
-		inputs = append(inputs, m.prepared)
+	if m.summary != "" {
+		inputs = append(inputs, m.summary)
 	}
 	b.RunPass(pass, m.Subject, "", inputs...)
 }

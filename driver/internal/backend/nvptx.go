@@ -27,8 +27,8 @@ var nvptx = Family{
 
 func lowerNVPTX(b *Backend, m Module) string {
 	// A plan is made before any source is read, so these tell later jobs what only the IR shows.
-	needs, features, pause := b.Temp(m.Subject, "needs", ".json"), b.Temp(m.Subject, "features", ".txt"), b.Temp(m.Subject, "pause", ".txt")
-	m = b.withLibraries(b.prepare(m, b.prepareOptions(m), needs, features, pause))
+	features, pause := b.Temp(m.Subject, "features", ".txt"), b.Temp(m.Subject, "pause", ".txt")
+	m = b.withLibraries(b.prepare(m, b.prepareOptions(m), features, pause))
 
 	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.UnoptimisedKernel) {
@@ -48,7 +48,7 @@ func lowerNVPTX(b *Backend, m Module) string {
 	if b.canCheckInlineAssembly(m) {
 		finish.Outputs = []string{b.Temp(m.Subject, "inline assembly", target.PTX.Extension())}
 	}
-	code = b.Run(finish, m.Subject, code, needs)
+	code = b.Run(finish, m.Subject, code, m.summary)
 	if finish.Outputs != nil {
 		b.checkInlineAssembly(m, finish.Outputs[0])
 	}

@@ -112,7 +112,7 @@ func (b *Backend) verifySPIRV(m Module, module string) {
 	b.checkSymbols(m, module, target.SPIRVFile, hint)
 	Validate(b.Builder, m.Subject, module, Validation{
 		Failure: fmt.Sprintf("--spirv-route=%s gave invalid SPIR-V; try another route or -O level, or keep it with --no-verify", route),
-		Foreign: m.prepared == "" || route != toolchains.Native,
+		Foreign: m.summary == "" || route != toolchains.Native,
 	})
 }
 

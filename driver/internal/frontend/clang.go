@@ -37,7 +37,7 @@ func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
 	}
 	written := read(b, step, s)
 	if action == Compile && language.Of(s.Format).IsCFamily() {
-		return b.RunPass(&passes.Normalize{Target: b.Tools.Target, Language: s.Format}, s.Name, target.IR, written)
+		return b.RunPass(&passes.Normalize{Target: b.Tools.Target, Language: s.Format, Dump: b.DumpPasses}, s.Name, target.IR, written)
 	}
 	return written
 }

@@ -35,6 +35,8 @@ type Builder struct {
 	Clang ClangFlags
 	// Label names the target if the command has several.
 	Label string
+	// DumpPasses has the IR kept after each pass that changes it.
+	DumpPasses bool
 }
 
 // New starts a plan.

@@ -123,14 +123,16 @@ func (p *planner) isRelocatable() bool {
 	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && slices.ContainsFunc(p.request.Files, isCompiled)
 }
 
-// prepareForLink readies IR that other modules will join.
-func (p *planner) prepareForLink(ir, subject string) string {
-	pass := &passes.Prepare{}
+// prepareForLink readies IR that other modules will join. It writes the module's summary too, if that has a path.
+func (p *planner) prepareForLink(ir, subject string, summary ...string) string {
+	pass := &passes.Prepare{Dump: p.DumpPasses}
 	if p.Mode != command.Link { // a link sets them once, for all its modules
 		pass.SpecConstants = p.SpecConstants
 	}
 	if p.EmitLLVM || p.LTO && p.Mode == command.Assembly { // the optimiser comes before the link
 		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target, p.Runtime, p.Tools.Errata.Passes()
 	}
-	return p.RunPass(pass, subject, target.IR, ir)
+	step := pipeline.Pass(pass, target.IR)
+	step.Outputs = summary
+	return p.Run(step, subject, ir)
 }

@@ -23,8 +23,8 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/inspect"
-	"github.com/tricc/tricc/target/prepare"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -153,9 +153,8 @@ func (in *Input) identify(path string, data []byte) (err error) {
 		if text, marked := frontend.Decode(data); marked {
 			data, in.Data = text, text
 		}
-		var outline prepare.Outline
-		outline, err = prepare.ReadOutline(passes.AsText(data))
-		in.Format, in.Triple = target.IR, outline.Triple
+		in.Format = target.IR
+		in.Triple, err = transform.Triple(passes.AsText(data))
 	case promised.IsSource():
 		in.Format, in.Text = promised, data
 	case promised == "" && !in.IsNamed:

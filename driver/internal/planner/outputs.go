@@ -100,3 +100,14 @@ func (p *planner) namedFiles() []string {
 	}
 	return paths
 }
+
+// readsDump warns of an input that is named as the dump of a pass, which a new one might replace.
+func (p *planner) readsDump() bool {
+	for _, path := range p.namedFiles() {
+		if isDump, _ := filepath.Match("*.[0-9][0-9][0-9]-*.ll", filepath.Base(path)); isDump {
+			p.Warn("-save-temps keeps no IR of single passes, as one might replace " + path + "; rename that file to have them")
+			return true
+		}
+	}
+	return false
+}

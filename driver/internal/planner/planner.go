@@ -58,6 +58,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p.Warn(r.Warnings...)
 	p.Plan.Reads = append(p.Plan.Reads, p.namedFiles()...)
 	p.Plan.Writes = append(p.Plan.Writes, r.Effects.Written...)
+	p.DumpPasses = p.SaveTemps != "" && !p.readsDump()
 	p.NoteErrata(tc.Errata)
 	if !p.checkCode(backend.Of(tc.Target.Family)) {
 		return p.Err

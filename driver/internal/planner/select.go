@@ -25,13 +25,15 @@ const batch = 256
 // selectInputs compiles the sources of a link, and plans the choice of the inputs that it needs.
 func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) {
 	selection := &passes.Select{}
-	var paths, lists []string
+	var paths, summaries, lists []string
 	for _, in := range inputs {
 		unit, g := passes.Unit{Name: in.Name, Format: target.IR, Need: in.need, List: 1 + len(ir.paths)/batch}, &ir
 		var path string
 		switch {
 		case in.isSource():
-			path = p.prepareForLink(p.codeOf(in, false, output), in.Name)
+			summary := p.Temp(in.Name, "symbols", ".json")
+			path = p.prepareForLink(p.codeOf(in, false, output), in.Name, summary)
+			unit.Summary, summaries = len(inputs)+len(summaries), append(summaries, summary)
 		case p.linksAsSPIRV(in):
 			unit.Format, unit.List, g, path = in.Format, 0, &spirv, p.specialized(in)
 		case in.Format == target.SPIRVFile, p.needsRetargeting(in):
@@ -48,7 +50,7 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) 
 		}
 		spirv.lists, ir.lists = lists[:1], lists[1:]
 	}
-	p.Add(passes.Job(selection, output, paths, lists...))
+	p.Add(passes.Job(selection, output, append(paths, summaries...), lists...))
 	return ir, spirv
 }
 
