@@ -65,8 +65,8 @@ func (r *irReader) readTarget() {
 }
 
 func targetID(f *ir.Function) string {
-	processor, _ := f.Attrs.Get("target-cpu")
-	if processor.Value == "" {
+	processor := f.Attrs.Value("target-cpu")
+	if processor == "" {
 		return ""
 	}
 	setting := func(feature string) target.Setting {
@@ -78,12 +78,11 @@ func targetID(f *ir.Function) string {
 		}
 		return target.Any
 	}
-	return target.Target{Processor: target.Processor{Name: processor.Value}, SRAMECC: setting("sramecc"), XNACK: setting("xnack")}.TargetID()
+	return target.Target{Processor: target.Processor{Name: processor}, SRAMECC: setting("sramecc"), XNACK: setting("xnack")}.TargetID()
 }
 
 func hasFeature(f *ir.Function, signed string) bool {
-	features, _ := f.Attrs.Get("target-features")
-	return strings.Contains(","+features.Value+",", ","+signed+",")
+	return strings.Contains(","+f.Attrs.Value("target-features")+",", ","+signed+",")
 }
 
 func (r *irReader) readSymbols() {

@@ -31,9 +31,9 @@ func (r *irReader) kernel(f *ir.Function) *Kernel {
 }
 
 func (r *irReader) readLimits(k *Kernel, f *ir.Function) {
-	k.RequiredWorkGroupSize, k.MaxWorkGroupSize = r.nvidiaLimit(f, "reqntid"), workItems(r.nvidiaLimit(f, "maxntid"))
-	if bounds := numbersIn(f, "amdgpu-flat-work-group-size"); len(bounds) == 2 {
-		k.MaxWorkGroupSize = bounds[1]
+	k.RequiredWorkGroupSize, k.MaxWorkGroupSize = padded(f.ThreadLimit("reqntid", r.annotations[f])), workItems(padded(f.ThreadLimit("maxntid", r.annotations[f])))
+	if bounds := f.Attrs.Ints("amdgpu-flat-work-group-size"); len(bounds) == 2 {
+		k.MaxWorkGroupSize = int(bounds[1])
 	}
 	for _, lanes := range [...]int{32, 64} {
 		if hasFeature(f, "+wavefrontsize"+strconv.Itoa(lanes)) {
@@ -41,38 +41,26 @@ func (r *irReader) readLimits(k *Kernel, f *ir.Function) {
 		}
 	}
 	for _, attribute := range builtins.KernelAttributes {
-		var numbers [3]int
-		elems := elemsOf(f, attribute.Name)
-		if len(elems) != attribute.Numbers {
+		numbers := f.Meta.Get(attribute.Name).Ints()
+		if len(numbers) != attribute.Numbers {
 			continue
-		}
-		for i, elem := range elems {
-			n, _ := ir.IntValue(elem)
-			numbers[i] = int(n)
 		}
 		switch attribute.Mode {
 		case spec.ExecutionModeLocalSize:
-			k.RequiredWorkGroupSize = numbers
+			k.RequiredWorkGroupSize = padded(numbers)
 		case spec.ExecutionModeLocalSizeHint:
-			k.WorkGroupSizeHint = numbers
+			k.WorkGroupSizeHint = padded(numbers)
 		case spec.ExecutionModeSubgroupSize:
-			k.SubGroupSize = numbers[0]
+			k.SubGroupSize = int(numbers[0])
 		}
 	}
 }
 
-// nvidiaLimit reads three dimensions from an attribute, or from the annotations that came before those.
-func (r *irReader) nvidiaLimit(f *ir.Function, name string) [3]int {
-	if numbers := numbersIn(f, "nvvm."+name); numbers != nil {
-		return padded(numbers)
-	}
-	of := r.annotations[f]
-	return padded([]int{int(of[name+"x"]), int(of[name+"y"]), int(of[name+"z"])})
-}
-
 // padded returns a work-group size in which NVIDIA may leave out a dimension of 1.
-func padded(numbers []int) (dimensions [3]int) {
-	copy(dimensions[:], numbers)
+func padded(numbers []int64) (dimensions [3]int) {
+	for i, n := range numbers[:min(len(numbers), 3)] {
+		dimensions[i] = int(n)
+	}
 	if dimensions == [3]int{} {
 		return dimensions
 	}
@@ -87,33 +75,12 @@ func workItems(dimensions [3]int) int {
 	return int(total.orZero())
 }
 
-// numbersIn returns those of an attribute such as "1,256".
-func numbersIn(f *ir.Function, key string) []int {
-	attribute, _ := f.Attrs.Get(key)
-	var numbers []int
-	for text := range strings.SplitSeq(attribute.Value, ",") {
-		n, err := strconv.Atoi(text)
-		if err != nil {
-			return nil
-		}
-		numbers = append(numbers, n)
-	}
-	return numbers
-}
-
-func elemsOf(f *ir.Function, kind string) []ir.Value {
-	if n := f.Meta.Get(kind); n != nil {
-		return n.Elems
-	}
-	return nil
-}
-
 func (r *irReader) arguments(f *ir.Function) []Argument {
 	arguments := []Argument{}
 	for i, param := range f.Params {
 		source := func(key string) string {
-			if elems := elemsOf(f, key); len(elems) == len(f.Params) {
-				text, _ := elems[i].(ir.MetaString)
+			if list := f.Meta.Get(key); list != nil && len(list.Elems) == len(f.Params) {
+				text, _ := list.Elems[i].(ir.MetaString)
 				return string(text)
 			}
 			return ""

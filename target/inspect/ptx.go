@@ -256,9 +256,9 @@ func (r *ptxReader) readSignature() (k Kernel, hasBody bool) {
 }
 
 func (r *ptxReader) readDimensions() [3]int {
-	var numbers []int
+	var numbers []int64
 	for {
-		numbers = append(numbers, int(ptxNumber(r.Token()).orZero()))
+		numbers = append(numbers, ptxNumber(r.Token()).orZero())
 		if before := r.Pos; string(r.Token()) != "," {
 			if r.Err == nil {
 				r.Pos = before

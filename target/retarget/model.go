@@ -136,8 +136,7 @@ func (r *retargeter) adoptAttributes(fn *ir.Function) {
 	const flatSize = "amdgpu-flat-work-group-size"
 	if required := fn.Meta.Get("reqd_work_group_size"); required != nil && like.Attrs.Has(flatSize) {
 		items := int64(1)
-		for _, dimension := range required.Elems {
-			n, _ := ir.IntValue(dimension)
+		for _, n := range required.Ints() {
 			items *= n
 		}
 		count := strconv.FormatInt(items, 10)
@@ -148,10 +147,8 @@ func (r *retargeter) adoptAttributes(fn *ir.Function) {
 // flags returns the model's, and those of the module's that its debug information needs.
 func (r *retargeter) flags() []*ir.Node {
 	flags := slices.Clone(r.model.Metadata(ir.ModuleFlags))
-	for _, flag := range r.Metadata(ir.ModuleFlags) {
-		if slices.Contains(flag.Elems, ir.Value(ir.MetaString("Debug Info Version"))) {
-			flags = append(flags, flag)
-		}
+	if flag := r.ModuleFlag("Debug Info Version"); flag != nil {
+		flags = append(flags, flag)
 	}
 	return flags
 }

@@ -3,6 +3,7 @@ package ir
 import (
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // An Attr is an attribute, in one of these forms:
@@ -53,9 +54,20 @@ func (as Attrs) Type(key string) *Type {
 
 // Int returns the number of an attribute such as align, or 0.
 func (as Attrs) Int(key string) int64 {
-	a, _ := as.Get(key)
-	n, _ := strconv.ParseInt(a.Value, 10, 64)
+	n, _ := strconv.ParseInt(as.Value(key), 10, 64)
 	return n
+}
+
+// Ints returns the numbers of an attribute such as "1,256", or nil if it has anything else.
+func (as Attrs) Ints(key string) (numbers []int64) {
+	for word := range strings.SplitSeq(as.Value(key), ",") {
+		n, err := strconv.ParseInt(strings.TrimSpace(word), 10, 64)
+		if err != nil {
+			return nil
+		}
+		numbers = append(numbers, n)
+	}
+	return numbers
 }
 
 // With returns a copy that has the attribute, in place of any with its key.

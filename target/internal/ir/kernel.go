@@ -75,3 +75,17 @@ func (m *Module) FirstKernels() map[*Symbol]*Symbol {
 	}
 	return m.SymbolGraph().Reach(roots)
 }
+
+// ThreadLimit returns the sizes that NVIDIA's back end is given for a directive such as "reqntid", by an
+// attribute or by the kernel's [Module.Annotations]. It returns nil if there are none.
+func (f *Function) ThreadLimit(directive string, annotations map[string]int64) (sizes []int64) {
+	if f.Attrs.Has("nvvm." + directive) {
+		return f.Attrs.Ints("nvvm." + directive)
+	}
+	for i, axis := range "xyz" {
+		if size, ok := annotations[directive+string(axis)]; ok {
+			sizes = append(append(sizes, slices.Repeat([]int64{1}, i-len(sizes))...), size)
+		}
+	}
+	return sizes
+}

@@ -81,6 +81,24 @@ func (n *Node) StringField(label string) string {
 	return ""
 }
 
+// Ints returns the elements of a tuple of integers.
+func (n *Node) Ints() (numbers []int64) {
+	for i := 0; n != nil && i < len(n.Elems); i++ {
+		number, _ := IntValue(n.Elems[i])
+		numbers = append(numbers, number)
+	}
+	return numbers
+}
+
+// Strings returns the elements of a tuple of strings.
+func (n *Node) Strings() (texts []string) {
+	for i := 0; n != nil && i < len(n.Elems); i++ {
+		text, _ := n.Elems[i].(MetaString)
+		texts = append(texts, string(text))
+	}
+	return texts
+}
+
 // isLocal reports a node that belongs to one instruction.
 func (n *Node) isLocal() bool {
 	return n.Kind == Wrapper || n.Kind == "DIArgList" || isRecord(n.Kind)

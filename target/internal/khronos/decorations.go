@@ -49,11 +49,9 @@ func (d *decorator) function(fn *ir.Function) error {
 	if err := d.take(fn, &fn.Meta); err != nil || len(fn.Blocks) == 0 {
 		return err
 	}
-	for _, block := range fn.Blocks {
-		for _, in := range block.Insts {
-			if err := d.take(in, &in.Meta); err != nil {
-				return err
-			}
+	for in := range fn.Instructions() {
+		if err := d.take(in, &in.Meta); err != nil {
+			return err
 		}
 	}
 	if len(d.volatile) == 0 {
@@ -67,11 +65,9 @@ func (d *decorator) function(fn *ir.Function) error {
 			delete(d.volatile, p)
 		}
 	}
-	for _, block := range fn.Blocks {
-		for _, in := range block.Insts {
-			if (in.Op == ir.OpLoad || in.Op == ir.OpStore) && spaces[in.Operands[len(in.Operands)-1].Type().Space] {
-				in.Flags |= ir.Volatile
-			}
+	for in := range fn.Instructions() {
+		if (in.Op == ir.OpLoad || in.Op == ir.OpStore) && spaces[in.Operands[len(in.Operands)-1].Type().Space] {
+			in.Flags |= ir.Volatile
 		}
 	}
 	return nil

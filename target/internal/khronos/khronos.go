@@ -109,12 +109,10 @@ func (l lowerer) forbidFusing(root *ir.Function) {
 			continue
 		}
 		l.strict[work[0]] = true
-		for _, block := range work[0].Blocks {
-			for _, in := range block.Insts {
-				in.Flags &^= fusing
-				if in.Callee() != nil {
-					work = append(work, in.Callee())
-				}
+		for in := range work[0].Instructions() {
+			in.Flags &^= fusing
+			if in.Callee() != nil {
+				work = append(work, in.Callee())
 			}
 		}
 	}

@@ -12,7 +12,7 @@ import (
 func (m module) labelHandles() {
 	var labels []builtins.Label
 	for _, fn := range m.Kernels() {
-		types, accesses := stringsOf(fn.Meta.Get("kernel_arg_base_type")), stringsOf(fn.Meta.Get("kernel_arg_access_qual"))
+		types, accesses := fn.Meta.Get("kernel_arg_base_type").Strings(), fn.Meta.Get("kernel_arg_access_qual").Strings()
 		for i := range min(len(types), len(accesses), len(fn.Params)) {
 			isImage := accesses[i] != "none" && strings.HasPrefix(types[i], "image")
 			if isImage {
@@ -49,12 +49,4 @@ func describeDescriptor(image *ir.Param) {
 	for _, a := range []ir.Attr{{Key: "noalias"}, {Key: "readonly"}, {Key: "align", Value: "8"}, {Key: "dereferenceable", Value: "48"}} {
 		image.Attrs = image.Attrs.With(a)
 	}
-}
-
-func stringsOf(node *ir.Node) (list []string) {
-	for i := 0; node != nil && i < len(node.Elems); i++ {
-		text, _ := node.Elems[i].(ir.MetaString)
-		list = append(list, string(text))
-	}
-	return list
 }

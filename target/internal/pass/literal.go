@@ -117,16 +117,14 @@ func (l literals) onlyValues(fn *ir.Function) map[ir.Value]ir.Value {
 		return values
 	}
 	values, varies := map[ir.Value]ir.Value{}, map[ir.Value]bool{}
-	for _, block := range fn.Blocks {
-		for _, in := range block.Insts {
-			for i, operand := range in.Operands {
-				switch variable := localVariable(operand); {
-				case variable == nil, in.Op == ir.OpLoad, in.Op == ir.OpAddrSpaceCast, isLifetimeMarker(in):
-				case in.Op == ir.OpStore && i == 1 && values[variable] == nil:
-					values[variable] = in.Operands[0]
-				default:
-					varies[variable] = true
-				}
+	for in := range fn.Instructions() {
+		for i, operand := range in.Operands {
+			switch variable := localVariable(operand); {
+			case variable == nil, in.Op == ir.OpLoad, in.Op == ir.OpAddrSpaceCast, isLifetimeMarker(in):
+			case in.Op == ir.OpStore && i == 1 && values[variable] == nil:
+				values[variable] = in.Operands[0]
+			default:
+				varies[variable] = true
 			}
 		}
 	}

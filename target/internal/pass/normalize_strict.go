@@ -18,11 +18,9 @@ func (m module) keepStatedRoundings() {
 		}
 		// Before LLVM 22 these outweigh the instructions' flags. A caller loses them when it inlines the function.
 		fn.Attrs = fn.Attrs.Without("unsafe-fp-math", "approx-func-fp-math", "no-signed-zeros-fp-math")
-		for _, block := range fn.Blocks {
-			for _, in := range block.Insts {
-				in.Flags &^= ir.Fast
-				in.Meta = slices.DeleteFunc(slices.Clone(in.Meta), func(a ir.Attachment) bool { return a.Kind == "fpmath" })
-			}
+		for in := range fn.Instructions() {
+			in.Flags &^= ir.Fast
+			in.Meta = slices.DeleteFunc(slices.Clone(in.Meta), func(a ir.Attachment) bool { return a.Kind == "fpmath" })
 		}
 	}
 }

@@ -55,9 +55,8 @@ func (m module) lowerPrintfForAMD() error {
 func (m module) loweredFormats() (map[int]string, error) {
 	formats := map[int]string{}
 	for _, node := range m.Metadata(printfFormats) {
-		for _, elem := range node.Elems {
-			entry, _ := elem.(ir.MetaString)
-			digits, format, _ := strings.Cut(string(entry), ":")
+		for _, entry := range node.Strings() {
+			digits, format, _ := strings.Cut(entry, ":")
 			id, _ := strconv.Atoi(digits)
 			if _, taken := formats[id]; taken && id != 0 {
 				return nil, fmt.Errorf("two inputs of LLVM IR each have a format of printf with the number %d; compile their sources with tricc -c", id)

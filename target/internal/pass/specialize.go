@@ -36,8 +36,7 @@ func (m module) specialize() error {
 // refuseDefaulted keeps a constant from being set in only some of the code that had it.
 func (m module) refuseDefaulted() error {
 	for _, node := range m.Metadata(builtins.DefaultedConstants) {
-		for _, id := range node.Elems {
-			n, _ := ir.IntValue(id)
+		for _, n := range node.Ints() {
 			if text, isSet := m.SpecConstants[uint32(n)]; isSet {
 				return fmt.Errorf("specialisation constant %d took its default when an input was made from SPIR-V; link that SPIR-V itself, or compile it with --spec-const=%[1]d=%s", uint32(n), text)
 			}

@@ -2,8 +2,6 @@ package pass
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -20,12 +18,12 @@ const (
 func (m module) checkWorkGroups() error {
 	annotations := m.Annotations()
 	for _, fn := range m.Kernels() {
-		required, bound := threadLimit(fn, annotations[fn], "reqntid"), threadLimit(fn, annotations[fn], "maxntid")
-		if sizes := integersOf(fn.Meta.Get("reqd_work_group_size")); sizes != nil {
+		required, bound := fn.ThreadLimit("reqntid", annotations[fn]), fn.ThreadLimit("maxntid", annotations[fn])
+		if sizes := fn.Meta.Get("reqd_work_group_size").Ints(); sizes != nil {
 			required = sizes
 		}
-		if flat, ok := fn.Attrs.Get("amdgpu-flat-work-group-size"); ok {
-			bound = integersIn(flat.Value[strings.IndexByte(flat.Value, ',')+1:])
+		if flat := fn.Attrs.Ints("amdgpu-flat-work-group-size"); flat != nil {
+			bound = flat[len(flat)-1:]
 		}
 		switch name := builtins.SourceName(fn.Name); {
 		case volume(required) > maxWorkGroupSize:
@@ -50,7 +48,7 @@ func (m module) checkSubGroups() error {
 		size = m.WaveSize
 	}
 	for _, fn := range m.Kernels() {
-		required := integersOf(fn.Meta.Get("intel_reqd_sub_group_size"))
+		required := fn.Meta.Get("intel_reqd_sub_group_size").Ints()
 		if len(required) != 1 || required[0] == int64(size) {
 			continue
 		}
@@ -73,28 +71,15 @@ func (m module) requireWorkGroupSizes() {
 	var nodes []*ir.Node
 	for _, fn := range m.Kernels() {
 		// PTX allows only one of these.
-		if threadLimit(fn, annotations[fn], "reqntid") != nil || threadLimit(fn, annotations[fn], "maxntid") != nil {
+		if fn.ThreadLimit("reqntid", annotations[fn]) != nil || fn.ThreadLimit("maxntid", annotations[fn]) != nil {
 			continue
 		}
-		sizes := integersOf(fn.Meta.Get("reqd_work_group_size"))
+		sizes := fn.Meta.Get("reqd_work_group_size").Ints()
 		for i, size := range sizes[:min(len(sizes), 3)] {
 			nodes = append(nodes, ir.NewTuple(fn, ir.MetaString("reqntid"+"xyz"[i:i+1]), ir.NewInt(ir.I32, size)))
 		}
 	}
 	m.AddMetadata(ir.NVVMAnnotations, nodes...)
-}
-
-// threadLimit returns the sizes that NVIDIA's back end is given for a directive, as an attribute or as annotations.
-func threadLimit(kernel *ir.Function, annotations map[string]int64, directive string) (sizes []int64) {
-	if attribute, ok := kernel.Attrs.Get("nvvm." + directive); ok {
-		return integersIn(attribute.Value)
-	}
-	for _, axis := range "xyz" {
-		if size, ok := annotations[directive+string(axis)]; ok {
-			sizes = append(sizes, size)
-		}
-	}
-	return sizes
 }
 
 // volume cannot overflow.
@@ -104,20 +89,4 @@ func volume(sizes []int64) float64 {
 		product *= float64(uint32(size))
 	}
 	return product
-}
-
-func integersOf(node *ir.Node) (values []int64) {
-	for i := 0; node != nil && i < len(node.Elems); i++ {
-		value, _ := ir.IntValue(node.Elems[i])
-		values = append(values, value)
-	}
-	return values
-}
-
-func integersIn(list string) (values []int64) {
-	for word := range strings.SplitSeq(list, ",") {
-		value, _ := strconv.ParseInt(strings.TrimSpace(word), 10, 64)
-		values = append(values, value)
-	}
-	return values
 }

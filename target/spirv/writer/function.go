@@ -62,21 +62,19 @@ func (w *writer) signature(fn *ir.Function) *signature {
 // accessedTypes guesses what each parameter points to, from the first instruction that says.
 func (w *writer) accessedTypes(fn *ir.Function) map[*ir.Param]*ir.Type {
 	accessed := map[*ir.Param]*ir.Type{}
-	for _, block := range fn.Blocks {
-		for _, in := range block.Insts {
-			var pointer ir.Value
-			var t *ir.Type
-			switch in.Op {
-			case ir.OpLoad, ir.OpAtomicRMW:
-				pointer, t = in.Operands[0], in.Typ
-			case ir.OpStore:
-				pointer, t = in.Operands[1], in.Operands[0].Type()
-			case ir.OpGetElementPtr:
-				pointer, t = in.Operands[0], in.Elem
-			}
-			if param, ok := pointer.(*ir.Param); ok && accessed[param] == nil && t != ir.I8 && w.storable(t) {
-				accessed[param] = t
-			}
+	for in := range fn.Instructions() {
+		var pointer ir.Value
+		var t *ir.Type
+		switch in.Op {
+		case ir.OpLoad, ir.OpAtomicRMW:
+			pointer, t = in.Operands[0], in.Typ
+		case ir.OpStore:
+			pointer, t = in.Operands[1], in.Operands[0].Type()
+		case ir.OpGetElementPtr:
+			pointer, t = in.Operands[0], in.Elem
+		}
+		if param, ok := pointer.(*ir.Param); ok && accessed[param] == nil && t != ir.I8 && w.storable(t) {
+			accessed[param] = t
 		}
 	}
 	return accessed

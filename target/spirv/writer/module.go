@@ -143,18 +143,16 @@ func (w *writer) visit(fn *ir.Function, graph callGraph) effects {
 	if len(fn.Blocks) == 0 && !fn.IsIntrinsic() && w.builtin(fn) == nil {
 		does |= strictProduct | strictSum // for all that can be known of another module
 	}
-	for _, block := range fn.Blocks {
-		for _, in := range block.Insts {
-			switch callee := in.Callee(); {
-			case callee != nil:
-				graph.called[callee] = true
-				does |= w.visit(callee, graph)
-			case in.Flags.Has(ir.Contract):
-			case in.Op == ir.OpFMul:
-				does |= strictProduct
-			case in.Op == ir.OpFAdd, in.Op == ir.OpFSub:
-				does |= strictSum
-			}
+	for in := range fn.Instructions() {
+		switch callee := in.Callee(); {
+		case callee != nil:
+			graph.called[callee] = true
+			does |= w.visit(callee, graph)
+		case in.Flags.Has(ir.Contract):
+		case in.Op == ir.OpFMul:
+			does |= strictProduct
+		case in.Op == ir.OpFAdd, in.Op == ir.OpFSub:
+			does |= strictSum
 		}
 	}
 	graph.does[fn] = does
