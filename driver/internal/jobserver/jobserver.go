@@ -5,15 +5,9 @@ package jobserver
 
 import "strings"
 
-// A Client holds tokens. The zero Client never gets one.
-type Client struct {
-	pipe   pipe
-	tokens []byte
-}
-
-// Connect reads make's variable MAKEFLAGS, and reports whether make sets a limit. Where it does, but
-// its pipe cannot be had, as in a recipe without "+", the client gets no tokens.
-func Connect(makeflags string) (client *Client, limited bool) {
+// connect reads make's variable MAKEFLAGS, and reports whether make sets a limit. Where it does, but
+// its pipe cannot be had, as in a recipe without "+", there are no tokens.
+func connect(makeflags string) (_ pipe, limited bool) {
 	var address string
 	for _, word := range words(makeflags) {
 		if word == "--" { // variables follow
@@ -27,7 +21,7 @@ func Connect(makeflags string) (client *Client, limited bool) {
 			}
 		}
 	}
-	return &Client{pipe: open(address)}, limited
+	return open(address), limited
 }
 
 // words splits MAKEFLAGS, in which a backslash protects a blank or another backslash.
@@ -45,29 +39,4 @@ func words(makeflags string) (list []string) {
 		}
 	}
 	return append(list, string(word))
-}
-
-// Held returns the number of tokens that the client has.
-func (c *Client) Held() int { return len(c.tokens) }
-
-// TryTake takes a token if one is free.
-func (c *Client) TryTake() bool {
-	token, ok := c.pipe.take()
-	if ok {
-		c.tokens = append(c.tokens, token)
-	}
-	return ok
-}
-
-// Keep gives back all but so many tokens, each as the byte that it was.
-func (c *Client) Keep(count int) {
-	for ; len(c.tokens) > max(count, 0); c.tokens = c.tokens[:len(c.tokens)-1] {
-		c.pipe.give(c.tokens[len(c.tokens)-1])
-	}
-}
-
-// Close gives back every token.
-func (c *Client) Close() {
-	c.Keep(0)
-	c.pipe.close()
 }

@@ -14,10 +14,13 @@ import (
 func TestTokensFromAFifoWithAnyPath(t *testing.T) {
 	if os.Getenv("AS_RECIPE") != "" {
 		flags := os.Getenv("MAKEFLAGS")
-		client, limited := Connect(flags)
-		defer client.Close()
-		if !strings.Contains(flags, "fifo:") || !limited || !client.TryTake() || !client.TryTake() || client.TryTake() {
-			t.Errorf("got %d tokens from %q, want 2", client.Held(), flags)
+		slots := NewSlots(flags, 8)
+		defer slots.Close()
+		if !strings.Contains(flags, "fifo:") || !slots.claim() || !slots.claim() || !slots.claim() || slots.claim() {
+			t.Errorf("got %d tokens from %q, want 2", len(slots.tokens), flags)
+		}
+		for _, token := range slots.tokens {
+			slots.pipe.give(token)
 		}
 		return
 	}

@@ -6,29 +6,33 @@ import (
 	"time"
 )
 
-// Patience is how often a job that lacks a token looks for one again.
-const Patience = 10 * time.Millisecond
+// pollInterval is how often a job that lacks a token looks for one again.
+const pollInterval = 10 * time.Millisecond
 
 // Slots bounds the work of any number of goroutines, by a limit and by make's.
 type Slots struct {
-	taken chan struct{}
-	// queue lets only the first in line look for a token.
+	// Limited is set if make has a limit.
+	Limited bool
+	pipe    pipe
+	taken   chan struct{}
+	// queue lets only the first in line look for a token, and freed wakes it.
 	queue sync.Mutex
+	freed chan struct{}
 
-	mutex   sync.Mutex
-	tokens  *Client
-	limited bool
-	active  int
+	mutex sync.Mutex
+	// tokens has one for each active job but the first, as the byte that it was.
+	tokens []byte
+	active int
 }
 
 // NewSlots returns slots that must be closed.
 func NewSlots(makeflags string, limit int) *Slots {
-	tokens, limited := Connect(makeflags)
-	return &Slots{taken: make(chan struct{}, limit), tokens: tokens, limited: limited}
+	pipe, limited := connect(makeflags)
+	return &Slots{Limited: limited, pipe: pipe, taken: make(chan struct{}, limit), freed: make(chan struct{}, 1)}
 }
 
 // Close lets go of make's pipe.
-func (s *Slots) Close() { s.tokens.Close() }
+func (s *Slots) Close() { s.pipe.close() }
 
 // Do waits for a slot, and holds it while it calls work. Nil slots set no bound.
 func (s *Slots) Do(ctx context.Context, work func() error) error {
@@ -71,7 +75,10 @@ func (s *Slots) acquire(ctx context.Context) error {
 		if s.claim() {
 			return nil
 		}
-		time.Sleep(Patience)
+		select {
+		case <-s.freed:
+		case <-time.After(pollInterval):
+		}
 	}
 	<-s.taken
 	return context.Cause(ctx)
@@ -80,8 +87,12 @@ func (s *Slots) acquire(ctx context.Context) error {
 func (s *Slots) claim() bool {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if s.limited && s.active > s.tokens.Held() && !s.tokens.TryTake() {
-		return false
+	if s.Limited && s.active > 0 {
+		token, ok := s.pipe.take()
+		if !ok {
+			return false
+		}
+		s.tokens = append(s.tokens, token)
 	}
 	s.active++
 	return true
@@ -91,6 +102,13 @@ func (s *Slots) release() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.active--
-	s.tokens.Keep(s.active - 1)
+	if last := len(s.tokens) - 1; last >= 0 {
+		s.pipe.give(s.tokens[last])
+		s.tokens = s.tokens[:last]
+	}
 	<-s.taken
+	select {
+	case s.freed <- struct{}{}:
+	default:
+	}
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-func TestSlotsHeedMake(t *testing.T) {
+func TestSlotsKeepToMakesLimit(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "fifo")
 	if err := syscall.Mkfifo(path, 0o600); err != nil {
 		t.Fatal(err)
@@ -33,16 +33,16 @@ func TestSlotsHeedMake(t *testing.T) {
 	var nest func() error
 	nest = func() error {
 		if depth++; depth == 2 {
-			time.AfterFunc(3*Patience, cancel)
+			time.AfterFunc(3*pollInterval, cancel)
 		}
 		return slots.Do(ctx, nest)
 	}
 	if err := slots.Do(ctx, nest); err == nil || depth != 2 {
 		t.Errorf("got %d slots and %v; want the process's own, and one for the token", depth, err)
 	}
-	other, _ := Connect(flags)
+	other := NewSlots(flags, 8)
 	defer other.Close()
-	if !other.TryTake() || other.TryTake() {
+	if !other.claim() || !other.claim() || other.claim() {
 		t.Error("make has not got its one token back")
 	}
 }

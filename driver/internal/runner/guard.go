@@ -37,7 +37,7 @@ func (r Runner) newGuard(ctx context.Context, p *plan.Plan) (place.Guard, error)
 		}
 		unlisted = unlisted || job.ReadsSource && job.Headers == nil
 	}
-	if err := guard.Spare(slices.DeleteFunc(reads, func(path string) bool { return path == "" })...); err != nil {
+	if err := guard.Spare(reads...); err != nil {
 		return guard, err
 	}
 	direct, _ := place.NewGuard(p.Dir, place.Direct(p)) // they have just passed

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/xslices"
@@ -26,6 +27,7 @@ func (Local) Finish(_ context.Context, _ Messages, failure error) error { return
 func (Local) Execute(ctx context.Context, t *Task) (m Messages, err error) {
 	w := t.Workspace
 	err = w.Cores.Do(ctx, func() (err error) {
+		t.began = time.Now() // a wait for a slot is no part of its time
 		if t.Pass != "" {
 			return passes.Run(t.Job, xslices.Map(t.Inputs, w.Path), xslices.Map(t.Outputs, w.Path), w.Store)
 		}

@@ -191,11 +191,8 @@ func write(path string, flags int, data []byte) error {
 	if err != nil {
 		return err
 	}
-	if _, err = file.Write(data); err != nil {
-		file.Close()
-		return err
-	}
-	return file.Close()
+	_, err = file.Write(data)
+	return cmp.Or(err, file.Close())
 }
 
 // cannotWrite names the user's file, and not the temporary one.

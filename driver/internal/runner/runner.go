@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/jobserver"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
@@ -89,6 +91,13 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan, e Executor) error {
 		return e.Finish(ctx, Messages{}, err)
 	}
 	defer remove()
+	if run.Cores == nil {
+		slots := jobserver.NewSlots(environ.Get(r.Env, "MAKEFLAGS"), run.Parallel)
+		defer slots.Close()
+		if slots.Limited {
+			run.Cores = slots
+		}
+	}
 	s := newScheduler(run, e)
 	shown, err := s.runAll(ctx)
 	if err := e.Finish(ctx, shown, err); err != nil {

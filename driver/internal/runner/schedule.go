@@ -1,15 +1,12 @@
 package runner
 
 import (
-	"container/heap"
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
-	"time"
 
-	"github.com/tricc/tricc/driver/internal/environ"
-	"github.com/tricc/tricc/driver/internal/jobserver"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -62,36 +59,21 @@ func graphOf(jobs []plan.Job, w *Workspace) []*node {
 	return nodes
 }
 
-// A queue is a heap of tasks in plan order, which finishes one file before it starts the next.
-type queue []*node
-
-func (q *queue) Len() int           { return len(*q) }
-func (q *queue) Less(i, j int) bool { return (*q)[i].Index < (*q)[j].Index }
-func (q *queue) Swap(i, j int)      { (*q)[i], (*q)[j] = (*q)[j], (*q)[i] }
-func (q *queue) Push(t any)         { *q = append(*q, t.(*node)) }
-
-func (q *queue) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
-}
-
 // A scheduler runs tasks in parallel. Only the goroutine that calls its methods touches it.
 type scheduler struct {
 	*Run
 	executor Executor
 	nodes    []*node
-	ready    queue
-	done     chan *node
-	limit    int
+	// ready is in reverse plan order. Taking its last finishes one file before it starts the next.
+	ready []*node
+	done  chan *node
+	limit int
 	// active counts the tasks that are running, and warm the tools that were started early.
 	active, warm int
-	// tokens is nil unless make sets the limit.
-	tokens *jobserver.Client
 	// Every task before shown has had its messages shown, and none before unwarmed can be started early.
 	shown, unwarmed int
 	failures        []error
-	heard           map[string]bool
+	seenStderr      map[string]bool
 	stdout, stderr  strings.Builder
 	// readers counts the tasks that are still to read each file.
 	readers map[string]int
@@ -100,7 +82,7 @@ type scheduler struct {
 func newScheduler(r *Run, e Executor) *scheduler {
 	s := &scheduler{
 		Run: r, executor: e, nodes: graphOf(r.Plan.Jobs, &r.Workspace), done: make(chan *node), limit: r.Parallel,
-		readers: map[string]int{}, heard: map[string]bool{},
+		readers: map[string]int{}, seenStderr: map[string]bool{},
 	}
 	if r.verbose {
 		s.limit = 1 // so that each command is seen before it runs
@@ -116,32 +98,19 @@ func newScheduler(r *Run, e Executor) *scheduler {
 			s.ready = append(s.ready, t)
 		}
 	}
+	slices.Reverse(s.ready)
 	return s
 }
 
 // runAll returns all that the jobs have shown. After a failure it goes on with those that do not depend on
 // it, so that one run reports every file's errors. Messages come in plan order, however the jobs overlap.
 func (s *scheduler) runAll(ctx context.Context) (Messages, error) {
-	if s.Cores == nil {
-		tokens, limited := jobserver.Connect(environ.Get(s.Env, "MAKEFLAGS"))
-		defer tokens.Close()
-		if limited {
-			s.tokens = tokens
-		}
-	}
 	for s.startReady(ctx); s.active > 0; s.startReady(ctx) {
-		var retry <-chan time.Time
-		if s.tokens != nil && len(s.ready) > 0 && s.active < s.limit {
-			retry = time.After(jobserver.Patience)
-		}
-		select {
-		case t := <-s.done:
-			s.active--
-			s.finish(t, t.err == nil)
-			s.showEnded(ctx)
-			s.dropSpent(t)
-		case <-retry:
-		}
+		t := <-s.done
+		s.active--
+		s.finish(t, t.err == nil)
+		s.showEnded(ctx)
+		s.dropSpent(t)
 	}
 	for _, t := range s.nodes {
 		t.early.abandon()
@@ -153,9 +122,9 @@ func (s *scheduler) runAll(ctx context.Context) (Messages, error) {
 }
 
 func (s *scheduler) startReady(ctx context.Context) {
-	for len(s.ready) > 0 && ctx.Err() == nil && (s.ready[0].early != nil || s.claimSlot()) {
-		t := heap.Pop(&s.ready).(*node)
-		t.state = running
+	for len(s.ready) > 0 && ctx.Err() == nil && (s.ready[len(s.ready)-1].early != nil || s.active+s.warm < s.limit) {
+		t := s.ready[len(s.ready)-1]
+		s.ready, t.state = s.ready[:len(s.ready)-1], running
 		s.active++
 		if t.early != nil {
 			s.warm--
@@ -166,11 +135,7 @@ func (s *scheduler) startReady(ctx context.Context) {
 			s.done <- t
 		}()
 	}
-	if s.tokens != nil {
-		s.tokens.Keep(s.active - 1)
-		return
-	}
-	if s.Cores != nil { // the job may never run here
+	if s.Cores != nil { // the job may never run here, or make may have no slot for it
 		return
 	}
 	// A compiler takes as long to start as to compile a small kernel. A core that would be idle
@@ -182,10 +147,6 @@ func (s *scheduler) startReady(ctx context.Context) {
 			}
 		}
 	}
-}
-
-func (s *scheduler) claimSlot() bool {
-	return s.active+s.warm < s.limit && (s.tokens == nil || s.active <= s.tokens.Held() || s.tokens.TryTake())
 }
 
 func (s *scheduler) finish(t *node, ok bool) {
@@ -204,7 +165,8 @@ func (s *scheduler) finish(t *node, ok bool) {
 		case !ok:
 			s.finish(follower, false)
 		case follower.waitsFor == 0:
-			heap.Push(&s.ready, follower)
+			at, _ := slices.BinarySearchFunc(s.ready, follower, func(a, b *node) int { return b.Index - a.Index })
+			s.ready = slices.Insert(s.ready, at, follower)
 		}
 	}
 }
@@ -225,10 +187,10 @@ func (s *scheduler) showEnded(ctx context.Context) {
 		t := s.nodes[s.shown]
 		m := t.messages
 		// What is wrong with a source is often the same for every target.
-		if t.Target != "" && s.heard[m.Stderr] && !s.verbose {
+		if t.Target != "" && s.seenStderr[m.Stderr] && !s.verbose {
 			m.Stderr = ""
 		}
-		s.heard[m.Stderr] = true
+		s.seenStderr[m.Stderr] = true
 		s.stdout.WriteString(m.Stdout)
 		s.stderr.WriteString(m.Stderr)
 		if err := s.show(m); err != nil {

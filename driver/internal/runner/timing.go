@@ -63,12 +63,9 @@ func (r *Run) reportTimes(tasks []*node, began time.Time) error {
 	var events []event
 	var busyUntil []time.Time
 	for _, t := range tasks {
-		row := 0
-		for row < len(busyUntil) && busyUntil[row].After(t.began) {
-			row++
-		}
-		if row == len(busyUntil) {
-			busyUntil = append(busyUntil, t.ended)
+		row := slices.IndexFunc(busyUntil, func(end time.Time) bool { return !end.After(t.began) })
+		if row < 0 {
+			row, busyUntil = len(busyUntil), append(busyUntil, t.ended)
 		}
 		busyUntil[row] = t.ended
 		events = append(events, event{t.Subject + ": " + t.Stage, cmp.Or(string(t.Tool.Name), "tricc"), "X", t.began.Sub(began).Microseconds(), t.ended.Sub(t.began).Microseconds(), 1, row})

@@ -24,7 +24,7 @@ type Workspace struct {
 	Store store.Store
 	// Dir is the folder that relative paths start from, and Scratch the one for [plan.Scratch].
 	Dir, Scratch string
-	// Cores, if set, bounds the work of [Local], and heeds make in the scheduler's place.
+	// Cores, if set, bounds the work of [Local]. It is for make's limit, and for runs that also have workers.
 	Cores *jobserver.Slots
 	// StdoutTaken is set if an output goes to the standard output, which a tool then does not get.
 	StdoutTaken bool
