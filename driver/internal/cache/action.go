@@ -131,17 +131,16 @@ func (a *action) add(kind fieldKind, name string, words ...string) {
 
 // addInput names an input by its contents. Where its path matters, that is among a job's arguments.
 func (a *action) addInput(path string, read runner.Reader) error {
+	a.alias(path)
 	if place.IsScratch(path) {
 		data, err := read(path)
 		sum := sha256.Sum256(data)
 		a.add(contents, strings.TrimPrefix(path, plan.Scratch), string(sum[:]))
-		a.alias(path)
 		return err
 	}
 	file, err := a.disk.snapshot(path)
 	a.watched = append(a.watched, file)
 	a.add(contents, path, string(file.digest[:]))
-	a.alias(path)
 	return err
 }
 

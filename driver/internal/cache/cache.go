@@ -85,8 +85,8 @@ type build struct {
 	refusal error
 	// unseenInput is set once some IR names a file for the assembler to read.
 	unseenInput bool
-	// reused and mismatched name jobs.
-	reused, mismatched []string
+	// reused and mismatched are the indexes of jobs.
+	reused, mismatched []int
 	blobs              map[digest]bool
 }
 
@@ -198,9 +198,7 @@ func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, e
 	a := b.jobAction(ctx, job)
 	if a != nil {
 		if found := a.find(a.manifest()); found != nil && !b.Verify && a.writeFiles(found) == nil {
-			b.update(func() {
-				b.deps, b.reused = append(b.deps, found.deps...), append(b.reused, nameOf(job))
-			})
+			b.update(func() { b.deps, b.reused = append(b.deps, found.deps...), append(b.reused, t.Index) })
 			b.remote.watch(job, b.run.Path)
 			return found.Messages, nil
 		}
@@ -229,7 +227,7 @@ func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, e
 			return
 		}
 		if _, err := a.keep(deps, messages, read); errors.Is(err, errMismatch) {
-			b.update(func() { b.mismatched = append(b.mismatched, nameOf(job)) })
+			b.update(func() { b.mismatched = append(b.mismatched, t.Index) })
 		}
 	}
 	// An include scan may run the compiler, and so only one at a time goes on outside its job's turn.
@@ -284,13 +282,7 @@ func (b *build) update(change func()) {
 }
 
 // refuse notes the first reason not to keep the plan's result.
-func (b *build) refuse(reason error) {
-	b.update(func() {
-		if b.refusal == nil {
-			b.refusal = reason
-		}
-	})
-}
+func (b *build) refuse(reason error) { b.update(func() { b.refusal = cmp.Or(b.refusal, reason) }) }
 
 func (b *build) Finish(ctx context.Context, shown runner.Messages, failure error) error {
 	mismatch := b.keepPlan(ctx, shown, failure)
@@ -321,7 +313,7 @@ func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure 
 		}
 	}
 	if b.mismatched != nil {
-		b.refusal = fmt.Errorf("%s: %w", slices.Min(b.mismatched), errMismatch)
+		b.refusal = fmt.Errorf("%s: %w", nameOf(b.plan.Jobs[slices.Min(b.mismatched)]), errMismatch)
 	}
 	if b.refusal == nil && b.whole.expected != nil {
 		b.Store.Add(hits, 1)

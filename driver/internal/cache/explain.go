@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -23,7 +24,7 @@ type Explanation struct {
 	Reasons []string `json:"reasons"`
 	// NotKept says why the build's own result was not kept, or is "" if it was.
 	NotKept string `json:"not_kept,omitempty"`
-	// Reused lists the jobs whose results were found all the same.
+	// Reused lists the jobs whose results were found all the same, in the plan's order.
 	Reused []string `json:"reused,omitempty"`
 	// HitsSince counts the later builds, of any output, that were hits.
 	HitsSince int64 `json:"hits_since"`
@@ -127,7 +128,8 @@ func (b *build) record() {
 	slices.Sort(b.reused)
 	r := report{nanoseconds: time.Now().UnixNano(), hitsBefore: b.Store.Count(hits)}
 	r.Output, _ = filepath.Abs(b.disk.resolve(mainOutput(b.plan)))
-	r.Reasons, r.Reused, r.Shared = b.reasons, b.reused, b.sharing
+	r.Reasons, r.Shared = b.reasons, b.sharing
+	r.Reused = xslices.Map(b.reused, func(job int) string { return nameOf(b.plan.Jobs[job]) })
 	if b.refusal != nil {
 		r.NotKept = b.refusal.Error()
 	}
@@ -188,14 +190,12 @@ func (r report) differences(earlier report, known bool) []string {
 		}
 		switch {
 		case existed && slices.Equal(words, f.words):
-		case f.kind == contents && existed:
+		case f.kind == contents && existed, f.kind == setting:
 			causes.add(f.name + " has changed")
 		case f.kind == contents:
 			causes.add(f.name + " was not used before")
 		case f.kind == options && existed:
 			causes.add(changeOfOptions(words, f.words))
-		case f.kind == setting:
-			causes.add(f.name + " has changed")
 		case existed:
 			effects.add("the plan for " + f.name + " has changed")
 		}

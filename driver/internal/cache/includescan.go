@@ -1,6 +1,7 @@
 package cache
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
 	"iter"
@@ -66,13 +67,13 @@ func (s *orderedSet) add(items ...string) {
 
 // beginIncludeScan is called just before a job runs.
 func (b *build) beginIncludeScan(job plan.Job) *includeScan {
-	const heedsEpoch = 16
+	const firstWithEpoch = 16
 	_, hasEpoch := environ.Lookup(b.Env, "SOURCE_DATE_EPOCH")
 	begin := func() *includeScan {
 		return &includeScan{
 			disk: b.disk, Preprocessor: b.cpp, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]dependency{},
 			searched:   map[stamp.Identity]bool{},
-			fixedClock: hasEpoch && job.Tool.Major() >= heedsEpoch,
+			fixedClock: hasEpoch && job.Tool.Major() >= firstWithEpoch,
 		}
 	}
 	s := begin()
@@ -194,11 +195,7 @@ func splits(path string) iter.Seq2[string, string] {
 	}
 }
 
-func (s *includeScan) refuse(reason error) {
-	if s.err == nil {
-		s.err = reason
-	}
-}
+func (s *includeScan) refuse(reason error) { s.err = cmp.Or(s.err, reason) }
 
 func (s *includeScan) read(path string) []byte {
 	data, err := readFile(path)

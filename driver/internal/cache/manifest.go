@@ -68,18 +68,13 @@ func (a *action) manifest() (m manifest) {
 func (a *action) find(m manifest) *entry {
 	for i, e := range m {
 		if a.disk.hold(e.deps) && e.wording == a.wording(e.Messages) && len(e.files) == len(a.kept) {
-			a.expect(e)
+			if a.Verify {
+				a.expected = append(a.expected, e)
+			}
 			return &m[i]
 		}
 	}
 	return nil
-}
-
-// expect notes an entry that the jobs' result is to be compared with, if results are being verified.
-func (a *action) expect(e entry) {
-	if a.Verify {
-		a.expected = append(a.expected, e)
-	}
 }
 
 func (e entry) differsFrom(other entry) bool {

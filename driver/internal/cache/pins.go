@@ -176,10 +176,10 @@ func (p *pinner) examineInputs(a *action, deps [][]dependency) error {
 	for i, root := range p.roots {
 		isRead := slices.ContainsFunc(all, func(f dependency) bool { return f.kind == stamp.Regular && strings.HasPrefix(f.path, root) })
 		if typeNamer != "" && isRead && slices.ContainsFunc(sources, keepsPathsInTypes) {
-			p.pin(i, typeNamer+" uses __PRETTY_FUNCTION__ or source_location, in which this clang heeds no prefix map")
+			p.pin(i, typeNamer+" uses __PRETTY_FUNCTION__ or source_location, to which this clang applies no prefix map")
 		}
 		if expander != "" && isRead && slices.ContainsFunc(sources, func(job plan.Job) bool { return !renames(job, root) }) {
-			p.pin(i, expander+" uses __FILE__ or its kin; -ffile-prefix-map= would leave the folder out")
+			p.pin(i, expander+" uses __FILE__ or a similar macro; -ffile-prefix-map= would leave the folder out")
 		}
 	}
 	if slices.ContainsFunc(a.jobs, writesModuleName) {

@@ -74,11 +74,8 @@ func placesOf(paths []string) map[string]int {
 	return places
 }
 
-func (r result) digests() (sums []digest) {
-	for _, file := range r {
-		sums = append(sums, sha256.Sum256([]byte(file)))
-	}
-	return sums
+func (r result) digests() []digest {
+	return xslices.Map(r, func(file string) digest { return sha256.Sum256([]byte(file)) })
 }
 
 func resultKey(files []digest) store.Key {
@@ -93,10 +90,7 @@ func resultKey(files []digest) store.Key {
 func (r *remote) fetch(ctx context.Context) (entry, result, error) {
 	if found, err := r.client.get(ctx, r.key, largestManifest, r.manifest.codeRemote); err != nil || !found {
 		r.manifest = nil
-		if err == nil {
-			err = errors.New("it has nothing for these programs, options and inputs")
-		}
-		return entry{}, nil, err
+		return entry{}, nil, cmp.Or(err, errors.New("it has nothing for these programs, options and inputs"))
 	}
 	var shortfall error
 	for _, shared := range r.manifest {
@@ -217,8 +211,7 @@ func (b *build) lookupRemote(ctx context.Context) (delivery *runner.Delivery, _ 
 	switch {
 	case err != nil:
 	case b.Verify:
-		b.whole.expect(found)
-		err = errToVerify
+		b.whole.expected, err = append(b.whole.expected, found), errToVerify
 	default:
 		delivery, err = b.whole.stage(read)
 	}
