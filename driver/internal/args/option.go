@@ -70,16 +70,12 @@ type Group uint8
 
 // The groups, with examples of each.
 const (
-	Other        Group = iota // -o, -x, -std=, -Xclang, -mllvm, --target=, and inputs
+	Other        Group = iota // -o, -O2, -std=, -mcpu=, -ffast-math, -Xclang, and inputs
 	Action                    // -c, -S, -E, -emit-llvm, -fsyntax-only
 	Preprocessor              // -D, -U, -I, -include, -Wp,
 	Dependency                // -M, -MD, -MF
 	Warning                   // -Wall, -w, -Rpass=, -pedantic
 	Debug                     // -g, -gdwarf-4
-	Optimization              // -O2
-	Machine                   // -mcpu=, -mwavefrontsize64
-	Feature                   // -ffast-math
-	OpenCL                    // -cl-std=
 	Link                      // -l, -L, -Wl, -shared, -fuse-ld=
 )
 

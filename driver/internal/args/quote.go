@@ -1,23 +1,21 @@
 package args
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Quote joins words into a POSIX shell command, quoting only those that need it.
 func Quote(words []string) string {
-	var b strings.Builder
+	quoted := slices.Clone(words)
 	for i, word := range words {
-		if i > 0 {
-			b.WriteByte(' ')
-		}
 		// A bare first word such as a=b would be an assignment.
 		assignment := i == 0 && strings.IndexByte(word, '=') > 0 && word[0] != '-'
-		if word != "" && !assignment && !strings.ContainsFunc(word, isShellSpecial) && word[0] != '#' {
-			b.WriteString(word)
-		} else {
-			b.WriteString("'" + strings.ReplaceAll(word, "'", `'\''`) + "'")
+		if word == "" || assignment || strings.ContainsFunc(word, isShellSpecial) || word[0] == '#' {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}
 	}
-	return b.String()
+	return strings.Join(quoted, " ")
 }
 
 func isShellSpecial(r rune) bool {

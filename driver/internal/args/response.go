@@ -58,8 +58,7 @@ func (e *expander) expand(words []string, chain []responseFile) error {
 		}
 		inner, info, err := e.read(word[1:])
 		if err != nil {
-			var pathErr *fs.PathError
-			if errors.As(err, &pathErr) {
+			if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 				err = pathErr.Err
 			}
 			return fmt.Errorf("cannot read response file %s: %w", describeChain(chain, word), err)
@@ -84,7 +83,8 @@ func describeChain(chain []responseFile, last string) string {
 
 // read returns the words of one file, which may be a pipe.
 func (e *expander) read(path string) ([]string, fs.FileInfo, error) {
-	if e.filesRead++; e.filesRead > maxResponseFiles {
+	e.filesRead++
+	if e.filesRead > maxResponseFiles {
 		return nil, nil, fmt.Errorf("more than %d response files in all", maxResponseFiles)
 	}
 	if !filepath.IsAbs(path) && e.dir != "" {
@@ -104,7 +104,8 @@ func (e *expander) read(path string) ([]string, fs.FileInfo, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	if e.bytesRead += len(data); e.bytesRead > maxResponseBytes {
+	e.bytesRead += len(data)
+	if e.bytesRead > maxResponseBytes {
 		return nil, nil, fmt.Errorf("response files hold more than %d MiB in all", maxResponseBytes>>20)
 	}
 	if !e.isListed[path] {

@@ -129,26 +129,15 @@ func groupOf(d definition, byID map[string]definition) string {
 			return "Warning"
 		case "DebugInfo_Group":
 			return "Debug"
-		case "O_Group":
-			return "Optimization"
-		case "m_Group":
-			return "Machine"
-		case "opencl_Group":
-			return "OpenCL"
 		case "Link_Group":
 			return "Link"
 		}
 	}
-	// The tree misleads for the rest: it leaves out -w and some -f options, and
-	// puts paths such as --cuda-path= in f_Group.
-	switch {
-	case name == "-w", strings.HasPrefix(name, "-W") && d.kind != "CommaJoined":
+	// The tree leaves out -w and some -W options.
+	if name == "-w" || strings.HasPrefix(name, "-W") && d.kind != "CommaJoined" {
 		return "Warning"
-	case strings.HasPrefix(name, "-f"):
-		return "Feature"
-	default:
-		return "Other"
 	}
+	return "Other"
 }
 
 func render(rows []row) ([]byte, error) {
