@@ -89,7 +89,7 @@ type Query struct{ Name, Value string }
 // An Input is a file, or a library to search for.
 type Input struct {
 	Path string
-	// Language is what -x said, if anything.
+	// Language is the value of -x, if any.
 	Language target.Format
 	// Library is the name after -l, in place of Path.
 	Library string

@@ -57,7 +57,7 @@ func (p *parser) finishEffects() {
 	e.guessFiles(slices.Concat(unknown...))
 }
 
-// guessFiles looks for paths in the options that the table does not vouch for, so that no output replaces one.
+// guessFiles looks for paths in the options that the table does not mark as pure, so that no output replaces one.
 func (e *Effects) guessFiles(words []string) {
 	var previous string
 	for _, word := range words {

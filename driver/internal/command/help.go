@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
@@ -64,25 +65,17 @@ func tripleNames(catalog *toolchains.Catalog) (list []string) {
 	return list
 }
 
-func processorNames(*toolchains.Catalog) (list []string) {
-	for _, processor := range slices.Concat(target.Processors(target.AMDGPU), target.Processors(target.NVPTX)) {
-		list = append(list, processor.Name)
-	}
-	return list
+func processorNames(*toolchains.Catalog) []string {
+	all := slices.Concat(target.Processors(target.AMDGPU), target.Processors(target.NVPTX))
+	return xslices.Map(all, func(p target.Processor) string { return p.Name })
 }
 
-func profileNames(catalog *toolchains.Catalog) (list []string) {
-	for _, profile := range catalog.Profiles() {
-		list = append(list, profile.Name)
-	}
-	return list
+func profileNames(catalog *toolchains.Catalog) []string {
+	return xslices.Map(catalog.Profiles(), func(p toolchains.Profile) string { return p.Name })
 }
 
-func routeNames(*toolchains.Catalog) (list []string) {
-	for _, route := range toolchains.Routes() {
-		list = append(list, string(route))
-	}
-	return list
+func routeNames(*toolchains.Catalog) []string {
+	return xslices.Map(toolchains.Routes(), func(r toolchains.Route) string { return string(r) })
 }
 
 func librarySetNames(catalog *toolchains.Catalog) (list []string) {

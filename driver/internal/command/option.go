@@ -110,11 +110,8 @@ func (list Options) Words() (words plan.Words) {
 }
 
 // MapPaths returns the options as they were typed, with a change to each path.
-func (list Options) MapPaths(change func(path string, role plan.Role) string) (words []string) {
-	for _, word := range list.Words() {
-		words = append(words, word.MapPath(change).String())
-	}
-	return words
+func (list Options) MapPaths(change func(path string, role plan.Role) string) []string {
+	return list.Words().MapPaths(change).Strings()
 }
 
 // NeedsTrust reports an option that could run a program or choose a file to write.

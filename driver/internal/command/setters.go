@@ -96,7 +96,7 @@ func (p *parser) entryPoint(o Option) {
 	}
 }
 
-// archiveOptions heeds those of the linker's options that [linkerWords] keeps back.
+// archiveOptions applies those of the linker's options that [linkerWords] keeps back.
 func (p *parser) archiveOptions(o Option) {
 	for _, word := range o.Values {
 		if name := strings.TrimLeft(word, "-"); name == "whole-archive" || name == "no-whole-archive" {

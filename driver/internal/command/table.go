@@ -179,7 +179,7 @@ var table = [...]section{
 			help: "optimise, as in -O0, -O3 or -Os; the default is -O2"},
 		{names: names{"-g", "-g0", "-g2", "-g3", "-ggdb", "-gdwarf", "-gdwarf-2", "-gdwarf-3", "-gdwarf-4", "-gdwarf-5", "-gcolumn-info",
 			"-gline-directives-only", "-gline-tables-only"}, flags: harmless, to: clang, shader: (*shaderParser).debug, help: "debug information"},
-		{names: names{"-w"}, flags: harmless, to: clang, set: (*parser).quiet, shader: (*shaderParser).same, help: "no warnings; -Wall, -Werror and their kin choose them"},
+		{names: names{"-w"}, flags: harmless, to: clang, set: (*parser).quiet, shader: (*shaderParser).same, help: "no warnings; -Wall, -Werror and the other -W options choose them"},
 
 		{names: names{"-W"}, flags: harmless, to: clang, set: (*parser).warning, shader: (*shaderParser).warning},
 		{names: names{"-Qunused-arguments"}, flags: hermetic, to: clang, set: (*parser).quiet, shader: ignore},
@@ -256,7 +256,7 @@ var table = [...]section{
 
 const notAMode = "is not one of tricc's modes, which are -c, -S, -E, -M and -fsyntax-only; -### shows the clang command to adapt"
 
-// toolOptions gives flags to the tools' own options, which follow -Xclang and its kin, or which tricc's jobs have.
+// toolOptions gives flags to the tools' own options, which follow -Xclang and the like, or which tricc's jobs have.
 var toolOptions = [...]struct {
 	tool  Tools
 	flags flags

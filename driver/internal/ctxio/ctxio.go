@@ -3,7 +3,7 @@ package ctxio
 
 import "context"
 
-// Await returns what work does, or the cause of ctx's end if that comes first. Work then goes on unheeded.
+// Await returns what work does, or the cause of ctx's end if that comes first. Work is then left running.
 func Await[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var value, none T
 	done := make(chan error, 1)

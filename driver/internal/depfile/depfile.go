@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 // A Rule says which files some targets were made from.
@@ -49,11 +50,7 @@ func (w *Word) UnmarshalText(text []byte) error {
 
 // Words converts some paths.
 func Words(paths []string) []Word {
-	words := make([]Word, len(paths))
-	for i, path := range paths {
-		words[i] = Word(path)
-	}
-	return words
+	return xslices.Map(paths, func(path string) Word { return Word(path) })
 }
 
 // files returns each path once, and how many of the first are inputs. It leaves out tricc's own

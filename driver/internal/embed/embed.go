@@ -7,6 +7,7 @@ package embed
 import (
 	"fmt"
 
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/target/inspect"
 )
@@ -43,9 +44,5 @@ func Describe(images []bundle.Image) ([]Image, error) {
 }
 
 func rules(images []Image) []bundle.Rule {
-	plain := make([]bundle.Image, len(images))
-	for i, image := range images {
-		plain[i] = image.Image
-	}
-	return bundle.Rules(plain)
+	return bundle.Rules(xslices.Map(images, func(image Image) bundle.Image { return image.Image }))
 }

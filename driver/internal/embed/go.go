@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 // Go returns a file of package pkg, whose identifiers are named after name. It is laid out as gofmt
@@ -13,10 +15,7 @@ func Go(name, pkg string, images []Image) []byte {
 	private := strings.ToLower(prefix[:1]) + prefix[1:]
 	var table, ruleTable strings.Builder
 	for i, image := range images {
-		kernels := make([]string, len(image.Kernels))
-		for k, kernel := range image.Kernels {
-			kernels[k] = strconv.QuoteToASCII(kernel)
-		}
+		kernels := xslices.Map(image.Kernels, strconv.QuoteToASCII)
 		fmt.Fprintf(&table, "\t{Target: %+q, Triple: %+q, Processor: %+q, Format: %+q, Kernels: []string{%s}, Data: %sData%d},\n",
 			image.Name(), image.Triple, image.Processor, image.Format, strings.Join(kernels, ", "), private, i)
 	}

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 // words splits any text into words of ASCII letters and digits, the first of which starts with a
@@ -33,11 +35,7 @@ func words(text string) []string {
 func cPrefix(name string) string { return strings.Join(words(name), "_") }
 
 func goPrefix(name string) string {
-	var prefix strings.Builder
-	for _, word := range words(name) {
-		prefix.WriteString(strings.ToUpper(word[:1]) + word[1:])
-	}
-	return prefix.String()
+	return strings.Join(xslices.Map(words(name), func(word string) string { return strings.ToUpper(word[:1]) + word[1:] }), "")
 }
 
 // Package go/token has these, but builds a map of them at start-up.

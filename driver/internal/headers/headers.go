@@ -11,6 +11,8 @@ import (
 	"io/fs"
 	"path"
 	"strings"
+
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 //go:embed include
@@ -28,7 +30,7 @@ const (
 	// ForCUDA and ForHIP have stand-ins for the main headers of an SDK.
 	ForCUDA = Root + "/cuda"
 	ForHIP  = Root + "/hip"
-	// OverHIP has headers that include one of HIP's SDK, and mend it.
+	// OverHIP has headers that include one of HIP's SDK, and patch it.
 	OverHIP = Root + "/hip-sdk"
 	// Fallback has what clang includes and a small SDK lacks.
 	Fallback = Root + "/fallback"
@@ -70,12 +72,17 @@ func Files() ([]File, error) {
 			files = append(files, File{strings.TrimPrefix(s.folder, Root+"/") + "/" + name, []byte("#include <" + s.includes + ">\n")})
 		}
 	}
-	err := fs.WalkDir(include, "include", func(path string, entry fs.DirEntry, err error) error {
+	return AppendTree(files, include, "include")
+}
+
+// AppendTree appends each file below a folder, named from there.
+func AppendTree(files []File, tree embed.FS, folder string) ([]File, error) {
+	err := fs.WalkDir(tree, folder, func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
-		data, err := include.ReadFile(path)
-		files = append(files, File{strings.TrimPrefix(path, "include/"), data})
+		data, err := tree.ReadFile(path)
+		files = append(files, File{strings.TrimPrefix(path, folder+"/"), data})
 		return err
 	})
 	return files, err
@@ -89,24 +96,28 @@ func FlatName(reported string) string {
 	return File{Name: strings.TrimPrefix(path.Clean("/"+reported), Root+"/")}.FlatName()
 }
 
-// Overlay returns the file for clang's -ivfsoverlay.
+// Overlay returns the file that shows clang the copies of some headers.
 func Overlay(files []File) ([]byte, error) {
-	type entry struct {
-		Type     string `json:"type"`
-		Name     string `json:"name"`
-		Contents string `json:"external-contents"`
-	}
-	// Clang applies each setting only to the entries after it.
-	overlay := struct {
-		Version       int     `json:"version"`
-		Relative      bool    `json:"overlay-relative"`
-		ExternalNames bool    `json:"use-external-names"`
-		Roots         []entry `json:"roots"`
-	}{Relative: true}
-	for _, f := range files {
-		overlay.Roots = append(overlay.Roots, entry{"file", Root + "/" + f.Name, f.FlatName()})
-	}
-	return json.Marshal(overlay)
+	roots := xslices.Map(files, func(f File) VFSEntry { return VFSEntry{"file", Root + "/" + f.Name, f.FlatName()} })
+	return json.Marshal(VFS{Relative: true, Fallthrough: true, Roots: roots})
+}
+
+// A VFS is, as JSON, a file for clang's -ivfsoverlay. Clang applies each setting only to the entries after it.
+type VFS struct {
+	Version       int  `json:"version"`
+	Relative      bool `json:"overlay-relative"`
+	ExternalNames bool `json:"use-external-names"`
+	CaseSensitive bool `json:"case-sensitive,omitempty"`
+	// Fallthrough leaves the real files visible too.
+	Fallthrough bool       `json:"fallthrough"`
+	Roots       []VFSEntry `json:"roots"`
+}
+
+// A VFSEntry shows a "file", or with "directory-remap" a folder, under another name.
+type VFSEntry struct {
+	Type string `json:"type"`
+	Name string `json:"name"`
+	Path string `json:"external-contents"`
 }
 
 // Spelling returns what an #include says for a path that clang reports, if that is a shipped header's.

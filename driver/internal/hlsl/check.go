@@ -45,7 +45,7 @@ func checkParameters(m *spirv.Module) error {
 	return nil
 }
 
-// checkPushConstants looks for the attribute on what is no buffer, where glslc does not heed it.
+// checkPushConstants looks for the attribute on what is no buffer, where glslc ignores it.
 func checkPushConstants(m *spirv.Module, s *source) error {
 	isPushed := func(in spirv.Inst) bool {
 		return in.Op == spec.OpVariable && spec.StorageClass(in.Operands[0]) == spec.StorageClassPushConstant

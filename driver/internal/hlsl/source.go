@@ -13,7 +13,7 @@ import (
 
 const globalsBlock = "$Global"
 
-// A source is what glslc does not heed in a text that it has compiled.
+// A source is what glslc ignores in a text that it has compiled.
 type source struct {
 	tokens []string
 	// formats and counters hold the operands of two attributes, by the variable's name with its namespaces.
@@ -27,7 +27,7 @@ type source struct {
 	valueless []string
 }
 
-// harmless are the attributes that glslc heeds, or that mean nothing to a compute shader. A combined
+// harmless are the attributes that glslc supports, or that mean nothing to a compute shader. A combined
 // image sampler also serves a texture and a sampler that only share their binding.
 const harmless = `binding constant_id global_cbuffer_binding push_constant combinedImageSampler
 	builtin depth_unchanged early_and_late_tests index input_attachment_index location post_depth_coverage

@@ -90,7 +90,7 @@ func (c *call) preprocess(ctx context.Context) (err error) {
 	if c.rule, err = here.ListFiles(c.first); err != nil {
 		return err
 	}
-	if c.request.Files, err = readSources(c.first, c.rule, here); err != nil || !heedsHost(c.first) {
+	if c.request.Files, err = readSources(c.first, c.rule, here); err != nil || !probesHost(c.first) {
 		return err
 	}
 	command, err := c.run.FrontEnd(ctx, c.next, c.Jobs[0])

@@ -69,9 +69,7 @@ type executor struct {
 }
 
 // A suspect is a worker with which a stage has failed, as it also would through the source's own fault.
-type suspect struct {
-	worker, stage string
-}
+type suspect struct{ worker, stage string }
 
 // A jobID tells the jobs of a plan apart.
 type jobID string

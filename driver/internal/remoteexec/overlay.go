@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -60,33 +61,22 @@ func (s *sandbox) adaptClang(ctx context.Context, job plan.Job, resourceDir stri
 
 // writeOverlay describes a virtual file system, in which only the aliases and one real folder exist.
 func writeOverlay(path string, aliases []alias, folder string) error {
-	type entry struct {
-		Type     string `json:"type"`
-		Name     string `json:"name"`
-		Contents string `json:"external-contents"`
-	}
-	roots := []entry{}
+	roots := []headers.VFSEntry{}
 	if folder != "" {
-		roots = append(roots, entry{"directory-remap", folder, folder})
+		roots = append(roots, headers.VFSEntry{Type: "directory-remap", Name: folder, Path: folder})
 	}
 	known := map[string]string{}
 	for _, a := range aliases {
 		// Clang looks a name up without its "..", wherever links would have led.
 		switch name := filepath.Clean(a.name); known[name] {
 		case "":
-			known[name], roots = a.path, append(roots, entry{"file", name, a.path})
+			known[name], roots = a.path, append(roots, headers.VFSEntry{Type: "file", Name: name, Path: a.path})
 		case a.path:
 		default:
 			return fmt.Errorf("two files are both named %s", name)
 		}
 	}
-	text, err := json.Marshal(struct {
-		Version          int     `json:"version"`
-		CaseSensitive    bool    `json:"case-sensitive"`
-		UseExternalNames bool    `json:"use-external-names"`
-		Fallthrough      bool    `json:"fallthrough"`
-		Roots            []entry `json:"roots"`
-	}{CaseSensitive: true, Roots: roots})
+	text, err := json.Marshal(headers.VFS{CaseSensitive: true, Roots: roots})
 	if err != nil {
 		return err
 	}
@@ -96,7 +86,7 @@ func writeOverlay(path string, aliases []alias, folder string) error {
 // frontEndOf returns the command for clang's front end, if the driver cannot be left to run that.
 //
 // The driver does not see the overlay. It wants the source to exist, for which an empty file will do
-// below the working folder but nowhere else. And for some languages it heeds what is installed here.
+// below the working folder but nowhere else. And for some languages it looks at what is installed here.
 func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) (plan.Words, error) {
 	source := sourceOf(job)
 	standIn := source
@@ -108,7 +98,7 @@ func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) (plan.Words, err
 			return nil, err
 		}
 	}
-	if standIn == source && !heedsHost(job) {
+	if standIn == source && !probesHost(job) {
 		return nil, nil
 	}
 	job.Args = replaceLast(job.Args, source, standIn)
@@ -117,7 +107,7 @@ func (s *sandbox) frontEndOf(ctx context.Context, job plan.Job) (plan.Words, err
 		return nil, err
 	}
 	own = replaceLast(own[1:], standIn, source)
-	if !heedsHost(job) {
+	if !probesHost(job) {
 		return own, nil
 	}
 	if !slices.Equal(withoutFolders(own), withoutFolders(plan.Literals(s.request.FrontEnd...))) {

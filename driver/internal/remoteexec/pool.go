@@ -2,6 +2,7 @@ package remoteexec
 
 import (
 	"cmp"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/environ"
@@ -28,9 +30,8 @@ type Pool struct {
 	// program returns the path of the distcc client.
 	program func() (string, error)
 
-	mutex sync.Mutex
 	// inFlight counts the requests that are being prepared or awaited.
-	inFlight int
+	inFlight atomic.Int64
 }
 
 // NewPool returns a pool that must be closed, or nil if there is none to use. At most limit jobs
@@ -88,7 +89,7 @@ func findDistcc(env []string) (string, error) {
 func everyWorker() distcc.Backoff { return distcc.Backoff{Address: "all"} }
 
 func lacking(address string, digest Digest) distcc.Backoff {
-	return distcc.Backoff{Address: address, Lacking: digest.String()}
+	return distcc.Backoff{Address: address, Lacking: hex.EncodeToString(digest[:])}
 }
 
 // reserve returns the hosts that are not known to be unfit for a request, if they have room for one
@@ -104,20 +105,15 @@ func (p *Pool) reserve(tricc Digest, needs []Need) (hosts []distcc.Host, release
 			hosts, room = append(hosts, host), room+host.Limit
 		}
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	switch {
-	case hosts == nil:
+	if hosts == nil {
 		return nil, nil, errors.New("every worker is being left alone; `tricc doctor` tells why")
-	case p.inFlight >= room:
+	}
+	release = func() { p.inFlight.Add(-1) }
+	if p.inFlight.Add(1) > int64(room) {
+		release()
 		return nil, nil, errors.New("every worker is busy")
 	}
-	p.inFlight++
-	return hosts, func() {
-		p.mutex.Lock()
-		defer p.mutex.Unlock()
-		p.inFlight--
-	}, nil
+	return hosts, release, nil
 }
 
 // A fault is a reason to leave a worker alone.

@@ -2,7 +2,6 @@ package remoteexec
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"slices"
 
@@ -11,19 +10,7 @@ import (
 )
 
 // A Digest tells contents apart.
-type Digest [sha256.Size]byte
-
-func (d Digest) String() string { return hex.EncodeToString(d[:]) }
-
-// MarshalText spells the digest in hexadecimal.
-func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
-
-// UnmarshalText reads what [Digest.MarshalText] wrote.
-func (d *Digest) UnmarshalText(text []byte) error {
-	decoded, err := hex.DecodeString(string(text))
-	copy(d[:], decoded)
-	return err
-}
+type Digest = [sha256.Size]byte
 
 // A Request asks for some jobs to be run in turn.
 type Request struct {
@@ -31,7 +18,7 @@ type Request struct {
 	Needs []Need     `json:"needs"`
 	// Dir is the working folder as debug information names it, if any does.
 	Dir string `json:"dir,omitempty"`
-	// FrontEnd is the sender's command for clang's front end, for a job that [heedsHost].
+	// FrontEnd is the sender's command for clang's front end, for a job that [probesHost].
 	FrontEnd []string `json:"front_end,omitempty"`
 	// Files are intermediate files, sources and headers. The jobs see no others of the sender's.
 	Files []File `json:"files"`

@@ -24,8 +24,8 @@ func withoutOverlay(job plan.Job) plan.Job {
 	return job
 }
 
-// heedsHost reports a job for which clang's driver looks at this machine's C++ library and SDKs.
-func heedsHost(job plan.Job) bool {
+// probesHost reports a job for which clang's driver looks at this machine's C++ library and SDKs.
+func probesHost(job plan.Job) bool {
 	return job.ReadsSource && slices.Contains(job.Args.Strings(), "--cuda-device-only")
 }
 

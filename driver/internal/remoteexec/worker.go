@@ -2,7 +2,6 @@ package remoteexec
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"iter"
@@ -88,7 +87,7 @@ func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
 func (w Worker) meet(ctx context.Context, digester *cache.Digester, need Need, jobs []plan.Job) string {
 	measure := digester.File
 	if need.Tool.Name != "" {
-		measure = func(path string) ([sha256.Size]byte, error) { return digester.Tool(ctx, path) }
+		measure = func(path string) (Digest, error) { return digester.Tool(ctx, path) }
 	}
 	for path := range w.Candidates(ctx, need, jobs[0]) {
 		if digest, err := measure(path); err == nil && digest == need.Digest {

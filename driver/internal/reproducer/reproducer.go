@@ -5,6 +5,7 @@
 package reproducer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -105,10 +106,7 @@ func (a *Archive) SetOutcome(text string) { a.tree["messages.txt"] = entry{0o644
 // Tar returns the archive that is to have a path. It unpacks into one folder, which is named after it.
 func (a *Archive) Tar(path string) ([]byte, error) {
 	folder := strings.TrimLeft(strings.TrimSuffix(filepath.Base(path), ".tar"), ".")
-	if folder == "" {
-		folder = "reproducer"
-	}
-	return a.tree.tar(folder)
+	return a.tree.tar(cmp.Or(folder, "reproducer"))
 }
 
 func (a *Archive) lacks(what string) {
@@ -118,12 +116,7 @@ func (a *Archive) lacks(what string) {
 }
 
 // absolute does not fold "link/..".
-func (a *Archive) absolute(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return a.build.Dir + string(filepath.Separator) + path
-}
+func (a *Archive) absolute(path string) string { return place.In(a.build.Dir, path) }
 
 // add packs a file, and the members of a thin archive. One that is missing is missing there too.
 func (a *Archive) add(path string) {
@@ -215,7 +208,8 @@ func (a *Archive) addHeaders(headers []string) []string {
 		if _, err := os.Stat(a.absolute(header)); err != nil || isUnder(header, own) {
 			continue
 		}
-		if a.add(header); filepath.IsAbs(header) {
+		a.add(header)
+		if filepath.IsAbs(header) {
 			absolute = append(absolute, header)
 		}
 	}

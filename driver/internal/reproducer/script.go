@@ -12,6 +12,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -83,21 +84,16 @@ func (a *Archive) onlyCompiler() (compiler toolchains.Compiler, ok bool) {
 }
 
 // addOverlay also serves headers at their old absolute paths, since an #include may spell one.
-func (a *Archive) addOverlay(headers []string) (options []string) {
-	if headers == nil {
+func (a *Archive) addOverlay(paths []string) (options []string) {
+	if paths == nil {
 		return nil
 	}
-	type file struct {
-		Type     string `json:"type"`
-		Name     string `json:"name"`
-		Contents string `json:"external-contents"`
+	vfs := headers.VFS{Relative: true, Fallthrough: true}
+	for _, path := range paths {
+		vfs.Roots = append(vfs.Roots, headers.VFSEntry{Type: "file", Name: path, Path: "." + rooted(path)})
 	}
-	var files []file
-	for _, header := range headers {
-		files = append(files, file{"file", header, "." + rooted(header)})
-	}
-	list, _ := json.Marshal(files)
-	a.tree[mirror+"/"+overlay] = entry{0o644, fmt.Appendf(nil, `{"version": 0, "overlay-relative": true, "use-external-names": false, "roots": %s}`+"\n", list)}
+	text, _ := json.Marshal(vfs)
+	a.tree[mirror+"/"+overlay] = entry{0o644, append(text, '\n')}
 	return []string{"-ivfsoverlay", rootMark + "/" + overlay}
 }
 

@@ -31,7 +31,7 @@ func (s Store) openCounter(c Counter) (*os.File, error) {
 
 // Add adds to a counter if it can.
 func (s Store) Add(c Counter, n int) {
-	if s.Dir == "" || n == 0 {
+	if n == 0 {
 		return
 	}
 	if file, err := s.openCounter(c); err == nil {
@@ -42,9 +42,6 @@ func (s Store) Add(c Counter, n int) {
 
 // Count returns a counter's value.
 func (s Store) Count(c Counter) int64 {
-	if s.Dir == "" {
-		return 0
-	}
 	info, err := os.Stat(s.file(counters, string(c)))
 	if err != nil {
 		return 0
@@ -53,16 +50,12 @@ func (s Store) Count(c Counter) int64 {
 }
 
 // Reset sets a counter to 0.
-func (s Store) Reset(c Counter) {
-	if s.Dir != "" {
-		os.Remove(s.file(counters, string(c)))
-	}
-}
+func (s Store) Reset(c Counter) { os.Remove(s.file(counters, string(c))) }
 
 // Recent reports a counter that has been added to within a span of time.
 func (s Store) Recent(c Counter, span time.Duration) bool {
 	info, err := os.Stat(s.file(counters, string(c)))
-	return s.Dir != "" && err == nil && isRecent(info, span)
+	return err == nil && isRecent(info, span)
 }
 
 func isRecent(info fs.FileInfo, span time.Duration) bool {
@@ -72,9 +65,6 @@ func isRecent(info fs.FileInfo, span time.Duration) bool {
 // AddFirst adds 1 to a counter, and reports whether that is the first addition for a span of time.
 // Of processes that add at once, only one is told so. If the counter cannot be written, each is.
 func (s Store) AddFirst(c Counter, span time.Duration) bool {
-	if s.Dir == "" {
-		return true
-	}
 	file, err := s.openCounter(c)
 	if err != nil {
 		return true

@@ -30,7 +30,11 @@ const useInterval = time.Hour
 // A Store is a folder of values. The zero Store keeps nothing.
 type Store struct{ Dir string }
 
+// file returns "" for the zero Store, which no system call takes for a path.
 func (s Store) file(folder, name string) string {
+	if s.Dir == "" {
+		return ""
+	}
 	const separator = string(filepath.Separator)
 	return s.Dir + separator + Format + separator + folder + separator + name
 }
@@ -50,9 +54,6 @@ func checksum(key Key, value []byte) uint32 {
 
 // Get returns the value for a key, if it is there and whole.
 func (s Store) Get(key Key) ([]byte, bool) {
-	if s.Dir == "" {
-		return nil, false
-	}
 	path := s.path(key)
 	file, err := Open(path)
 	if err != nil {
@@ -78,9 +79,6 @@ func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|
 
 // Put keeps a value, and reports whether it could. Readers see all of it or none.
 func (s Store) Put(key Key, value []byte) bool {
-	if s.Dir == "" {
-		return false
-	}
 	// Counted first, so that a writer which is killed leaves nothing unaccounted for.
 	s.Add(blocksWritten, int(blocks(int64(crc32.Size+len(value)))))
 	return s.WriteFile(s.path(key), binary.LittleEndian.AppendUint32(nil, checksum(key, value)), value) == nil

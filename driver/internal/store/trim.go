@@ -27,9 +27,6 @@ type item struct {
 
 // items passes over any file that the store did not write.
 func (s Store) items() []item {
-	if s.Dir == "" {
-		return nil
-	}
 	var all []item
 	for shard := range strings.SplitSeq(hexDigits, "") {
 		entries, _ := os.ReadDir(s.file(shard, ""))
@@ -82,9 +79,6 @@ func (s Store) Trim(limit int64) {
 // Clear removes every value and counter. It leaves all else, as the folder may be one that the
 // user keeps other things in.
 func (s Store) Clear() error {
-	if s.Dir == "" {
-		return nil
-	}
 	s.Sweep()
 	all := s.items()
 	entries, _ := os.ReadDir(s.file(counters, ""))
