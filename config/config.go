@@ -66,7 +66,9 @@ func load(dir string, env []string) (Config, layer, error) {
 		return Config{}, layer{}, fmt.Errorf("cannot tell the current folder: %w", err)
 	}
 	// A project must be found, and trusted, in the same way whichever link leads into it.
-	dir = realPath(dir)
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
 	environ := environment(env)
 	fromVariables, err := environ.layers(dir)
 	if err != nil {

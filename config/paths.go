@@ -30,11 +30,10 @@ func (l *layer) anchor(dir, home string) error {
 	if l.Clang != nil {
 		*l.Clang = a.program(*l.Clang)
 	}
-	if l.Cache.Dir != nil {
-		*l.Cache.Dir = a.path(*l.Cache.Dir)
-	}
-	if l.RemoteCache.CAFile != nil {
-		*l.RemoteCache.CAFile = a.path(*l.RemoteCache.CAFile)
+	for _, path := range [...]*string{l.Cache.Dir, l.RemoteCache.CAFile} {
+		if path != nil {
+			*path = a.path(*path)
+		}
 	}
 	l.Roots, l.Trusted = a.folders(l.Roots), a.folders(l.Trusted)
 	l.Flags = a.flags(l.Flags)
@@ -131,11 +130,4 @@ func ancestors(folder string) iter.Seq[string] {
 			folder = filepath.Dir(folder)
 		}
 	}
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

@@ -17,7 +17,10 @@ type world struct {
 }
 
 func newWorld(t *testing.T) world {
-	root := realPath(t.TempDir())
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
 	w := world{t, filepath.Join(root, "home"), filepath.Join(root, "my prøject")}
 	w.mkdir(w.project)
 	return w

@@ -66,7 +66,7 @@ const (
 )
 
 // Resolve returns the first set whose libraries are all present and readable. If there is none,
-// the error lists the places tried and the cures, and the Selection still holds the trace.
+// the error lists the places tried and how to install each, and the Selection still holds the trace.
 func Resolve(q Query) (Selection, error) {
 	s := search{Query: q, results: map[string]found{}}
 	var missing []string

@@ -42,7 +42,7 @@ var abis = [...]abi{
 	{archs: physicalSPIRV, vendor: Intel, envs: openCLEnv, to: Triple{Vendor: UnknownVendor, OS: UnknownOS}, note: oneSPIRV},
 	{archs: physicalSPIRV, os: "chipstar", to: Triple{Vendor: UnknownVendor, OS: UnknownOS}, note: oneSPIRV},
 	{archs: physicalSPIRV, os: Vulkan, envs: shaderStages, to: Triple{Vendor: UnknownVendor, OS: Vulkan}},
-	{archs: []Arch{SPIRV64}, vendor: AMD, os: AMDHSA, refusal: "AMD's own flavour of SPIR-V has a different ABI and is not supported; " +
+	{archs: []Arch{SPIRV64}, vendor: AMD, os: AMDHSA, refusal: "AMD's own variant of SPIR-V has a different ABI and is not supported; " +
 		"use amdgcn-amd-amdhsa for AMD's runtime, or spirv64-unknown-unknown for OpenCL SPIR-V"},
 
 	{archs: logicalSPIRV, to: Triple{Vendor: UnknownVendor, OS: Vulkan}, note: "plain spirv is for Vulkan, and spirv64 for OpenCL"},

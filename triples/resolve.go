@@ -1,6 +1,7 @@
 package triples
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -54,7 +55,7 @@ func resolve(input string, typed Triple) (r Resolution, err error) {
 		}
 		typed.Arch, typed.SubArch = AMDGCN, ""
 	}
-	candidates := abisOf(typed.Arch)
+	candidates := slices.DeleteFunc(slices.Clone(abis[:]), func(a abi) bool { return !slices.Contains(a.archs, typed.Arch) })
 	for _, a := range candidates {
 		slots, ok := a.place(words)
 		if !ok {
@@ -72,16 +73,6 @@ func resolve(input string, typed Triple) (r Resolution, err error) {
 		return r, checkVulkan(r.Triple)
 	}
 	return r, partProblem(typed, words, candidates)
-}
-
-func abisOf(arch Arch) []abi {
-	var rows []abi
-	for _, a := range abis {
-		if slices.Contains(a.archs, arch) {
-			rows = append(rows, a)
-		}
-	}
-	return rows
 }
 
 // result returns a's triple with the architecture and SPIR-V version of typed.
@@ -144,7 +135,7 @@ func partProblem(typed Triple, words []string, candidates []abi) error {
 			full = append(full, name)
 		}
 	}
-	cure := "; use " + strings.Join(full, " or ")
+	hint := "; use " + strings.Join(full, " or ")
 
 	for _, word := range words {
 		if slices.Contains(allowed, word) {
@@ -154,19 +145,16 @@ func partProblem(typed Triple, words []string, candidates []abi) error {
 			return misplacedProcessor(word)
 		}
 		if isKnownPart(word) {
-			return fmt.Errorf("%q does not go with %s%s", word, typed.Arch, cure)
+			return fmt.Errorf("%q does not go with %s%s", word, typed.Arch, hint)
 		}
-		if hint := nearest.Hint(word, allowed); hint != "" {
-			cure = hint
-		}
-		return fmt.Errorf("unknown part %q%s", word, cure)
+		return fmt.Errorf("unknown part %q%s", word, cmp.Or(nearest.Hint(word, allowed), hint))
 	}
 	// Each word is fine alone, so blame the first that the earlier ones rule out.
 	n := 1
 	for slices.ContainsFunc(candidates, func(a abi) bool { _, ok := a.place(words[:n+1]); return ok }) {
 		n++
 	}
-	return fmt.Errorf("%q does not go with %q%s", words[n], strings.Join(words[:n], "-"), cure)
+	return fmt.Errorf("%q does not go with %q%s", words[n], strings.Join(words[:n], "-"), hint)
 }
 
 // isKnownPart reports whether word is spelt right for some other target.

@@ -6,6 +6,7 @@
 package triples
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -54,21 +55,17 @@ func tripleError(input string, problem error) error {
 
 // archProblem explains why s has no GPU architecture.
 func archProblem(s string) error {
-	const cure = "; use one such as spirv64, amdgcn or nvptx64"
+	const hint = "; use one such as spirv64, amdgcn or nvptx64"
 	first, _, _ := strings.Cut(s, "-")
 	switch {
 	case first == "":
-		return errors.New("no architecture" + cure)
+		return errors.New("no architecture" + hint)
 	case hasAnyPrefix(first, hostArchPrefixes):
-		return fmt.Errorf("%s is a host architecture, not a GPU target%s", first, cure)
+		return fmt.Errorf("%s is a host architecture, not a GPU target%s", first, hint)
 	case looksLikeProcessor(first):
 		return misplacedProcessor(first)
 	}
-	hint := nearest.Hint(first, archSpellings())
-	if hint == "" {
-		hint = cure
-	}
-	return fmt.Errorf("unknown architecture %q%s", first, hint)
+	return fmt.Errorf("unknown architecture %q%s", first, cmp.Or(nearest.Hint(first, archSpellings()), hint))
 }
 
 func looksLikeProcessor(part string) bool {
@@ -79,7 +76,7 @@ func misplacedProcessor(part string) error {
 	return fmt.Errorf("%q looks like a processor, which is no part of a triple; name it with -mcpu=", part)
 }
 
-// String spells the triple. For one that Parse returned, that is the
+// String formats the triple. For one that Parse returned, that is the
 // normalised input.
 func (t Triple) String() string {
 	if t == (Triple{}) {
@@ -107,14 +104,12 @@ func (t Triple) String() string {
 func (t Triple) names() [slotCount]string {
 	names := [slotCount]string{string(t.Arch), string(t.Vendor), string(t.OS), string(t.Env)}
 	for i, name := range names {
-		if name == "" {
-			names[i] = unknown
-		}
+		names[i] = cmp.Or(name, unknown)
 	}
 	return names
 }
 
-// MarshalText returns the triple as String spells it.
+// MarshalText returns the triple as String formats it.
 func (t Triple) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
 // UnmarshalText reads a triple as Parse does. Empty text gives the zero Triple.

@@ -80,25 +80,24 @@ func Names() []string {
 }
 
 // Overrides returns the library that the named unit is linked before, or "".
-func Overrides(name string) errata.Tool {
-	for _, u := range units() {
-		if u.name == name {
-			return u.overrides
-		}
-	}
-	return ""
-}
+func Overrides(name string) errata.Tool { return unitNamed(name).overrides }
 
 // Source returns the named unit as one translation unit that includes no other file,
 // and whether there is such a unit.
 func Source(name string) ([]byte, bool) {
+	files := unitNamed(name).files
+	source, err := concatenate(files)
+	return source, files != nil && err == nil
+}
+
+// unitNamed returns the zero unit if there is none of that name.
+func unitNamed(name string) unit {
 	for _, u := range units() {
 		if u.name == name {
-			source, err := concatenate(u.files)
-			return source, err == nil
+			return u
 		}
 	}
-	return nil, false
+	return unit{}
 }
 
 // concatenate copies each file just once, as every build asks for its units, even one that is cached.

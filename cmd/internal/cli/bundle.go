@@ -16,23 +16,8 @@ import (
 )
 
 func bundleCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "bundle", Short: "List, extract and select the images of an offload bundle or an offload binary",
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(listImagesCommand(), extractCommand(), selectCommand())
-	return cmd
-}
-
-// operands takes from least to most arguments, and otherwise shows the command's first example.
-func operands(least, most int, what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || len(args) > most {
-			example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
-			return fmt.Errorf("name %s, as in `%s`", what, example)
-		}
-		return nil
-	}
+	return group("bundle", "List, extract and select the images of an offload bundle or an offload binary",
+		listImagesCommand(), extractCommand(), selectCommand())
 }
 
 func listImagesCommand() *cobra.Command {

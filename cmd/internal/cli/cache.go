@@ -14,23 +14,10 @@ import (
 )
 
 func cacheCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "cache", Short: "Show or clear the cache, or tell why a build missed it", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	add := func(sub *cobra.Command, list func(d *driver.Driver, args []string) (listing, error)) {
-		cmd.AddCommand(withListing(sub, func(_ *cobra.Command, args []string) (listing, error) {
-			d, err := newDriver(nil, nil)
-			if err != nil {
-				return nil, err
-			}
-			return list(d, args)
-		}))
-	}
-	add(&cobra.Command{Use: "stats", Short: "Show the cache's size, hits and misses", Args: cobra.NoArgs}, showCache)
-	add(&cobra.Command{Use: "clear", Short: "Remove all that the cache holds, and its counts", Args: cobra.NoArgs}, clearCache)
-	add(&cobra.Command{Use: "explain [OUTPUT]", Short: "Tell why the last build, or the last of one output, missed", Args: cobra.MaximumNArgs(1)}, explainMiss)
-	return cmd
+	return group("cache", "Show or clear the cache, or tell why a build missed it",
+		withDriver(&cobra.Command{Use: "stats", Short: "Show the cache's size, hits and misses", Args: cobra.NoArgs}, showCache),
+		withDriver(&cobra.Command{Use: "clear", Short: "Remove all that the cache holds, and its counts", Args: cobra.NoArgs}, clearCache),
+		withDriver(&cobra.Command{Use: "explain [OUTPUT]", Short: "Tell why the last build, or the last of one output, missed", Args: cobra.MaximumNArgs(1)}, explainMiss))
 }
 
 type cacheStats driver.CacheStats

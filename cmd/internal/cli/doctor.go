@@ -1,7 +1,7 @@
 package cli
 
 import (
-	"bytes"
+	"cmp"
 	"context"
 	"embed"
 	"errors"
@@ -61,6 +61,15 @@ func doctorCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
+		// A trial needs less patience than a build, unless the user has asked for more.
+		options := driver.Options{Settings: loaded.Settings, Env: append([]string{"DISTCC_IO_TIMEOUT=20"}, os.Environ()...)}
+		remote, errRemote := driver.New(options)
+		// Another machine's result would prove nothing of this one's tools.
+		options.RemoteCache, options.Workers = driver.RemoteCache{}, nil
+		local, err := driver.New(options)
+		if err := cmp.Or(errRemote, err); err != nil {
+			return nil, err
+		}
 		dir, remove, err := driver.TempFolder("")
 		if err != nil {
 			return nil, err
@@ -81,27 +90,15 @@ func doctorCommand() *cobra.Command {
 			{Target: "amdgcn", Format: target.CodeObject, Language: target.HIP, Optional: true, inputs: []string{"-xhip", source("kernel.cu")}},
 		}}
 		for i := range result.Checks {
-			var said bytes.Buffer
-			d, err := newTrialDriver(loaded.Settings, &said)
-			if err != nil {
-				return nil, err
-			}
-			c := &result.Checks[i]
-			if err := c.try(cmd.Context(), d, dir); errors.Is(err, driver.ErrDiagnosed) {
-				c.Problem = strings.TrimSpace(said.String())
-			} else if err != nil {
-				c.Problem = err.Error()
+			if err := result.Checks[i].try(cmd.Context(), local, dir); err != nil {
+				result.Checks[i].Problem = err.Error()
 			}
 		}
 		result.Errata = slices.DeleteFunc(errata.All(), func(e errata.Erratum) bool {
 			return !slices.ContainsFunc(result.Checks, func(c check) bool { return c.plan != nil && slices.Contains(c.plan.Errata, e.ID) })
 		})
-		if result.RemoteCache, err = checkRemoteCache(cmd.Context(), loaded.Settings); err != nil {
-			return nil, err
-		}
-		if result.Workers, err = checkWorkers(cmd.Context(), loaded.Settings, result.Checks); err != nil {
-			return nil, err
-		}
+		result.RemoteCache = checkRemoteCache(cmd.Context(), remote, loaded.Settings.RemoteCache)
+		result.Workers = checkWorkers(cmd.Context(), remote, loaded.Settings.Workers, result.Checks)
 		if slices.ContainsFunc(result.Checks, func(c check) bool { return !c.Works && !c.Optional }) {
 			return result, errors.New("some targets do not work yet")
 		}
@@ -113,12 +110,6 @@ func doctorCommand() *cobra.Command {
 		}
 		return result, nil
 	})
-}
-
-// newTrialDriver builds on this machine alone, since another's result would prove nothing of its tools.
-func newTrialDriver(settings driver.Settings, stderr io.Writer) (*driver.Driver, error) {
-	settings.RemoteCache, settings.Workers = driver.RemoteCache{}, nil
-	return driver.New(driver.Options{Settings: settings, Env: os.Environ(), Stderr: stderr})
 }
 
 func (c *check) try(ctx context.Context, d *driver.Driver, dir string) (err error) {
@@ -146,7 +137,10 @@ func (c *check) try(ctx context.Context, d *driver.Driver, dir string) (err erro
 		c.Advice += "\nlibclc has no images; `tricc libs --target=amdgcn` shows why ROCm's libraries were not chosen"
 	}
 	c.Advice = strings.TrimSpace(c.Advice)
-	_, err = d.Run(ctx, c.plan)
+	result, err := d.Run(ctx, c.plan)
+	if errors.Is(err, driver.ErrDiagnosed) {
+		return errors.New(strings.TrimSpace(result.Messages))
+	}
 	c.Works = err == nil
 	return err
 }
@@ -170,11 +164,11 @@ func (d diagnosis) print(w io.Writer) {
 		printIndented(w, uses, c.Problem, c.Advice)
 	}
 	printErrata(w, d.Errata)
-	if d.RemoteCache != nil {
-		d.RemoteCache.print(w)
+	if c := d.RemoteCache; c != nil {
+		c.print(w, "shared cache, "+c.Server, "works"+when(c.ReadOnly, " (read-only)"))
 	}
 	for _, worker := range d.Workers {
-		worker.print(w)
+		worker.print(w, "worker, "+worker.Worker, "works")
 	}
 }
 
@@ -183,7 +177,7 @@ func printErrata(w io.Writer, list []errata.Erratum) {
 	if len(list) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "errata of these tools, which tricc cures (--json describes them):")
+	fmt.Fprintln(w, "errata of these tools, which tricc works around (--json describes them):")
 	const width = 100
 	line := " "
 	for _, e := range list {

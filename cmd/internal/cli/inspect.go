@@ -27,12 +27,7 @@ func inspectCommand() *cobra.Command {
 		Long: "Show the target, kernels, arguments and resources of a compiled file: SPIR-V, an AMD code object,\n" +
 			"PTX, a cubin, or LLVM bitcode or IR. FILE may be - for the standard input.",
 		Example: "  tricc inspect k.hsaco\n  tricc inspect --json k.spv",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one file, as in `tricc inspect k.spv`")
-			}
-			return nil
-		},
+		Args:    operands(1, 1, "one file"),
 	}
 	return withListing(cmd, func(cmd *cobra.Command, args []string) (listing, error) {
 		name := args[0]

@@ -3,7 +3,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/cmd/internal/cli/project"
 	"github.com/tricc/tricc/config"
 	"github.com/tricc/tricc/driver"
 )
@@ -22,7 +22,7 @@ func Main() {
 	err := run(ctx, filepath.Base(os.Args[0]), os.Args[1:])
 	dieOfSignal()
 	if err != nil {
-		report(os.Stderr, err)
+		fmt.Fprint(os.Stderr, project.FormatError(err))
 		os.Exit(1)
 	}
 	os.Exit(0)
@@ -86,15 +86,4 @@ func isTerminal(stream io.Writer) bool {
 	}
 	info, err := file.Stat()
 	return err == nil && info.Mode()&os.ModeCharDevice != 0
-}
-
-// report prints each of some joined errors, but for those that a tool has explained.
-func report(w io.Writer, err error) {
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		for _, each := range joined.Unwrap() {
-			report(w, each)
-		}
-	} else if !errors.Is(err, driver.ErrDiagnosed) {
-		fmt.Fprintln(w, "tricc: error:", err)
-	}
 }

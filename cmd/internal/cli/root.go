@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -99,10 +100,7 @@ func withListing(cmd *cobra.Command, list func(cmd *cobra.Command, args []string
 		if result == nil {
 			return err
 		}
-		if failed := show(cmd.OutOrStdout(), result, *asJSON); failed != nil {
-			return failed
-		}
-		return err
+		return cmp.Or(show(cmd.OutOrStdout(), result, *asJSON), err)
 	}
 	return cmd
 }
@@ -117,4 +115,34 @@ func show(w io.Writer, result listing, asJSON bool) error {
 	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', tabwriter.StripEscape)
 	result.print(columns)
 	return columns.Flush()
+}
+
+// withDriver is [withListing] for a command that needs only the settings.
+func withDriver(cmd *cobra.Command, list func(d *driver.Driver, args []string) (listing, error)) *cobra.Command {
+	return withListing(cmd, func(_ *cobra.Command, args []string) (listing, error) {
+		d, err := newDriver(nil, nil)
+		if err != nil {
+			return nil, err
+		}
+		return list(d, args)
+	})
+}
+
+// group returns a command that only holds others.
+func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	// Without Args and RunE, cobra answers a mistyped command with help and exit status 0.
+	cmd := &cobra.Command{Use: name, Short: summary, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// operands takes from least to most arguments, and otherwise shows the command's first example.
+func operands(least, most int, what string) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || len(args) > most {
+			example, _, _ := strings.Cut(strings.TrimSpace(cmd.Example), "\n")
+			return fmt.Errorf("name %s, as in `%s`", what, example)
+		}
+		return nil
+	}
 }

@@ -19,13 +19,8 @@ import (
 )
 
 func spirvCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use: "spirv", Short: "Disassemble, link and specialise SPIR-V modules, with no compiler installed",
-		// Without these, cobra answers a mistyped command with help and exit status 0.
-		Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-	cmd.AddCommand(disassembleCommand(), linkCommand(), specializeCommand())
-	return cmd
+	return group("spirv", "Disassemble, link and specialise SPIR-V modules, with no compiler installed",
+		disassembleCommand(), linkCommand(), specializeCommand())
 }
 
 func disassembleCommand() *cobra.Command {
@@ -144,23 +139,20 @@ func withModules(cmd *cobra.Command, defaultOutput string, transform func([]link
 
 // readInput gives up on a pipe when a signal comes.
 func readInput(cmd *cobra.Command, path string) ([]byte, error) {
-	type result struct {
-		data []byte
-		err  error
-	}
-	done := make(chan result, 1)
+	var data []byte
+	done := make(chan error, 1)
 	go func() {
-		var r result
+		var err error
 		if path == "-" {
-			r.data, r.err = io.ReadAll(cmd.InOrStdin())
+			data, err = io.ReadAll(cmd.InOrStdin())
 		} else {
-			r.data, r.err = os.ReadFile(path)
+			data, err = os.ReadFile(path)
 		}
-		done <- r
+		done <- err
 	}()
 	select {
-	case r := <-done:
-		return r.data, r.err
+	case err := <-done:
+		return data, err
 	case <-cmd.Context().Done():
 		return nil, cmd.Context().Err()
 	}

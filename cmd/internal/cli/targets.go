@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples"
 )
@@ -29,11 +30,7 @@ type targetRow struct {
 
 func targetsCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "targets", Short: "List the targets, their processors and their short names", Args: cobra.NoArgs}
-	return withListing(cmd, func(*cobra.Command, []string) (listing, error) {
-		d, err := newDriver(nil, nil)
-		if err != nil {
-			return nil, err
-		}
+	return withDriver(cmd, func(d *driver.Driver, _ []string) (listing, error) {
 		list := targetList{Aliases: triples.Aliases()}
 		for _, profile := range d.Catalog().Profiles() {
 			family, _ := target.FamilyOf(profile.Triple)

@@ -2,12 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples"
 )
@@ -26,21 +26,12 @@ type tripleFacts struct {
 func tripleCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "triple TRIPLE", Short: "Show what a triple stands for", Example: "  tricc triple amdgcn",
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
-				return errors.New("name one triple, as in `tricc triple amdgcn`; `tricc targets` lists them")
-			}
-			return nil
-		},
+		Args: operands(1, 1, "one triple of those that `tricc targets` lists"),
 		ValidArgsFunction: func(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 			return completeOptions(cmd, nil, "--target="+typed)
 		},
 	}
-	return withListing(cmd, func(_ *cobra.Command, args []string) (listing, error) {
-		d, err := newDriver(nil, nil)
-		if err != nil {
-			return nil, err
-		}
+	return withDriver(cmd, func(d *driver.Driver, args []string) (listing, error) {
 		resolution, err := d.Catalog().Resolve(args[0])
 		if err != nil {
 			return nil, err
@@ -68,19 +59,15 @@ func namesTarget(prefix string) bool {
 }
 
 func (f tripleFacts) print(w io.Writer) {
-	rows := [][2]string{
+	printRows(w, "", [][2]string{
 		{"triple", f.Triple.String()},
 		{"normalised", f.Normalized},
 		{"note", f.Note},
 		{"family", string(f.Family)},
 		{"profile", f.Profile},
 		{"processor", f.Processor.Name},
-	}
-	for _, row := range append(rows, f.conventions()...) {
-		if row[1] != "" {
-			fmt.Fprintf(w, "%s\t%s\n", row[0], row[1])
-		}
-	}
+	})
+	printRows(w, "", f.conventions())
 }
 
 func (f tripleFacts) conventions() [][2]string {

@@ -120,7 +120,7 @@ func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Prog
 	progress.update()
 	finish := func(s *step, err error) {
 		if err != nil {
-			s.State, s.Messages = Failed, s.Messages+describe(err)
+			s.State, s.Messages = Failed, s.Messages+FormatError(err)
 		} else if s.State, err = b.install(s); err != nil {
 			s.fail(err)
 		}

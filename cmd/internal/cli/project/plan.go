@@ -28,19 +28,15 @@ type step struct {
 
 func (s *step) fail(err error) {
 	s.State = Failed
-	s.Messages += describe(err)
+	s.Messages += FormatError(err)
 	s.Diagnostics = append(s.Diagnostics, driver.Diagnose(err)...)
 }
 
-// describe spells each of some joined errors as the command does.
-func describe(err error) string {
-	joined, ok := err.(interface{ Unwrap() []error })
-	if !ok {
-		return "tricc: error: " + err.Error() + "\n"
-	}
+// FormatError returns a line for each of some joined errors, but for those that a tool has explained.
+func FormatError(err error) string {
 	var text strings.Builder
-	for _, each := range joined.Unwrap() {
-		text.WriteString(describe(each))
+	for _, d := range driver.Diagnose(err) {
+		fmt.Fprintf(&text, "tricc: %s: %s\n", d.Severity, d.Message)
 	}
 	return text.String()
 }

@@ -72,7 +72,8 @@ func (o Output) String() string { return o.Row() + " " + o.Column() }
 func (c Choice) check(p config.Manifest) error {
 	var kernels, variants, targets []string
 	for _, k := range p.Kernels {
-		if kernels = append(kernels, k.Name); !chooses(c.Kernels, k.Name) {
+		kernels = append(kernels, k.Name)
+		if !chooses(c.Kernels, k.Name) {
 			continue
 		}
 		targets = append(targets, k.Targets...)
