@@ -35,7 +35,7 @@ type Plan struct {
 	Writes []string `json:"writes,omitempty"`
 	// Outputs are published together, once every job has succeeded.
 	Outputs []Output `json:"outputs,omitempty"`
-	// Errata are the faults of the tools and libraries that the jobs cure.
+	// Errata are the faults of the tools and libraries that the jobs work around.
 	Errata []errata.ID `json:"errata,omitempty"`
 	// Warnings and Notes tell the user of what was ignored, and of choices made for them.
 	Warnings []string `json:"warnings,omitempty"`

@@ -12,7 +12,6 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
-	"github.com/tricc/tricc/target/ptx"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
@@ -103,7 +102,7 @@ var newestPTX = [...]struct{ llvm, major, minor int }{
 func configureNVPTX(b *Backend) pipeline.ClangFlags {
 	t := b.Tools.Target
 	version := func(v triples.Version) []string {
-		return []string{"-Xclang", "-target-feature", "-Xclang", "+" + ptx.Feature(v)}
+		return []string{"-Xclang", "-target-feature", "-Xclang", "+" + passes.PTXFeature(v)}
 	}
 	// A driver refuses PTX newer than itself, and a toolkit that clang finds by itself would raise the version.
 	oldest := slices.MaxFunc([]triples.Version{t.Processor.OldestPTX(), b.Toolchain.PTXVersion}, triples.Version.Compare)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -27,9 +28,9 @@ func rootsOf(jobs []plan.Job) roots {
 	var folders orderedSet
 	hasTop := false
 	for _, job := range jobs {
-		mapPaths(job, func(path string, isFile bool) string {
+		mapPaths(job, func(path string, role plan.Role) string {
 			folder := path
-			if isFile {
+			if role == plan.InputFile || role == plan.SearchedFile {
 				folder, _ = filepath.Split(path)
 			}
 			hasTop = hasTop || path == "/"
@@ -55,31 +56,20 @@ func rootsOf(jobs []plan.Job) roots {
 }
 
 // mapPaths returns a job with a change to each path that says where to read, or what to rename.
-func mapPaths(job plan.Job, change func(path string, isFile bool) string) plan.Job {
-	job.Options = []byte(mapOptionPaths(string(job.Options), change))
+func mapPaths(job plan.Job, change func(path string, role plan.Role) string) plan.Job {
+	job.Options = passes.MapPaths(job, change)
 	job.Args = job.Args.MapPaths(func(path string, role plan.Role) string {
 		if role == plan.OutputFile || role == plan.InstallDir {
 			return path
 		}
-		return change(path, role == plan.InputFile || role == plan.SearchedFile)
+		return change(path, role)
 	})
 	if job.Headers != nil {
 		headers := *job.Headers
-		headers.Folders = xslices.Map(headers.Folders, func(folder string) string { return change(folder, false) })
+		headers.Folders = xslices.Map(headers.Folders, func(folder string) string { return change(folder, plan.SearchDir) })
 		job.Headers = &headers
 	}
 	return job
-}
-
-// mapOptionPaths changes the absolute paths in a pass's JSON. They name files for its messages, or start a prefix map.
-func mapOptionPaths(options string, change func(path string, isFile bool) string) string {
-	parts := strings.Split(options, `"`)
-	for i, part := range parts {
-		if path, _, isMap := strings.Cut(part, "="); strings.HasPrefix(path, "/") && !strings.Contains(path, `\`) {
-			parts[i] = change(path, !isMap) + part[len(path):]
-		}
-	}
-	return strings.Join(parts, `"`)
 }
 
 // indexOf returns the number of a path's root, or -1.
@@ -99,7 +89,7 @@ func (r roots) abstractJob(job plan.Job) plan.Job {
 	if r == nil {
 		return job
 	}
-	return mapPaths(job, func(path string, _ bool) string { return r.abstract(path) })
+	return mapPaths(job, func(path string, _ plan.Role) string { return r.abstract(path) })
 }
 
 // concrete writes each path in a text as this machine does.

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/ptx"
 	"github.com/tricc/tricc/target/transform"
+	"github.com/tricc/tricc/triples"
 )
 
 // Normalize gives the IR of C, C++, CUDA or HIP the form that the later stages expect.
@@ -48,7 +48,7 @@ func (p *Prepare) run(job files) error {
 	encoded, err := json.Marshal(summary)
 	var features string
 	if summary.Needs.Version.Compare(p.Target.Processor.OldestPTX()) > 0 {
-		features = ptx.Feature(summary.Needs.Version)
+		features = PTXFeature(summary.Needs.Version)
 	}
 	var pause []byte
 	for _, id := range summary.Needs.Pause {
@@ -61,10 +61,13 @@ func (p *Prepare) run(job files) error {
 	return err
 }
 
+// PTXFeature returns LLVM's name for a version of PTX, such as "ptx71".
+func PTXFeature(v triples.Version) string { return fmt.Sprintf("ptx%d%d", v.Major, v.Minor) }
+
 // Resume turns what a paused code generator wrote into IR that it can safely go on with.
 type Resume transform.Options
 
-func (*Resume) name() string { return "cure errata" }
+func (*Resume) name() string { return "fix errata" }
 
 func (r *Resume) run(job files) error {
 	r.DumpPrefix = job.dumpPrefix()

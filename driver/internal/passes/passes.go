@@ -4,10 +4,13 @@ package passes
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -60,17 +63,43 @@ func Job(pass Pass, subject string, inputs []string, outputs ...string) plan.Job
 	return plan.Job{Stage: pass.name(), Subject: subject, Pass: pass.name(), Options: options, Inputs: inputs, Outputs: outputs}
 }
 
-// Run runs a job that [Job] made, on these paths in place of the plan's own.
-func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
+// decode returns the pass of a job that [Job] made.
+func decode(job plan.Job) (Pass, error) {
 	for _, pass := range all() {
 		if pass.name() == job.Pass {
-			if err := json.Unmarshal(job.Options, pass); err != nil {
-				return fmt.Errorf("options of pass %q: %w", job.Pass, err)
-			}
-			releaseMemory(inputs)
-			defer releaseMemory(inputs)
-			return pass.run(files{job.Subject, inputs, outputs, s})
+			return pass, json.Unmarshal(job.Options, pass)
 		}
 	}
-	return fmt.Errorf("this release has no pass %q; plan the build again", job.Pass)
+	return nil, errors.New("this release has none; plan the build again")
+}
+
+// Run runs a job on these paths in place of the plan's own.
+func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
+	pass, err := decode(job)
+	if err != nil {
+		return fmt.Errorf("pass %q: %w", job.Pass, err)
+	}
+	releaseMemory(inputs)
+	defer releaseMemory(inputs)
+	return pass.run(files{job.Subject, inputs, outputs, s})
+}
+
+// MapPaths returns a job's options with a change to each path that they hold.
+func MapPaths(job plan.Job, change func(path string, role plan.Role) string) json.RawMessage {
+	pass, _ := decode(job)
+	switch pass := pass.(type) {
+	case *Select:
+		for i, in := range pass.Inputs {
+			pass.Inputs[i].Name = change(in.Name, plan.InputFile)
+		}
+	case *LinkSPIRV:
+		pass.Names = xslices.Map(pass.Names, func(name string) string { return change(name, plan.InputFile) })
+	case *TidyShader:
+		pass.PrefixMaps = xslices.Map(pass.PrefixMaps, func(m string) string { return plan.Word{Value: m, Role: plan.PrefixMap}.MapPath(change).Value })
+	case *EscapeRule:
+		pass.Dir = depfile.Word(change(string(pass.Dir), plan.SearchDir))
+	default:
+		return job.Options
+	}
+	return Job(pass, "", nil).Options
 }

@@ -19,26 +19,26 @@ import (
 //
 // Output N is a response file that lists the chosen inputs whose List is N.
 type Select struct {
-	Units []Unit `json:"units"`
+	Inputs []LinkInput `json:"inputs"`
 }
 
-// A Unit describes one input of [Select].
-type Unit struct {
+// A LinkInput describes one input of [Select].
+type LinkInput struct {
 	Name   string        `json:"name"`
 	Format target.Format `json:"format"`
 	Need   Need          `json:"need,omitempty"`
 	List   int           `json:"list,omitempty"`
-	// Summary is the index of an input, after those of the units, that has this one's summary from [Prepare]; or 0.
+	// Summary is the index of an input, after those of the inputs, that has this one's summary from [Prepare]; or 0.
 	Summary int `json:"summary,omitempty"`
 }
 
-// Need says when a unit is linked.
+// Need says when an input is linked.
 type Need string
 
 // The needs.
 const (
 	Always Need = ""
-	// OnDemand takes a unit that defines what another one lacks.
+	// OnDemand takes an input that defines what another one lacks.
 	OnDemand Need = "on demand"
 	// ForKernels also takes one that has a kernel, since nothing on a GPU refers to those.
 	ForKernels Need = "for kernels"
@@ -47,12 +47,12 @@ const (
 func (*Select) name() string { return "select" }
 
 func (s *Select) run(job files) error {
-	symbols := make([][]bitcode.Symbol, len(s.Units))
-	for i, unit := range s.Units {
+	symbols := make([][]bitcode.Symbol, len(s.Inputs))
+	for i, input := range s.Inputs {
 		var err error
-		symbols[i], err = symbolsOf(unit.Format, job.inputs[cmp.Or(unit.Summary, i)])
+		symbols[i], err = symbolsOf(input.Format, job.inputs[cmp.Or(input.Summary, i)])
 		if err != nil {
-			return fmt.Errorf("%s: %w", unit.Name, err)
+			return fmt.Errorf("%s: %w", input.Name, err)
 		}
 		symbols[i] = slices.DeleteFunc(symbols[i], func(s bitcode.Symbol) bool { return s.Local })
 	}
@@ -62,7 +62,7 @@ func (s *Select) run(job files) error {
 	}
 	lists := map[int][]byte{}
 	for _, i := range chosen {
-		lists[s.Units[i].List] = append(lists[s.Units[i].List], args.Line(job.inputs[i])...)
+		lists[s.Inputs[i].List] = append(lists[s.Inputs[i].List], args.Line(job.inputs[i])...)
 	}
 	for list, path := range job.outputs {
 		if err := os.WriteFile(path, lists[list], 0o666); err != nil {
@@ -112,7 +112,7 @@ func spirvSymbols(data []byte) ([]bitcode.Symbol, error) {
 	return symbols, nil
 }
 
-// choose returns the indexes of the units to link, in their order.
+// choose returns the indexes of the inputs to link, in their order.
 func (s *Select) choose(symbols [][]bitcode.Symbol) []int {
 	var chosen []int
 	defined, offeredBy := map[string]bool{}, map[string]int{}
@@ -122,8 +122,8 @@ func (s *Select) choose(symbols [][]bitcode.Symbol) []int {
 			defined[symbol.Name] = defined[symbol.Name] || symbol.Defined
 		}
 	}
-	for i, unit := range s.Units {
-		if unit.Need == Always || unit.Need == ForKernels && slices.ContainsFunc(symbols[i], func(s bitcode.Symbol) bool { return s.Kernel && s.Defined }) {
+	for i, input := range s.Inputs {
+		if input.Need == Always || input.Need == ForKernels && slices.ContainsFunc(symbols[i], func(s bitcode.Symbol) bool { return s.Kernel && s.Defined }) {
 			take(i)
 			continue
 		}
@@ -157,7 +157,7 @@ func (s *Select) checkDuplicates(chosen []int, symbols [][]bitcode.Symbol) error
 				definer[symbol.Name] = i
 			} else if name := transform.Demangle(symbol.Name); !reported[name] {
 				reported[name] = true
-				duplicates = append(duplicates, fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Units[first].Name, s.Units[i].Name))
+				duplicates = append(duplicates, fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Inputs[first].Name, s.Inputs[i].Name))
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func TestSelect(t *testing.T) {
 				if err := os.WriteFile(path, []byte(u.ir()), 0o600); err != nil {
 					t.Fatal(err)
 				}
-				paths, selection.Units = append(paths, path), append(selection.Units, Unit{Name: path, Format: target.IR, Need: u.need})
+				paths, selection.Inputs = append(paths, path), append(selection.Inputs, LinkInput{Name: path, Format: target.IR, Need: u.need})
 			}
 			err := Run(Job(selection, "out", paths, "list"), paths, []string{"list"}, store.Store{})
 			list, _ := os.ReadFile("list")
@@ -94,7 +94,7 @@ func BenchmarkGrowthOfSelection(b *testing.B) {
 				if i == n-1 {
 					u.need = Always
 				}
-				selection.Units, inputs = append(selection.Units, Unit{Format: target.IR, Need: u.need}), append(inputs, fmt.Sprintf("%s/%d", dir, i))
+				selection.Inputs, inputs = append(selection.Inputs, LinkInput{Format: target.IR, Need: u.need}), append(inputs, fmt.Sprintf("%s/%d", dir, i))
 				if err := os.WriteFile(inputs[i], []byte(u.ir()), 0o666); err != nil {
 					b.Fatal(err)
 				}

@@ -20,8 +20,8 @@ type Verify struct {
 	Partial bool `json:"partial,omitempty"`
 	// NewestSPIRV is the version that the triple asks for, if it does.
 	NewestSPIRV triples.Version `json:"newest_spirv,omitzero"`
-	// Cure says what to do about an undefined symbol.
-	Cure string `json:"cure,omitempty"`
+	// Hint says what to do about an undefined symbol.
+	Hint string `json:"hint,omitempty"`
 }
 
 func (*Verify) name() string { return "verify" }
@@ -73,7 +73,7 @@ func (v *Verify) run(job files) error {
 	for _, symbol := range program.Undefined {
 		undefined = append(undefined, undefinedSymbol(job.subject, symbol, neededBy[symbol]))
 	}
-	return withHint(undefined, v.Cure)
+	return withHint(undefined, v.Hint)
 }
 
 // DefineIt is the hint for an undefined symbol of the user's own.

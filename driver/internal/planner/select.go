@@ -27,21 +27,21 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) 
 	selection := &passes.Select{}
 	var paths, summaries, lists []string
 	for _, in := range inputs {
-		unit, g := passes.Unit{Name: in.Name, Format: target.IR, Need: in.need, List: 1 + len(ir.paths)/batch}, &ir
+		input, g := passes.LinkInput{Name: in.Name, Format: target.IR, Need: in.need, List: 1 + len(ir.paths)/batch}, &ir
 		var path string
 		switch {
 		case in.isSource():
 			summary := p.Temp(in.Name, "symbols", ".json")
 			path = p.prepareForLink(p.codeOf(in, false, output), in.Name, summary)
-			unit.Summary, summaries = len(inputs)+len(summaries), append(summaries, summary)
+			input.Summary, summaries = len(inputs)+len(summaries), append(summaries, summary)
 		case p.linksAsSPIRV(in):
-			unit.Format, unit.List, g, path = in.Format, 0, &spirv, p.specialized(in)
+			input.Format, input.List, g, path = in.Format, 0, &spirv, p.specialized(in)
 		case in.Format == target.SPIRVFile, p.needsRetargeting(in):
 			path, g.hasOpaque = p.importIR(in), g.hasOpaque || !p.needsRetargeting(in)
 		default:
-			unit.Format, path = in.Format, p.PathOf(in.File)
+			input.Format, path = in.Format, p.PathOf(in.File)
 		}
-		selection.Units, paths = append(selection.Units, unit), append(paths, path)
+		selection.Inputs, paths = append(selection.Inputs, input), append(paths, path)
 		g.names, g.paths, g.hasForeign = append(g.names, in.Name), append(g.paths, path), g.hasForeign || !in.isSource()
 	}
 	if slices.ContainsFunc(inputs, func(in Input) bool { return in.need != passes.Always }) {
