@@ -35,10 +35,12 @@ func Of(family target.Family) *Family {
 		return &nvptx
 	case target.SPIR:
 		return &spir
+	case target.SPIRV:
+		return &openCLSPIRV
 	case target.Vulkan:
 		return &vulkan
 	}
-	return &openCLSPIRV
+	panic("no back end for the family " + family)
 }
 
 // Takes reports whether a form of code is among Accepts.
