@@ -48,23 +48,18 @@ func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compile
 			yield(m.probe(ctx, path))
 			return
 		}
-		var seen, untested []string
-		for _, folder := range folders {
-			for _, found := range m.compilersIn(ctx, folder) {
-				if slices.ContainsFunc(seen, func(other string) bool { return realPath(other) == realPath(found.path) }) {
-					continue
+		var seen []string
+		for _, tested := range []bool{true, false} {
+			for _, folder := range folders {
+				for _, found := range m.compilersIn(ctx, folder, tested) {
+					if slices.ContainsFunc(seen, func(other string) bool { return realPath(other) == realPath(found.path) }) {
+						continue
+					}
+					seen = append(seen, found.path)
+					if !yield(m.probe(ctx, found.path)) {
+						return
+					}
 				}
-				seen = append(seen, found.path)
-				if !IsTested(found.major) {
-					untested = append(untested, found.path)
-				} else if !yield(m.probe(ctx, found.path)) {
-					return
-				}
-			}
-		}
-		for _, path := range untested {
-			if !yield(m.probe(ctx, path)) {
-				return
 			}
 		}
 		if seen == nil {
@@ -78,9 +73,12 @@ type candidate struct {
 	major int
 }
 
-func (m Machine) compilersIn(ctx context.Context, folder string) (found []candidate) {
+func (m Machine) compilersIn(ctx context.Context, folder string, tested bool) (found []candidate) {
 	stem := filepath.Join(folder, string(Clang))
 	for major := newestLLVM; major >= oldestLLVM; major-- {
+		if IsTested(major) != tested {
+			continue
+		}
 		if path, ok := program(stem + "-" + strconv.Itoa(major)); ok {
 			found = append(found, candidate{path, major})
 		}
@@ -88,7 +86,9 @@ func (m Machine) compilersIn(ctx context.Context, folder string) (found []candid
 	// One that is too old or broken comes last, where it serves to explain the failure.
 	if path, ok := program(stem); ok {
 		version, _ := m.version(ctx, path)
-		found = append(found, candidate{path, majorOf(version)})
+		if major := majorOf(version); IsTested(major) == tested {
+			found = append(found, candidate{path, major})
+		}
 	}
 	slices.SortStableFunc(found, func(a, b candidate) int { return b.major - a.major })
 	return found
@@ -110,7 +110,8 @@ func (m Machine) probe(ctx context.Context, path string) (Compiler, error) {
 		ResourceDir: strings.TrimSpace(answers[1]),
 		HasSPIRV:    strings.Contains(answers[2], "spirv64"),
 	}
-	if c.Major = majorOf(c.Version); c.Major < oldestLLVM {
+	c.Major = majorOf(c.Version)
+	if c.Major < oldestLLVM {
 		return c, fmt.Errorf("%s is clang %s, and tricc needs %d or later\n  to get it: %s", path, c.Version, oldestLLVM, Clang.install(preferredLLVM))
 	}
 	// Only the compiler knows where a wrapper script leads, and only the resource folder

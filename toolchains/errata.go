@@ -7,7 +7,7 @@ import (
 	"github.com/tricc/tricc/target/errata"
 )
 
-// ErrataOf returns the faults to cure in these releases of some tools.
+// ErrataOf returns the faults to work around in these releases of some tools.
 func (t *Toolchain) ErrataOf(releases map[errata.Tool]int) errata.List {
 	return slices.DeleteFunc(errata.For(t.Target, releases), func(e errata.Erratum) bool { return slices.Contains(t.settings.Uncured, e.ID) })
 }

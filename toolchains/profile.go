@@ -2,7 +2,7 @@
 //
 // A [Catalog] holds the profiles, which are data: the built-in ones and the user's own.
 // [Catalog.Toolchains] pairs a profile with each compiler on the [Machine], and the resulting
-// [Toolchain] spells the command of each [Stage]. Nothing here runs a stage.
+// [Toolchain] finds the other tools, the headers and the device libraries.
 package toolchains
 
 import (

@@ -51,7 +51,7 @@ type Toolchain struct {
 	LibrariesErr error
 	// Prefixes are the install prefixes that were searched for libraries.
 	Prefixes []string
-	// Errata are the faults of the compiler and the libraries that a build cures.
+	// Errata are the faults of the compiler and the libraries that a build works around.
 	Errata errata.List
 
 	machine  Machine

@@ -11,7 +11,8 @@ import (
 // that works, if any does, serves only to find the libclc that `tricc libs` reports.
 func (t Toolchain) forShaders(ctx context.Context, clang string, sets []libs.Set, libraries map[string]libs.Library) (*Toolchain, error) {
 	for compiler, err := range t.machine.compilers(ctx, clang) {
-		if t.LibrariesErr = err; err == nil {
+		t.LibrariesErr = err
+		if err == nil {
 			t.Compiler = compiler
 			return &t, t.resolve(sets, libraries)
 		}

@@ -24,8 +24,6 @@ type Bundle struct {
 	Container string
 }
 
-func (*Bundle) name() string { return "bundle" }
-
 func (b *Bundle) run(job files) error {
 	images, err := readImages(b.Images, job.inputs)
 	if err != nil {

@@ -12,8 +12,6 @@ import (
 // Depfile writes a rule, with the headers in the compiler's rules, which are its inputs, added.
 type Depfile depfile.Rule
 
-func (*Depfile) name() string { return "depfile" }
-
 func (d *Depfile) run(job files) error {
 	var headers []string
 	for _, path := range job.inputs {
@@ -33,7 +31,7 @@ func (d *Depfile) render(headers []string) (string, error) {
 }
 
 // IsDepfile reports a job of [Depfile].
-func IsDepfile(job plan.Job) bool { return job.Pass == (*Depfile).name(nil) }
+func IsDepfile(job plan.Job) bool { return job.Pass == nameOf((*Depfile)(nil)) }
 
 // RenderDepfile returns what a job of [Depfile] writes, given the headers that its inputs list.
 func RenderDepfile(job plan.Job, headers []string) ([]byte, error) {

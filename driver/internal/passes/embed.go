@@ -18,8 +18,6 @@ type Embed struct {
 	Package string
 }
 
-func (*Embed) name() string { return "embed" }
-
 func (e *Embed) run(job files) error {
 	plain, err := readImages(e.Images, job.inputs)
 	if err != nil {
@@ -39,4 +37,4 @@ func (e *Embed) run(job files) error {
 }
 
 // IsEmbed reports a job of [Embed].
-func IsEmbed(job plan.Job) bool { return job.Pass == (*Embed).name(nil) }
+func IsEmbed(job plan.Job) bool { return job.Pass == nameOf((*Embed)(nil)) }

@@ -21,8 +21,6 @@ type Normalize struct {
 	Dump bool `json:"dump,omitempty"`
 }
 
-func (*Normalize) name() string { return "normalise" }
-
 func (n *Normalize) run(job files) error {
 	o := transform.Options{Target: n.Target, Dump: n.Dump, DumpPrefix: job.dumpPrefix()}
 	return job.rewrite(func(text string) (string, error) { return transform.Normalize(text, n.Language, o) })
@@ -32,8 +30,6 @@ func (n *Normalize) run(job files) error {
 // A second output gets the module's summary. For NVIDIA, two more get the target features that the module
 // calls for, and the errata for which the code generator must pause.
 type Prepare transform.Options
-
-func (*Prepare) name() string { return "prepare" }
 
 func (p *Prepare) run(job files) error {
 	p.Libraries, p.DumpPrefix = job.inputs[1:], job.dumpPrefix()
@@ -66,8 +62,6 @@ func PTXFeature(v triples.Version) string { return fmt.Sprintf("ptx%d%d", v.Majo
 
 // Resume turns what a paused code generator wrote into IR that it can safely go on with.
 type Resume transform.Options
-
-func (*Resume) name() string { return "fix errata" }
 
 func (r *Resume) run(job files) error {
 	r.DumpPrefix = job.dumpPrefix()

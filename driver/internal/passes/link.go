@@ -24,8 +24,6 @@ type LinkSPIRV struct {
 	Partial bool           `json:"partial,omitempty"`
 }
 
-func (*LinkSPIRV) name() string { return "link SPIR-V" }
-
 func (l *LinkSPIRV) run(job files) error {
 	needed := map[string]bool{}
 	if l.Listed > 0 {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/store"
@@ -16,7 +17,6 @@ import (
 
 // A Pass is the options of one kind of job.
 type Pass interface {
-	name() string
 	run(job files) error
 }
 
@@ -46,12 +46,43 @@ func writeText(job files, text string, err error) error {
 	return os.WriteFile(job.outputs[0], asBytes(text), 0o666)
 }
 
-func all() []Pass {
-	return []Pass{
-		&Normalize{}, &Prepare{}, &Select{}, &Slice{}, &Resume{}, &FinishPTX{}, &FixFileTimes{}, &Verify{},
-		&Translate{}, &AddBuildOptions{}, &ReadSPIRV{}, &Specialize{}, &Retarget{}, &Reconcile{}, &LinkSPIRV{}, &Disassemble{}, &CheckEnvironment{}, &MaskPrintf{},
-		&TidyShader{}, &VerifyShader{}, &EscapeRule{}, &Bundle{}, &Embed{}, &Depfile{},
+var table = [...]struct {
+	name string
+	kind Pass
+}{
+	{"normalise", (*Normalize)(nil)},
+	{"prepare", (*Prepare)(nil)},
+	{"select", (*Select)(nil)},
+	{"slice libraries", (*Slice)(nil)},
+	{"fix errata", (*Resume)(nil)},
+	{"finish PTX", (*FinishPTX)(nil)},
+	{"fix file times", (*FixFileTimes)(nil)},
+	{"verify", (*Verify)(nil)},
+	{"translate", (*Translate)(nil)},
+	{"add build options", (*AddBuildOptions)(nil)},
+	{"read SPIR-V", (*ReadSPIRV)(nil)},
+	{"specialise", (*Specialize)(nil)},
+	{"retarget", (*Retarget)(nil)},
+	{"reconcile", (*Reconcile)(nil)},
+	{"link SPIR-V", (*LinkSPIRV)(nil)},
+	{"disassemble", (*Disassemble)(nil)},
+	{"check environment", (*CheckEnvironment)(nil)},
+	{"mask printf", (*MaskPrintf)(nil)},
+	{"tidy", (*TidyShader)(nil)},
+	{"verify shader", (*VerifyShader)(nil)},
+	{"escape rule", (*EscapeRule)(nil)},
+	{"bundle", (*Bundle)(nil)},
+	{"embed", (*Embed)(nil)},
+	{"depfile", (*Depfile)(nil)},
+}
+
+func nameOf(pass Pass) string {
+	for _, row := range table {
+		if reflect.TypeOf(row.kind) == reflect.TypeOf(pass) {
+			return row.name
+		}
 	}
+	panic(fmt.Sprintf("%T has no row", pass))
 }
 
 // Job returns the job that runs a pass.
@@ -60,13 +91,14 @@ func Job(pass Pass, subject string, inputs []string, outputs ...string) plan.Job
 	if err != nil {
 		panic(err) // every pass is plain data
 	}
-	return plan.Job{Stage: pass.name(), Subject: subject, Pass: pass.name(), Options: options, Inputs: inputs, Outputs: outputs}
+	return plan.Job{Stage: nameOf(pass), Subject: subject, Pass: nameOf(pass), Options: options, Inputs: inputs, Outputs: outputs}
 }
 
 // decode returns the pass of a job that [Job] made.
 func decode(job plan.Job) (Pass, error) {
-	for _, pass := range all() {
-		if pass.name() == job.Pass {
+	for _, row := range table {
+		if row.name == job.Pass {
+			pass := reflect.New(reflect.TypeOf(row.kind).Elem()).Interface().(Pass)
 			return pass, json.Unmarshal(job.Options, pass)
 		}
 	}

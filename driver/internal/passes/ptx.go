@@ -10,8 +10,6 @@ import (
 // A second output, if any, gets the PTX too if only ptxas can judge it, and is empty otherwise.
 type FinishPTX transform.PTXOptions
 
-func (*FinishPTX) name() string { return "finish PTX" }
-
 func (f *FinishPTX) run(job files) error {
 	summary, err := readSummary(job.inputs[1])
 	if err != nil {
@@ -33,8 +31,6 @@ func (f *FinishPTX) run(job files) error {
 
 // FixFileTimes runs [transform.FixFileTimes].
 type FixFileTimes struct{}
-
-func (*FixFileTimes) name() string { return "fix file times" }
 
 func (*FixFileTimes) run(job files) error {
 	return job.rewrite(func(text string) (string, error) { return transform.FixFileTimes(text), nil })

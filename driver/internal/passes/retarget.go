@@ -14,8 +14,6 @@ type Specialize struct {
 	Values map[uint32]string `json:"values"`
 }
 
-func (*Specialize) name() string { return "specialise" }
-
 func (s *Specialize) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])
 	if err != nil {
@@ -29,8 +27,6 @@ func (s *Specialize) run(job files) error {
 
 // ReadSPIRV writes SPIR-V as LLVM IR.
 type ReadSPIRV reader.Options
-
-func (*ReadSPIRV) name() string { return "read SPIR-V" }
 
 func (r *ReadSPIRV) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])
@@ -46,8 +42,6 @@ type Retarget struct {
 	Target target.Target `json:"target"`
 }
 
-func (*Retarget) name() string { return "retarget" }
-
 func (r *Retarget) run(job files) error {
 	model, err := readText(job.inputs[1])
 	if err != nil {
@@ -58,8 +52,6 @@ func (r *Retarget) run(job files) error {
 
 // Reconcile runs [retarget.Reconcile] on linked IR.
 type Reconcile struct{}
-
-func (*Reconcile) name() string { return "reconcile" }
 
 func (*Reconcile) run(job files) error {
 	return job.rewrite(retarget.Reconcile)

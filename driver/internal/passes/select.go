@@ -44,8 +44,6 @@ const (
 	ForKernels Need = "for kernels"
 )
 
-func (*Select) name() string { return "select" }
-
 func (s *Select) run(job files) error {
 	symbols := make([][]bitcode.Symbol, len(s.Inputs))
 	for i, input := range s.Inputs {

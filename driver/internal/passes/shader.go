@@ -24,8 +24,6 @@ type TidyShader struct {
 	PrefixMaps []string `json:"prefix_maps,omitempty"`
 }
 
-func (*TidyShader) name() string { return "tidy" }
-
 func (t *TidyShader) run(job files) error {
 	m, err := readModule(job.subject, job.inputs[0])
 	if err == nil && len(m.EntryPoints) != 1 {
@@ -125,8 +123,6 @@ type EscapeRule struct {
 	// Dir is the folder that glslc ran in.
 	Dir depfile.Word `json:"dir,omitempty"`
 }
-
-func (*EscapeRule) name() string { return "escape rule" }
 
 func (e *EscapeRule) run(job files) error {
 	return job.rewrite(func(list string) (string, error) {

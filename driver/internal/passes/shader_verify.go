@@ -20,8 +20,6 @@ type VerifyShader struct {
 	Triple triples.Triple `json:"triple"`
 }
 
-func (*VerifyShader) name() string { return "verify shader" }
-
 func (v *VerifyShader) run(job files) error {
 	data, err := os.ReadFile(job.inputs[0])
 	if err != nil {

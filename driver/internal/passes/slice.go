@@ -15,8 +15,6 @@ type Slice struct {
 	Without []bitcode.Attribute `json:"without,omitempty"`
 }
 
-func (*Slice) name() string { return "slice libraries" }
-
 func (p *Slice) run(job files) error {
 	wanted := map[string]bool{}
 	// From the first thing that cannot be read, libraries are left whole, for the compiler to take or refuse.

@@ -20,8 +20,6 @@ type Translate struct {
 	Options spirv.BuildOptions `json:"options,omitempty"`
 }
 
-func (*Translate) name() string { return "translate" }
-
 func (t *Translate) run(job files) error {
 	text, err := readText(job.inputs[0])
 	if err != nil {
@@ -39,8 +37,6 @@ func (t *Translate) run(job files) error {
 type AddBuildOptions struct {
 	Options spirv.BuildOptions `json:"options"`
 }
-
-func (*AddBuildOptions) name() string { return "add build options" }
 
 func (a *AddBuildOptions) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])
@@ -79,8 +75,6 @@ func writeModule(job files, module *spirv.Module) error {
 // Disassemble writes SPIR-V as text.
 type Disassemble struct{}
 
-func (*Disassemble) name() string { return "disassemble" }
-
 func (*Disassemble) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])
 	if err != nil {
@@ -98,8 +92,6 @@ type CheckEnvironment struct {
 	Environment spirv.Environment `json:"environment"`
 }
 
-func (*CheckEnvironment) name() string { return "check environment" }
-
 func (c *CheckEnvironment) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])
 	if err != nil {
@@ -115,8 +107,6 @@ func (c *CheckEnvironment) run(job files) error {
 // Validators before 2025 refuse a format that is a pointer to an array, which the specification
 // allows, and would stop there with the rest unchecked.
 type MaskPrintf struct{}
-
-func (*MaskPrintf) name() string { return "mask printf" }
 
 func (*MaskPrintf) run(job files) error {
 	module, err := readModule(job.subject, job.inputs[0])

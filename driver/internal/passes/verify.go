@@ -24,8 +24,6 @@ type Verify struct {
 	Hint string `json:"hint,omitempty"`
 }
 
-func (*Verify) name() string { return "verify" }
-
 func (v *Verify) run(job files) error {
 	data, err := os.ReadFile(job.inputs[0])
 	if err != nil {
