@@ -59,15 +59,19 @@ func namesTarget(prefix string) bool {
 }
 
 func (f tripleFacts) print(w io.Writer) {
-	printRows(w, "", [][2]string{
+	rows := [][2]string{
 		{"triple", f.Triple.String()},
 		{"normalised", f.Normalized},
 		{"note", f.Note},
 		{"family", string(f.Family)},
 		{"profile", f.Profile},
 		{"processor", f.Processor.Name},
-	})
-	printRows(w, "", f.conventions())
+	}
+for _, row := range append(rows, f.conventions()...) {
+if row[1] != "" {
+fmt.Fprintf(w, "%s\t%s\n", row[0], row[1])
+}
+}
 }
 
 func (f tripleFacts) conventions() [][2]string {
