@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,29 +52,17 @@ type cacheTable struct {
 	MaxSize *Size   `toml:"max-size"`
 }
 
-// scalars returns the single values that the layer sets. Only these go through viper,
+// addScalars adds the single values that a table sets, by their keys. Only these go through viper,
 // which replaces lists where we join them, and folds the case of the names of profiles.
-func (l layer) scalars() map[string]any {
-	values := map[string]any{}
-	put(values, "target", l.Target)
-	put(values, "processor", l.Processor)
-	put(values, "clang", l.Clang)
-	put(values, "verify", l.Verify)
-	put(values, "spirv-route", l.Route)
-	put(values, "cache.dir", l.Cache.Dir)
-	put(values, "cache.enabled", l.Cache.Enabled)
-	put(values, "cache.verify", l.Cache.Verify)
-	put(values, "cache.max-size", l.Cache.MaxSize)
-	put(values, "remote-cache.url", l.RemoteCache.URL)
-	put(values, "remote-cache.read-only", l.RemoteCache.ReadOnly)
-	put(values, "remote-cache.timeout", l.RemoteCache.Timeout)
-	put(values, "remote-cache.ca-file", l.RemoteCache.CAFile)
-	return values
-}
-
-func put[T any](values map[string]any, key string, value *T) {
-	if value != nil {
-		values[key] = *value
+func addScalars(values map[string]any, prefix string, table reflect.Value) {
+	for field, value := range table.Fields() {
+		switch key := field.Tag.Get("toml"); {
+		case key == "":
+		case value.Kind() == reflect.Struct:
+			addScalars(values, prefix+key+".", value)
+		case value.Kind() == reflect.Pointer && !value.IsNil() && value.Elem().Kind() != reflect.Struct:
+			values[prefix+key] = value.Elem().Interface()
+		}
 	}
 }
 
@@ -83,7 +72,8 @@ func merge(layers []layer) (Config, error) {
 	v := viper.NewWithOptions(viper.KeyDelimiter("::"))
 	origins := map[string]string{}
 	for _, l := range layers {
-		scalars := l.scalars()
+		scalars := map[string]any{}
+		addScalars(scalars, "", reflect.ValueOf(l))
 		for key := range scalars {
 			origins[key] = l.origin
 		}
