@@ -86,7 +86,7 @@ func TestUnreadableFilesArePassedOver(t *testing.T) {
 	})
 }
 
-func TestFailureListsPlacesAndCures(t *testing.T) {
+func TestFailureListsPlacesAndHints(t *testing.T) {
 	tr := newTree(t)
 	tr.install(22, "usr/free/any.bc")
 	got, err := libs.Resolve(tr.query())

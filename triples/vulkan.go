@@ -7,7 +7,8 @@ import "cmp"
 // gets the oldest that takes its SPIR-V, and with neither it gets Vulkan 1.1.
 func (t Triple) VulkanVersions() (vulkan, spirv Version) {
 	spirv, namesSPIRV := t.SPIRVVersion()
-	if vulkan = t.OSVersion; !namesSPIRV {
+	vulkan = t.OSVersion
+	if !namesSPIRV {
 		vulkan = cmp.Or(vulkan, Version{1, 1})
 	}
 	for _, r := range vulkanReleases {

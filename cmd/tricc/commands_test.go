@@ -109,15 +109,15 @@ func interrupted(ts *testscript.TestScript, args []string) {
 	defer sameFiles(ts, snapshot(ts))
 
 	// Were the signal ignored here, as in a background job, tricc would inherit that.
-	heeded := make(chan os.Signal, 1)
-	signal.Notify(heeded, which)
+	caught := make(chan os.Signal, 1)
+	signal.Notify(caught, which)
 	cmd := exec.Command("tricc", args[1:]...)
 	cmd.Dir, cmd.Stderr = ts.MkAbs("."), ts.Stderr()
 	for _, name := range []string{"PATH", "TMPDIR", "WORK", "TRICC_CLANG", "TRICC_ROOTS", "TRICC_CACHE", "TRICC_CACHE_DIR"} {
 		cmd.Env = append(cmd.Env, name+"="+ts.Getenv(name))
 	}
 	err := cmd.Start()
-	signal.Stop(heeded)
+	signal.Stop(caught)
 	ts.Check(err)
 
 	released := make(chan error, 1)

@@ -157,7 +157,7 @@ func TestCredentialsAppearNowhere(t *testing.T) {
 	}
 }
 
-func TestDamageOnTheServerIsAMissAndIsMended(t *testing.T) {
+func TestDamageOnTheServerIsAMissAndIsRepaired(t *testing.T) {
 	t.Parallel()
 	url, dir := teamServer(t, "nginx")
 	m := newTeammate(t, nil, loggingIn(url, dir, "ci")...)

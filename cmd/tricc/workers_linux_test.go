@@ -187,7 +187,7 @@ func keepResults(t *testing.T, c farm) {
 func leaveUnfitOnesAlone(t *testing.T, c farm) {
 	require(t, "clang-19")
 	want := c.build("off", "out", "other.cl")
-	// This spoils the magic number of SPIR-V, and mends the answer's digest.
+	// This spoils the magic number of SPIR-V, and corrects the answer's digest.
 	const spoil = `"$REAL" "$@" && tail -c +43 "$4" | LC_ALL=C sed 's/\x03\x02\x23\x07/junk/' >"$4.rest" &&
 { printf 'tricc job\n'; /usr/bin/printf "$(sha256sum <"$4.rest" | cut -c-64 | sed 's/../\\x&/g')"; cat "$4.rest"; } >"$4"`
 	for name, test := range map[string]struct {

@@ -69,7 +69,8 @@ func (m match) compare(o match) int {
 func measure(typed, lower []rune, name string) match {
 	m := match{name: name, cost: cost(typed, string(lower))}
 	for m.prefix < min(len(typed), len(lower)) {
-		if m.gap = abs(int(typed[m.prefix] - lower[m.prefix])); m.gap != 0 {
+		m.gap = abs(int(typed[m.prefix] - lower[m.prefix]))
+		if m.gap != 0 {
 			break
 		}
 		m.prefix++

@@ -100,11 +100,11 @@ func withoutModuleName(ir []byte) []byte {
 	return ir
 }
 
-// pathNames returns the names that stand for a path, and those for a type, which is spelt by the path of
-// its file if it has no name.
-func pathNames() (ofFiles, ofTypes []string) {
-	return []string{"__FILE__", "__BASE_FILE__", "__builtin_FILE"}, []string{"__PRETTY_FUNCTION__", "__builtin_source_location", "source_location"}
-}
+// fileMacros stand for a path, and typeMacros for a type, which is named by the path of its file if it has no name.
+var (
+	fileMacros = []string{"__FILE__", "__BASE_FILE__", "__builtin_FILE"}
+	typeMacros = []string{"__PRETTY_FUNCTION__", "__builtin_source_location", "source_location"}
+)
 
 // textsOf returns all that an action's compilers have read: the files that dependencies tell of, and the rest.
 func textsOf(a *action, sources []plan.Job, deps []dependency) (texts []cppscan.File, _ error) {
@@ -140,7 +140,6 @@ func (p *pinner) examineInputs(a *action, deps [][]dependency) error {
 	}
 	// These name the first file with a word that may stand for a path, and with one that may for a type.
 	var expander, typeNamer string
-	ofFiles, ofTypes := pathNames()
 	for _, file := range texts {
 		if onlyMakesStrings(file.Name) {
 			continue
@@ -152,16 +151,16 @@ func (p *pinner) examineInputs(a *action, deps [][]dependency) error {
 				p.pin(i, file.Name+" has an absolute path that may lead there")
 			}
 		}
-		if cppscan.ContainsAny(file.Text, ofFiles...) {
+		if cppscan.ContainsAny(file.Text, fileMacros...) {
 			expander = cmp.Or(expander, file.Name)
 		}
-		if cppscan.ContainsAny(file.Text, ofTypes...) {
+		if cppscan.ContainsAny(file.Text, typeMacros...) {
 			expander, typeNamer = cmp.Or(expander, file.Name), cmp.Or(typeNamer, file.Name)
 		}
 	}
 	if len(p.roots) > 0 {
 		code := cppscan.CodeOf(texts)
-		pastable := cppscan.Pastable(code, slices.Concat(ofFiles, ofTypes))
+		pastable := cppscan.Pastable(code, slices.Concat(fileMacros, typeMacros))
 		_, computes := cppscan.IncludesIn(code)
 		for _, job := range sources {
 			if a.cpp.checkNotFormed(job, pastable) != nil {

@@ -23,7 +23,8 @@ func logicalLines(text []byte) []byte {
 			return bytes.ReplaceAll(joined, []byte{'\r'}, []byte{'\n'})
 		}
 		var spliced bool
-		if text, spliced = cutLineEnd(bytes.TrimLeft(after, " \t\v\f")); !spliced {
+		text, spliced = cutLineEnd(bytes.TrimLeft(after, " \t\v\f"))
+		if !spliced {
 			joined, text = append(joined, '\\'), after
 		}
 	}
@@ -31,11 +32,11 @@ func logicalLines(text []byte) []byte {
 
 func cutLineEnd(text []byte) (rest []byte, found bool) {
 	for _, end := range [...]string{"\r\n", "\n\r", "\n", "\r"} {
-		if rest, found = bytes.CutPrefix(text, []byte(end)); found {
-			break
+		if rest, found := bytes.CutPrefix(text, []byte(end)); found {
+			return rest, true
 		}
 	}
-	return rest, found
+	return text, false
 }
 
 // LinesWith yields each line that has a word, once.
@@ -62,7 +63,8 @@ func occurrences(text []byte, word string) iter.Seq2[[]byte, []byte] {
 		for line := range LinesWith(text, word) {
 			for after := line; ; {
 				var found bool
-				if _, after, found = bytes.Cut(after, []byte(word)); !found {
+				_, after, found = bytes.Cut(after, []byte(word))
+				if !found {
 					break
 				}
 				if !yield(line[:len(line)-len(after)-len(word)], after) {

@@ -6,17 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 // Macros can make a name that stands in no file. Asking the compiler takes as long as its front end
 // does, so these functions rule out from the text what they can.
 
 // CodeOf returns the files [withoutComments].
-func CodeOf(files []File) (code [][]byte) {
-	for _, file := range files {
-		code = append(code, withoutComments(file.Text))
-	}
-	return code
+func CodeOf(files []File) [][]byte {
+	return xslices.Map(files, func(file File) []byte { return withoutComments(file.Text) })
 }
 
 func hasWord(code [][]byte, word string) bool {

@@ -23,6 +23,9 @@ import (
 // that includes, and some libraries. The sender asks before a job goes, and the worker when it comes.
 func checkHermetic(job plan.Job, libraries []string) error {
 	written := writtenBy(job)
+	isScratchInput := func(path string) bool {
+		return path == "" || place.IsScratch(path) && slices.Contains(job.Inputs, path)
+	}
 	switch {
 	case len(job.Outputs) == 0:
 		return errors.New("it is a check")
@@ -35,13 +38,9 @@ func checkHermetic(job plan.Job, libraries []string) error {
 	// JSON would repair the text, and so change the job.
 	case !xslices.All(slices.Concat(job.Args.Strings(), job.Inputs, written, []string{job.Subject}), utf8.ValidString):
 		return errors.New("its command is not UTF-8")
-	case job.Stdin != "" && (!place.IsScratch(job.Stdin) || !slices.Contains(job.Inputs, job.Stdin)):
-		return errors.New("its standard input is not a temporary file")
-	case job.Features != "" && (job.Tool.Name != toolchains.Clang || !place.IsScratch(job.Features) || !slices.Contains(job.Inputs, job.Features)):
-		return errors.New("its target features are not in a temporary file")
-	case !xslices.All([]string{job.If, job.Unless}, func(path string) bool {
-		return path == "" || place.IsScratch(path) && slices.Contains(job.Inputs, path)
-	}):
+	case job.Features != "" && job.Tool.Name != toolchains.Clang:
+		return errors.New("only clang takes target features")
+	case !xslices.All([]string{job.Stdin, job.Features, job.If, job.Unless}, isScratchInput):
 		return errors.New("it depends on a file that is not a temporary one")
 	case (job.ReadsSource || job.Reusable) && (job.Pass != "" || job.Tool.Name != toolchains.Clang):
 		return errors.New("only clang can be shown this machine's headers elsewhere")

@@ -50,7 +50,8 @@ func Decode(data []byte, m Message, tricc Digest) error {
 	if !ok || len(rest) < sha256.Size || sha256.Sum256(rest[sha256.Size:]) != digestOf(data) {
 		return errDamaged
 	}
-	if rest, ok = bytes.CutPrefix(rest[sha256.Size:], tricc[:]); !ok {
+	rest, ok = bytes.CutPrefix(rest[sha256.Size:], tricc[:])
+	if !ok {
 		return errOtherTricc
 	}
 	next := func() (part []byte) {

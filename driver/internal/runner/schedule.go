@@ -142,7 +142,8 @@ func (s *scheduler) startReady(ctx context.Context) {
 	// starts the next one, which then waits for its input.
 	for ; len(s.ready) == 0 && s.active > 0 && s.active+s.warm < s.limit && s.unwarmed < len(s.nodes); s.unwarmed++ {
 		if t := s.nodes[s.unwarmed]; t.Early && t.state == pending {
-			if t.early = s.startEarly(ctx, t.Job); t.early != nil {
+			t.early = s.startEarly(ctx, t.Job)
+			if t.early != nil {
 				s.warm++
 			}
 		}

@@ -14,7 +14,7 @@ func TestWholeSecondsAreTrustedLater(t *testing.T) {
 	}
 }
 
-func TestWhichStampsVouch(t *testing.T) {
+func TestWhichStampsCanBeTrusted(t *testing.T) {
 	const local, foreign = "/dev/shm", "/proc"
 	for _, c := range []struct {
 		path              string

@@ -88,7 +88,8 @@ func (c Client) run(ctx context.Context, cmd *exec.Cmd, folder, compiler string,
 	var stderr strings.Builder
 	cmd.Stdout, cmd.Stderr = &stderr, &stderr
 	logPath := filepath.Join(folder, logFile)
-	if o.failure = cmd.Start(); o.failure == nil {
+	o.failure = cmd.Start()
+	if o.failure == nil {
 		ctx, stop := context.WithCancel(ctx)
 		var watching sync.WaitGroup
 		watching.Go(func() {
