@@ -67,11 +67,11 @@ func (f tripleFacts) print(w io.Writer) {
 		{"profile", f.Profile},
 		{"processor", f.Processor.Name},
 	}
-for _, row := range append(rows, f.conventions()...) {
-if row[1] != "" {
-fmt.Fprintf(w, "%s\t%s\n", row[0], row[1])
-}
-}
+	for _, row := range append(rows, f.conventions()...) {
+		if row[1] != "" {
+			fmt.Fprintf(w, "%s\t%s\n", row[0], row[1])
+		}
+	}
 }
 
 func (f tripleFacts) conventions() [][2]string {

@@ -42,7 +42,7 @@ func TestSlotsKeepToMakesLimit(t *testing.T) {
 	}
 	other := NewSlots(flags, 8)
 	defer other.Close()
-	if !other.claim() || !other.claim() || other.claim() {
+	if own, second, third := other.claim(), other.claim(), other.claim(); !own || !second || third {
 		t.Error("make has not got its one token back")
 	}
 }
