@@ -9,7 +9,7 @@ import (
 
 // ErrataOf returns the faults to work around in these releases of some tools.
 func (t *Toolchain) ErrataOf(releases map[errata.Tool]int) errata.List {
-	return slices.DeleteFunc(errata.For(t.Target, releases), func(e errata.Erratum) bool { return slices.Contains(t.settings.Uncured, e.ID) })
+	return slices.DeleteFunc(errata.For(t.Target, releases), func(e errata.Erratum) bool { return slices.Contains(t.settings.NoWorkarounds, e.ID) })
 }
 
 // releases knows a library by the unit of the supplement that goes before it, since a profile may

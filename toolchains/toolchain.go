@@ -35,8 +35,8 @@ type Settings struct {
 
 	DenormalsAreZero, UnsafeMath, FiniteOnly, ExactSqrt bool
 
-	// Uncured are the errata that the user wants left as they are.
-	Uncured []errata.ID
+	// NoWorkarounds are the errata that the user wants left as they are.
+	NoWorkarounds []errata.ID
 }
 
 // A Toolchain is a profile applied to one compiler.

@@ -124,8 +124,8 @@ func (w *workspace) unit(name string) string {
 	if w.isNVIDIA() {
 		machine.Family = target.NVPTX
 	}
-	cures := errata.For(machine, map[errata.Tool]int{Overrides(name): w.release})
-	flags := slices.Concat(w.defines, cures.Supplement(), []string{"-cl-std=CL3.0", "-Xclang", "-cl-ext=+all", "-Wall", "-Werror"})
+	workarounds := errata.For(machine, map[errata.Tool]int{Overrides(name): w.release})
+	flags := slices.Concat(w.defines, workarounds.Supplement(), []string{"-cl-std=CL3.0", "-Xclang", "-cl-ext=+all", "-Wall", "-Werror"})
 	return w.frontEnd(w.write(name+".cl", string(source)), flags...)
 }
 

@@ -1,7 +1,7 @@
 // Package errata is the table of faults in the tools and libraries that tricc drives. Nothing else
 // in tricc asks for a tool's release to decide what it must work around.
 //
-// Each row has a test of its name in cmd/tricc/execution/testdata/errata, which fails without the cure.
+// Each row has a test of its name in cmd/tricc/execution/testdata/errata, which fails without the workaround.
 package errata
 
 import (
@@ -16,17 +16,17 @@ import (
 // An ID is the name of an erratum.
 type ID string
 
-// An Erratum is one fault, with its cure.
+// An Erratum is one fault, with its workaround.
 type Erratum struct {
 	ID       ID       `json:"name"`
 	In       Tool     `json:"tool"`
 	Releases Releases `json:"releases"`
 	Targets  Targets  `json:"targets"`
-	// Fault says what goes wrong without the cure.
+	// Fault says what goes wrong without the workaround.
 	Fault string `json:"fault"`
 	// Upstream is a report or a fix, or else the place in the tool's source.
-	Upstream string `json:"upstream"`
-	Cure     Cure   `json:"cure"`
+	Upstream   string     `json:"upstream"`
+	Workaround Workaround `json:"cure"`
 }
 
 // A Tool is a program or a device library.
@@ -40,11 +40,11 @@ const (
 	SPIRVVal Tool = "spirv-val"
 )
 
-// Releases is a range of major releases. It stays open until a newer release is shown to be cured.
+// Releases is a range of major releases. It stays open until a newer release is shown to be fixed.
 type Releases struct {
 	// From is 0 for the oldest that tricc takes.
 	From int `json:"from,omitempty"`
-	// Fixed is the first release that passes the erratum's test without the cure, or 0.
+	// Fixed is the first release that passes the erratum's test without the workaround, or 0.
 	Fixed int `json:"fixed,omitempty"`
 }
 
@@ -103,8 +103,8 @@ func amdNamed(names ...string) Targets {
 	return Targets{strings.Join(names, ", "), func(t target.Target) bool { return slices.Contains(names, t.Processor.Name) }}
 }
 
-// A Cure has one field set.
-type Cure struct {
+// A Workaround has one field set.
+type Workaround struct {
 	// FrontEnd and BackEnd are options for clang on a source, and on IR.
 	FrontEnd []string `json:"front_end,omitempty"`
 	BackEnd  []string `json:"back_end,omitempty"`

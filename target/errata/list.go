@@ -7,7 +7,7 @@ import (
 	"github.com/tricc/tricc/target"
 )
 
-// A List is the errata that a build cures.
+// A List is the errata that a build works around.
 type List []Erratum
 
 // For returns the errata that these releases of the tools have for a target.
@@ -23,10 +23,10 @@ func (l List) Has(id ID) bool {
 	return slices.ContainsFunc(l, func(e Erratum) bool { return e.ID == id })
 }
 
-// Passes returns the names of those that tricc cures itself.
+// Passes returns the names of those that tricc works around itself.
 func (l List) Passes() (ids []ID) {
 	for _, e := range l {
-		if e.Cure.Pass != "" {
+		if e.Workaround.Pass != "" {
 			ids = append(ids, e.ID)
 		}
 	}
@@ -36,7 +36,7 @@ func (l List) Passes() (ids []ID) {
 // FrontEnd returns the options for clang on a source.
 func (l List) FrontEnd() (args []string) {
 	for _, e := range l {
-		args = append(args, e.Cure.FrontEnd...)
+		args = append(args, e.Workaround.FrontEnd...)
 	}
 	return args
 }
@@ -44,7 +44,7 @@ func (l List) FrontEnd() (args []string) {
 // BackEnd returns the options for clang on IR.
 func (l List) BackEnd() (args []string) {
 	for _, e := range l {
-		args = append(args, e.Cure.BackEnd...)
+		args = append(args, e.Workaround.BackEnd...)
 	}
 	return args
 }
@@ -52,7 +52,7 @@ func (l List) BackEnd() (args []string) {
 // Supplement returns the options that turn on the supplement's replacements.
 func (l List) Supplement() (args []string) {
 	for _, e := range l {
-		if e.Cure.Supplement != "" {
+		if e.Workaround.Supplement != "" {
 			args = append(args, "-D"+e.ID.Macro())
 		}
 	}

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tricc/tricc/driver/plan"
-	"github.com/tricc/tricc/target/prepare"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/target/spirv/opt"
+	"github.com/tricc/tricc/target/transform"
 )
 
 func spirvCommand() *cobra.Command {
@@ -53,11 +53,11 @@ func demangleSymbols(err error) {
 			demangleSymbols(each)
 		}
 	case *link.UndefinedError:
-		err.Symbol = prepare.Demangle(err.Symbol)
+		err.Symbol = transform.Demangle(err.Symbol)
 	case *link.DuplicateError:
-		err.Symbol = prepare.Demangle(err.Symbol)
+		err.Symbol = transform.Demangle(err.Symbol)
 	case *link.MismatchError:
-		err.Symbol = prepare.Demangle(err.Symbol)
+		err.Symbol = transform.Demangle(err.Symbol)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // TestErrata wants each erratum's samples right with every release, also those outside its range,
-// and each of them wrong with some release if the cure is left out.
+// and each of them wrong with some release if the workaround is left out.
 func TestErrata(t *testing.T) {
 	t.Parallel()
 	for _, e := range errata.All() {
@@ -22,15 +22,15 @@ func TestErrata(t *testing.T) {
 			}
 			for _, s := range samples {
 				s.requireRight(t)
-				if !forGPU() && !s.needsCure(t, e) {
-					t.Errorf("%s is right without the cure", s.name)
+				if !forGPU() && !s.needsWorkaround(t, e) {
+					t.Errorf("%s is right without the workaround", s.name)
 				}
 			}
 		})
 	}
 }
 
-func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
+func (s sample) needsWorkaround(t *testing.T, e errata.Erratum) bool {
 	t.Helper()
 	needed := false
 	for _, release := range slices.Backward(s.releases) {
@@ -39,8 +39,8 @@ func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
 			continue
 		}
 		for _, build := range s.builds {
-			if err := s.try(t, release, build, withoutCure(t, e)); err != nil {
-				t.Logf("without the cure, clang %d and %s: %.300s", release, build, err)
+			if err := s.try(t, release, build, withoutWorkaround(t, e)); err != nil {
+				t.Logf("without the workaround, clang %d and %s: %.300s", release, build, err)
 				needed = true
 				break
 			}
@@ -49,12 +49,12 @@ func (s sample) needsCure(t *testing.T, e errata.Erratum) bool {
 	return needed
 }
 
-// withoutCure returns the options that leave it out. Each choice of the supplement's cures takes seconds
+// withoutWorkaround returns the options that leave it out. Each choice of the supplement's workarounds takes seconds
 // to compile, so only a full sweep leaves those out one by one.
-func withoutCure(t *testing.T, e errata.Erratum) (options string) {
+func withoutWorkaround(t *testing.T, e errata.Erratum) (options string) {
 	t.Helper()
 	for _, other := range errata.All() {
-		if other.ID == e.ID || e.Cure.Supplement != "" && other.Cure.Supplement != "" && !readSettings(t).full {
+		if other.ID == e.ID || e.Workaround.Supplement != "" && other.Workaround.Supplement != "" && !readSettings(t).full {
 			options += " --no-cure=" + string(other.ID)
 		}
 	}

@@ -134,7 +134,7 @@ func (c *Digester) examine(ctx context.Context, path string) (*program, error) {
 	version, answersAlone, err := watch("--version")
 	running.Wait()
 	p.version, p.isWrapper = version, !answersAlone || !refusesAlone
-	p.isSettled = !slices.ContainsFunc(p.watched(), func(f snapshot) bool { return !f.Vouches(c.disk.resolve(f.path)) })
+	p.isSettled = !slices.ContainsFunc(p.watched(), func(f snapshot) bool { return !f.IsTrusted(c.disk.resolve(f.path)) })
 	// A wrapper that fails may not have come as far as its tool.
 	return p, errors.Join(errLoading, err, context.Cause(ctx))
 }

@@ -108,7 +108,7 @@ func (d *disk) remembered(path string, s measure) (digest, error) {
 	if value, ok := d.store.Get(h.Key()); ok && len(value) == len(digest{}) {
 		return digest(value), nil
 	}
-	trustworthy := s.Vouches(d.resolve(path))
+	trustworthy := s.IsTrusted(d.resolve(path))
 	sum, err := d.hash(path, s)
 	if err == nil && trustworthy {
 		d.store.Put(h.Key(), sum[:])

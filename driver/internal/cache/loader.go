@@ -60,7 +60,7 @@ func (c *Digester) readLibraries(ctx context.Context, p *program, path string) e
 	}
 	for _, path := range append(folders, filepath.SplitList(environ.Get(c.env, "LD_LIBRARY_PATH"))...) {
 		folder := libraryFolder{snapshot: c.look(filepath.Clean(path))}
-		if !folder.Vouches(c.disk.resolve(folder.path)) {
+		if !folder.IsTrusted(c.disk.resolve(folder.path)) {
 			folder.Stamp = stamp.Stamp{Kind: stamp.Link} // which no path leads to
 		}
 		for _, name := range names {

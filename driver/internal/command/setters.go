@@ -72,7 +72,7 @@ func (p *parser) parallel(o Option) {
 
 func (p *parser) skipErratum(o Option) {
 	id, err := errata.Parse(o.Value())
-	p.Toolchain.Uncured, p.err = append(p.Toolchain.Uncured, id), err
+	p.Toolchain.NoWorkarounds, p.err = append(p.Toolchain.NoWorkarounds, id), err
 }
 
 func (p *parser) reproducer(o Option) {

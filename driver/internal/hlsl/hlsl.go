@@ -10,7 +10,7 @@ import (
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
-// Macros returns options that turn the attributes which [Mend] serves into one that glslc accepts
+// Macros returns options that turn the attributes which [Legalize] serves into one that glslc accepts
 // and ignores. It would otherwise warn of each, and fail under -Werror.
 func Macros() []string {
 	return []string{"-Dimage_format(format)=location(0)", "-Dcounter_binding(binding)=location(0)"}
@@ -24,9 +24,9 @@ func Is(m *spirv.Module) bool {
 	return has(spec.SourceLanguageHLSL) && !has(spec.SourceLanguageGLSL)
 }
 
-// Mend changes a module that has debug information. Text is its source, preprocessed; with "", it is
+// Legalize changes a module that has debug information. Text is its source, preprocessed; with "", it is
 // the one in the module, which must then need no preprocessing.
-func Mend(m *spirv.Module, text, entry string) error {
+func Legalize(m *spirv.Module, text, entry string) error {
 	s, err := read(cmp.Or(text, sourceText(m)))
 	if err != nil {
 		return err

@@ -57,7 +57,7 @@ func (t *TidyShader) fixHLSL(m *spirv.Module, job files) (err error) {
 	if err != nil {
 		return err
 	}
-	return hlsl.Mend(m, string(text), t.Entry)
+	return hlsl.Legalize(m, string(text), t.Entry)
 }
 
 func isLine(in spirv.Inst) bool { return in.Op == spec.OpLine || in.Op == spec.OpNoLine }

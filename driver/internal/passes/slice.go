@@ -63,7 +63,7 @@ func indexOf(s store.Store, path string, library []byte) (index []byte, err erro
 		return bitcode.Index(library)
 	}
 	h := store.NewHasher(indexFormat)
-	if file := stamp.Of(path); file.Kind == stamp.Regular && file.Vouches(path) {
+	if file := stamp.Of(path); file.Kind == stamp.Regular && file.IsTrusted(path) {
 		h.Numbers(file.Numbers()...)
 	} else {
 		h.Bytes(library)

@@ -42,8 +42,8 @@ func (s Stamp) Precedes(moment int64) bool {
 	return s.Changed < moment
 }
 
-// Vouches reports that later runs may take the stamp of a path for its contents.
-func (s Stamp) Vouches(path string) bool {
+// IsTrusted reports that later runs may take the stamp of a path for its contents.
+func (s Stamp) IsTrusted(path string) bool {
 	if s.Kind == Absent {
 		return true
 	}

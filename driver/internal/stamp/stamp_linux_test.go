@@ -24,7 +24,7 @@ func TestWhichStampsCanBeTrusted(t *testing.T) {
 		{local, second, second, true}, {local, second, Clock(), false},
 		{foreign, second, second, false}, {foreign, second, 2 * second, true}, {foreign, 2 * second, second, false},
 	} {
-		if got := (Stamp{Kind: Regular, Modified: c.modified, Changed: c.changed}).Vouches(c.path); got != c.want {
+		if got := (Stamp{Kind: Regular, Modified: c.modified, Changed: c.changed}).IsTrusted(c.path); got != c.want {
 			t.Errorf("%+v: got %t", c, got)
 		}
 	}

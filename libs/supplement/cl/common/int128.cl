@@ -1,5 +1,5 @@
 // Division and conversion of 128-bit integers, each a ulong2 with the low half first.
-// Package prepare calls these by the names of LLVM's opcodes.
+// A pass calls these by the names of LLVM's opcodes.
 
 HELPER bool is_negative128(ulong2 x) { return (long)x.hi < 0; }
 HELPER bool is_less128(ulong2 x, ulong2 y) { return x.hi < y.hi || (x.hi == y.hi && x.lo < y.lo); }

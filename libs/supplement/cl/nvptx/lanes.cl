@@ -13,7 +13,7 @@ HELPER uint read_lane(uint x, uint lane, uint lanes) {
 // As read_lane, where all name the same lane.
 HELPER uint broadcast_lane(uint x, uint lane, uint lanes) { return read_lane(x, lane, lanes); }
 
-// Before sm_70, these are all the lanes that have come this way. From then on, package prepare keeps
+// Before sm_70, these are all the lanes that have come this way. From then on, a pass keeps
 // that mask with the second function, and names the lanes of each shuffle itself.
 UNMANGLED uint __tricc_active_lanes(void) {
   uint active;
