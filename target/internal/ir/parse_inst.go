@@ -16,8 +16,11 @@ func (p *parser) instruction() *Inst {
 	if named {
 		p.expect('=')
 	}
-	in.Name, in.Flags = n.text, p.flags(tailFlags)
-	in.Op = p.opcodes[p.word()]
+	in.Name, in.Op = n.text, p.opcodes[p.word()]
+	if in.Op == 0 {
+		in.Flags = p.flags(tailFlags)
+		in.Op = p.opcodes[p.word()]
+	}
 	mark := p.valueStack.mark()
 	switch {
 	case in.Op != 0:

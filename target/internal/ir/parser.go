@@ -286,10 +286,10 @@ func (p *parser) string() string { return p.take(lex.String, "a string").Value()
 // decimal returns the value of a run of digits that fits an int64.
 func decimal(digits string) (n int64, ok bool) {
 	for _, c := range []byte(digits) {
-		if c -= '0'; c > 9 || n > (math.MaxInt64-9)/10 {
+		if c-'0' > 9 || n > (math.MaxInt64-9)/10 {
 			return 0, false
 		}
-		n = n*10 + int64(c)
+		n = n*10 + int64(c-'0')
 	}
 	return n, digits != ""
 }

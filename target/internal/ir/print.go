@@ -23,7 +23,7 @@ func Print(m *Module) string {
 	}
 	p.newParagraph()
 	for i, group := range p.groups {
-		p.put("attributes #").int(i).put(" = {", group, " }\n")
+		p.put("attributes #").int(i).put(" = {").put(group).put(" }\n")
 	}
 	p.newParagraph()
 	p.metadata()
@@ -53,10 +53,8 @@ type printer struct {
 	nodes         nodeQueue
 }
 
-func (p *printer) put(texts ...string) *printer {
-	for _, text := range texts {
-		p.out = append(p.out, text...)
-	}
+func (p *printer) put(text string) *printer {
+	p.out = append(p.out, text...)
 	return p
 }
 
@@ -65,7 +63,7 @@ func (p *printer) word(word string) *printer { return p.wordIf(word != "", word)
 
 func (p *printer) wordIf(wanted bool, word string) *printer {
 	if wanted {
-		p.put(" ", word)
+		p.put(" ").put(word)
 	}
 	return p
 }
@@ -130,7 +128,7 @@ func (p *printer) preamble() {
 		}
 		if c := s.Comdat; c != nil && !comdats[c.Name] {
 			comdats[c.Name] = true
-			p.comdatName(c).put(" = comdat ", c.Selection, "\n")
+			p.comdatName(c).put(" = comdat ").put(c.Selection).put("\n")
 		}
 	}
 }
@@ -149,20 +147,20 @@ func (p *printer) symbolPrefix(s *Symbol, stateExternal bool) {
 
 func (p *printer) symbolProperties(s *Symbol, separator string) {
 	if s.Section != "" {
-		p.put(separator, "section ").quote(s.Section)
+		p.put(separator).put("section ").quote(s.Section)
 	}
 	if s.Partition != "" {
-		p.put(separator, "partition ").quote(s.Partition)
+		p.put(separator).put("partition ").quote(s.Partition)
 	}
 	if s.Comdat != nil {
-		p.put(separator, "comdat(").comdatName(s.Comdat).put(")")
+		p.put(separator).put("comdat(").comdatName(s.Comdat).put(")")
 	}
 	p.align(s.Align, separator)
 }
 
 func (p *printer) align(align int64, separator string) {
 	if align != 0 {
-		p.out = strconv.AppendInt(p.put(separator, "align ").out, align, 10)
+		p.out = strconv.AppendInt(p.put(separator).put("align ").out, align, 10)
 	}
 }
 
@@ -185,7 +183,7 @@ func (p *printer) global(g *Global) {
 	}
 	p.symbolProperties(&g.Symbol, ", ")
 	for _, property := range g.Extra {
-		p.put(", ", property)
+		p.put(", ").put(property)
 	}
 	p.attachments(g.Meta, ", ").group(g.Attrs).put("\n")
 }
@@ -273,15 +271,15 @@ func (p *printer) attr(a Attr, inGroup bool) {
 	case a.Quoted:
 		p.quote(a.Key).put("=").quote(a.Value)
 	case a.Type != nil:
-		p.put(a.Key, "(").typ(a.Type).put(")")
+		p.put(a.Key).put("(").typ(a.Type).put(")")
 	case a.Value == "":
 		p.put(a.Key)
 	case inGroup && (a.Key == "align" || a.Key == "alignstack"):
-		p.put(a.Key, "=", a.Value)
+		p.put(a.Key).put("=").put(a.Value)
 	case a.Key == "align":
-		p.put(a.Key, " ", a.Value)
+		p.put(a.Key).put(" ").put(a.Value)
 	default:
-		p.put(a.Key, "(", a.Value, ")")
+		p.put(a.Key).put("(").put(a.Value).put(")")
 	}
 }
 

@@ -22,7 +22,7 @@ func (p *printer) instruction(in *Inst) {
 	}
 	p.out = appendFlags(p.out, in.Flags&tailFlags)
 	if in.Op == OpOpaque {
-		p.put(" ", in.Text[0])
+		p.put(" ").put(in.Text[0])
 		for i, operand := range in.Operands {
 			p.value(operand).put(in.Text[i+1])
 		}

@@ -140,9 +140,9 @@ func (p *printer) nodeBody(n *Node) *printer {
 		p.put("!{")
 		closing = "}"
 	case isRecord(n.Kind):
-		p.put("#", n.Kind, "(")
+		p.put("#").put(n.Kind).put("(")
 	default:
-		p.put("!", n.Kind, "(")
+		p.put("!").put(n.Kind).put("(")
 	}
 	for i, elem := range n.Elems {
 		p.separate(i)

@@ -2,10 +2,18 @@ package ir
 
 // ReplaceUses replaces each key of the map by its value, wherever the module uses it.
 // A value that is itself a key is replaced in turn, so the map must have no cycle.
-func (m *Module) ReplaceUses(with map[Value]Value) { m.Rewrite(replacer(with)) }
+func (m *Module) ReplaceUses(with map[Value]Value) {
+	if len(with) > 0 {
+		m.Rewrite(replacer(with))
+	}
+}
 
 // ReplaceUses is [Module.ReplaceUses] for the instructions of one function.
-func (f *Function) ReplaceUses(with map[Value]Value) { f.Rewrite(replacer(with)) }
+func (f *Function) ReplaceUses(with map[Value]Value) {
+	if len(with) > 0 {
+		f.Rewrite(replacer(with))
+	}
+}
 
 func replacer(with map[Value]Value) func(Value) Value {
 	// Each chain is followed once, or a long one with many uses would take quadratic time.

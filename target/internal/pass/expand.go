@@ -11,11 +11,12 @@ import (
 // that takes the instruction's place.
 func (m module) expand(visit func(b builder, in *ir.Inst) ir.Value) {
 	b := builder{module: m, callees: map[string]*ir.Function{}}
+	var insts []*ir.Inst // a copy, so that the block keeps its array
 	for _, b.fn = range m.Functions {
 		replaced := map[ir.Value]ir.Value{}
 		for _, b.block = range b.fn.Blocks {
-			insts := b.block.Insts
-			b.block.Insts = make([]*ir.Inst, 0, len(insts))
+			insts = append(insts[:0], b.block.Insts...)
+			b.block.Insts = b.block.Insts[:0]
 			for _, in := range insts {
 				start := len(b.block.Insts)
 				if v := visit(b, in); v != nil {
@@ -26,9 +27,7 @@ func (m module) expand(visit func(b builder, in *ir.Inst) ir.Value) {
 				locate(b.block.Insts[start:], in)
 			}
 		}
-		if len(replaced) > 0 {
-			b.fn.ReplaceUses(replaced)
-		}
+		b.fn.ReplaceUses(replaced)
 	}
 }
 

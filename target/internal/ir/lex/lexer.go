@@ -110,7 +110,7 @@ func IsBareName(name string) bool {
 }
 
 func byteAt(text string, at int) byte {
-	if at < len(text) {
+	if uint(at) < uint(len(text)) {
 		return text[at]
 	}
 	return 0
@@ -140,49 +140,32 @@ func skipSpace(text string, at int) int {
 
 // nameEnd returns the end of a bare name or a number.
 func nameEnd(text string, at int, kind TokenKind) int {
-	for ; at < len(text); at++ {
-		if c := text[at]; !isNameByte(c) && (c != '+' || kind != Number) && (c != '\\' || kind != MetaName) {
-			break
+	for i, c := range []byte(text[at:]) {
+		if !isNameByte(c) && (c != '+' || kind != Number) && (c != '\\' || kind != MetaName) {
+			return at + i
 		}
 	}
-	return at
+	return len(text)
 }
+
+// sigils gives the kind of name that a byte introduces, or EOF.
+var sigils = [256]TokenKind{'@': GlobalName, '%': LocalName, '!': MetaName, '#': HashName, '$': ComdatName, '^': SummaryName}
 
 // classify returns the kind of the token that begins with two bytes, and the length of its sigil.
 func classify(first, second byte) (kind TokenKind, sigil int) {
-	switch first {
-	case '@':
-		kind = GlobalName
-	case '%':
-		kind = LocalName
-	case '#':
-		kind = HashName
-	case '$':
-		kind = ComdatName
-	case '^':
-		kind = SummaryName
-	case '!':
-		if isNameByte(second) || second == '\\' {
-			return MetaName, 1
+	switch kind := sigils[first]; {
+	case kind != EOF:
+		if isNameByte(second) || second == '"' && kind != MetaName || second == '\\' && kind == MetaName {
+			return kind, 1
 		}
-		return Punctuation, 0
-	case '"':
-		return String, 0
-	case '+', '-', '0', '1', '2', '3', '4', '5', '6', '7', '8', '9':
+	case isDigit(first), first == '-', first == '+':
 		return Number, 0
-	case '/':
-		if second == '*' {
-			return Unclosed, 0
-		}
-		return Punctuation, 0
-	default:
-		if isNameByte(first) {
-			return Word, 0
-		}
-		return Punctuation, 0
-	}
-	if isNameByte(second) || second == '"' {
-		return kind, 1
+	case isNameByte(first):
+		return Word, 0
+	case first == '"':
+		return String, 0
+	case first == '/' && second == '*':
+		return Unclosed, 0
 	}
 	return Punctuation, 0
 }
@@ -195,8 +178,17 @@ func (l *Lexer) Next() (t Token) {
 
 // Scan is Next without the copy.
 func (l *Lexer) Scan(t *Token) {
-	text := l.text
-	start := skipSpace(text, l.at)
+	text, start := l.text, l.at
+	if byteAt(text, start) == ' ' { // the commonest gap, which is not worth a call
+		start++
+	}
+	switch c := byteAt(text, start); {
+	case c == ',', c == '(', c == ')', c == '=': // the commonest tokens
+		t.Kind, t.Text, t.Start, t.End, l.at = Punctuation, text[start:start+1], start, start+1, start+1
+		return
+	case c <= ' ', c == ';', c == '/':
+		start = skipSpace(text, start)
+	}
 	if start == len(text) {
 		*t, l.at = Token{Start: start, End: start}, start
 		return
