@@ -2,7 +2,7 @@ package target
 
 import "strings"
 
-// A Runtime is a host's way to load an AMD code object. Both load any, but they differ in how a kernel prints.
+// A Runtime is the library with which a host loads an AMD code object. Both load any, but they differ in how a kernel prints.
 type Runtime string
 
 // The runtimes of ROCm.

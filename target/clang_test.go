@@ -87,7 +87,7 @@ func TestProcessorListsAgreeWithClang(t *testing.T) {
 			// For NVIDIA, clang lists AMD's names too.
 			nvidia := slices.DeleteFunc(l.clangProcessors(t, "nvptx64"), func(n string) bool { return !strings.HasPrefix(n, realPrefix) })
 			want := append(l.clangProcessors(t, "amdgcn"), nvidia...)
-			got := slices.DeleteFunc(append(spellings(AMDGPU), spellings(NVPTX)...), func(name string) bool {
+			got := slices.DeleteFunc(append(processorNames(AMDGPU), processorNames(NVPTX)...), func(name string) bool {
 				p, _ := findProcessor(name)
 				return !l.knows(p) || strings.HasPrefix(name, virtualPrefix)
 			})

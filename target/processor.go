@@ -81,8 +81,8 @@ func findProcessor(id string) (Processor, bool) {
 	return Processor{}, false
 }
 
-// spellings returns every name that findProcessor accepts for a family.
-func spellings(f Family) []string {
+// processorNames returns every name that findProcessor accepts for a family.
+func processorNames(f Family) []string {
 	var names []string
 	for _, p := range Processors(f) {
 		names = append(names, p.Name)
@@ -102,7 +102,7 @@ func spellings(f Family) []string {
 func unknownProcessor(id string, among ...vendor) error {
 	var names, examples, listers []string
 	for _, v := range among {
-		names = append(names, spellings(v.family)...)
+		names = append(names, processorNames(v.family)...)
 		examples = append(examples, v.example)
 		listers = append(listers, v.lister+" for "+v.name)
 	}

@@ -98,7 +98,7 @@ func TestResolveErrors(t *testing.T) {
 func TestTripleFor(t *testing.T) {
 	for family, want := range map[Family]string{AMDGPU: "amdgcn-amd-amdhsa", NVPTX: "nvptx64-nvidia-cuda"} {
 		seen := map[string]bool{}
-		for _, name := range spellings(family) {
+		for _, name := range processorNames(family) {
 			if got, err := TripleFor(name); err != nil || got.String() != want || seen[name] {
 				t.Errorf("TripleFor(%q) = %s, %v; want %s, listed once", name, got, err, want)
 			}

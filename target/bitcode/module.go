@@ -4,6 +4,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // Block ids and record codes, as in llvm/Bitcode/LLVMBitCodes.h.
@@ -246,16 +248,10 @@ func (s *stream) valueNames(b *block, globals int, name func(value uint64, name 
 	}
 }
 
-// isLocal reports the linkage internal, and private in its three spellings.
+// isLocal reports the linkage internal, and private in its three encodings.
 func isLocal(linkage uint64) bool {
 	return linkage == 3 || linkage == 9 || linkage == 13 || linkage == 14
 }
 
 // text decodes a string that is stored as one operand per byte.
-func text(operands []uint64) string {
-	b := make([]byte, len(operands))
-	for i, c := range operands {
-		b[i] = byte(c)
-	}
-	return string(b)
-}
+func text(operands []uint64) string { return string(xslices.Convert[byte](operands)) }

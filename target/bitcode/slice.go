@@ -1,6 +1,10 @@
 package bitcode
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/tricc/tricc/target/internal/xslices"
+)
 
 // Slice returns a library with only the symbols that are wanted, and all that they may use. It also
 // returns the names of what the slice may leave undefined. Linking the needed parts of the slice gives
@@ -165,11 +169,7 @@ func (s *slicer) writeGlobals(kept []bool) {
 func (s *slicer) writeOldNames(kept []bool) {
 	for i := range kept {
 		if name := s.name(i); kept[i] && len(name) > 0 {
-			operands := []uint64{uint64(i)}
-			for _, c := range name {
-				operands = append(operands, uint64(c))
-			}
-			s.out.record(valueNameCode, operands...)
+			s.out.record(valueNameCode, append([]uint64{uint64(i)}, xslices.Convert[uint64](name)...)...)
 		}
 	}
 }

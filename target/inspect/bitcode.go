@@ -53,8 +53,7 @@ func (p *Program) addSymbol(s bitcode.Symbol) {
 	}
 }
 
-// isBuiltIn reports a function of OpenCL C, or an instruction of SPIR-V that is spelt as one.
+// isBuiltIn reports a function of OpenCL C, or an instruction of SPIR-V that is named like one.
 func isBuiltIn(symbol string) bool {
-	_, ok := builtins.Recognize(symbol)
-	return ok || strings.HasPrefix(mangle.BaseName(symbol), "__spirv_")
+	return builtins.Is(symbol) || strings.HasPrefix(mangle.BaseName(symbol), "__spirv_")
 }

@@ -97,7 +97,8 @@ func (r *irReader) readSymbols() {
 		}
 	}
 	for _, f := range r.Functions {
-		switch add(&f.Symbol, len(f.Blocks) > 0); {
+		add(&f.Symbol, len(f.Blocks) > 0)
+		switch {
 		case len(f.Blocks) == 0:
 		case f.IsKernel():
 			p.Kernels = append(p.Kernels, *r.kernel(f))
@@ -124,7 +125,7 @@ func (r *irReader) shapeOf(t *ir.Type) shape {
 func (r *irReader) buildGraph() {
 	r.nodes = map[ir.Value]*node{}
 	for _, g := range r.Globals {
-		r.nodes[g] = (&node{})
+		r.nodes[g] = &node{}
 		if r.isLocal(g) {
 			r.nodes[g].local = r.shapeOf(g.Elem).size
 		}
@@ -175,10 +176,7 @@ func (r *irReader) addUses(n *node, values ...ir.Value) {
 		case *ir.Global, *ir.Function:
 			n.use(r.nodes[v])
 		case *ir.Const:
-			r.addUses(n, v.Elems...)
-			if v.Expr != nil {
-				r.addUses(n, v.Expr.Operands...)
-			}
+			r.addUses(n, v.Parts()...)
 		}
 	}
 }
@@ -192,10 +190,7 @@ func (r *irReader) readSpecConstant(args []ir.Value) {
 	if !hasID || initial == nil || initial.Kind != ir.ConstInt && initial.Kind != ir.ConstFloat {
 		return
 	}
-	format := numeric.Format{Kind: numeric.Signed, Bits: initial.Typ.Bits}
-	if initial.Kind == ir.ConstFloat {
-		format.Kind = numeric.Float
-	}
+	format := initial.Typ.Format(true)
 	name := format.String()
 	if initial.Typ == ir.I1 {
 		format, name = numeric.Bool(), "bool"

@@ -80,8 +80,7 @@ func (r *irReader) arguments(f *ir.Function) []Argument {
 	for i, param := range f.Params {
 		source := func(key string) string {
 			if list := f.Meta.Get(key); list != nil && len(list.Elems) == len(f.Params) {
-				text, _ := list.Elems[i].(ir.MetaString)
-				return string(text)
+				return list.Text(i)
 			}
 			return ""
 		}

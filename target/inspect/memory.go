@@ -1,5 +1,7 @@
 package inspect
 
+import "github.com/tricc/tricc/target/internal/xslices"
+
 // A node is a function or a variable, in the graph that shows what memory a kernel reaches.
 type node struct {
 	isFunction bool
@@ -12,9 +14,8 @@ type node struct {
 	grows, callsIndirectly bool
 	uses                   []*node
 
-	reachedBy *Kernel // the last to get here
-	depth     stackDepth
-	state     walkState
+	depth stackDepth
+	state walkState
 }
 
 type walkState uint8
@@ -39,7 +40,7 @@ func (n *node) use(other *node) {
 
 // setMemory gives a kernel the memory that its node reaches. The graph must be complete.
 func (k *Kernel) setMemory(n *node) {
-	k.LocalMemory = n.localMemory(k).optional()
+	k.LocalMemory = n.localMemory().optional()
 	if depth := n.stack(); depth.dynamic {
 		k.DynamicStack = true
 	} else {
@@ -47,9 +48,9 @@ func (k *Kernel) setMemory(n *node) {
 	}
 }
 
-func (n *node) localMemory(k *Kernel) size {
+func (n *node) localMemory() size {
 	var total size
-	for _, reached := range n.reach(k) {
+	for _, reached := range n.reach() {
 		total = total.plus(reached.local)
 		if reached.callsIndirectly {
 			total = unknown
@@ -58,19 +59,8 @@ func (n *node) localMemory(k *Kernel) size {
 	return total
 }
 
-// reach returns the node and all that it uses, for a kernel that has not asked before.
-func (n *node) reach(k *Kernel) []*node {
-	n.reachedBy = k
-	all := []*node{n}
-	for i := 0; i < len(all); i++ {
-		for _, used := range all[i].uses {
-			if used.reachedBy != k {
-				used.reachedBy, all = k, append(all, used)
-			}
-		}
-	}
-	return all
-}
+// reach returns the node and all that it uses.
+func (n *node) reach() []*node { return xslices.Reach(func(n *node) []*node { return n.uses }, n) }
 
 // stack adds up the frames along the deepest chain of calls.
 func (n *node) stack() stackDepth {

@@ -99,7 +99,7 @@ type Registers struct {
 // An Argument is one parameter of a function.
 type Argument struct {
 	Name string `json:"name,omitempty"`
-	// Type is as OpenCL C spells it, without qualifiers: "float4*".
+	// Type is as OpenCL C writes it, without qualifiers: "float4*".
 	Type string `json:"type,omitempty"`
 	Kind Kind   `json:"kind,omitempty"`
 

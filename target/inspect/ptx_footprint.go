@@ -27,7 +27,7 @@ func MeasurePTX(data []byte) (Footprint, error) {
 	f := Footprint{r.program, r.constants.orZero(), map[string]int64{}}
 	for i, k := range r.program.Kernels {
 		var variables []ptxPlacement
-		for _, reached := range r.entries[i].reach(&k) {
+		for _, reached := range r.entries[i].reach() {
 			variables = append(variables, reached.shared...)
 		}
 		slices.SortFunc(variables, func(a, b ptxPlacement) int { return a.order - b.order })

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -18,7 +19,7 @@ type Binding struct {
 	// Count is the number of descriptors, unless the array is Unbounded or is still to be specialised.
 	Count     int64 `json:"count,omitempty"`
 	Unbounded bool  `json:"unbounded,omitempty"`
-	// ImageFormat is that of a storage image, as GLSL spells it: "rgba8".
+	// ImageFormat is that of a storage image, as GLSL writes it: "rgba8".
 	ImageFormat string `json:"image_format,omitempty"`
 	// Variable describes one element, if the variable is an array.
 	Variable
@@ -44,7 +45,7 @@ const (
 // A Variable is a shader's resource, its push constants, or a member of either.
 type Variable struct {
 	Name string `json:"name,omitempty"`
-	// Type is as GLSL spells it: "vec4[8]", "image2D", or the name of a block or a struct.
+	// Type is as GLSL writes it: "vec4[8]", "image2D", or the name of a block or a struct.
 	Type string `json:"type,omitempty"`
 	// Size reaches to the end of the last member. An array without a length counts as empty.
 	Size *int64 `json:"size,omitempty"`
@@ -130,15 +131,7 @@ func (s *shaderReader) usesOf(f *spirv.Func) (ids []spirv.ID) {
 
 // apply gives a kernel what its function and their callees use, which is all that a pipeline's layout must have.
 func (s *shaderReader) apply(k *Kernel, function spirv.ID) {
-	reached, seen := []spirv.ID{function}, map[spirv.ID]bool{function: true}
-	for i := 0; i < len(reached); i++ {
-		for _, id := range s.uses[reached[i]] {
-			if !seen[id] {
-				seen[id], reached = true, append(reached, id)
-			}
-		}
-	}
-	for _, id := range reached {
+	for _, id := range xslices.Reach(func(id spirv.ID) []spirv.ID { return s.uses[id] }, function) {
 		if b, ok := s.bindings[id]; ok {
 			k.Bindings = append(k.Bindings, b)
 		} else if block, ok := s.pushConstants[id]; ok {
@@ -164,9 +157,8 @@ func (s *shaderReader) binding(id spirv.ID, number uint32, class spec.StorageCla
 	switch def := s.Def(typ); def.Op {
 	case spec.OpTypeStruct:
 		// Before SPIR-V 1.3, only a decoration told the two apart.
-		_, isOldStorage := s.Decoration(typ, spec.DecorationBufferBlock)
 		b.Kind = UniformBuffer
-		if isOldStorage || class == spec.StorageClassStorageBuffer {
+		if s.Has(typ, spec.DecorationBufferBlock) || class == spec.StorageClassStorageBuffer {
 			b.Kind = StorageBuffer
 		}
 	case spec.OpTypeSampler:
@@ -204,8 +196,7 @@ func (s *shaderReader) isWholly(kind spec.Decoration, variable, typ spirv.ID) bo
 			members[d.Member] = true
 		}
 	}
-	_, onVariable := s.Decoration(variable, kind)
-	return onVariable || len(members) > 0 && len(members) == len(s.Def(typ).Operands)
+	return s.Has(variable, kind) || len(members) > 0 && len(members) == len(s.Def(typ).Operands)
 }
 
 // openDimensions describes a work-group's three constants, if any is still to be specialised.

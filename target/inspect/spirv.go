@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/opt"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -36,7 +37,7 @@ func readSPIRV(data []byte) (*Program, error) {
 
 func (r *spirvReader) readSpecConstants() {
 	// Few modules have any, and listing them takes another pass over all instructions.
-	hasID := func(in spirv.Inst) bool { _, ok := r.Decoration(in.Result, spec.DecorationSpecId); return ok }
+	hasID := func(in spirv.Inst) bool { return r.Has(in.Result, spec.DecorationSpecId) }
 	if !slices.ContainsFunc(r.m.Globals, hasID) {
 		return
 	}
@@ -63,8 +64,7 @@ func (r *spirvReader) readTarget() {
 	}
 	for _, in := range r.m.Extensions {
 		if in.Op == spec.OpExtension {
-			name, _ := spirv.CutString(in.Operands)
-			p.Extensions = append(p.Extensions, name)
+			p.Extensions = append(p.Extensions, in.Text(0))
 		}
 	}
 	for _, in := range r.m.Globals {
@@ -80,9 +80,8 @@ func (r *spirvReader) readSymbols() {
 	p := r.program
 	read := func(id spirv.ID) {
 		name, linkage, ok := r.Linkage(id)
-		_, isBuiltIn := r.Decoration(id, spec.DecorationBuiltIn)
 		switch {
-		case !ok || isBuiltIn:
+		case !ok || r.Has(id, spec.DecorationBuiltIn):
 		case linkage == spec.LinkageTypeImport:
 			p.Undefined = append(p.Undefined, name)
 		default:
@@ -109,7 +108,7 @@ func (r *spirvReader) readFunctions() {
 			modes[in.ID(0)] = append(modes[in.ID(0)], in)
 		}
 	}
-	notes, isEntry := r.argumentNotes(), map[spirv.ID]bool{}
+	notes, isEntry := builtins.ArgumentNotesOf(r.m), map[spirv.ID]bool{}
 	builtInSize := r.builtInWorkGroupSize()
 	var shader *shaderReader
 	if !r.m.IsKernel() {
@@ -121,9 +120,8 @@ func (r *spirvReader) readFunctions() {
 		}
 		id := in.ID(1)
 		isEntry[id] = true
-		k := &Kernel{Function: Function{Arguments: r.arguments(functions[id])}}
-		k.Name, _ = spirv.CutString(in.Operands[2:])
-		notes.apply(k)
+		k := &Kernel{Function: Function{Name: in.Text(2), Arguments: r.arguments(functions[id])}}
+		k.applyNotes(notes)
 		for _, mode := range modes[id] {
 			r.readMode(k, spec.ExecutionMode(mode.Operands[1]), mode.Operands[2:])
 		}
@@ -134,7 +132,7 @@ func (r *spirvReader) readFunctions() {
 		if shader != nil {
 			shader.apply(k, id)
 			if n := r.nodes[id]; n != nil {
-				k.LocalMemory = n.localMemory(k).optional()
+				k.LocalMemory = n.localMemory().optional()
 			}
 		} else {
 			k.setMemory(r.nodes[id])

@@ -1,9 +1,8 @@
 package inspect
 
 import (
-	"strings"
-
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -67,7 +66,7 @@ func (r *spirvReader) measureShaderTypes() {
 			}
 		case spec.OpTypeStruct:
 			// Shared blocks have layouts of their own, and lie over each other.
-			if _, isBlock := r.Decoration(in.Result, spec.DecorationBlock); !isBlock {
+			if !r.Has(in.Result, spec.DecorationBlock) {
 				r.shapes[in.Result] = r.structShape(in)
 			}
 		}
@@ -83,7 +82,7 @@ func vectorShape(element size, lanes int) shape {
 }
 
 func (r *spirvReader) structShape(in spirv.Inst) shape {
-	_, packed := r.Decoration(in.Result, spec.DecorationCPacked)
+	packed := r.Has(in.Result, spec.DecorationCPacked)
 	whole := shape{0, 1}
 	for i := range in.Operands {
 		member := r.shapeOf(in.ID(i))
@@ -110,13 +109,7 @@ func (r *spirvReader) pointee(pointer spirv.Inst) shape {
 }
 
 func (r *spirvReader) arguments(f *spirv.Func) []Argument {
-	arguments := []Argument{}
-	for _, in := range f.Params {
-		if in.Op == spec.OpFunctionParameter {
-			arguments = append(arguments, r.argument(in))
-		}
-	}
-	return arguments
+	return xslices.Map(f.Parameters(), r.argument)
 }
 
 func (r *spirvReader) argument(param spirv.Inst) Argument {
@@ -126,11 +119,7 @@ func (r *spirvReader) argument(param spirv.Inst) Argument {
 	case spec.OpTypePointer, spec.OpTypeUntypedPointerKHR:
 		r.readPointer(&a, param.Result, typ)
 	case spec.OpTypeImage:
-		var operands []int
-		for _, word := range typ.Operands[1:] {
-			operands = append(operands, int(word))
-		}
-		a.setImage(operands)
+		a.setImage(xslices.Convert[int](typ.Operands[1:]))
 	case spec.OpTypeSampler:
 		a.Kind, a.Type = Sampler, "sampler_t"
 	case spec.OpTypeQueue:
@@ -173,45 +162,12 @@ func (r *spirvReader) readPointer(a *Argument, param spirv.ID, typ spirv.Inst) {
 	}
 }
 
-// argumentNotes holds the lists of [builtins.ArgumentStrings], by key and kernel.
-type argumentNotes map[[2]string]string
-
-func (r *spirvReader) argumentNotes() argumentNotes {
-	notes := argumentNotes{}
-	for _, in := range r.m.Sources {
-		if in.Op == spec.OpString {
-			text, _ := spirv.CutString(in.Operands)
-			if parts := strings.SplitN(text, ".", 3); len(parts) == 3 {
-				notes[[2]string{parts[0], parts[1]}] = parts[2]
-			}
-		}
-	}
-	return notes
-}
-
-func (notes argumentNotes) apply(k *Kernel) {
+func (k *Kernel) applyNotes(notes builtins.ArgumentNotes) {
 	for _, key := range builtins.ArgumentStrings {
-		if texts := splitList(notes[[2]string{key, k.Name}]); len(texts) == len(k.Arguments) {
+		if texts := notes.List(key, k.Name); len(texts) == len(k.Arguments) {
 			for i, text := range texts {
 				k.Arguments[i].setFromSource(key, text)
 			}
 		}
 	}
-}
-
-// splitList splits items that each end with a comma. Those of a template's arguments do not count.
-func splitList(list string) []string {
-	var items []string
-	start, depth := 0, 0
-	for i, c := range list {
-		switch {
-		case c == '<':
-			depth++
-		case c == '>':
-			depth--
-		case c == ',' && depth == 0:
-			items, start = append(items, list[start:i]), i+1
-		}
-	}
-	return items
 }

@@ -2,10 +2,10 @@ package retarget
 
 import (
 	"slices"
-	"strconv"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // adaptCalls changes functions, and the calls to them, to pass arguments as the target does.
@@ -13,7 +13,7 @@ func (r *retargeter) adaptCalls() error {
 	changed := map[ir.Value][]passing{}
 	functions := slices.Clone(r.Functions)
 	for _, fn := range functions {
-		if list := r.passings(fn); slices.ContainsFunc(list, func(p passing) bool { return p.way != unchanged }) {
+		if list := r.passings(fn); slices.ContainsFunc(list, func(p passing) bool { return p.mode != unchanged }) {
 			changed[fn] = list
 			r.adaptFunction(fn, list)
 		}
@@ -25,33 +25,26 @@ func (r *retargeter) adaptCalls() error {
 	}
 	for _, fn := range functions {
 		a := adapter{retargeter: r}
-		rebuild(fn, func(b *builder, in *ir.Inst) {
+		a.rebuild(fn, func(in *ir.Inst) {
 			// A tail call promises not to touch the caller's variables, and there are now more of those.
 			if in.Op == ir.OpCall {
 				in.Flags &^= ir.Tail | ir.MustTail
 			}
-			a.builder = b
 			if in.Op == ir.OpCall && changed[in.Operands[0]] != nil {
 				a.call(in, changed[in.Operands[0]])
 			} else {
-				b.emit(in)
+				a.emit(in)
 			}
 		})
-		prepend(fn, a.variables)
+		fn.Prepend(a.variables)
 	}
 	return nil
-}
-
-func prepend(fn *ir.Function, insts []*ir.Inst) {
-	if len(insts) > 0 {
-		fn.Blocks[0].Insts = append(insts, fn.Blocks[0].Insts...)
-	}
 }
 
 // An adapter writes the code that moves objects into and out of their carriers.
 type adapter struct {
 	*retargeter
-	*builder
+	builder
 	// variables belong at the start of the function.
 	variables []*ir.Inst
 }
@@ -60,60 +53,55 @@ type adapter struct {
 var effects = [...]string{"memory", "readnone", "readonly", "writeonly", "argmemonly"}
 
 func (r *retargeter) adaptFunction(fn *ir.Function, list []passing) {
-	a := adapter{retargeter: r, builder: &builder{}}
+	a := adapter{retargeter: r}
 	old, replacements, result := fn.Params, map[ir.Value]ir.Value{}, fn.Sig.Elem
 	fn.Params = nil
 	for i, p := range list {
 		var params []*ir.Param
-		switch p.way {
+		switch p.mode {
 		case unchanged:
 			params = old[i : i+1]
 		case asResult:
 			result = p.carrier
 		case asFields:
-			params = each(p.object.Fields, func(t *ir.Type) *ir.Param { return &ir.Param{Typ: t} })
+			params = xslices.Map(p.object.Fields, func(t *ir.Type) *ir.Param { return &ir.Param{Typ: t} })
 		default:
 			params = []*ir.Param{{Name: old[i].Name, Typ: p.carrier, Attrs: p.attributes()}}
 		}
 		fn.Params = append(fn.Params, params...)
-		if p.way != unchanged && len(fn.Blocks) > 0 {
+		if p.mode != unchanged && len(fn.Blocks) > 0 {
 			replacements[old[i]] = a.receive(p, old[i].Typ, params)
 		}
 	}
-	fn.Sig = r.Types.Func(result, each(fn.Params, (*ir.Param).Type), fn.Sig.Variadic)
+	fn.Sig = r.Types.Func(result, xslices.Map(fn.Params, (*ir.Param).Type), fn.Sig.Variadic)
 	fn.Attrs = fn.Attrs.Without(effects[:]...)
 	fn.ReplaceUses(replacements)
 	prologue := slices.Concat(a.variables, a.insts)
-	if p := list[0]; p.way == asResult {
-		rebuild(fn, func(b *builder, in *ir.Inst) {
-			a.builder = b
+	if p := list[0]; p.mode == asResult {
+		a.rebuild(fn, func(in *ir.Inst) {
 			if in.Op == ir.OpRet {
 				in.Operands = []ir.Value{a.load(p.carrier, replacements[old[0]], p.align)}
 			}
-			b.emit(in)
+			a.emit(in)
 		})
 	}
-	prepend(fn, prologue)
-}
-
-func alignment(bytes int64) ir.Attr {
-	return ir.Attr{Key: "align", Value: strconv.FormatInt(bytes, 10)}
+	fn.Prepend(prologue)
 }
 
 func (p passing) attributes() ir.Attrs {
-	if p.way != byReference {
+	if p.mode != byReference {
 		return nil
 	}
-	return ir.Attrs{{Key: "byref", Type: p.object}, alignment(p.align)}
+	return ir.Attrs{{Key: "byref", Type: p.object}, ir.Alignment(p.align)}
 }
 
 // receive returns what stands for a parameter of the old type in the function's body.
 func (a *adapter) receive(p passing, old *ir.Type, params []*ir.Param) ir.Value {
-	if p.way == asHandle {
-		return a.emit(castTo(old, params[0]))
+	if p.mode == asHandle {
+		return a.emit(ir.NewCast(ir.OpAddrSpaceCast, params[0], old))
 	}
 	variable := a.variable(p)
-	switch p.way {
+	switch p.mode {
 	case byReference:
 		a.copy(variable, params[0], p)
 	case asValue:
@@ -137,11 +125,11 @@ func (a *adapter) call(in *ir.Inst, list []passing) {
 		if i < len(list) {
 			p = list[i]
 		}
-		switch p.way {
+		switch p.mode {
 		case unchanged:
 			pass(arg, in.ArgAttrs(i))
 		case asHandle:
-			pass(a.emit(castTo(p.carrier, arg)), nil)
+			pass(a.emit(ir.NewCast(ir.OpAddrSpaceCast, arg, p.carrier)), nil)
 		case byReference:
 			pass(arg, p.attributes())
 		case asValue:
@@ -156,7 +144,7 @@ func (a *adapter) call(in *ir.Inst, list []passing) {
 	in.Operands, in.Elem, in.Typ = operands, callee.Sig, callee.Sig.Elem
 	in.Call.ArgAttrs, in.Call.Attrs = attrs, in.Call.Attrs.Without(effects[:]...)
 	a.emit(in)
-	if list[0].way == asResult {
+	if list[0].mode == asResult {
 		a.storeCarrier(in, args[0], list[0])
 	}
 }
@@ -170,7 +158,7 @@ func (a *adapter) field(object ir.Value, p passing, i int) (ir.Value, int64) {
 
 // outgrows reports a carrier that has more bytes than its object, as an i32 has for three.
 func (a *adapter) outgrows(p passing) bool {
-	return p.way != byReference && a.Layout.StoreSize(p.carrier) > a.Layout.Size(p.object)
+	return p.mode != byReference && a.Layout.StoreSize(p.carrier) > a.Layout.Size(p.object)
 }
 
 // variable returns private memory that holds both an object and its carrier.
@@ -217,6 +205,23 @@ func (a *adapter) copy(to, from ir.Value, p passing) {
 		a.functions[name] = a.AddFunction(name, a.Types.Func(ir.Void, types, false))
 	}
 	call := ir.NewCall(a.functions[name], to, from, ir.NewInt(ir.I64, a.Layout.Size(p.object)), ir.NewInt(ir.I1, 0))
-	call.Call.ArgAttrs = []ir.Attrs{{alignment(p.align)}, {alignment(p.align)}}
+	call.Call.ArgAttrs = []ir.Attrs{{ir.Alignment(p.align)}, {ir.Alignment(p.align)}}
 	a.emit(call)
+}
+
+// A builder collects the instructions that take the place of a block's.
+type builder struct{ insts []*ir.Inst }
+
+func (b *builder) emit(in *ir.Inst) ir.Value {
+	b.insts = append(b.insts, in)
+	return in
+}
+
+// rebuild replaces each instruction of a function by those that write emits for it.
+func (b *builder) rebuild(fn *ir.Function, write func(*ir.Inst)) {
+	fn.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+		b.insts = list
+		write(in)
+		return b.insts
+	})
 }

@@ -17,11 +17,12 @@ func (r *retargeter) keepOnlyLines() error {
 		g.Meta = nil
 	}
 	for _, fn := range r.Functions {
-		rebuild(fn, func(b *builder, in *ir.Inst) {
+		fn.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
 			in.Records = nil
-			if in.Op != ir.OpCall || !strings.HasPrefix(in.Callee().Name, "llvm.dbg.") {
-				b.emit(in)
+			if in.Op == ir.OpCall && strings.HasPrefix(in.Callee().Name, "llvm.dbg.") {
+				return list
 			}
+			return append(list, in)
 		})
 	}
 	for _, unit := range r.Metadata("llvm.dbg.cu") {

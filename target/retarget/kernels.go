@@ -8,11 +8,11 @@ import (
 )
 
 // separateKernels removes the calls to kernels that clang before 21 leaves in. A kernel takes its
-// arguments in another way than a function does.
+// arguments by another convention than a function does.
 func (r *retargeter) separateKernels() error {
 	twins := map[*ir.Function]*ir.Function{}
 	var found []*ir.Inst
-	for _, call := range calls(r.Module) {
+	for _, call := range r.Calls() {
 		if call.Callee().IsKernel() {
 			found = append(found, call)
 		}
@@ -43,9 +43,6 @@ func (r *retargeter) replaceAliases() error {
 			fn.Forward(to)
 		}
 	}
-	if len(functions) > 0 {
-		r.ReplaceUses(functions)
-		r.Globals = slices.DeleteFunc(r.Globals, func(g *ir.Global) bool { return functions[g] != nil })
-	}
+	r.ReplaceSymbols(functions)
 	return nil
 }

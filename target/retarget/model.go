@@ -87,7 +87,7 @@ func (r *retargeter) followModel() error {
 			annotations = append(annotations, ir.NewTuple(fn, ir.MetaString("kernel"), ir.NewInt(ir.I32, 1)))
 		}
 	}
-	for _, call := range calls(r.Module) {
+	for _, call := range r.Calls() {
 		call.Call.Conv = call.Callee().Conv
 	}
 	if r.model.Metadata(ir.NVVMAnnotations) != nil {

@@ -18,7 +18,7 @@ func (r *retargeter) checkCalls() error {
 			return fmt.Errorf("function %s has the instruction %s, which tricc cannot move to another target", builtins.SourceName(fn.Name), in.Opcode())
 		}
 	}
-	for fn, call := range calls(r.Module) {
+	for fn, call := range r.Calls() {
 		switch callee := call.Callee(); {
 		case callee == nil:
 			return fmt.Errorf("function %s has inline assembly, calls through a pointer, or calls a function with other types than it has; none of these is portable", builtins.SourceName(fn.Name))
@@ -36,7 +36,6 @@ func (r *retargeter) renameFunctions() error {
 
 	r.functions = map[string]*ir.Function{}
 	merged := map[ir.Value]ir.Value{}
-	kept := r.Functions[:0]
 	for _, fn := range r.Functions {
 		name := fn.Name
 		switch {
@@ -47,17 +46,14 @@ func (r *retargeter) renameFunctions() error {
 		}
 		switch namesake := r.functions[name]; {
 		case namesake == nil || name == "":
-			fn.Name, r.functions[name], kept = name, fn, append(kept, fn)
+			fn.Name, r.functions[name] = name, fn
 		case namesake.Sig == fn.Sig && len(namesake.Blocks)+len(fn.Blocks) == 0:
 			merged[fn] = namesake
 		default:
 			return fmt.Errorf("%s has overloads for private and generic pointers, which are one type on %s; keep only the second", builtins.SourceName(fn.Name), r.to.Triple)
 		}
 	}
-	r.Functions = kept
-	if len(merged) > 0 {
-		r.ReplaceUses(merged)
-	}
+	r.ReplaceSymbols(merged)
 	return nil
 }
 

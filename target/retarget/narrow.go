@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // widenedMark is an attribute of each moved variable that holds a narrow pointer as a generic one.
@@ -45,29 +46,15 @@ func (h narrowHolders) checkBuffers(m *ir.Module) error {
 
 // reachedFrom returns the variables that one kind of code names, and those whose addresses they start with.
 func reachedFrom(m *ir.Module, moved bool) map[*ir.Global]bool {
-	reached := map[*ir.Global]bool{}
-	var visit func(v ir.Value)
-	visit = func(v ir.Value) {
-		switch v := v.(type) {
-		case *ir.Const:
-			for _, part := range v.Parts() {
-				visit(part)
-			}
-		case *ir.Global:
-			if !reached[v] {
-				reached[v] = true
-				visit(v.Init)
-			}
+	var named []*ir.Global
+	for fn, in := range m.Instructions() {
+		if fn.Attrs.Has(retargetedMark) == moved {
+			named = append(named, ir.GlobalsIn(in.Operands...)...)
 		}
 	}
-	for _, fn := range m.Functions {
-		for in := range fn.Instructions() {
-			if fn.Attrs.Has(retargetedMark) == moved {
-				for _, operand := range in.Operands {
-					visit(operand)
-				}
-			}
-		}
+	reached := map[*ir.Global]bool{}
+	for _, g := range xslices.Reach(func(g *ir.Global) []*ir.Global { return ir.GlobalsIn(g.Init) }, named...) {
+		reached[g] = true
 	}
 	return reached
 }
@@ -115,7 +102,8 @@ func spacesWithNarrowPointers(m *ir.Module) narrowHolders {
 				continue
 			}
 			// A variable that is just a pointer counts only if a call is given its address.
-			if address = uncast(address); h.holds(t) && (in.Op == ir.OpGetElementPtr || variableType(address) == nil) {
+			address = uncast(address)
+			if h.holds(t) && (in.Op == ir.OpGetElementPtr || variableType(address) == nil) {
 				p := address.Type().Scalar()
 				h.spaces[p.Space] = true
 				if p.Space != generic && !isNarrow(p, m.Layout) && !isInVariable(address) {

@@ -15,7 +15,7 @@ import (
 
 // A passing is how one parameter of a SPIR function reaches it on the target.
 type passing struct {
-	way way
+	mode passMode
 	// object is the type behind a parameter that was byval or sret.
 	object *ir.Type
 	align  int64
@@ -23,15 +23,15 @@ type passing struct {
 	carrier *ir.Type
 }
 
-type way uint8
+type passMode uint8
 
 const (
-	unchanged   way = iota
-	asValue         // the object's bytes, as one carrier
-	asFields        // each field of the object as a parameter
-	asResult        // the object's bytes, returned as one carrier
-	byReference     // a carrier that points to the object, of which the callee makes its own copy
-	asHandle        // the same pointer, in the carrier's address space
+	unchanged   passMode = iota
+	asValue              // the object's bytes, as one carrier
+	asFields             // each field of the object as a parameter
+	asResult             // the object's bytes, returned as one carrier
+	byReference          // a carrier that points to the object, of which the callee makes its own copy
+	asHandle             // the same pointer, in the carrier's address space
 )
 
 // passings returns one for each parameter.
@@ -40,28 +40,29 @@ func (r *retargeter) passings(fn *ir.Function) []passing {
 	registers := argumentRegisters
 	for i, param := range fn.Params {
 		p := &list[i]
-		if p.object = cmp.Or(param.Attrs.Type("byval"), param.Attrs.Type("sret")); p.object != nil {
+		p.object = cmp.Or(param.Attrs.Type("byval"), param.Attrs.Type("sret"))
+		if p.object != nil {
 			p.align = cmp.Or(param.Attrs.Int("align"), r.Layout.Align(p.object))
 		}
 		isResult := param.Attrs.Has("sret")
 		switch {
 		case isResult && (i > 0 || fn.Sig.Elem != ir.Void || fn.IsKernel()):
 		case isResult && r.to.Family == target.NVPTX:
-			p.way, p.carrier = asResult, p.object
+			p.mode, p.carrier = asResult, p.object
 		case r.to.Family == target.NVPTX:
 		case isResult:
 			if p.carrier = r.amdResult(p.object); p.carrier != nil {
-				p.way = asResult
+				p.mode = asResult
 			}
 		case p.object == nil:
 			registers -= min(registers, r.registersFor(param.Typ))
 			if image := r.Types.Pointer(builtins.HandleSpace(builtins.ImageHandle, r.to)); param.Typ != image && takesImage(fn, i) {
-				p.way, p.carrier = asHandle, image
+				p.mode, p.carrier = asHandle, image
 			}
 		case fn.IsKernel():
-			p.way, p.carrier = r.amdKernelArgument(p.object)
+			p.mode, p.carrier = r.amdKernelArgument(p.object)
 		default:
-			p.way, p.carrier = r.amdArgument(p.object, &registers)
+			p.mode, p.carrier = r.amdArgument(p.object, &registers)
 		}
 	}
 	return list
@@ -72,9 +73,8 @@ func takesImage(fn *ir.Function, i int) bool {
 	if fn.Params[i].Typ.Kind != ir.PointerKind {
 		return false
 	}
-	if types := fn.Meta.Get("kernel_arg_base_type"); types != nil && i < len(types.Elems) {
-		name, _ := types.Elems[i].(ir.MetaString)
-		_, isImage := mangle.Base("ocl_" + strings.TrimSuffix(string(name), "t") + string(mangle.ReadOnly)).Image()
+	if name := fn.Meta.Get("kernel_arg_base_type").Text(i); name != "" {
+		_, isImage := mangle.Base("ocl_" + strings.TrimSuffix(name, "t") + string(mangle.ReadOnly)).Image()
 		return isImage
 	}
 	overload, _ := builtins.Recognize(fn.Name)
@@ -88,7 +88,7 @@ func takesImage(fn *ir.Function, i int) bool {
 // argumentRegisters is how many of AMD's registers clang fills with structs, as arguments or as a result.
 const argumentRegisters = 16
 
-func (r *retargeter) amdKernelArgument(object *ir.Type) (way, *ir.Type) {
+func (r *retargeter) amdKernelArgument(object *ir.Type) (passMode, *ir.Type) {
 	if only := r.onlyMember(object); only != nil {
 		return asValue, only
 	}
@@ -98,7 +98,7 @@ func (r *retargeter) amdKernelArgument(object *ir.Type) (way, *ir.Type) {
 	return asValue, object
 }
 
-func (r *retargeter) amdArgument(object *ir.Type, free *int) (way, *ir.Type) {
+func (r *retargeter) amdArgument(object *ir.Type, free *int) (passMode, *ir.Type) {
 	if only := r.onlyMember(object); only != nil {
 		return asValue, only
 	}

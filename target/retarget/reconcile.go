@@ -24,7 +24,7 @@ func Reconcile(text string) (string, error) {
 	}
 	callTwins(m)
 	narrow := spacesWithNarrowPointers(m)
-	for caller, call := range calls(m) {
+	for caller, call := range m.Calls() {
 		callee, isDirect := call.Operands[0].(*ir.Function)
 		if !isDirect || len(callee.Blocks) == 0 {
 			continue
@@ -58,7 +58,7 @@ func Reconcile(text string) (string, error) {
 // any function, and LLVM would take a call in the wrong convention to be unreachable.
 func callTwins(m *ir.Module) {
 	var found []*ir.Inst
-	for _, call := range calls(m) {
+	for _, call := range m.Calls() {
 		if callee, ok := call.Operands[0].(*ir.Function); ok && callee.IsKernel() && !call.Call.Conv.IsKernel() && len(callee.Blocks) > 0 {
 			found = append(found, call)
 		}

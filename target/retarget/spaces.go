@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // On AMD, a pointer into local or private memory is narrow: it has 32 bits, and its null is not 0.
@@ -45,11 +46,11 @@ func (r *retargeter) valueType(old *ir.Type) *ir.Type {
 	if old.Identified || old.Kind == ir.IntKind || old.Kind == ir.FloatKind {
 		return old
 	}
-	t := r.valueTypes[old]
-	if t != nil {
+	if t := r.valueTypes[old]; t != nil {
 		return t
 	}
-	switch t = old; old.Kind {
+	t := old
+	switch old.Kind {
 	case ir.PointerKind:
 		t = r.Types.Pointer(r.space(old.Space))
 	case ir.TargetKind:
@@ -59,9 +60,9 @@ func (r *retargeter) valueType(old *ir.Type) *ir.Type {
 	case ir.ArrayKind:
 		t = r.Types.Array(old.Len, r.memoryType(old.Elem))
 	case ir.StructKind:
-		t = r.Types.Struct(each(old.Fields, r.memoryType), old.Packed)
+		t = r.Types.Struct(xslices.Map(old.Fields, r.memoryType), old.Packed)
 	case ir.FuncKind:
-		t = r.Types.Func(r.valueType(old.Elem), each(old.Fields, r.valueType), old.Variadic)
+		t = r.Types.Func(r.valueType(old.Elem), xslices.Map(old.Fields, r.valueType), old.Variadic)
 	}
 	r.valueTypes[old] = t
 	return t
@@ -74,14 +75,6 @@ func (r *retargeter) widened(t *ir.Type) *ir.Type {
 		return t
 	}
 	return r.Types.WithScalar(t, r.Types.Pointer(r.to.Spaces.Generic))
-}
-
-func each[T, U any](list []T, change func(T) U) []U {
-	changed := make([]U, len(list))
-	for i, item := range list {
-		changed[i] = change(item)
-	}
-	return changed
 }
 
 // checkLayouts refuses a struct whose members the target would put elsewhere than the code has long
@@ -115,7 +108,7 @@ func (r *retargeter) moveSpaces() error {
 		}
 	}
 	for _, t := range r.Types.Structs {
-		t.Fields = each(t.Fields, r.memoryType)
+		t.Fields = xslices.Map(t.Fields, r.memoryType)
 	}
 	for _, g := range r.Globals {
 		space := r.space(g.Typ.Space)
@@ -140,7 +133,8 @@ func (r *retargeter) moveSpaces() error {
 		}
 	}
 	for _, fn := range r.Functions {
-		rebuild(fn, func(b *builder, in *ir.Inst) { r.fix(in, b.emit) })
+		var b builder
+		b.rebuild(fn, func(in *ir.Inst) { r.fix(in, b.emit) })
 	}
 	if r.strayed != 0 {
 		return fmt.Errorf("the IR uses address space %d, which OpenCL lacks", r.strayed)
@@ -157,7 +151,7 @@ func (r *retargeter) retype(fn *ir.Function) {
 	for in := range fn.Instructions() {
 		r.retypeInstruction(in)
 		if in.Op == ir.OpCall {
-			in.Call.ResultAttrs, in.Call.ArgAttrs = r.attributes(in.Call.ResultAttrs), each(in.Call.ArgAttrs, r.attributes)
+			in.Call.ResultAttrs, in.Call.ArgAttrs = r.attributes(in.Call.ResultAttrs), xslices.Map(in.Call.ArgAttrs, r.attributes)
 			// Bundles only tell the optimiser such things as that a pointer is not 0.
 			in.Call.Bundles = nil
 		}
@@ -208,18 +202,18 @@ func (r *retargeter) constant(v ir.Value) ir.Value {
 		return r.null(c.Typ)
 	case c.Kind == ir.ConstExpr:
 		in := *old.Expr
-		in.Operands = each(in.Operands, r.constant)
+		in.Operands = xslices.Map(in.Operands, r.constant)
 		r.retypeInstruction(&in)
 		return r.fix(&in, asConstant)
 	case c.Typ.IsAggregate():
-		c.Elems = each(c.Elems, func(member ir.Value) ir.Value { return r.widen(r.constant(member), asConstant) })
+		c.Elems = xslices.Map(c.Elems, func(member ir.Value) ir.Value { return r.widen(r.constant(member), asConstant) })
 	default:
-		c.Elems = each(c.Elems, r.constant)
+		c.Elems = xslices.Map(c.Elems, r.constant)
 	}
 	return &c
 }
 
-// null is spelt as a cast where 0 is a good address.
+// null is written as a cast where 0 is a good address.
 func (r *retargeter) null(t *ir.Type) ir.Value {
 	if t.Kind == ir.VectorKind {
 		return ir.NewAggregate(t, slices.Repeat([]ir.Value{r.null(t.Elem)}, t.Len)...)
@@ -227,7 +221,7 @@ func (r *retargeter) null(t *ir.Type) ir.Value {
 	if !isNarrow(t, r.Layout) && t.Space != r.to.Spaces.Local {
 		return ir.NewZero(t)
 	}
-	return asConstant(castTo(t, ir.NewZero(r.Types.Pointer(r.to.Spaces.Generic))))
+	return asConstant(ir.NewCast(ir.OpAddrSpaceCast, ir.NewZero(r.Types.Pointer(r.to.Spaces.Generic)), t))
 }
 
 // An emitter appends an instruction, or makes a constant of it.
@@ -242,10 +236,6 @@ func asConstant(in *ir.Inst) ir.Value {
 	return ir.NewExpr(in)
 }
 
-func castTo(t *ir.Type, v ir.Value) *ir.Inst {
-	return &ir.Inst{Op: ir.OpAddrSpaceCast, Typ: t, Operands: []ir.Value{v}}
-}
-
 func (r *retargeter) widen(v ir.Value, emit emitter) ir.Value {
 	wide := r.widened(v.Type())
 	if c, ok := v.(*ir.Const); ok && wide != v.Type() && c.Kind == ir.ConstExpr && c.Expr.Op == ir.OpAddrSpaceCast {
@@ -254,7 +244,7 @@ func (r *retargeter) widen(v ir.Value, emit emitter) ir.Value {
 	if v.Type() == wide {
 		return v
 	}
-	return emit(castTo(wide, v))
+	return emit(ir.NewCast(ir.OpAddrSpaceCast, v, wide))
 }
 
 // fix emits an instruction that has its new types, with the casts that it needs around it.
@@ -281,7 +271,7 @@ func (r *retargeter) fix(in *ir.Inst, emit emitter) ir.Value {
 		// The cast takes the instruction's place, and with that its uses.
 		wide := *in
 		wide.Typ, wide.Name = r.widened(in.Typ), ""
-		*in = *castTo(in.Typ, emit(&wide))
+		*in = *ir.NewCast(ir.OpAddrSpaceCast, emit(&wide), in.Typ)
 	}
 	return emit(in)
 }

@@ -2,9 +2,9 @@ package spirv
 
 import (
 	"cmp"
-	"encoding/binary"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -56,7 +56,7 @@ func (b *Builder) Add(in Inst) ID {
 	if d, ok := decorationOf(&in); ok {
 		b.decorations[in.ID(0)] = append(b.decorations[in.ID(0)], d)
 	} else if in.Op == spec.OpName {
-		b.names[in.ID(0)], _ = CutString(in.Operands[1:])
+		b.names[in.ID(0)] = in.Text(1)
 	}
 	return in.Result
 }
@@ -88,31 +88,18 @@ func (b *Builder) Intern(in Inst, decorations ...Decoration) ID {
 
 // keyOf returns a buffer that the next call overwrites.
 func (b *Builder) keyOf(in Inst, decorations []Decoration) []byte {
-	b.key = b.key[:0]
-	put := func(words ...uint32) {
-		for _, word := range words {
-			b.key = binary.LittleEndian.AppendUint32(b.key, word)
-		}
-	}
-	put(uint32(in.Op), uint32(in.Type), uint32(len(in.Operands)))
-	put(in.Operands...)
+	b.key = appendWords(b.key[:0], uint32(in.Op), uint32(in.Type), uint32(len(in.Operands)))
+	b.key = appendWords(b.key, in.Operands...)
 	if len(decorations) > 1 {
 		decorations = slices.SortedFunc(slices.Values(decorations), func(a, b Decoration) int {
 			return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Member, b.Member), slices.Compare(a.Operands, b.Operands))
 		})
 	}
 	for _, d := range decorations {
-		put(uint32(d.Kind), pick[uint32](d.OfMember, 1, 0), d.Member, uint32(len(d.Operands)))
-		put(d.Operands...)
+		b.key = appendWords(b.key, uint32(d.Kind), xslices.Pick[uint32](d.OfMember, 1, 0), d.Member, uint32(len(d.Operands)))
+		b.key = appendWords(b.key, d.Operands...)
 	}
 	return b.key
-}
-
-func pick[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }
 
 // Type returns the type that op declares with these operands.
@@ -142,7 +129,7 @@ func (b *Builder) Vector(component ID, lanes int) ID {
 
 // Array returns an array type.
 func (b *Builder) Array(element ID, length uint64) ID {
-	return b.Type(spec.OpTypeArray, uint32(element), uint32(b.Constant(b.Int(pick(length>>32 == 0, 32, 64)), length)))
+	return b.Type(spec.OpTypeArray, uint32(element), uint32(b.Constant(b.Int(xslices.Pick(length>>32 == 0, 32, 64)), length)))
 }
 
 // Struct returns a structure type without decorations. [Builder.Intern] makes others.
@@ -165,7 +152,7 @@ func (b *Builder) Constant(typ ID, value uint64) ID {
 	case spec.OpTypeVector:
 		return b.Composite(typ, slices.Repeat([]ID{b.Constant(def.ID(0), value)}, int(def.Operands[1]))...)
 	case spec.OpTypeBool:
-		return b.Intern(Inst{Op: pick(value&1 != 0, spec.OpConstantTrue, spec.OpConstantFalse), Type: typ})
+		return b.Intern(Inst{Op: xslices.Pick(value&1 != 0, spec.OpConstantTrue, spec.OpConstantFalse), Type: typ})
 	default:
 		signed := def.Op == spec.OpTypeInt && def.Operands[1] != 0
 		return b.Intern(Inst{Op: spec.OpConstant, Type: typ, Operands: AppendNumber(nil, value, b.Width(typ), signed)})
@@ -253,6 +240,6 @@ func (b *Builder) EntryPoint(model spec.ExecutionModel, function ID, name string
 
 // ExecutionMode gives an entry point a mode whose operands are numbers or ids.
 func (b *Builder) ExecutionMode(function ID, mode spec.ExecutionMode, operands ...uint32) {
-	op := pick(takesIDs(spec.KindExecutionMode.Enumerant(uint32(mode))), spec.OpExecutionModeId, spec.OpExecutionMode)
+	op := xslices.Pick(takesIDs(spec.KindExecutionMode.Enumerant(uint32(mode))), spec.OpExecutionModeId, spec.OpExecutionMode)
 	b.Add(Inst{Op: op, Operands: append([]uint32{uint32(function), uint32(mode)}, operands...)})
 }

@@ -190,8 +190,7 @@ func takesOnlyLiterals(op spec.Op) bool {
 
 func (c *checker) describeUnknown(in *Inst) string {
 	if in.Op == spec.OpExtInst {
-		set, _ := CutString(c.Def(in.ID(0)).Operands)
-		return fmt.Sprintf("this form of instruction %d of %q", in.Operands[1], set)
+		return fmt.Sprintf("this form of instruction %d of %q", in.Operands[1], c.Def(in.ID(0)).Text(0))
 	}
 	return "this form of " + in.Op.String()
 }

@@ -68,12 +68,7 @@ func (c *checker) signature(f *Func) error {
 	if f.Def.Op != spec.OpFunction {
 		return c.fault(&f.Def, "a function starts with %v", f.Def.Op)
 	}
-	params := 0
-	for _, in := range f.Params {
-		if in.Op == spec.OpFunctionParameter {
-			params++
-		}
-	}
+	params := len(f.Parameters())
 	if want := len(c.Def(f.Def.ID(1)).Operands) - 1; params != want {
 		return c.fault(&f.Def, "function %v has %d parameters, and its type has %d", f.ID(), params, want)
 	}

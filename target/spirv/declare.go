@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -63,9 +64,8 @@ func (m *Module) Declare(version spec.Version) error {
 func (m *Module) orderFunctions() {
 	exports := map[string]ID{}
 	for _, in := range m.Annotations {
-		if in.Op == spec.OpDecorate && spec.Decoration(in.Operands[1]) == spec.DecorationLinkageAttributes {
-			name, _ := CutString(in.Operands[2:])
-			exports[name] = in.ID(0)
+		if in.Decorates(spec.DecorationLinkageAttributes) {
+			exports[in.Text(2)] = in.ID(0)
 		}
 	}
 	late := map[ID]int{}
@@ -95,8 +95,7 @@ func (m *Module) extensions() []string {
 	var list []string
 	for _, in := range m.Extensions {
 		if in.Op == spec.OpExtension {
-			name, _ := CutString(in.Operands)
-			list = append(list, name)
+			list = append(list, in.Text(0))
 		}
 	}
 	slices.Sort(list)
@@ -218,13 +217,8 @@ func (d *declaration) trimExtensions(version spec.Version) {
 }
 
 func (d *declaration) writeTo(m *Module) {
-	m.Capabilities, m.Extensions = nil, nil
-	for _, c := range d.capabilities {
-		m.Capabilities = append(m.Capabilities, Inst{Op: spec.OpCapability, Operands: []uint32{uint32(c)}})
-	}
-	for _, name := range d.extensions {
-		m.Extensions = append(m.Extensions, Inst{Op: spec.OpExtension, Operands: AppendString(nil, name)})
-	}
+	m.Capabilities = xslices.Map(d.capabilities, func(c spec.Capability) Inst { return Inst{Op: spec.OpCapability, Operands: []uint32{uint32(c)}} })
+	m.Extensions = xslices.Map(d.extensions, func(name string) Inst { return Inst{Op: spec.OpExtension, Operands: AppendString(nil, name)} })
 }
 
 // replaceRemoved rewrites what the module's version no longer has.

@@ -132,13 +132,12 @@ func (in *Inst) decode(words []uint32) error {
 // Encode returns the binary form of m. It fails only for an instruction that
 // the format cannot hold; [Module.Check] finds other faults.
 func (m *Module) Encode() ([]byte, error) {
-	data := make([]byte, 4*m.words())
-	at := putWords(data, 0, spec.Magic, uint32(m.Version)<<8, m.Generator, uint32(m.Bound), m.Schema)
+	data := appendWords(make([]byte, 0, 4*m.words()), spec.Magic, uint32(m.Version)<<8, m.Generator, uint32(m.Bound), m.Schema)
 	for in := range m.All() {
 		if in.words() > maxWords {
 			return nil, fmt.Errorf("cannot encode SPIR-V: %w", tooLong(in))
 		}
-		at = in.encode(data, at)
+		data = in.appendTo(data)
 	}
 	if m.BigEndian {
 		for word := range slices.Chunk(data, 4) {
@@ -148,26 +147,20 @@ func (m *Module) Encode() ([]byte, error) {
 	return data, nil
 }
 
-// encode writes in at an offset, and returns the offset after it.
-func (in *Inst) encode(data []byte, at int) int {
-	at = putWord(data, at, uint32(in.words())<<16|uint32(in.Op))
+func (in *Inst) appendTo(data []byte) []byte {
+	data = appendWords(data, uint32(in.words())<<16|uint32(in.Op))
 	if in.Type != 0 {
-		at = putWord(data, at, uint32(in.Type))
+		data = appendWords(data, uint32(in.Type))
 	}
 	if in.Result != 0 {
-		at = putWord(data, at, uint32(in.Result))
+		data = appendWords(data, uint32(in.Result))
 	}
-	return putWords(data, at, in.Operands...)
+	return appendWords(data, in.Operands...)
 }
 
-func putWords(data []byte, at int, words ...uint32) int {
+func appendWords(data []byte, words ...uint32) []byte {
 	for _, word := range words {
-		at = putWord(data, at, word)
+		data = binary.LittleEndian.AppendUint32(data, word)
 	}
-	return at
-}
-
-func putWord(data []byte, at int, word uint32) int {
-	binary.LittleEndian.PutUint32(data[at:at+4:at+4], word)
-	return at + 4
+	return data
 }

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -74,11 +75,7 @@ func applyGroup(in *Inst, groups map[ID][]Decoration, yield func(ID, Decoration)
 	if in.Op != spec.OpGroupDecorate && in.Op != spec.OpGroupMemberDecorate {
 		return true
 	}
-	step := 1
-	if in.Op == spec.OpGroupMemberDecorate {
-		step = 2
-	}
-	for target := range slices.Chunk(in.Operands[1:], step) {
+	for target := range slices.Chunk(in.Operands[1:], xslices.Pick(in.Op == spec.OpGroupMemberDecorate, 2, 1)) {
 		for _, d := range groups[in.ID(0)] {
 			if len(target) == 2 {
 				d.OfMember, d.Member = true, target[1]

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -180,7 +181,7 @@ func formatFloat(bits uint64, width int) string {
 	value := format.Float64(bits)
 	switch format.Classify(bits) {
 	case numeric.Infinite, numeric.NaN:
-		sign, fraction := pick(math.Signbit(value), "-", ""), bits<<(64-format.FractionBits())
+		sign, fraction := xslices.Pick(math.Signbit(value), "-", ""), bits<<(64-format.FractionBits())
 		digits := strings.TrimRight(fmt.Sprintf(".%016x", fraction), ".0")
 		return fmt.Sprintf("%s0x1%sp+%d", sign, digits, format.MaxExponent()+1)
 	case numeric.Subnormal:

@@ -21,18 +21,19 @@ const (
 	OpenCL30 Environment = 30
 )
 
+var environments = [...]Environment{OpenCL12, OpenCL20, OpenCL21, OpenCL22, OpenCL30}
+
 // ParseEnvironment reads a name such as "opencl1.2".
 func ParseEnvironment(name string) (Environment, error) {
-	all := []Environment{OpenCL12, OpenCL20, OpenCL21, OpenCL22, OpenCL30}
-	for _, e := range all {
+	for _, e := range environments {
 		if name == e.String() {
 			return e, nil
 		}
 	}
 	if strings.HasPrefix(name, "vulkan") {
-		return 0, fmt.Errorf("%q is a target, as in --target=%[1]s; the environments are %v", name, all)
+		return 0, fmt.Errorf("%q is a target, as in --target=%[1]s; the environments are %v", name, environments)
 	}
-	return 0, fmt.Errorf("unknown environment %q: the environments are %v", name, all)
+	return 0, fmt.Errorf("unknown environment %q: the environments are %v", name, environments)
 }
 
 // String returns the name that ParseEnvironment reads.
@@ -76,8 +77,11 @@ func (e Environment) Check(m *Module) (deviceExtensions []string, err error) {
 		}
 		faults = append(faults, fmt.Errorf("%v does not allow %s", e, what))
 	}
-	since := pick(m.Version > OpenCL22.MaxVersion(), OpenCL30, pick(m.Version > OpenCL12.MaxVersion(), OpenCL22, OpenCL12))
-	judge("SPIR-V "+m.Version.String(), pick(m.Version > spec.Latest, 0, since), "", func(f feature) bool { return f.Since == m.Version })
+	var since Environment
+	if i := slices.IndexFunc(environments[:], func(e Environment) bool { return e.MaxVersion() >= m.Version }); i >= 0 {
+		since = environments[i]
+	}
+	judge("SPIR-V "+m.Version.String(), since, "", func(f feature) bool { return f.Since == m.Version })
 	for _, c := range m.capabilities() {
 		a := lookUp(openCLCapabilities[:], c)
 		judge("capability "+c.String(), a.since, a.through, func(f feature) bool { return slices.Contains(f.Capabilities, c) })

@@ -42,8 +42,7 @@ func (x *Index) define(in *Inst) {
 	}
 	x.defs[in.Result] = in
 	if in.Op == spec.OpExtInstImport {
-		name, _ := CutString(in.Operands)
-		x.sets[in.Result] = spec.SetNamed(name)
+		x.sets[in.Result] = spec.SetNamed(in.Text(0))
 	}
 }
 
@@ -107,7 +106,7 @@ func (x *Index) Name(id ID) string {
 		x.names = make(map[ID]string, len(x.m.Names))
 		for _, in := range x.m.Names {
 			if in.Op == spec.OpName {
-				x.names[in.ID(0)], _ = CutString(in.Operands[1:])
+				x.names[in.ID(0)] = in.Text(1)
 			}
 		}
 	}
@@ -136,6 +135,12 @@ func (x *Index) Decoration(id ID, kind spec.Decoration) (operands []uint32, ok b
 	return nil, false
 }
 
+// Has reports whether id itself has a decoration.
+func (x *Index) Has(id ID, kind spec.Decoration) bool {
+	_, ok := x.Decoration(id, kind)
+	return ok
+}
+
 // Linkage returns the name under which id is imported or exported. An export without a name is none,
 // as no other module can ask for it.
 func (x *Index) Linkage(id ID) (name string, linkage spec.LinkageType, ok bool) {
@@ -158,8 +163,7 @@ func (x *Index) Describe(id ID) string {
 	}
 	for _, in := range x.m.EntryPoints {
 		if in.Op == spec.OpEntryPoint && in.ID(1) == id {
-			name, _ := CutString(in.Operands[2:])
-			return name
+			return in.Text(2)
 		}
 	}
 	return id.String()

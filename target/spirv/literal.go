@@ -1,6 +1,10 @@
 package spirv
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/xslices"
+)
 
 // AppendString appends a string literal: the bytes of s, a NUL, and more NULs
 // up to the end of the word. A NUL inside s ends the string there.
@@ -71,10 +75,4 @@ func Number(words []uint32, width int) uint64 {
 func numberWords(width int) int { return (width + 31) / 32 }
 
 // Words returns ids as operand words.
-func Words(ids ...ID) []uint32 {
-	words := make([]uint32, len(ids))
-	for i, id := range ids {
-		words[i] = uint32(id)
-	}
-	return words
-}
+func Words(ids ...ID) []uint32 { return xslices.Convert[uint32](ids) }

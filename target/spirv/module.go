@@ -18,7 +18,7 @@ import (
 // ID names the result of an instruction. Zero is no id.
 type ID uint32
 
-// String returns the id as assembly spells it, such as "%7".
+// String returns the id as assembly writes it, such as "%7".
 func (id ID) String() string { return "%" + strconv.FormatUint(uint64(id), 10) }
 
 // Inst is one instruction.
@@ -30,6 +30,17 @@ type Inst struct {
 
 // ID returns the operand word at i as an id.
 func (in Inst) ID(i int) ID { return ID(in.Operands[i]) }
+
+// Text returns the string literal that starts at operand word i.
+func (in Inst) Text(i int) string {
+	text, _ := CutString(in.Operands[i:])
+	return text
+}
+
+// Decorates reports an OpDecorate of a kind.
+func (in Inst) Decorates(kind spec.Decoration) bool {
+	return in.Op == spec.OpDecorate && spec.Decoration(in.Operands[1]) == kind
+}
 
 // words returns the length of the encoded instruction.
 func (in *Inst) words() int {
@@ -77,6 +88,11 @@ type Func struct {
 
 // ID returns the id of the function.
 func (f *Func) ID() ID { return f.Def.Result }
+
+// Parameters returns a copy of Params without the debug instructions.
+func (f *Func) Parameters() []Inst {
+	return slices.DeleteFunc(slices.Clone(f.Params), func(in Inst) bool { return in.Op != spec.OpFunctionParameter })
+}
 
 // Block is a basic block.
 type Block struct {

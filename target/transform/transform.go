@@ -79,5 +79,5 @@ func FixFileTimes(text string) string { return ptx.FixFileTimes(text) }
 // Triple returns the one that textual IR states, or "". It reads no further than that.
 func Triple(text string) (string, error) { return ir.ParseTriple(text) }
 
-// Demangle returns a symbol's name as the source spelt it.
+// Demangle returns a symbol's name as the source wrote it.
 func Demangle(symbol string) string { return builtins.SourceName(symbol) }

@@ -3,6 +3,7 @@
 package builtins
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -10,7 +11,7 @@ import (
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
-// A Form is a way in which a call's arguments become an instruction's operands.
+// A Form says how a call's arguments become an instruction's operands.
 type Form uint8
 
 // The forms, with what the Code of each one holds.
@@ -75,17 +76,17 @@ type Builtin struct {
 	// Scope and Operation belong to the form Group.
 	Scope     spec.Scope
 	Operation spec.GroupOperation
-	// Lanes, Rounding, Saturate and To are what a family's name spells out, as in convert_int4_sat_rte.
+	// Lanes, Rounding, Saturate and To are what a family's name states, as in convert_int4_sat_rte.
 	Lanes    int
 	Rounding string
 	Saturate bool
 	To       numeric.Format
 }
 
-// Find returns the built-in function of a name, without its mangling.
-func Find(name string) (Builtin, bool) {
-	for _, find := range [...]func(string) (Builtin, bool){inTable, plainMath, conversion, vectorMemory, atomic, group, untranslated} {
-		if b, ok := find(name); ok {
+// find returns the built-in function of a name, without its mangling.
+func find(name string) (Builtin, bool) {
+	for _, lookUpIn := range [...]func(string) (Builtin, bool){inTable, plainMath, conversion, vectorMemory, atomic, group, untranslated} {
+		if b, ok := lookUpIn(name); ok {
 			return b, true
 		}
 	}
@@ -141,12 +142,14 @@ var roundings = [...]string{"rte", "rtz", "rtp", "rtn"}
 
 // RoundingMode returns the mode that the name asks for, if any.
 func (b Builtin) RoundingMode() (spec.FPRoundingMode, bool) {
-	for mode, suffix := range roundings {
-		if suffix == b.Rounding {
-			return spec.FPRoundingMode(mode), true
-		}
-	}
-	return 0, false
+	mode := slices.Index(roundings[:], b.Rounding)
+	return spec.FPRoundingMode(max(mode, 0)), mode >= 0
+}
+
+// ConversionFrom returns what a function of the form Conversion does to a format.
+func (b Builtin) ConversionFrom(from numeric.Format) numeric.Conversion {
+	rounding := numeric.Rounding(1 + slices.Index(roundings[:], b.Rounding)) // the default, and then the same order
+	return numeric.Conversion{From: from, To: b.To, Rounding: rounding, Saturate: b.Saturate}
 }
 
 func conversion(name string) (Builtin, bool) {

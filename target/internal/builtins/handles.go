@@ -49,8 +49,8 @@ var Accesses = [...]struct {
 	Keyword string
 }{{mangle.ReadOnly, "read_only"}, {mangle.WriteOnly, "write_only"}, {mangle.ReadWrite, "read_write"}}
 
-// ImageOperands returns those of OpTypeImage after the sampled type, which LLVM's type has too.
-func ImageOperands(image mangle.Image) []int {
+// imageOperands returns those of OpTypeImage after the sampled type, which LLVM's type has too.
+func imageOperands(image mangle.Image) []int {
 	operands := []int{image.Dimensions - 1, 0, 0, 0, 0, 0, 0}
 	if image.Buffer {
 		operands[0] = int(spec.DimBuffer)
@@ -68,7 +68,7 @@ func ImageOperands(image mangle.Image) []int {
 	return operands
 }
 
-// ImageOf is the inverse of [ImageOperands].
+// ImageOf is the inverse of [imageOperands].
 func ImageOf(operands []int) (mangle.Image, bool) {
 	if len(operands) != 7 || operands[6] < 0 || operands[6] >= len(Accesses) {
 		return mangle.Image{}, false
@@ -81,14 +81,14 @@ func ImageOf(operands []int) (mangle.Image, bool) {
 		image.Dimensions, image.Buffer = 1, true
 	}
 	_, exists := image.Base().Image()
-	return image, exists && slices.Equal(ImageOperands(image), operands)
+	return image, exists && slices.Equal(imageOperands(image), operands)
 }
 
 // HandleType returns LLVM's type for an image, a sampler or an event, and nil for anything else.
 func HandleType(types *ir.Types, base mangle.Base) *ir.Type {
 	switch image, isImage := base.Image(); {
 	case isImage:
-		return types.Target(ImageHandle, []*ir.Type{ir.Void}, ImageOperands(image))
+		return types.Target(ImageHandle, []*ir.Type{ir.Void}, imageOperands(image))
 	case base == mangle.Sampler:
 		return types.Target(SamplerHandle, nil, nil)
 	case base == mangle.Event:
@@ -97,7 +97,7 @@ func HandleType(types *ir.Types, base mangle.Base) *ir.Type {
 	return nil
 }
 
-// ImageTypeName returns an image's type as the source spells it, and the keyword of its access.
+// ImageTypeName returns an image's type as the source writes it, and the keyword of its access.
 func ImageTypeName(image mangle.Image) (name, access string) {
 	for _, row := range Accesses {
 		if row.Access == image.Access {

@@ -7,13 +7,14 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
 // TwinPrefix starts the name of the function that holds a kernel's body, from clang 21.
 const TwinPrefix = "__clang_ocl_kern_imp_"
 
-// SourceName returns a symbol's name as the source spelt it.
+// SourceName returns a symbol's name as the source wrote it.
 func SourceName(symbol string) string { return mangle.Demangle(strings.TrimPrefix(symbol, TwinPrefix)) }
 
 // TrapName is that of the empty function which SPIR-V calls in place of llvm.trap.
@@ -74,14 +75,46 @@ var ParameterAttributes = [...]struct {
 	{"noalias", spec.FunctionParameterAttributeNoAlias},
 }
 
-// HintedTypes are LLVM's names of the scalars of VecTypeHint, in the order of their codes.
-var HintedTypes = [...]string{"i8", "i16", "i32", "i64", "half", "float", "double"}
+// HintedTypes are the scalars of VecTypeHint, in the order of their codes.
+var HintedTypes = [...]*ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}
 
 // ArgumentStrings are the lists of metadata that SPIR-V carries as an OpString "KEY.KERNEL.first,second,".
 var ArgumentStrings = [...]string{"kernel_arg_type", "kernel_arg_type_qual"}
 
-// Scalars are the numbers of OpenCL C.
-var Scalars = [...]struct {
+// ArgumentNotes holds the lists of [ArgumentStrings] that a module has, by "KEY.KERNEL".
+type ArgumentNotes map[string]string
+
+// ArgumentNotesOf returns a module's.
+func ArgumentNotesOf(m *spirv.Module) ArgumentNotes {
+	notes := ArgumentNotes{}
+	for _, in := range m.Sources {
+		// A kernel's name may have dots, but no type or qualifier does.
+		text := in.Text(0)
+		if dot := strings.LastIndexByte(text, '.'); in.Op == spec.OpString && dot >= 0 {
+			notes[text[:dot]] = text[dot+1:]
+		}
+	}
+	return notes
+}
+
+// List returns the items of one. A comma ends each, except within a template's brackets.
+func (notes ArgumentNotes) List(key, kernel string) (items []string) {
+	list, depth, start := notes[key+"."+kernel], 0, 0
+	for i, c := range []byte(list) {
+		switch {
+		case c == '<' || c == '(':
+			depth++
+		case c == '>' || c == ')':
+			depth--
+		case c == ',' && depth == 0:
+			items, start = append(items, list[start:i]), i+1
+		}
+	}
+	return items
+}
+
+// scalars are the numbers of OpenCL C.
+var scalars = [...]struct {
 	Name   string
 	Base   mangle.Base
 	Format numeric.Format
@@ -99,7 +132,7 @@ var Scalars = [...]struct {
 	{"double", mangle.Double, numeric.Format{Kind: numeric.Float, Bits: 64}},
 }
 
-// ParseTypeName reads the name of a number or a vector, as the source or clang's metadata spells it:
+// ParseTypeName reads the name of a number or a vector, as the source or clang's metadata writes it:
 // "uint", "float4" or "float __attribute__((ext_vector_type(4)))".
 func ParseTypeName(name string) (scalar numeric.Format, lanes int, ok bool) {
 	name = strings.NewReplacer(" __attribute__((ext_vector_type(", "", ")))", "").Replace(name)
@@ -108,7 +141,7 @@ func ParseTypeName(name string) (scalar numeric.Format, lanes int, ok bool) {
 	if element != name {
 		lanes, _ = strconv.Atoi(name[len(element):])
 	}
-	for _, s := range Scalars {
+	for _, s := range scalars {
 		if s.Name == element {
 			return s.Format, lanes, lanes == 1 || IsVectorLength(lanes)
 		}
@@ -118,7 +151,7 @@ func ParseTypeName(name string) (scalar numeric.Format, lanes int, ok bool) {
 
 // TypeName is the inverse of [ParseTypeName]. It returns "" for a format that OpenCL C lacks.
 func TypeName(scalar numeric.Format, lanes int) string {
-	for _, s := range Scalars {
+	for _, s := range scalars {
 		if s.Format == scalar {
 			return s.Name + lanesSuffix(lanes)
 		}

@@ -1,6 +1,8 @@
 package builtins
 
 import (
+	"slices"
+
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -25,6 +27,28 @@ var Operations = [...]struct{ Op, OnBools spec.Op }{
 	ir.OpFMul: {Op: spec.OpFMul},
 	ir.OpFDiv: {Op: spec.OpFDiv},
 	ir.OpFRem: {Op: spec.OpFRem},
+}
+
+// OperatorOf returns LLVM's operator for an instruction, or 0. For Booleans the table has the
+// arithmetic ones too, but the bitwise ones come after them.
+func OperatorOf(op spec.Op) ir.Op {
+	for operator, row := range slices.Backward(Operations[:]) {
+		if row.Op == op || row.OnBools == op {
+			return ir.Op(operator)
+		}
+	}
+	return 0
+}
+
+// PredicateOf returns LLVM's predicate for an instruction, or 0.
+func PredicateOf(op spec.Op) ir.Predicate {
+	switch op {
+	case spec.OpLessOrGreater:
+		return ir.FONE
+	case spec.OpLogicalEqual:
+		return ir.EQ
+	}
+	return ir.Predicate(max(0, slices.Index(Comparisons[:], op)))
 }
 
 // Comparisons gives the instruction for each predicate that is not constant.

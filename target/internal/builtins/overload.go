@@ -29,10 +29,10 @@ func Recognize(symbol string) (Overload, bool) {
 		if strings.HasPrefix(symbol, SpecConstantName) {
 			symbol = SpecConstantName
 		}
-		b, ok := Find(symbol)
+		b, ok := find(symbol)
 		return Overload{Builtin: b, Code: b.codes[Signed]}, ok && (strings.HasPrefix(symbol, "__") || b.Form == Printf)
 	}
-	b, ok := Find(f.Name)
+	b, ok := find(f.Name)
 	if !ok || !b.Takes(len(f.Params)) {
 		return Overload{}, false
 	}
@@ -52,6 +52,12 @@ func Recognize(symbol string) (Overload, bool) {
 	}
 	o.Code = b.codes[o.Class]
 	return o, o.Code != none
+}
+
+// Is reports a symbol that [Recognize] knows.
+func Is(symbol string) bool {
+	_, ok := Recognize(symbol)
+	return ok
 }
 
 // Letters returns those of all the parameters that the function may have.
@@ -103,7 +109,7 @@ func FormatOf(base mangle.Base) numeric.Format {
 
 // BaseOf is the inverse of [FormatOf]. It returns "" for a format that OpenCL C lacks.
 func BaseOf(format numeric.Format) mangle.Base {
-	for _, s := range Scalars {
+	for _, s := range scalars {
 		if s.Format == format {
 			return s.Base
 		}

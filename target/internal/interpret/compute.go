@@ -1,22 +1,19 @@
 package interpret
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // formatOf returns that of a scalar or of a vector's lanes, with integers unsigned.
 func (x *machine) formatOf(t *ir.Type) numeric.Format {
-	switch t = t.Scalar(); t.Kind {
-	case ir.FloatKind:
-		return numeric.Format{Kind: numeric.Float, Bits: t.Bits}
-	case ir.IntKind:
-		return numeric.Format{Kind: numeric.Unsigned, Bits: t.Bits}
-	}
-	return numeric.Format{Kind: numeric.Unsigned, Bits: x.layout.PointerBits(t.Space)}
+	format := t.Format(false)
+	format.Bits = cmp.Or(format.Bits, x.layout.PointerBits(t.Scalar().Space))
+	return format
 }
 
 // lanewise computes each lane of a result from those of some operands. A scalar serves every lane.
@@ -70,15 +67,16 @@ func (x *machine) compute(in *ir.Inst, v []value) value {
 		case in.Op.IsCast():
 			return x.cast(in.Op, v[0], from, to)
 		case in.Op == ir.OpICmp, in.Op == ir.OpFCmp:
-			return truth(x.compare(in.Pred, from, v[0], v[1]))
+			return value{bits: xslices.Pick[uint64](x.compare(in.Pred, from, v[0], v[1]), 1, 0)}
 		case !in.Op.IsBinary():
 			x.refuse("has the instruction %s", in.Opcode())
-		case to.Kind == numeric.Float:
-			return value{bits: to.FromFloat64(floatOperation(in.Op, to.Float64(v[0].bits), to.Float64(v[1].bits)))}
+		case in.Op.IsDivision() && x.number(v[1]) == 0:
+			x.refuse("divides by zero")
 		case in.Op == ir.OpSub && v[0].base == v[1].base:
 			return value{bits: (v[0].bits - v[1].bits) & to.Mask()}
 		}
-		return value{bits: x.integerOperation(in.Op, to, x.number(v[0]), x.number(v[1])) & to.Mask()}
+		result, _ := in.Op.Fold(to, x.number(v[0]), x.number(v[1]))
+		return value{bits: result & to.Mask()}
 	})
 }
 
@@ -90,13 +88,6 @@ func with(whole value, path []int, member value) value {
 	members := slices.Clone(whole.members)
 	members[path[0]] = with(members[path[0]], path[1:], member)
 	return value{members: members}
-}
-
-func truth(holds bool) value {
-	if holds {
-		return value{bits: 1}
-	}
-	return value{}
 }
 
 func (x *machine) cast(op ir.Op, v value, from, to numeric.Format) value {
@@ -121,91 +112,12 @@ func (x *machine) cast(op ir.Op, v value, from, to numeric.Format) value {
 	return value{bits: bits}
 }
 
-func (x *machine) integerOperation(op ir.Op, f numeric.Format, a, b uint64) uint64 {
-	if b == 0 && ir.OpUDiv <= op && op <= ir.OpSRem {
-		x.refuse("divides by zero")
-	}
-	switch op {
-	case ir.OpAdd:
-		return a + b
-	case ir.OpSub:
-		return a - b
-	case ir.OpMul:
-		return a * b
-	case ir.OpUDiv:
-		return a / b
-	case ir.OpSDiv:
-		return uint64(f.Int64(a) / f.Int64(b))
-	case ir.OpURem:
-		return a % b
-	case ir.OpSRem:
-		return uint64(f.Int64(a) % f.Int64(b))
-	case ir.OpShl:
-		return a << b
-	case ir.OpLShr:
-		return a >> b
-	case ir.OpAShr:
-		return uint64(f.Int64(a) >> b)
-	case ir.OpAnd:
-		return a & b
-	case ir.OpOr:
-		return a | b
-	}
-	return a ^ b
-}
-
-// floatOperation serves narrower floats too: a double has so many more bits that rounding twice does no harm.
-func floatOperation(op ir.Op, a, b float64) float64 {
-	switch op {
-	case ir.OpFAdd:
-		return a + b
-	case ir.OpFSub:
-		return a - b
-	case ir.OpFMul:
-		return a * b
-	case ir.OpFDiv:
-		return a / b
-	}
-	return math.Mod(a, b)
-}
-
-// The outcomes of a comparison.
-const (
-	equal = 1 << iota
-	greater
-	less
-	unordered
-)
-
-// integerPredicates gives the outcomes for which each holds. For floats, LLVM numbers them by those bits.
-var integerPredicates = [...]int{
-	ir.EQ: equal, ir.NE: less | greater,
-	ir.UGT: greater, ir.UGE: greater | equal, ir.ULT: less, ir.ULE: less | equal,
-	ir.SGT: greater, ir.SGE: greater | equal, ir.SLT: less, ir.SLE: less | equal,
-}
-
-func outcome[T int64 | uint64 | float64](a, b T) int {
-	switch {
-	case a == b:
-		return equal
-	case a > b:
-		return greater
-	case a < b:
-		return less
-	}
-	return unordered
-}
-
 func (x *machine) compare(p ir.Predicate, f numeric.Format, a, b value) bool {
 	switch {
-	case p >= ir.FFalse:
-		return int(p-ir.FFalse)&outcome(f.Float64(a.bits), f.Float64(b.bits)) != 0
-	case a.base != b.base && p != ir.EQ && p != ir.NE:
+	case a.base == b.base, p >= ir.FFalse:
+		return p.Holds(f, a.bits, b.bits)
+	case p != ir.EQ && p != ir.NE:
 		x.refuse("compares the addresses of different variables")
-	case a.base != b.base:
-		return p == ir.NE
-	case p >= ir.SGT:
-		return integerPredicates[p]&outcome(f.Int64(a.bits), f.Int64(b.bits)) != 0
 	}
-	return integerPredicates[p]&outcome(a.bits, b.bits) != 0
+	return p == ir.NE
 }

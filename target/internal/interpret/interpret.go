@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // constructorList is the variable that lists them.
@@ -186,7 +187,7 @@ func onlyVariable(fn *ir.Function) *ir.Global {
 
 // branch returns the block that follows one, and sets its phis.
 func (x *machine) branch(f frame, from *ir.Block) *ir.Block {
-	in := from.Insts[len(from.Insts)-1]
+	in := from.Terminator()
 	var to *ir.Block
 	switch {
 	case in.Op == ir.OpBr && len(in.Operands) == 1:
@@ -205,13 +206,9 @@ func (x *machine) branch(f frame, from *ir.Block) *ir.Block {
 	default:
 		x.refuse("reaches %s", in.Op)
 	}
-	var passed []value
-	for _, phi := range to.Insts {
-		if phi.Op != ir.OpPhi {
-			break
-		}
-		passed = append(passed, x.value(f, phi.Operands[slices.Index(phi.Operands, ir.Value(from))-1]))
-	}
+	passed := xslices.Map(to.Phis(), func(phi *ir.Inst) value {
+		return x.value(f, phi.Operands[slices.Index(phi.Operands, ir.Value(from))-1])
+	})
 	for i, v := range passed {
 		f[to.Insts[i]] = v
 	}
@@ -219,11 +216,7 @@ func (x *machine) branch(f frame, from *ir.Block) *ir.Block {
 }
 
 func (x *machine) operands(f frame, list []ir.Value) []value {
-	values := make([]value, len(list))
-	for i, v := range list {
-		values[i] = x.value(f, v)
-	}
-	return values
+	return xslices.Map(list, func(v ir.Value) value { return x.value(f, v) })
 }
 
 func (x *machine) value(f frame, v ir.Value) value {
@@ -258,11 +251,7 @@ func (x *machine) build(t *ir.Type, member func(i int) value, scalar func() valu
 		return scalar()
 	}
 	x.spend(int64(t.Members()))
-	members := make([]value, t.Members())
-	for i := range members {
-		members[i] = member(i)
-	}
-	return value{members: members}
+	return value{members: xslices.Make(t.Members(), member)}
 }
 
 // number returns the bits of a value that must not depend on where anything lies.

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // lookUpSteps is about what it costs to find a function by its name.
@@ -91,10 +92,7 @@ func geometric(name string, f numeric.Format, args []value) (result value, ok bo
 	default:
 		return value{}, false
 	}
-	for i := range a {
-		result.members = append(result.members, value{bits: f.FromFloat64(lane(i))})
-	}
-	return result, true
+	return value{members: xslices.Make(len(a), func(i int) value { return value{bits: f.FromFloat64(lane(i))} })}, true
 }
 
 // scalarFunction returns nil for one that is not known.
@@ -103,10 +101,8 @@ func scalarFunction(name string, builtin builtins.Overload, from, to numeric.For
 	case arguments > 3:
 		return nil
 	case builtin.Form == builtins.Conversion:
-		c := numeric.Conversion{From: from, To: builtin.To, Saturate: builtin.Saturate || from.Kind == numeric.Float}
-		if mode, rounds := builtin.RoundingMode(); rounds {
-			c.Rounding = numeric.ToNearestEven + numeric.Rounding(mode) // they are in the same order
-		}
+		c := builtin.ConversionFrom(from)
+		c.Saturate = c.Saturate || from.Kind == numeric.Float
 		return func(a, _, _ uint64) uint64 { result, _ := c.Apply(a); return result }
 	case from.Kind != numeric.Float:
 		return integerFunction(name, from)
@@ -131,12 +127,7 @@ func integerFunction(name string, f numeric.Format) func(a, b, c uint64) uint64 
 		}
 		return a < b
 	}
-	choose := func(first bool, a, b uint64) uint64 {
-		if first {
-			return a
-		}
-		return b
-	}
+	choose := xslices.Pick[uint64]
 	switch name {
 	case "min", "smin", "umin":
 		return func(a, b, _ uint64) uint64 { return choose(below(a, b), a, b) }

@@ -189,7 +189,7 @@ func (x *machine) addressConstant(a address, offset int64) ir.Value {
 	var p ir.Value = ir.NewZero(x.Types.PointerTo(ir.I8, x.spaces.Generic))
 	cast := func(op ir.Op, to *ir.Type) {
 		if p.Type() != to {
-			p = ir.NewExpr(&ir.Inst{Op: op, Typ: to, Operands: []ir.Value{p}})
+			p = ir.NewExpr(ir.NewCast(op, p, to))
 		}
 	}
 	if a.base != nil {

@@ -20,7 +20,10 @@ type Attr struct {
 	Quoted bool
 }
 
-// Attrs is a set of attributes, with any groups spelt out. The users of a group share one slice,
+// Alignment returns the attribute align.
+func Alignment(bytes int64) Attr { return Attr{Key: "align", Value: strconv.FormatInt(bytes, 10)} }
+
+// Attrs is a set of attributes, with any groups written out. The users of a group share one slice,
 // so change it only through With and Without.
 type Attrs []Attr
 

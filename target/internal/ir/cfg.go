@@ -5,6 +5,11 @@ import "slices"
 // Terminator returns the last instruction of the block.
 func (b *Block) Terminator() *Inst { return b.Insts[len(b.Insts)-1] }
 
+// Phis returns those at the start of the block.
+func (b *Block) Phis() []*Inst {
+	return b.Insts[:slices.IndexFunc(b.Insts, func(in *Inst) bool { return in.Op != OpPhi })]
+}
+
 // Successors returns the targets of a terminator in the order of its operands, with repeats.
 func (in *Inst) Successors() []*Block { return in.appendSuccessors(nil) }
 

@@ -120,6 +120,14 @@ func (c *Const) Int64() int64 {
 	return int64(c.Bits) << unused >> unused
 }
 
+// Unsigned returns a number's encoding, without a sign.
+func (c *Const) Unsigned() *big.Int {
+	if c.Wide == nil {
+		return new(big.Int).SetUint64(c.Bits)
+	}
+	return new(big.Int).Mod(c.Wide, new(big.Int).Lsh(big.NewInt(1), uint(c.Typ.Bits)))
+}
+
 // Member returns a member of a vector, array or struct, however the whole is written.
 // It returns nil for an expression.
 func (c *Const) Member(i int) Value {
@@ -159,4 +167,17 @@ func (c *Const) Parts() []Value {
 		return c.Expr.Operands
 	}
 	return c.Elems
+}
+
+// GlobalsIn returns the variables and aliases that some values are or are made of, in order and with repeats.
+func GlobalsIn(values ...Value) (globals []*Global) {
+	for _, v := range values {
+		switch v := v.(type) {
+		case *Global:
+			globals = append(globals, v)
+		case *Const:
+			globals = append(globals, GlobalsIn(v.Parts()...)...)
+		}
+	}
+	return globals
 }

@@ -74,6 +74,18 @@ func NewCall(f *Function, args ...Value) *Inst {
 	return &Inst{Op: OpCall, Typ: f.Sig.Elem, Elem: f.Sig, Operands: append([]Value{f}, args...), Call: &CallSite{Conv: f.Conv}}
 }
 
+// NewCast returns a conversion.
+func NewCast(op Op, v Value, to *Type) *Inst { return &Inst{Op: op, Typ: to, Operands: []Value{v}} }
+
+// Definition returns the instruction or the constant expression that computes a value, or nil.
+func Definition(v Value) *Inst {
+	if c, ok := v.(*Const); ok {
+		return c.Expr
+	}
+	in, _ := v.(*Inst)
+	return in
+}
+
 // Callee returns the function that a call names. It returns nil for any other instruction, for an
 // indirect call, and for a call through another type than the function's, which C and linking allow.
 func (in *Inst) Callee() *Function {
@@ -174,7 +186,7 @@ func (f Flags) Has(flags Flags) bool { return f&flags == flags }
 // Predicate is the condition of a comparison.
 type Predicate uint8
 
-// The predicates of icmp, and then of fcmp.
+// The predicates of icmp, and then of fcmp in LLVM's order, on which [Predicate.Holds] relies.
 const (
 	EQ Predicate = iota + 1
 	NE
@@ -195,19 +207,19 @@ const (
 	FOLE
 	FONE
 	FORD
+	FUNO
 	FUEQ
 	FUGT
 	FUGE
 	FULT
 	FULE
 	FUNE
-	FUNO
 	FTrue
 )
 
 var predicateNames = [...]string{
 	"", "eq", "ne", "ugt", "uge", "ult", "ule", "sgt", "sge", "slt", "sle",
-	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "ueq", "ugt", "uge", "ult", "ule", "une", "uno", "true",
+	"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord", "uno", "ueq", "ugt", "uge", "ult", "ule", "une", "true",
 }
 
 func (p Predicate) String() string { return predicateNames[p] }

@@ -11,19 +11,21 @@
 // A module is not safe for concurrent use, not even for printing.
 package ir
 
+import "github.com/tricc/tricc/target/internal/xslices"
+
 // The limits of what [Parse] accepts.
 const (
-	MaxText         = 1 << 30 // bytes of input
+	maxText         = 1 << 30 // bytes of input
 	MaxNesting      = 1024    // levels of types, constants, aliases and inline metadata
-	MaxStructs      = 1 << 17 // named structs, which bounds a walk through typed pointers
-	MaxIntBits      = 1 << 23 // as in LLVM
-	MaxDigits       = 10000   // of an integer literal
-	MaxVectorLength = 1 << 16
+	maxStructs      = 1 << 17 // named structs, which bounds a walk through typed pointers
+	maxIntBits      = 1 << 23 // as in LLVM
+	maxDigits       = 10000   // of an integer literal
+	maxVectorLength = 1 << 16
 	MaxTypeSize     = 1 << 48 // bytes
 	MaxAlign        = 1 << 32 // as in LLVM
-	MaxSpace        = 1<<24 - 1
-	MaxLayout       = 1024 // bytes of a data layout
-	MaxTypeAlias    = 1024 // bytes of text that the name of a type other than a struct stands for
+	maxSpace        = 1<<24 - 1
+	maxLayout       = 1024 // bytes of a data layout
+	maxTypeAlias    = 1024 // bytes of text that the name of a type other than a struct stands for
 )
 
 // A Value is an operand: an *[Inst], *[Param], *[Block], *[Global], *[Function], *[Const] or
@@ -31,6 +33,9 @@ const (
 type Value interface {
 	Type() *Type
 }
+
+// TypesOf returns the type of each value.
+func TypesOf(values []Value) []*Type { return xslices.Map(values, Value.Type) }
 
 // A place is where something is, in the text and in the latest roster to list it.
 type place struct {

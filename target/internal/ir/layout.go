@@ -11,7 +11,6 @@ import (
 // It remembers each struct that it has measured, so a body must not change after that.
 // A target extension type counts as a pointer into space 0, as those of OpenCL do in LLVM.
 type Layout struct {
-	BigEndian    bool
 	AllocaSpace  int
 	GlobalSpace  int
 	ProgramSpace int
@@ -24,8 +23,8 @@ type Layout struct {
 }
 
 type pointerLayout struct {
-	bits, indexBits int
-	align           int64
+	bits  int
+	align int64
 }
 
 type structLayout struct {
@@ -38,7 +37,7 @@ func defaultLayout() *Layout {
 		ints:        map[int]int64{1: 1, 8: 1, 16: 2, 32: 4, 64: 4},
 		floats:      map[int]int64{},
 		vectors:     map[int]int64{},
-		pointers:    map[int]pointerLayout{0: {64, 64, 8}},
+		pointers:    map[int]pointerLayout{0: {64, 8}},
 		structAlign: 1,
 		structs:     map[*Type]*structLayout{},
 	}
@@ -46,8 +45,8 @@ func defaultLayout() *Layout {
 
 // ParseLayout reads a datalayout string.
 func ParseLayout(text string) (*Layout, error) {
-	if len(text) > MaxLayout {
-		return nil, fmt.Errorf("the data layout is longer than %d bytes", MaxLayout)
+	if len(text) > maxLayout {
+		return nil, fmt.Errorf("the data layout is longer than %d bytes", maxLayout)
 	}
 	l := defaultLayout()
 	l.text = text
@@ -63,7 +62,6 @@ func ParseLayout(text string) (*Layout, error) {
 func (l *Layout) apply(letter byte, rest string) bool {
 	switch letter {
 	case 'e', 'E':
-		l.BigEndian = letter == 'E'
 		return rest == ""
 	case 'm', 'n', 'S', 's', 'F':
 		return true // nothing that bears on sizes
@@ -95,11 +93,7 @@ func (l *Layout) apply(letter byte, rest string) bool {
 	case letter == 'a' && len(n) > 1 && (n[1] == 0 || isAlign(1)):
 		l.structAlign = max(1, int64(n[1]/8))
 	case letter == 'p' && isAlign(2) && n[1] > 0:
-		p := pointerLayout{n[1], n[1], int64(n[2] / 8)}
-		if len(n) > 4 {
-			p.indexBits = n[4]
-		}
-		l.pointers[n[0]] = p
+		l.pointers[n[0]] = pointerLayout{n[1], int64(n[2] / 8)}
 	default:
 		return false
 	}
@@ -118,9 +112,6 @@ func (l *Layout) pointer(space int) pointerLayout {
 
 // PointerBits returns the width of a pointer into an address space.
 func (l *Layout) PointerBits(space int) int { return l.pointer(space).bits }
-
-// IndexBits returns the width in which getelementptr computes offsets in an address space.
-func (l *Layout) IndexBits(space int) int { return l.pointer(space).indexBits }
 
 // bits returns the width of a scalar or a vector.
 func (l *Layout) bits(t *Type) int64 {
@@ -199,6 +190,31 @@ func (l *Layout) intAlign(width int) int64 {
 
 // Offset returns where a field of a struct begins.
 func (l *Layout) Offset(t *Type, field int) int64 { return l.measure(t).offsets[field] }
+
+// A Term is an index that is not constant, with the bytes that each of its steps covers.
+type Term struct {
+	Index Value
+	Scale int64
+}
+
+// Distance returns what a getelementptr adds, as a constant and the terms beside it.
+func (l *Layout) Distance(gep *Inst) (constant int64, terms []Term) {
+	t := &Type{Kind: ArrayKind, Elem: gep.Elem}
+	for _, index := range gep.Operands[1:] {
+		if t.Kind == StructKind {
+			field, _ := FieldIndex(index)
+			constant, t = constant+l.Offset(t, field), t.Fields[field]
+			continue
+		}
+		t = t.Elem
+		if n, known := IntValue(index); known {
+			constant += n * l.Size(t)
+		} else {
+			terms = append(terms, Term{index, l.Size(t)})
+		}
+	}
+	return constant, terms
+}
 
 func (l *Layout) measure(t *Type) *structLayout {
 	if s := l.structs[t]; s != nil {

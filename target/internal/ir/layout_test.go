@@ -44,9 +44,8 @@ func TestLayoutProperties(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := fmt.Sprint(l.BigEndian, l.AllocaSpace, l.GlobalSpace, l.ProgramSpace, l.PointerBits(1), l.PointerBits(7), l.IndexBits(7),
-		l.StoreSize(new(Types).Vector(3, Float)))
-	if want := "true 5 1 4 32 160 48 12"; got != want {
+	got := fmt.Sprint(l.AllocaSpace, l.GlobalSpace, l.ProgramSpace, l.PointerBits(1), l.PointerBits(7), l.StoreSize(new(Types).Vector(3, Float)))
+	if want := "5 1 4 32 160 12"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	for _, text := range []string{"-", "e-", "ex", "i8", "i8:0", "i8:24", "p:0:8", "p:64", "v:x", "q1", "A-1", "a"} {

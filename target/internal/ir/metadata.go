@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir/lex"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A Node is a tuple, a specialised node or a debug record. Nodes may form cycles, and the fields
@@ -81,22 +82,33 @@ func (n *Node) StringField(label string) string {
 	return ""
 }
 
-// Ints returns the elements of a tuple of integers.
+// Ints returns the elements of a tuple of integers, or nil if it has anything else.
 func (n *Node) Ints() (numbers []int64) {
 	for i := 0; n != nil && i < len(n.Elems); i++ {
-		number, _ := IntValue(n.Elems[i])
+		number, ok := IntValue(n.Elems[i])
+		if !ok {
+			return nil
+		}
 		numbers = append(numbers, number)
 	}
 	return numbers
 }
 
-// Strings returns the elements of a tuple of strings.
-func (n *Node) Strings() (texts []string) {
-	for i := 0; n != nil && i < len(n.Elems); i++ {
-		text, _ := n.Elems[i].(MetaString)
-		texts = append(texts, string(text))
+// Text returns an element that is a string.
+func (n *Node) Text(i int) string {
+	if n == nil || i >= len(n.Elems) {
+		return ""
 	}
-	return texts
+	text, _ := n.Elems[i].(MetaString)
+	return string(text)
+}
+
+// Strings returns the elements of a tuple of strings.
+func (n *Node) Strings() []string {
+	if n == nil {
+		return nil
+	}
+	return xslices.Make(len(n.Elems), n.Text)
 }
 
 // isLocal reports a node that belongs to one instruction.

@@ -3,6 +3,8 @@ package ir
 import (
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A Module is one translation unit.
@@ -124,12 +126,13 @@ func (m *Module) AddGlobal(name string, elem *Type, space int) *Global {
 // AddFunction declares an external function.
 func (m *Module) AddFunction(name string, sig *Type) *Function {
 	f := &Function{Symbol: Symbol{Name: name, Typ: m.Types.PointerTo(sig, m.Layout.ProgramSpace), Linkage: External}, Sig: sig}
-	for _, t := range sig.Fields {
-		f.Params = append(f.Params, &Param{Typ: t})
-	}
+	f.Params = xslices.Map(sig.Fields, func(t *Type) *Param { return &Param{Typ: t} })
 	m.Functions = append(m.Functions, f)
 	return f
 }
+
+// Args returns the parameters as operands.
+func (f *Function) Args() []Value { return xslices.Map(f.Params, func(p *Param) Value { return p }) }
 
 // Forward gives a function a body that only calls another of the same type.
 func (f *Function) Forward(to *Function) {

@@ -76,6 +76,9 @@ func (op Op) IsTerminator() bool { return OpRet <= op && op <= OpUnreachable }
 // IsBinary reports an arithmetic or bitwise opcode with two operands.
 func (op Op) IsBinary() bool { return OpAdd <= op && op <= OpFRem }
 
+// IsDivision reports a quotient or a remainder of integers.
+func (op Op) IsDivision() bool { return OpUDiv <= op && op <= OpSRem }
+
 // IsCast reports a conversion.
 func (op Op) IsCast() bool { return OpTrunc <= op && op <= OpAddrSpaceCast }
 

@@ -76,7 +76,7 @@ func (p *parser) functionAttrs(into *Attrs) {
 		switch {
 		case p.tok.Kind == lex.HashName && !isRecord(p.tok.Text):
 			use := groupUse{attrs: into, offset: p.tok.Start}
-			use.group = int(p.numberIn(lex.HashName, MaxText))
+			use.group = int(p.numberIn(lex.HashName, maxText))
 			p.groupUses = append(p.groupUses, use)
 		case p.atAttribute() && !p.atOpaqueAfterCall():
 			p.attrStack.push(p.attribute())
@@ -89,7 +89,7 @@ func (p *parser) functionAttrs(into *Attrs) {
 
 func (p *parser) attributeGroup() {
 	defined := p.tok
-	group := int(p.numberIn(lex.HashName, MaxText))
+	group := int(p.numberIn(lex.HashName, maxText))
 	if _, ok := p.groups[group]; ok {
 		p.failAt(defined.Start, "%s is defined twice", p.source(defined))
 	}
@@ -123,7 +123,7 @@ func (p *parser) callConv() CallConv {
 	number, numbered := decimal(strings.TrimPrefix(word, "cc"))
 	switch {
 	case p.eatWord("cc"):
-		number = p.numberIn(lex.Number, MaxText)
+		number = p.numberIn(lex.Number, maxText)
 	case numbered, word == "ccc":
 		p.next()
 	case strings.HasPrefix(word, "spir_"), strings.HasPrefix(word, "amdgpu_"), strings.HasPrefix(word, "ptx_"), strings.HasSuffix(word, "cc"):

@@ -12,7 +12,7 @@ func isNodeNumber(t lex.Token) bool { return t.Kind == lex.MetaName && t.Text[0]
 
 func (p *parser) numberedNode() *mention[Node] {
 	t := p.tok
-	m := p.nodes.mention(int(p.numberIn(lex.MetaName, MaxText)), t)
+	m := p.nodes.mention(int(p.numberIn(lex.MetaName, maxText)), t)
 	if m.thing == nil {
 		m.thing = p.newNodes.new()
 	}

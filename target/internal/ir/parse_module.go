@@ -102,7 +102,7 @@ func (p *parser) skipUseListOrder() bool {
 	}
 	p.expect(',')
 	p.expect('{')
-	p.list('}', func() { p.number(MaxText) })
+	p.list('}', func() { p.number(maxText) })
 	return true
 }
 

@@ -20,7 +20,7 @@ func (p *parser) name(t lex.Token) name {
 	if t.End-t.Start > len(t.Text)+1 {
 		return name{t.Value(), unnumbered}
 	}
-	if n, ok := decimal(t.Text); ok && n <= MaxText {
+	if n, ok := decimal(t.Text); ok && n <= maxText {
 		return name{number: int(n)}
 	}
 	return name{t.Text, unnumbered}

@@ -6,7 +6,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir/lex"
 )
 
-// initialValue reads that of a variable. One that is a table gets its bytes instead; see [MinTable].
+// initialValue reads that of a variable. One that is a table gets its bytes instead; see [minTable].
 func (p *parser) initialValue(g *Global) {
 	table := p.tables.New(g.Elem)
 	if table == nil || p.tok.Kind != lex.Punctuation {

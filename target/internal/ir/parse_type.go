@@ -54,8 +54,8 @@ func (p *parser) baseType() *Type {
 	switch {
 	case isIntType(word):
 		bits, ok := decimal(word[1:])
-		if !ok || bits < 1 || bits > MaxIntBits {
-			p.fail("an integer type has 1 to %d bits, unlike %s", MaxIntBits, p.source(p.tok))
+		if !ok || bits < 1 || bits > maxIntBits {
+			p.fail("an integer type has 1 to %d bits, unlike %s", maxIntBits, p.source(p.tok))
 		}
 		p.next()
 		return p.types.Int(int(bits))
@@ -88,7 +88,7 @@ func (p *parser) compositeType() *Type {
 		if p.at('{') {
 			return p.types.Struct(p.fields(true), true)
 		}
-		return p.sequenceType(VectorKind, MaxVectorLength, '>')
+		return p.sequenceType(VectorKind, maxVectorLength, '>')
 	case !p.eatWord("target"):
 		p.expected("a type")
 	}
@@ -163,7 +163,7 @@ func (p *parser) addressSpace(absent int) (space int) {
 		}
 		p.next()
 	} else {
-		space = p.number(MaxSpace)
+		space = p.number(maxSpace)
 	}
 	p.expect(')')
 	return space
@@ -174,8 +174,8 @@ func (p *parser) namedType(t lex.Token) *mention[Type] {
 	n := p.name(t)
 	m := p.structs.mention(n, t)
 	if m.thing == nil {
-		if len(p.types.Structs) == MaxStructs {
-			p.fail("there are more than %d named types", MaxStructs)
+		if len(p.types.Structs) == maxStructs {
+			p.fail("there are more than %d named types", maxStructs)
 		}
 		m.thing = p.types.NewStruct(n.text, nil, false)
 		m.thing.Opaque = true
@@ -207,8 +207,8 @@ func (p *parser) typeDefinition() {
 func (p *parser) typeAlias(defined lex.Token) {
 	t := p.typ()
 	// Names within names could otherwise stand for a type that is exponentially long, or too deep.
-	if len(t.String()) > MaxTypeAlias {
-		p.failAt(defined.Start, "%s stands for more than %d bytes of text", p.source(defined), MaxTypeAlias)
+	if len(t.String()) > maxTypeAlias {
+		p.failAt(defined.Start, "%s stands for more than %d bytes of text", p.source(defined), maxTypeAlias)
 	}
 	m := p.structs.mention(p.name(defined), defined)
 	if m.thing != nil {

@@ -86,8 +86,8 @@ func (p *parser) newConst(c Const) *Const {
 
 func (p *parser) numeral(t *Type) (c *Const) {
 	text := p.tok.Text
-	if len(text) > MaxDigits {
-		p.fail("a number has more than %d digits", MaxDigits)
+	if len(text) > maxDigits {
+		p.fail("a number has more than %d digits", maxDigits)
 	}
 	if t.Kind == FloatKind && strings.HasSuffix(text, "nan") && strings.HasPrefix(p.text[p.tok.End:], "(") {
 		p.next()

@@ -26,7 +26,7 @@ const (
 
 // ParseAs is [Parse] in a mode.
 func ParseAs(text string, mode Mode) (*Module, error) {
-	if len(text) > MaxText {
+	if len(text) > maxText {
 		return nil, tooLong()
 	}
 	p := newParser(text, startsTyped(text), mode)
@@ -46,7 +46,7 @@ func ParseAs(text string, mode Mode) (*Module, error) {
 
 // ParseTriple returns a module's triple, or "". It reads no further, and LLVM prints that near the top.
 func ParseTriple(text string) (string, error) {
-	if len(text) > MaxText {
+	if len(text) > maxText {
 		return "", tooLong()
 	}
 	p := newParser(text, false, 0)
@@ -69,7 +69,7 @@ func Is(text string) bool {
 }
 
 func tooLong() error {
-	return LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", MaxText))
+	return LimitError(fmt.Sprintf("its IR has more than %d bytes, which is tricc's limit; pass large tables in buffers", maxText))
 }
 
 // in returns the error of a failure in a text, or nil if there is none.

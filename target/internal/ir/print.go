@@ -265,7 +265,8 @@ func (p *printer) attrs(attrs Attrs) *printer {
 }
 
 func (p *printer) attr(a Attr, inGroup bool) {
-	switch p.put(" "); {
+	p.put(" ")
+	switch {
 	case a.Quoted && a.Value == "":
 		p.quote(a.Key)
 	case a.Quoted:

@@ -106,10 +106,10 @@ func (p *printer) integer(c *Const) {
 	}
 }
 
-// longestSplat is the most elements that are spelt out for one.
+// longestSplat is the most elements that are written out for one.
 const longestSplat = 64
 
-// splat spells out the elements for the sake of older releases, unless that could multiply the text.
+// splat writes out the elements for the sake of older releases, unless that could multiply the text.
 func (p *printer) splat(c *Const) {
 	if elem, ok := c.Elems[0].(*Const); c.Typ.Len > longestSplat || ok && elem.Kind == ConstExpr {
 		p.put("splat (").typed(c.Elems[0]).put(")")

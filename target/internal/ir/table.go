@@ -6,12 +6,12 @@ import (
 	"strings"
 )
 
-// MinTable is the size in bytes from which a variable that holds only numbers is a table.
+// minTable is the size in bytes from which a variable that holds only numbers is a table.
 //
 // A table is kept as its bytes, which [Parse] gives it in place of its own type. As constants, its
 // members would take a hundred times the memory, here and in every later tool. Every GPU target lays
 // such numbers out alike, so this is right whatever layout a module has or is yet to get.
-const MinTable = 1 << 16
+const minTable = 1 << 16
 
 // Tables measures the types of a module's tables. Its zero value is ready for use.
 type Tables struct {
@@ -21,7 +21,7 @@ type Tables struct {
 
 // New returns an empty table of a type, or nil if variables of that type are no tables.
 func (ts *Tables) New(t *Type) *Table {
-	if !ts.IsNumeric(t) || ts.layout.Size(t) < MinTable || ts.layout.Size(t) > MaxTypeSize {
+	if !ts.IsNumeric(t) || ts.layout.Size(t) < minTable || ts.layout.Size(t) > MaxTypeSize {
 		return nil
 	}
 	return NewTable(ts.layout, t)
@@ -37,7 +37,7 @@ func (ts *Tables) IsNumeric(t *Type) bool {
 	case IntKind, FloatKind:
 		return slices.Contains([]int{8, 16, 32, 64}, t.Bits)
 	case VectorKind:
-		return t.Len <= MaxVectorLength && t.Elem.isScalar() && ts.IsNumeric(t.Elem)
+		return t.Len <= maxVectorLength && t.Elem.isScalar() && ts.IsNumeric(t.Elem)
 	case ArrayKind:
 		return ts.IsNumeric(t.Elem)
 	}
@@ -86,7 +86,7 @@ func (t *Table) PutNumber(at int64, bits uint64, width int) {
 
 // PutBytes adds bytes.
 func (t *Table) PutBytes(at int64, bytes string) {
-	// A longer gap is not spelt out, or a short text could stand for any amount of memory.
+	// A longer gap is not written out, or a short text could stand for any amount of memory.
 	var zeros [256]byte
 	if gap := at - t.end; gap > int64(len(zeros)) {
 		t.endRun()
@@ -125,10 +125,9 @@ func (t *Table) Initialize(g *Global, types *Types) {
 	t.PutBytes(size, "")
 	t.endRun()
 	var fields []Value
-	var fieldTypes []*Type
 	end := int64(0)
 	add := func(v Value) {
-		fields, fieldTypes, end = append(fields, v), append(fieldTypes, v.Type()), end+t.Size(v.Type())
+		fields, end = append(fields, v), end+t.Size(v.Type())
 	}
 	skipTo := func(at int64) {
 		if at > end {
@@ -146,7 +145,7 @@ func (t *Table) Initialize(g *Global, types *Types) {
 	skipTo(size)
 	g.Init = fields[0]
 	if len(fields) > 1 {
-		g.Init = NewAggregate(types.Struct(fieldTypes, true), fields...)
+		g.Init = NewAggregate(types.Struct(TypesOf(fields), true), fields...)
 	}
 	g.Elem = g.Init.Type()
 	if g.Align == 0 {
@@ -159,11 +158,9 @@ func (m *Module) RetypeAddresses() {
 	casts := map[Value]Value{}
 	for _, g := range m.Globals {
 		if m.Types.Typed && !g.Alias && g.Typ.Elem != g.Elem {
-			casts[g] = NewExpr(&Inst{Op: OpBitCast, Typ: g.Typ, Operands: []Value{g}})
+			casts[g] = NewExpr(NewCast(OpBitCast, g, g.Typ))
 			g.Typ = m.Types.PointerTo(g.Elem, g.Typ.Space)
 		}
 	}
-	if len(casts) > 0 {
-		m.ReplaceUses(casts)
-	}
+	m.ReplaceUses(casts)
 }

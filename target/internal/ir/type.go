@@ -115,7 +115,7 @@ func (t *Type) pointsTo(elem *Type) bool {
 	return t != nil && t.Kind == PointerKind && (t.Elem == nil || t.Elem == elem)
 }
 
-// String returns the type as LLVM spells it.
+// String returns the type as LLVM writes it.
 func (t *Type) String() string { return string(appendType(nil, t)) }
 
 func appendType(b []byte, t *Type) []byte {
@@ -216,8 +216,5 @@ func appendName(b []byte, name string, number int) []byte {
 
 func appendInt(b []byte, n int) []byte { return strconv.AppendInt(b, int64(n), 10) }
 
-// UnionPrefix starts the name that clang gives the type of a union, which has the fields of only one member.
-const UnionPrefix = "union."
-
-// IsUnion reports such a type.
-func (t *Type) IsUnion() bool { return strings.HasPrefix(t.Name, UnionPrefix) }
+// IsUnion goes by the name that clang gives the type of a union, which has the fields of only one member.
+func (t *Type) IsUnion() bool { return strings.HasPrefix(t.Name, "union.") }

@@ -36,12 +36,9 @@ func (ts *Types) ResultType(in *Inst) (*Type, error) {
 }
 
 func misfit(in *Inst) error {
-	var types []*Type
 	// A phi would repeat its type, however long, for each operand.
 	const shown = 8
-	for _, operand := range in.Operands[:min(shown, len(in.Operands))] {
-		types = append(types, operand.Type())
-	}
+	types := TypesOf(in.Operands[:min(shown, len(in.Operands))])
 	got := fmt.Sprintf("(%s)", appendTypes(nil, types))
 	if in.Elem != nil {
 		got += " for " + in.Elem.String()

@@ -1,5 +1,7 @@
 package ir
 
+import "slices"
+
 // ReplaceUses replaces each key of the map by its value, wherever the module uses it.
 // A value that is itself a key is replaced in turn, so the map must have no cycle.
 func (m *Module) ReplaceUses(with map[Value]Value) {
@@ -13,6 +15,13 @@ func (f *Function) ReplaceUses(with map[Value]Value) {
 	if len(with) > 0 {
 		f.Rewrite(replacer(with))
 	}
+}
+
+// ReplaceSymbols is [Module.ReplaceUses] for variables, aliases and functions, which it also removes.
+func (m *Module) ReplaceSymbols(with map[Value]Value) {
+	m.Globals = slices.DeleteFunc(m.Globals, func(g *Global) bool { return with[g] != nil })
+	m.Functions = slices.DeleteFunc(m.Functions, func(f *Function) bool { return with[f] != nil })
+	m.ReplaceUses(with)
 }
 
 func replacer(with map[Value]Value) func(Value) Value {

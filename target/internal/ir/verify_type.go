@@ -9,15 +9,15 @@ func (v *verifier) checkType(t *Type) {
 	}
 	switch t.Kind {
 	case IntKind:
-		if t.Bits < 1 || t.Bits > MaxIntBits {
-			v.fail("an integer has 1 to %d bits, not %d", MaxIntBits, t.Bits)
+		if t.Bits < 1 || t.Bits > maxIntBits {
+			v.fail("an integer has 1 to %d bits, not %d", maxIntBits, t.Bits)
 		}
 	case PointerKind:
-		v.require(0 <= t.Space && t.Space <= MaxSpace, "an address space is out of range")
+		v.require(0 <= t.Space && t.Space <= maxSpace, "an address space is out of range")
 		v.require(t.Elem == nil || t.Elem.isData() || t.Elem.Kind == FuncKind, "a pointer points to data or to a function")
 	case VectorKind:
-		if t.Len < 1 || t.Len > MaxVectorLength || !t.Elem.isScalar() {
-			v.fail("a vector holds 1 to %d integers, floats or pointers", MaxVectorLength)
+		if t.Len < 1 || t.Len > maxVectorLength || !t.Elem.isScalar() {
+			v.fail("a vector holds 1 to %d integers, floats or pointers", maxVectorLength)
 		}
 	case ArrayKind:
 		v.require(t.Len >= 0 && t.Elem.isData(), "an array cannot have elements of this type")

@@ -28,6 +28,35 @@ func (m *Module) Instructions() iter.Seq2[*Function, *Inst] {
 	}
 }
 
+// Calls yields each call, after the function that makes it.
+func (m *Module) Calls() iter.Seq2[*Function, *Inst] {
+	return func(yield func(*Function, *Inst) bool) {
+		for f, in := range m.Instructions() {
+			if in.Op == OpCall && !yield(f, in) {
+				return
+			}
+		}
+	}
+}
+
+// Rebuild replaces each instruction of a function by those that write appends to the list of its block.
+func (f *Function) Rebuild(write func(list []*Inst, in *Inst) []*Inst) {
+	for _, b := range f.Blocks {
+		list := make([]*Inst, 0, len(b.Insts))
+		for _, in := range b.Insts {
+			list = write(list, in)
+		}
+		b.Insts = list
+	}
+}
+
+// Prepend puts instructions at the start of a function, which needs a body only if there are any.
+func (f *Function) Prepend(insts []*Inst) {
+	if len(insts) > 0 {
+		f.Blocks[0].Insts = append(insts, f.Blocks[0].Insts...)
+	}
+}
+
 // A SymbolGraph has the symbols that each one's body or initial value names, in order and with repeats.
 // Under nil are those that shared metadata names.
 type SymbolGraph map[*Symbol][]*Symbol

@@ -9,6 +9,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -175,28 +176,17 @@ func (d *decorator) convert(v ir.Value, how conversion) bool {
 	if in == nil || !in.Op.IsCast() || how.mode != nil && how.mode[0] > spec.FPRoundingModeRTN {
 		return false
 	}
-	format := func(t *ir.Type) numeric.Format {
-		switch t = t.Scalar(); {
-		case t == ir.Half, t == ir.Float, t == ir.Double:
-			return numeric.Format{Kind: numeric.Float, Bits: t.Bits}
-		case in.Op == ir.OpSIToFP, in.Op == ir.OpFPToSI, in.Op == ir.OpSExt:
-			return numeric.Format{Kind: numeric.Signed, Bits: t.Bits}
-		}
-		return numeric.Format{Kind: numeric.Unsigned, Bits: t.Bits}
-	}
-	source := in.Operands[0]
-	from, to := format(source.Type()), format(in.Typ)
-	if in.Op == ir.OpBitCast || builtins.BaseOf(from) == "" || builtins.BaseOf(to) == "" || in.Typ.Kind == ir.VectorKind && !builtins.IsVectorLength(in.Typ.Len) {
+	source, signed := in.Operands[0], in.Op == ir.OpSIToFP || in.Op == ir.OpFPToSI || in.Op == ir.OpSExt
+	from, to := source.Type().Format(signed), in.Typ.Format(signed)
+	hasBfloat := source.Type().Scalar() == ir.BFloat || in.Typ.Scalar() == ir.BFloat
+	if in.Op == ir.OpBitCast || hasBfloat || builtins.BaseOf(from) == "" || builtins.BaseOf(to) == "" || in.Typ.Kind == ir.VectorKind && !builtins.IsVectorLength(in.Typ.Len) {
 		return false
 	}
 	name := builtins.ConversionName(to, in.Typ.Lanes(), how.saturates && to.Kind != numeric.Float, how.mode...)
 	symbol := mangle.Func{Name: name, Params: []mangle.Type{{Base: builtins.BaseOf(from), Lanes: in.Typ.Len}}}
 	call := ir.NewCall(d.builtin(symbol.String(), in.Typ, source.Type()), source)
 	if source.Type().Kind == ir.IntKind && from.Bits < 32 {
-		call.Call.ArgAttrs = []ir.Attrs{{{Key: "zeroext"}}}
-		if from.Kind == numeric.Signed {
-			call.Call.ArgAttrs[0][0].Key = "signext"
-		}
+		call.Call.ArgAttrs = []ir.Attrs{{{Key: xslices.Pick(signed, "signext", "zeroext")}}}
 	}
 	in.Op, in.Flags, in.Operands, in.Elem, in.Call = call.Op, 0, call.Operands, call.Elem, call.Call
 	return true

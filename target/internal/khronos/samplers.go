@@ -37,32 +37,22 @@ func (l lowerer) builtinCalls() error {
 			fn.Typ = l.Types.PointerTo(fn.Sig, fn.Typ.Space)
 		}
 	}
-	for _, fn := range l.Functions {
-		for _, block := range fn.Blocks {
-			var insts []*ir.Inst
-			for _, in := range block.Insts {
-				if callee, _ := firstOperand(in).(*ir.Function); in.Op == ir.OpCall && samplerAt[callee] > 0 && samplerAt[callee] < len(in.Args()) {
-					i := samplerAt[callee]
-					bits := constantOf(in.Args()[i])
-					if bits == nil {
-						return fmt.Errorf("function %s has a sampler that is an integer, as in SPIR 1.2, and no constant; give it the type target(%q)", builtins.SourceName(fn.Name), builtins.SamplerHandle)
-					}
-					sampler := ir.NewCall(l.builtin("__translate_sampler_initializer", callee.Params[i].Typ, ir.I32), bits)
-					insts, in.Args()[i], in.Elem, in.Call.ArgAttrs = append(insts, sampler), sampler, callee.Sig, nil
-				}
-				insts = append(insts, in)
+	samplers := map[*ir.Inst][]*ir.Inst{}
+	for fn, in := range l.Calls() {
+		callee, _ := in.Operands[0].(*ir.Function)
+		if i := samplerAt[callee]; 0 < i && i < len(in.Args()) {
+			bits := constantOf(in.Args()[i])
+			if bits == nil {
+				return fmt.Errorf("function %s has a sampler that is an integer, as in SPIR 1.2, and no constant; give it the type target(%q)", builtins.SourceName(fn.Name), builtins.SamplerHandle)
 			}
-			block.Insts = insts
+			sampler := ir.NewCall(l.builtin("__translate_sampler_initializer", callee.Params[i].Typ, ir.I32), bits)
+			samplers[in], in.Args()[i], in.Elem, in.Call.ArgAttrs = []*ir.Inst{sampler}, sampler, callee.Sig, nil
 		}
 	}
-	return nil
-}
-
-func firstOperand(in *ir.Inst) ir.Value {
-	if len(in.Operands) == 0 {
-		return nil
+	for _, fn := range l.Functions {
+		fn.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst { return append(append(list, samplers[in]...), in) })
 	}
-	return in.Operands[0]
+	return nil
 }
 
 // fits tells numbers from handles and pointers, and compares their shapes.

@@ -147,7 +147,7 @@ func TestRandomSignatures(t *testing.T) {
 	for i := range 200 {
 		f := Func{Name: fmt.Sprint("f", i)}
 		var params []string
-		for range i % MaxParams {
+		for range i % maxParams {
 			t, spelling := randomType(random)
 			f.Params, params = append(f.Params, t), append(params, spelling)
 		}

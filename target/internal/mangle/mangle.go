@@ -24,7 +24,7 @@ type Type struct {
 
 	Pointer bool
 	// The rest qualifies what a pointer points to. Clang leaves out the space that the target
-	// numbers 0, except that older releases spell it out for AMD.
+	// numbers 0, except that older releases write it out for AMD.
 	HasSpace                  bool
 	Space                     int
 	Const, Volatile, Restrict bool

@@ -50,7 +50,7 @@ func TestOtherNamesAreRefused(t *testing.T) {
 		_Z1fIiEvT_ _Z1f3Foo _Z1fRi _Z1fPPi _Z1fPiPS0_ _Z1fPiS_ _Z1fKi _Z1fP _Z1fPKVi _Z1fvi _Z1fiv _Z1fzi _Z1fS_ _Z1fDv2_iS0_ _Z1fDv2_iS
 		_Z1fDv2_iDv3_iS00_ _Z1fDv2_iSt_ _Z1fDv0_i _Z1fDv2i _Z1fDv2_ _Z1fDv2_v _Z1fDv2_Dv2_i _Z1fPU8CLglobali _Z1fPU2ASi _Z1fPU4AS01i _Z1fPU4AS1xi
 		_Z1fU7_Atomicv _Z1fU7_AtomicU7_Atomici _Z1fU7_AtomiciU7_AtomicS_ _Z1f20ocl_event`),
-		"", "_Z1f"+strings.Repeat("P", 1<<20), "_Z1f"+strings.Repeat("i", MaxParams+1)) {
+		"", "_Z1f"+strings.Repeat("P", 1<<20), "_Z1f"+strings.Repeat("i", maxParams+1)) {
 		if f, ok := Parse(name); ok {
 			t.Errorf("%.40s parsed as %+v", name, f)
 		}

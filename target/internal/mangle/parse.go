@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// MaxParams is more than any built-in has. It bounds the time that a name takes to write.
-const MaxParams = 64
+// maxParams is more than any built-in has. It bounds the time that a name takes to write.
+const maxParams = 64
 
 // Parse reads a mangled name. It reports false for one that is not mangled or could not be a
 // built-in's: a member, a template, or one that takes a struct, a reference or a pointer to a pointer.
@@ -23,7 +23,7 @@ func Parse(mangled string) (f Func, ok bool) {
 	}
 	for r.rest != "" && r.rest != "z" {
 		p, ok := r.parameter()
-		if !ok || p.pointee || p.Type == (Type{Base: Void}) || len(f.Params) == MaxParams {
+		if !ok || p.pointee || p.Type == (Type{Base: Void}) || len(f.Params) == maxParams {
 			return Func{}, false
 		}
 		f.Params = append(f.Params, p.Type)

@@ -11,7 +11,7 @@ import (
 
 // These take any symbol, where [Parse] takes only those that could be a built-in function's.
 
-// Demangle returns a symbol as C++ would spell it. One that is not mangled stays as it is.
+// Demangle returns a symbol as C++ would write it. One that is not mangled stays as it is.
 func Demangle(symbol string) string { return demangle.Filter(symbol) }
 
 // BaseName is [Demangle] without the parameters: "sin" for _Z3sinf.

@@ -100,7 +100,7 @@ func (f Format) parseFloat(text string) (uint64, error) {
 	case class == Infinite:
 		greatest := f.Text(f.infinity() - 1)
 		return 0, &RangeError{text, "-" + greatest, greatest}
-	case class == Zero && !spellsZero(text):
+	case class == Zero && !isZeroLiteral(text):
 		return 0, fmt.Errorf("%s would become 0: the least magnitude is %s", text, f.Text(1))
 	}
 	return value, nil
@@ -120,7 +120,7 @@ func roundToOdd(x float64, text string) float64 {
 	return x
 }
 
-func spellsZero(text string) bool {
+func isZeroLiteral(text string) bool {
 	text = strings.ToLower(text)
 	marker := "e"
 	if strings.Contains(text, "x") {

@@ -2,7 +2,6 @@ package pass
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -38,9 +37,6 @@ func (m module) resolveAliases() error {
 			twin.Forward(fn)
 		}
 	}
-	if len(resolved) > 0 {
-		m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return resolved[g] != nil })
-		m.ReplaceUses(resolved)
-	}
+	m.ReplaceSymbols(resolved)
 	return nil
 }

@@ -33,11 +33,7 @@ func comparesWideIntegers(in *ir.Inst) bool {
 }
 
 func shiftsByVariable(in *ir.Inst) bool {
-	if in.Op != ir.OpShl && in.Op != ir.OpLShr {
-		return false
-	}
-	_, isConstant := in.Operands[1].(*ir.Const)
-	return !isConstant
+	return (in.Op == ir.OpShl || in.Op == ir.OpLShr) && !isConstant(in.Operands[1])
 }
 
 func beforeResizing(v ir.Value) ir.Value {

@@ -126,13 +126,10 @@ func (m module) outlineSystemAtomics() {
 		if !isUpdate(in) || in.Scope != systemScope || in.Operands[0].Type().Space == m.Target.Spaces.Local {
 			return nil
 		}
-		kind := fmt.Sprint(in.Op, in.RMW, in.Flags, in.Align, in.Ordering, in.FailOrdering, typesOf(in.Operands))
+		kind := fmt.Sprint(in.Op, in.RMW, in.Flags, in.Align, in.Ordering, in.FailOrdering, ir.TypesOf(in.Operands))
 		if outlined[kind] == nil {
-			body, update := m.define(fmt.Sprint(ptx.SystemScope, "_", len(m.Functions)), in.Typ, typesOf(in.Operands)), *in
-			update.Operands, update.Meta, update.Records = nil, nil, nil
-			for _, p := range body.fn.Params {
-				update.Operands = append(update.Operands, p)
-			}
+			body, update := m.define(fmt.Sprint(ptx.SystemScope, "_", len(m.Functions)), in.Typ, ir.TypesOf(in.Operands)), *in
+			update.Operands, update.Meta, update.Records = body.fn.Args(), nil, nil
 			body.emit(ir.OpRet, ir.Void, body.add(&update))
 			body.fn.Attrs, outlined[kind] = ir.Attrs{{Key: "noinline"}, {Key: "nounwind"}}, body.fn
 		}

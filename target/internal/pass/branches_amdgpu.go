@@ -18,7 +18,7 @@ func (m module) guardJoins() {
 		for i, block := range fn.Blocks {
 			blocks = append(blocks, block)
 			jump := block.Terminator()
-			if i > 0 && jump.Op == ir.OpBr && len(jump.Operands) == 1 && jump.Operands[0].(*ir.Block).Insts[0].Op == ir.OpPhi {
+			if i > 0 && jump.Op == ir.OpBr && len(jump.Operands) == 1 && len(jump.Operands[0].(*ir.Block).Phis()) > 0 {
 				guard := &ir.Block{Insts: []*ir.Inst{jump}}
 				block.Insts[len(block.Insts)-1] = &ir.Inst{Op: ir.OpBr, Typ: ir.Void, Operands: []ir.Value{guard}}
 				guards[block], blocks = guard, append(blocks, guard)

@@ -9,15 +9,13 @@ type builder struct {
 	module
 	fn    *ir.Function
 	block *ir.Block
-	// callees spares a search of the module for each call.
-	callees map[string]*ir.Function
 }
 
 // define adds an internal function, and returns a builder for its entry.
 func (m module) define(name string, result *ir.Type, parameters []*ir.Type) builder {
 	fn := m.AddFunction(name, m.Types.Func(result, parameters, false))
 	fn.Linkage, fn.Attrs = ir.Internal, ir.Attrs{{Key: "convergent"}, {Key: "norecurse"}, {Key: "nounwind"}}
-	return builder{module: m, fn: fn, callees: map[string]*ir.Function{}}.newBlock()
+	return builder{module: m, fn: fn}.newBlock()
 }
 
 func (b builder) newBlock() builder {
@@ -37,10 +35,7 @@ func (b builder) emit(op ir.Op, result *ir.Type, operands ...ir.Value) *ir.Inst 
 
 // call declares the function if need be.
 func (b builder) call(name string, result *ir.Type, args ...ir.Value) *ir.Inst {
-	if b.callees[name] == nil {
-		b.callees[name] = b.function(name, b.Types.Func(result, typesOf(args), false))
-	}
-	return b.add(ir.NewCall(b.callees[name], args...))
+	return b.add(ir.NewCall(b.function(name, result, args), args...))
 }
 
 func (b builder) compare(op ir.Op, predicate ir.Predicate, x, y ir.Value) *ir.Inst {
@@ -52,7 +47,7 @@ func (b builder) convert(op ir.Op, v ir.Value, to *ir.Type) ir.Value {
 	if v.Type() == to {
 		return v
 	}
-	return b.add(cast(op, v, to))
+	return b.add(ir.NewCast(op, v, to))
 }
 
 func (b builder) resize(v ir.Value, bits int, signed bool) ir.Value {
@@ -84,11 +79,3 @@ func (m module) generic() *ir.Type { return m.Types.Pointer(m.Target.Spaces.Gene
 
 func i32(n int) *ir.Const { return ir.NewInt(ir.I32, int64(n)) }
 func i64(n int) *ir.Const { return ir.NewInt(ir.I64, int64(n)) }
-
-func typesOf(values []ir.Value) []*ir.Type {
-	types := make([]*ir.Type, len(values))
-	for i, v := range values {
-		types[i] = v.Type()
-	}
-	return types
-}

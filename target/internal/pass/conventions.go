@@ -29,10 +29,7 @@ func (m module) adoptConventions() {
 // inlineKernelCalls removes calls to kernels, which no GPU can make and clang before 21 leaves in.
 // It also puts a kernel's body back from its twin, which clang marks as never to be inlined for NVIDIA.
 func (m module) inlineKernelCalls() {
-	for _, in := range m.Instructions() {
-		if in.Op != ir.OpCall {
-			continue
-		}
+	for _, in := range m.Calls() {
 		callee, isDirect := in.Operands[0].(*ir.Function)
 		if isDirect && (callee.IsKernel() && callee.Blocks != nil || strings.HasPrefix(callee.Name, builtins.TwinPrefix)) {
 			in.Call.Attrs = in.Call.Attrs.With(ir.Attr{Key: "alwaysinline"})

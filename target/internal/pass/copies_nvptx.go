@@ -41,7 +41,7 @@ func (m module) moveInOneSpace() {
 		if from := args[1].Type().Space; from != m.Target.Spaces.Constant && from != parameters {
 			name, args[0], args[1] = "memmove", b.convert(ir.OpAddrSpaceCast, args[0], m.generic()), b.convert(ir.OpAddrSpaceCast, args[1], m.generic())
 		}
-		call := b.call(ir.IntrinsicName(name, typesOf(args[:3])...), ir.Void, args...)
+		call := b.call(ir.IntrinsicName(name, ir.TypesOf(args[:3])...), ir.Void, args...)
 		call.Call = in.Call // for the alignments
 		return call
 	})

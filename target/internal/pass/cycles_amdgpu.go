@@ -11,9 +11,6 @@ import (
 // a block to have no other edge to them than the one that it moves, and not to be an entry itself.
 func (m module) splitIrreducibleEdges() {
 	for _, fn := range m.Functions {
-		if fn.Blocks == nil {
-			continue
-		}
 		if _, reducible := findLoops(fn); reducible {
 			continue
 		}

@@ -24,7 +24,7 @@ func (m module) eliminateDeadSymbols() {
 	roots := graph[nil]
 	isExported := func(s *ir.Symbol) bool { return !m.Whole && !s.Linkage.IsLocal() }
 	for _, g := range m.Globals {
-		// LLVM reads llvm.used and its kin, and a host looks up by name what it initialises.
+		// LLVM reads lists such as llvm.used, and a host looks up by name what it initialises.
 		if g.IsIntrinsic() || g.ExternallyInitialized || g.Init != nil && isExported(&g.Symbol) {
 			roots = append(roots, &g.Symbol)
 		}

@@ -10,7 +10,7 @@ import (
 // expand visits each instruction, with a builder that inserts before it. If visit returns a value,
 // that takes the instruction's place.
 func (m module) expand(visit func(b builder, in *ir.Inst) ir.Value) {
-	b := builder{module: m, callees: map[string]*ir.Function{}}
+	b := builder{module: m}
 	var insts []*ir.Inst // a copy, so that the block keeps its array
 	for _, b.fn = range m.Functions {
 		replaced := map[ir.Value]ir.Value{}
@@ -48,7 +48,7 @@ func locate(added []*ir.Inst, original *ir.Inst) {
 }
 
 func (b builder) assembly(text, constraints string, result *ir.Type, args ...ir.Value) *ir.Inst {
-	sig := b.Types.Func(result, typesOf(args), false)
+	sig := b.Types.Func(result, ir.TypesOf(args), false)
 	callee := &ir.Asm{Typ: b.Types.PointerTo(sig, b.Layout.ProgramSpace), Text: text, Constraints: constraints}
 	if result == ir.Void {
 		callee.Keywords = []string{"sideeffect"}

@@ -32,7 +32,7 @@ func isNormal(c *ir.Const) bool {
 	return exponent != 0 && exponent != 1<<exponentBits-1
 }
 
-// hideTiedZeros keeps x < y ? x : y and its kin from becoming a minimum or maximum, which orders -0
+// hideTiedZeros keeps x < y ? x : y and the like from becoming a minimum or maximum, which orders -0
 // before +0 where the comparison ties them.
 func (m module) hideTiedZeros() {
 	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {

@@ -64,7 +64,7 @@ func (m module) avoidLocalTables() {
 		case in.Op == ir.OpLoad, in.Op == ir.OpGetElementPtr, in.Op == ir.OpCall && in.Callee() != nil && in.Callee().Blocks == nil:
 			return false
 		}
-		return slices.ContainsFunc(values, func(v ir.Value) bool { return hasAddress(v, m.isLocal) })
+		return slices.ContainsFunc(ir.GlobalsIn(values...), m.isLocal)
 	})
 	for _, fn := range m.Functions {
 		if chooses && fn.Blocks != nil {
@@ -90,11 +90,5 @@ func (m module) checkInitialAddresses() error {
 }
 
 func hasAddress(v ir.Value, picks func(*ir.Global) bool) bool {
-	switch v := v.(type) {
-	case *ir.Global:
-		return picks(v)
-	case *ir.Const:
-		return slices.ContainsFunc(v.Parts(), func(part ir.Value) bool { return hasAddress(part, picks) })
-	}
-	return false
+	return slices.ContainsFunc(ir.GlobalsIn(v), picks)
 }

@@ -13,7 +13,7 @@ import (
 func (m module) hideDividends() {
 	m.fenceOperands(func(fn *ir.Function, in *ir.Inst, operand int) bool {
 		signed := in.Op == ir.OpSDiv || in.Op == ir.OpSRem
-		if operand != 0 || !signed && in.Op != ir.OpUDiv && in.Op != ir.OpURem {
+		if operand != 0 || !in.Op.IsDivision() {
 			return false
 		}
 		width := in.Typ.Scalar().Bits

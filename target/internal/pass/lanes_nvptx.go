@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // From sm_70, the lanes of a warp run on their own, and a shuffle must name those that take part.
@@ -17,13 +18,7 @@ func (m module) nameShuffledLanes() {
 	if m.Target.Processor.Capability() < 70 || len(m.Libraries) == 0 || !slices.ContainsFunc(m.Functions, isShuffle) {
 		return
 	}
-	callers, otherUses := map[*ir.Function][]*ir.Function{}, map[ir.Value]int{}
-	m.Rewrite(func(v ir.Value) ir.Value {
-		if _, ok := v.(*ir.Function); ok {
-			otherUses[v]++
-		}
-		return v
-	})
+	callers, otherUses := map[*ir.Function][]*ir.Function{}, m.mentions()
 	for fn, in := range m.Instructions() {
 		if callee := in.Callee(); callee != nil {
 			callers[callee] = append(callers[callee], fn)
@@ -31,12 +26,10 @@ func (m module) nameShuffledLanes() {
 		}
 	}
 	tracked, takesMask := map[*ir.Function]bool{}, map[*ir.Function]bool{}
-	for work := slices.DeleteFunc(slices.Clone(m.Functions), func(fn *ir.Function) bool { return !isShuffle(fn) }); len(work) > 0; work = work[1:] {
-		if fn := work[0]; !tracked[fn] {
-			tracked[fn] = true
-			takesMask[fn] = otherUses[fn] == 0 && (isShuffle(fn) || fn.Linkage.IsLocal() && !fn.Sig.Variadic && !fn.IsKernel())
-			work = append(work, callers[fn]...)
-		}
+	shuffles := slices.DeleteFunc(slices.Clone(m.Functions), func(fn *ir.Function) bool { return !isShuffle(fn) })
+	for _, fn := range xslices.Reach(func(fn *ir.Function) []*ir.Function { return callers[fn] }, shuffles...) {
+		tracked[fn] = true
+		takesMask[fn] = otherUses[fn] == 0 && (isShuffle(fn) || fn.Linkage.IsLocal() && !fn.Sig.Variadic && !fn.IsKernel())
 	}
 	for _, fn := range m.Functions {
 		if takesMask[fn] {
@@ -46,12 +39,11 @@ func (m module) nameShuffledLanes() {
 			}
 		}
 	}
-	callees := map[string]*ir.Function{}
 	for _, fn := range m.Functions {
 		if !tracked[fn] || len(fn.Blocks) == 0 {
 			continue
 		}
-		t := laneTracker{builder: builder{m, fn, &ir.Block{}, callees}, takesMask: takesMask}
+		t := laneTracker{builder: builder{m, fn, &ir.Block{}}, takesMask: takesMask}
 		switch {
 		case takesMask[fn]:
 			t.track(fn.Params[len(fn.Params)-1])
@@ -137,8 +129,7 @@ func (t *laneTracker) track(entered ir.Value) {
 			b.add(in)
 		}
 	}
-	entry := t.fn.Blocks[0]
-	entry.Insts = append(t.block.Insts, entry.Insts...)
+	t.fn.Prepend(t.block.Insts)
 }
 
 // holdPolls puts the votes on the edges, and returns the polls of the blocks that need a mask.

@@ -118,10 +118,8 @@ func (b builder) callBuiltin(name string, args []ir.Value) ir.Value {
 // callLibrary takes the name from any private function of the user's, which may well be written with
 // the very built-in that is being replaced.
 func (b builder) callLibrary(name string, result *ir.Type, args []ir.Value) ir.Value {
-	if b.callees[name] == nil {
-		if own := b.function(name, b.Types.Func(result, typesOf(args), false)); own.Linkage.IsLocal() {
-			own.Name += ".own"
-		}
+	if own := b.function(name, result, args); own.Linkage.IsLocal() {
+		own.Name += ".own"
 	}
 	return b.call(name, result, args...)
 }

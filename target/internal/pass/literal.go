@@ -37,10 +37,7 @@ func (l literals) at(address ir.Value, fn *ir.Function) (string, bool) {
 
 // resolve returns an address as a constant number of bytes from a value that it cannot look through.
 func (l literals) resolve(address ir.Value, fn *ir.Function, depth int) (base ir.Value, offset int64) {
-	in, _ := address.(*ir.Inst)
-	if c, ok := address.(*ir.Const); ok {
-		in = c.Expr
-	}
+	in := ir.Definition(address)
 	// A variable may be assigned its own value.
 	if in == nil || depth > ir.MaxNesting {
 		return address, 0
@@ -49,7 +46,7 @@ func (l literals) resolve(address ir.Value, fn *ir.Function, depth int) (base ir
 	case ir.OpAddrSpaceCast, ir.OpBitCast:
 		return l.resolve(in.Operands[0], fn, depth+1)
 	case ir.OpGetElementPtr:
-		if more, ok := l.constantOffset(in); ok {
+		if more, terms := l.layout.Distance(in); terms == nil {
 			base, offset = l.resolve(in.Operands[0], fn, depth+1)
 			return base, offset + more
 		}
@@ -64,24 +61,6 @@ func (l literals) resolve(address ir.Value, fn *ir.Function, depth int) (base ir
 		}
 	}
 	return address, 0
-}
-
-func (l literals) constantOffset(gep *ir.Inst) (offset int64, ok bool) {
-	t := gep.Elem
-	for i, index := range gep.Operands[1:] {
-		n, isConstant := ir.IntValue(index)
-		switch {
-		case !isConstant:
-			return 0, false
-		case i == 0:
-			offset = n * l.layout.Size(t)
-		case t.Kind == ir.StructKind:
-			offset, t = offset+l.layout.Offset(t, int(n)), t.Fields[n]
-		default:
-			offset, t = offset+n*l.layout.Size(t.Elem), t.Elem
-		}
-	}
-	return offset, true
 }
 
 // initial returns the innermost part of a constant variable that has a given byte, and the byte's
@@ -120,7 +99,7 @@ func (l literals) onlyValues(fn *ir.Function) map[ir.Value]ir.Value {
 	for in := range fn.Instructions() {
 		for i, operand := range in.Operands {
 			switch variable := localVariable(operand); {
-			case variable == nil, in.Op == ir.OpLoad, in.Op == ir.OpAddrSpaceCast, isLifetimeMarker(in):
+			case variable == nil, in.Op == ir.OpLoad, in.Op == ir.OpAddrSpaceCast, callsIntrinsic(in, "lifetime"):
 			case in.Op == ir.OpStore && i == 1 && values[variable] == nil:
 				values[variable] = in.Operands[0]
 			default:
@@ -147,8 +126,4 @@ func localVariable(address ir.Value) ir.Value {
 		address = in.Operands[0]
 	}
 	return nil
-}
-
-func isLifetimeMarker(in *ir.Inst) bool {
-	return in.Callee() != nil && strings.HasPrefix(in.Callee().Name, "llvm.lifetime.")
 }

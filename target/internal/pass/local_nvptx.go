@@ -26,7 +26,7 @@ func (m module) offsetLocalArguments() {
 	offsetType := m.Types.Int(m.Layout.PointerBits(space))
 	// With integers, the optimiser does not take the pointer to stay within that array. A kernel that
 	// calls another may pass it any local memory.
-	base := ir.NewExpr(cast(ir.OpPtrToInt, memory, offsetType))
+	base := ir.NewExpr(ir.NewCast(ir.OpPtrToInt, memory, offsetType))
 
 	var labels []builtins.Label
 	former := map[ir.Value]*ir.Type{}

@@ -67,10 +67,7 @@ func (b builder) splitEdge(from, to *ir.Block) builder {
 			from.Terminator().Operands[i] = b.block
 		}
 	}
-	for _, phi := range to.Insts {
-		if phi.Op != ir.OpPhi {
-			break
-		}
+	for _, phi := range to.Phis() {
 		var others, moved []ir.Value
 		for value, block := range phi.Incoming() {
 			if block == from {

@@ -29,8 +29,8 @@ type functionIndex struct {
 	count  int
 }
 
-// function returns the function of a name, and declares it if need be.
-func (m module) function(name string, sig *ir.Type) *ir.Function {
+// function returns the function of a name, and if need be declares it for some arguments.
+func (m module) function(name string, result *ir.Type, args []ir.Value) *ir.Function {
 	if m.index.byName == nil {
 		m.index.byName = map[string]*ir.Function{}
 	}
@@ -40,7 +40,7 @@ func (m module) function(name string, sig *ir.Type) *ir.Function {
 	if fn := m.index.byName[name]; fn != nil && fn.Name == name {
 		return fn
 	}
-	return m.AddFunction(name, sig)
+	return m.AddFunction(name, m.Types.Func(result, ir.TypesOf(args), false))
 }
 
 func (m module) hasInstruction(picks func(*ir.Inst) bool) bool {
@@ -66,17 +66,23 @@ func (m module) retypeCopies(change func(t *ir.Type, align int64) *ir.Type) {
 			retype(&param.Attrs)
 		}
 	}
-	for _, in := range m.Instructions() {
-		if in.Op == ir.OpCall {
-			for i := range in.Call.ArgAttrs {
-				retype(&in.Call.ArgAttrs[i])
-			}
+	for _, in := range m.Calls() {
+		for i := range in.Call.ArgAttrs {
+			retype(&in.Call.ArgAttrs[i])
 		}
 	}
 }
 
-func cast(op ir.Op, v ir.Value, to *ir.Type) *ir.Inst {
-	return &ir.Inst{Op: op, Typ: to, Operands: []ir.Value{v}}
+// mentions counts how often the module names each function.
+func (m module) mentions() map[ir.Value]int {
+	counts := map[ir.Value]int{}
+	m.Rewrite(func(v ir.Value) ir.Value {
+		if _, ok := v.(*ir.Function); ok {
+			counts[v]++
+		}
+		return v
+	})
+	return counts
 }
 
 // declarations returns the functions that something else has to define.

@@ -44,10 +44,7 @@ func (m module) matchLibraryNames() error {
 			delete(wanted, name)
 		}
 	}
-	if len(merged) > 0 {
-		m.Functions = slices.DeleteFunc(m.Functions, func(fn *ir.Function) bool { return merged[fn] != nil })
-		m.ReplaceUses(merged)
-	}
+	m.ReplaceSymbols(merged)
 	return nil
 }
 

@@ -84,10 +84,7 @@ func (m module) checkKernelCalls() error {
 // bindArguments gives a kernel the types that a host passes: a plain pointer is to global memory,
 // and a bool is a byte.
 func (m module) bindArguments() {
-	for _, fn := range m.Functions {
-		if !fn.IsKernel() || len(fn.Blocks) == 0 {
-			continue
-		}
+	for _, fn := range m.Kernels() {
 		var casts []*ir.Inst
 		replaced, types := map[ir.Value]ir.Value{}, slices.Clone(fn.Sig.Fields)
 		for i, old := range fn.Params {

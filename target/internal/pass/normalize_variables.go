@@ -44,7 +44,7 @@ func (m module) placeVariables() error {
 		case g.Typ.Space == spaces.Generic:
 			placed := *g
 			placed.Typ = m.Types.PointerTo(g.Elem, spaces.Global)
-			m.Globals[i], moved[g] = &placed, ir.NewExpr(cast(ir.OpAddrSpaceCast, &placed, g.Typ))
+			m.Globals[i], moved[g] = &placed, ir.NewExpr(ir.NewCast(ir.OpAddrSpaceCast, &placed, g.Typ))
 		}
 	}
 	m.ReplaceUses(moved)

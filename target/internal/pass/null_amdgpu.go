@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // fillNullArrays gives arrays of local and private pointers their null, which on AMD is -1. Clang
@@ -87,15 +88,11 @@ func (m module) withNulls(v ir.Value) ir.Value {
 func (m module) unset(t *ir.Type) ir.Value {
 	switch {
 	case m.isNarrowPointer(t):
-		return ir.NewExpr(cast(ir.OpAddrSpaceCast, ir.NewZero(m.generic()), t))
+		return ir.NewExpr(ir.NewCast(ir.OpAddrSpaceCast, ir.NewZero(m.generic()), t))
 	case !hasPart(t, m.isNarrowPointer):
 		return ir.NewZero(t)
 	case t.Kind == ir.ArrayKind:
 		return ir.NewAggregate(t, slices.Repeat([]ir.Value{m.unset(t.Elem)}, t.Len)...)
 	}
-	fields := make([]ir.Value, len(t.Fields))
-	for i, field := range t.Fields {
-		fields[i] = m.unset(field)
-	}
-	return ir.NewAggregate(t, fields...)
+	return ir.NewAggregate(t, xslices.Map(t.Fields, m.unset)...)
 }

@@ -24,13 +24,7 @@ func (m module) unifyLocalNulls() {
 		g.Init = p.cleared(g.Init)
 	}
 	for _, fn := range m.Functions {
-		for _, block := range fn.Blocks {
-			var fixed []*ir.Inst
-			for _, in := range block.Insts {
-				fixed = append(fixed, p.fix(in)...)
-			}
-			block.Insts = fixed
-		}
+		fn.Rebuild(p.fix)
 	}
 }
 
@@ -58,27 +52,27 @@ func (p localPointers) clearNullMembers(v ir.Value) ir.Value {
 	return v
 }
 
-// fix returns an instruction with the casts that it needs. The last has the instruction's uses.
-func (p localPointers) fix(in *ir.Inst) []*ir.Inst {
+// fix appends an instruction with the casts that it needs. The last has the instruction's uses.
+func (p localPointers) fix(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
 	for i, operand := range in.Operands {
 		if p.isNull(operand) {
-			in.Operands[i] = ir.NewExpr(cast(ir.OpAddrSpaceCast, ir.NewZero(p.generic), p.local))
+			in.Operands[i] = ir.NewExpr(ir.NewCast(ir.OpAddrSpaceCast, ir.NewZero(p.generic), p.local))
 		}
 	}
 	// The types stay as they are, so the bits of a generic address pass through an integer.
 	switch put := slices.Index([]ir.Op{ir.OpStore, ir.OpInsertValue}, in.Op); {
 	case put >= 0 && in.Operands[put].Type() == p.local:
-		generic := cast(ir.OpAddrSpaceCast, in.Operands[put], p.generic)
-		bits := cast(ir.OpPtrToInt, generic, p.bits)
-		held := cast(ir.OpIntToPtr, bits, p.local)
+		generic := ir.NewCast(ir.OpAddrSpaceCast, in.Operands[put], p.generic)
+		bits := ir.NewCast(ir.OpPtrToInt, generic, p.bits)
+		held := ir.NewCast(ir.OpIntToPtr, bits, p.local)
 		in.Operands[put] = held
-		return []*ir.Inst{generic, bits, held, in}
+		return append(list, generic, bits, held, in)
 	case (in.Op == ir.OpLoad || in.Op == ir.OpExtractValue) && in.Typ == p.local:
 		held := *in
-		bits := cast(ir.OpPtrToInt, &held, p.bits)
-		generic := cast(ir.OpIntToPtr, bits, p.generic)
-		*in = *cast(ir.OpAddrSpaceCast, generic, p.local)
-		return []*ir.Inst{&held, bits, generic, in}
+		bits := ir.NewCast(ir.OpPtrToInt, &held, p.bits)
+		generic := ir.NewCast(ir.OpIntToPtr, bits, p.generic)
+		*in = *ir.NewCast(ir.OpAddrSpaceCast, generic, p.local)
+		return append(list, &held, bits, generic, in)
 	}
-	return []*ir.Inst{in}
+	return append(list, in)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// waitBeforeReleases spells out the wait of each release in or after a loop. The code generator drops
+// waitBeforeReleases makes explicit the wait of each release in or after a loop. The code generator drops
 // its own if nothing is pending when it first gets there, though the way round the loop leaves a store.
 func (m module) waitBeforeReleases() {
 	afterLoop := map[*ir.Block]bool{}

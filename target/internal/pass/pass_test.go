@@ -160,3 +160,25 @@ func TestRefusals(t *testing.T) {
 		}
 	}
 }
+
+func TestConstructorsCompareFloats(t *testing.T) {
+	// Each digit is the answer for one pair: less, equal, greater, unordered.
+	for predicate, want := range map[string]string{
+		"false": "0000", "oeq": "0100", "ogt": "0010", "oge": "0110", "olt": "1000", "ole": "1100", "one": "1010", "ord": "1110",
+		"uno": "0001", "ueq": "0101", "ugt": "0011", "uge": "0111", "ult": "1001", "ule": "1101", "une": "1011", "true": "1111",
+	} {
+		got, err := prepare(`
+@answers = addrspace(1) global <4 x i8> zeroinitializer
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 0, ptr @construct, ptr null }]
+define internal void @construct() {
+%holds = fcmp `+predicate+` <4 x float> <float 1.0, float 2.0, float 3.0, float 0x7FF8000000000000>, splat (float 2.0)
+%digits = select <4 x i1> %holds, <4 x i8> splat (i8 49), <4 x i8> splat (i8 48)
+store <4 x i8> %digits, ptr addrspace(1) @answers
+ret void
+}`, lowering(t, "sm_80"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantParts(t, got, `c"`+want+`"`)
+	}
+}

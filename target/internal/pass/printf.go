@@ -9,6 +9,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // An item is some text, and the scalar that is printed after it. The last item of a call has only text.
@@ -26,19 +27,16 @@ type printer func(builder, []item)
 // whose printf has no vectors; on AMD, some libraries define a printf that prints nothing.
 func (m module) lowerPrintf(write printer) error {
 	known, count := newLiterals(m.Layout), 0
-	for caller, call := range m.Instructions() {
-		if call.Op != ir.OpCall || !isPrintf(call.Operands[0]) {
+	for caller, call := range m.Calls() {
+		if !isPrintf(call.Operands[0]) {
 			continue
 		}
 		pieces, err := readPrintCall(call.Args(), func(v ir.Value) (string, bool) { return known.at(v, caller) })
 		if err != nil {
 			return fmt.Errorf("printf in %s: %w", builtins.SourceName(caller.Name), err)
 		}
-		var operands []ir.Value
-		for _, p := range pieces[:len(pieces)-1] {
-			operands = append(operands, p.value)
-		}
-		b := m.define("__tricc_printf_"+strconv.Itoa(count), ir.I32, typesOf(operands))
+		operands := xslices.Map(pieces[:len(pieces)-1], func(p item) ir.Value { return p.value })
+		b := m.define("__tricc_printf_"+strconv.Itoa(count), ir.I32, ir.TypesOf(operands))
 		write(b, b.scalarItems(pieces))
 		count++
 		lowered := ir.NewCall(b.fn, operands...)
@@ -160,7 +158,7 @@ func cFormat(items []item) string {
 	return format.String()
 }
 
-// specification spells the conversion of the promoted value, with the given length if that has 64 bits.
+// specification formats the conversion of the promoted value, with the given length if that has 64 bits.
 func (it item) specification(long string) string {
 	if it.value.Type() != ir.I64 {
 		long = ""
@@ -173,5 +171,5 @@ func (b builder) stringConstant(text string, space int) ir.Value {
 	content := ir.NewString(b.Types, text+"\x00")
 	g := b.AddGlobal(fmt.Sprintf("%s_format_%d", b.fn.Name, len(b.Globals)), content.Typ, space)
 	g.Linkage, g.UnnamedAddr, g.Constant, g.Init = ir.Private, "unnamed_addr", true, content
-	return ir.NewExpr(cast(ir.OpAddrSpaceCast, g, b.generic()))
+	return ir.NewExpr(ir.NewCast(ir.OpAddrSpaceCast, g, b.generic()))
 }

@@ -19,7 +19,7 @@ const (
 	printfKind = "amdgpu_printf_kind"
 )
 
-// lowerPrintfForAMD prints in the way of the runtime that will load the code. Neither can read the other's.
+// lowerPrintfForAMD prints by the protocol of the runtime that will load the code. Neither can read the other's.
 func (m module) lowerPrintfForAMD() error {
 	if m.Target.Triple.OS != triples.AMDHSA {
 		return nil

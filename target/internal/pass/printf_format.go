@@ -62,7 +62,7 @@ func amount(text string) int {
 	return n
 }
 
-// options spells the flags, width and precision.
+// options formats the flags, width and precision.
 func (c specifier) options() string {
 	text := c.flags
 	if c.width != absent {

@@ -60,7 +60,7 @@ func (m module) fixHostcallStrings() {
 	}
 	var firsts []part
 	next := map[ir.Value]*ir.Inst{} // clang makes one call for each argument
-	for fn, in := range m.Instructions() {
+	for fn, in := range m.Calls() {
 		switch callee := in.Callee(); {
 		case callee == nil:
 		case callee.Name == beginMessage:
@@ -93,7 +93,7 @@ func (m module) fixHostcallStrings() {
 			}
 			if it.verb == 's' && call.Callee().Name == appendBytes && (it.width != absent || it.precision != absent) {
 				args := slices.Concat(call.Args()[:2], amounts, call.Args()[3:])
-				fixed := ir.NewCall(m.function(appendString, m.Types.Func(ir.I64, typesOf(args), false)), args...)
+				fixed := ir.NewCall(m.function(appendString, ir.I64, args), args...)
 				call.Operands, call.Elem, call.Call = fixed.Operands, fixed.Elem, fixed.Call
 			}
 		}

@@ -34,7 +34,7 @@ func (b builder) pack(items []item) ir.Value {
 	if values == nil {
 		return ir.NewZero(b.generic())
 	}
-	record := b.Types.Struct(typesOf(values), false)
+	record := b.Types.Struct(ir.TypesOf(values), false)
 	address := b.alloca(record, 8)
 	for i, value := range values {
 		b.store(value, b.offset(address, i32(int(b.Layout.Offset(record, i)))), 0)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // ROCm's OpenCL runtime prints records after a kernel has ended. A record is the number of a format
@@ -67,10 +68,7 @@ func (r *record) text(text string, endsRecord bool) {
 
 // id returns the number of a record's format.
 func (t *formatTable) id(r *record) ir.Value {
-	var sizes []string
-	for _, field := range r.fields {
-		sizes = append(sizes, strconv.Itoa(fieldSize(field))+":")
-	}
+	sizes := xslices.Map(r.fields, func(field ir.Value) string { return strconv.Itoa(fieldSize(field)) + ":" })
 	format := r.format.String()
 	// The runtime adds a new line to a format that lacks one. It leaves out all that follows the last
 	// conversion, though, if an argument remains and the next percent sign starts none.
@@ -86,10 +84,7 @@ func (t *formatTable) id(r *record) ir.Value {
 }
 
 func fieldSize(v ir.Value) int {
-	if v.Type() == ir.I32 {
-		return 4
-	}
-	return 8
+	return xslices.Pick(v.Type() == ir.I32, 4, 8)
 }
 
 // A run is a part of a call's output: a record's words, or a string that is known only at run time.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // NVIDIA's code generator takes arguments and results apart into their scalars and vectors. Where it
@@ -94,9 +95,7 @@ func (m module) passAsWords(picks func(*ir.Type) bool) {
 		if followsABI(fn) && r.signature(fn.Sig) != fn.Sig {
 			r.function(fn)
 		}
-		if variables := r.variables[fn]; variables != nil {
-			fn.Blocks[0].Insts = append(variables, fn.Blocks[0].Insts...)
-		}
+		fn.Prepend(r.variables[fn])
 	}
 }
 
@@ -120,11 +119,7 @@ func (r retyper) change(t *ir.Type) *ir.Type {
 }
 
 func (r retyper) signature(sig *ir.Type) *ir.Type {
-	params := make([]*ir.Type, len(sig.Fields))
-	for i, t := range sig.Fields {
-		params[i] = r.change(t)
-	}
-	return r.Types.Func(r.change(sig.Elem), params, sig.Variadic)
+	return r.Types.Func(r.change(sig.Elem), xslices.Map(sig.Fields, r.change), sig.Variadic)
 }
 
 func (r retyper) call(b builder, old *ir.Inst) ir.Value {

@@ -7,7 +7,6 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/numeric"
 )
 
 // specialize replaces the calls that declare specialisation constants with their values.
@@ -80,18 +79,11 @@ func isSpecConstant(fn *ir.Function) bool {
 }
 
 func declaresConstant(in *ir.Inst) bool {
-	return isSpecConstant(in.Callee()) && len(in.Args()) == 2 && in.Args()[1].Type() == in.Typ && formatOf(in.Typ).Valid()
-}
-
-func formatOf(t *ir.Type) numeric.Format {
-	if t.Kind == ir.FloatKind {
-		return numeric.Format{Kind: numeric.Float, Bits: t.Bits}
-	}
-	return numeric.Format{Kind: numeric.Signed, Bits: t.Bits}
+	return isSpecConstant(in.Callee()) && len(in.Args()) == 2 && in.Args()[1].Type() == in.Typ && in.Typ.Kind != ir.VectorKind && in.Typ.Format(true).Valid()
 }
 
 func parseConstant(t *ir.Type, text string) (ir.Value, error) {
-	bits, err := formatOf(t).ParseSignless(text)
+	bits, err := t.Format(true).ParseSignless(text)
 	if t.Kind == ir.FloatKind {
 		return ir.NewFloat(t, bits), err
 	}

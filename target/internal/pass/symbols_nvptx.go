@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,7 +12,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ptxscan"
 )
 
-// legalizeNames renames what PTX cannot spell, unless a host has to find it by that name.
+// legalizeNames renames what is no identifier of PTX, unless a host has to find it by that name.
 func (m module) legalizeNames() error {
 	symbols := m.Symbols()
 	taken, forHost := map[string]bool{}, map[*ir.Symbol]string{}
@@ -88,32 +89,23 @@ func isCodeGeneratorsName(name string) bool {
 func (m module) openCycles() {
 	const onPath, finished = 1, 2
 	state, declarations := map[*ir.Global]int{}, map[ir.Value]ir.Value{}
-	var visit func(v ir.Value)
-	visit = func(v ir.Value) {
-		switch v := v.(type) {
-		case *ir.Const:
-			for _, part := range v.Parts() {
-				visit(part)
+	var visit func(g *ir.Global)
+	visit = func(g *ir.Global) {
+		if state[g] == 0 {
+			state[g] = onPath
+			for _, used := range ir.GlobalsIn(g.Init) {
+				visit(used)
 			}
-		case *ir.Global:
-			if state[v] == 0 {
-				state[v] = onPath
-				visit(v.Init)
-				state[v] = finished
-			} else if state[v] == onPath && declarations[v] == nil {
-				if v.Name == "" {
-					v.Name = fmt.Sprint("__tricc_unnamed_", len(declarations))
-				}
-				declared := m.AddGlobal(v.Name, v.Elem, v.Typ.Space)
-				declared.Constant, declared.Align, declarations[v] = v.Constant, v.Align, declared
-				v.Name, v.Linkage, v.Comdat = v.Name+ptx.Definition, ir.External, nil
-			}
+			state[g] = finished
+		} else if state[g] == onPath && declarations[g] == nil {
+			g.Name = cmp.Or(g.Name, fmt.Sprint("__tricc_unnamed_", len(declarations)))
+			declared := m.AddGlobal(g.Name, g.Elem, g.Typ.Space)
+			declared.Constant, declared.Align, declarations[g] = g.Constant, g.Align, declared
+			g.Name, g.Linkage, g.Comdat = g.Name+ptx.Definition, ir.External, nil
 		}
 	}
 	for _, g := range m.Globals {
 		visit(g)
 	}
-	if len(declarations) > 0 {
-		m.ReplaceUses(declarations)
-	}
+	m.ReplaceUses(declarations)
 }

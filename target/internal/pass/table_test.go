@@ -17,7 +17,7 @@ func TestRowsAreWellFormed(t *testing.T) {
 			t.Errorf("row %d needs a name or an erratum, a phase, and one function", i)
 		}
 		if p.erratum != "" && !slices.Contains(fixed, p.erratum) {
-			t.Errorf("no build would run the pass for %s, as the errata give it another cure", p.erratum)
+			t.Errorf("no build would run the pass for %s, as the errata give it another workaround", p.erratum)
 		}
 	}
 }

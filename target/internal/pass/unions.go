@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A union has the type of one of its members, and for AMD and NVIDIA it travels field by field. So the bytes
@@ -33,10 +34,7 @@ func (f filler) fill(t *ir.Type) *ir.Type {
 	case t.Kind == ir.ArrayKind:
 		return f.Types.Array(t.Len, f.filled(t.Elem))
 	case t.Kind == ir.FuncKind:
-		params := make([]*ir.Type, len(t.Fields))
-		for i, param := range t.Fields {
-			params[i] = f.filled(param)
-		}
+		params := xslices.Map(t.Fields, f.filled)
 		return f.Types.Func(f.filled(t.Elem), params, t.Variadic)
 	case t.Kind != ir.StructKind || t.Opaque:
 		return t

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A callGroup is functions and calls that must agree on a signature: a function with its calls, or all
@@ -57,17 +58,9 @@ func (f filler) fillSignatures() {
 // callGroups returns those with some padding.
 func (f filler) callGroups() (groups []*callGroup) {
 	// A function whose address is taken has more mentions than calls.
-	mentions := map[ir.Value]int{}
-	f.Rewrite(func(v ir.Value) ir.Value {
-		if _, ok := v.(*ir.Function); ok {
-			mentions[v]++
-		}
-		return v
-	})
-	for _, in := range f.Instructions() {
-		if in.Op == ir.OpCall {
-			mentions[in.Operands[0]]--
-		}
+	mentions := f.mentions()
+	for _, in := range f.Calls() {
+		mentions[in.Operands[0]]--
 	}
 	type key struct {
 		filled *ir.Type
@@ -91,7 +84,7 @@ func (f filler) callGroups() (groups []*callGroup) {
 	isFixed := func(callee ir.Value) bool {
 		fn, ok := callee.(*ir.Function)
 		_, isAssembly := callee.(*ir.Asm)
-		return isAssembly || ok && len(fn.Blocks) == 0 && (f.Whole || fn.IsIntrinsic() || isBuiltin(fn))
+		return isAssembly || ok && len(fn.Blocks) == 0 && (f.Whole || fn.IsIntrinsic() || builtins.Is(fn.Name))
 	}
 	for _, fn := range f.Functions {
 		if !isFixed(fn) {
@@ -99,8 +92,8 @@ func (f filler) callGroups() (groups []*callGroup) {
 			group.functions = append(group.functions, fn)
 		}
 	}
-	for _, in := range f.Instructions() {
-		if in.Op == ir.OpCall && !isFixed(in.Operands[0]) {
+	for _, in := range f.Calls() {
+		if !isFixed(in.Operands[0]) {
 			group := groupOf(in.Operands[0], in.Elem)
 			group.calls = append(group.calls, in)
 		}
@@ -111,12 +104,9 @@ func (f filler) callGroups() (groups []*callGroup) {
 // fillGroup drops the attributes of what it fills, as noundef does not hold of padding.
 func (c carrier) fillGroup(g *callGroup) {
 	for i, filled := range g.filled.Fields {
-		var x crossing
-		for _, fn := range g.functions {
-			x.received = append(x.received, fn.Params[i])
-		}
-		for _, call := range g.calls {
-			x.sent = append(x.sent, &call.Args()[i])
+		x := crossing{
+			sent:     xslices.Map(g.calls, func(call *ir.Inst) *ir.Value { return &call.Args()[i] }),
+			received: xslices.Map(g.functions, func(fn *ir.Function) ir.Value { return fn.Params[i] }),
 		}
 		if !c.cross(x, filled) {
 			continue
@@ -285,12 +275,5 @@ func (c carrier) convert(fn *ir.Function) {
 			}
 		}
 	}
-	if variables != nil {
-		fn.Blocks[0].Insts = append(variables, fn.Blocks[0].Insts...)
-	}
-}
-
-func isBuiltin(fn *ir.Function) bool {
-	_, ok := builtins.Recognize(fn.Name)
-	return ok
+	fn.Prepend(variables)
 }

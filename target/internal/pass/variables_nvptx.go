@@ -2,11 +2,11 @@ package pass
 
 import (
 	"fmt"
-	"math/big"
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // assumeLayout gives IR that states no data layout the alignments that the code generator will use.
@@ -100,10 +100,7 @@ func (m module) atAnyDepth(change func(*ir.Type) *ir.Type) (retype func(*ir.Type
 		case t.Kind != ir.StructKind:
 			return change(t)
 		case structs[t] == nil:
-			fields := make([]*ir.Type, len(t.Fields))
-			for i, field := range t.Fields {
-				fields[i] = retype(field)
-			}
+			fields := xslices.Map(t.Fields, retype)
 			structs[t] = t
 			if !slices.Equal(fields, t.Fields) {
 				structs[t] = m.Types.Struct(fields, t.Packed)
@@ -126,7 +123,7 @@ func (m module) reinterpret(v ir.Value, to *ir.Type) ir.Value {
 	case c.Kind == ir.ConstUndef || c.Kind == ir.ConstPoison:
 		return ir.NewUndef(to)
 	case to.Kind == ir.IntKind:
-		return ir.NewBigInt(to, bitsOf(c))
+		return ir.NewBigInt(to, c.Unsigned())
 	case to.Kind == ir.VectorKind && m.laneBits(to) != m.laneBits(c.Typ):
 		return packLanes(c, to)
 	}
@@ -144,14 +141,6 @@ func (m module) reinterpret(v ir.Value, to *ir.Type) ir.Value {
 	return ir.NewAggregate(to, members...)
 }
 
-// bitsOf returns a number's encoding, without a sign.
-func bitsOf(c *ir.Const) *big.Int {
-	if c.Wide == nil {
-		return new(big.Int).SetUint64(c.Bits)
-	}
-	return new(big.Int).Mod(c.Wide, new(big.Int).Lsh(big.NewInt(1), uint(c.Typ.Bits)))
-}
-
 // packLanes returns the bytes of a vector, whose lanes lie in memory with no bit between them.
 func packLanes(c *ir.Const, bytes *ir.Type) ir.Value {
 	packed, width := make([]int64, bytes.Len), c.Typ.Elem.Bits
@@ -160,14 +149,10 @@ func packLanes(c *ir.Const, bytes *ir.Type) ir.Value {
 		if member.Kind == ir.ConstExpr {
 			return nil
 		}
-		for bit, bits := 0, bitsOf(member); bit < width; bit++ {
+		for bit, bits := 0, member.Unsigned(); bit < width; bit++ {
 			at := lane*width + bit
 			packed[at/8] |= int64(bits.Bit(bit)) << (at % 8)
 		}
 	}
-	members := make([]ir.Value, len(packed))
-	for i, b := range packed {
-		members[i] = ir.NewInt(ir.I8, b)
-	}
-	return ir.NewAggregate(bytes, members...)
+	return ir.NewAggregate(bytes, xslices.Map(packed, func(b int64) ir.Value { return ir.NewInt(ir.I8, b) })...)
 }

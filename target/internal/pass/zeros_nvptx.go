@@ -6,7 +6,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// keepChoicesOfZero keeps x < y ? x : y and its kin from becoming a minimum or maximum where the sign of a
+// keepChoicesOfZero keeps x < y ? x : y and the like from becoming a minimum or maximum where the sign of a
 // zero is at stake. That instruction orders -0 before +0, and LLVM 23 also lets it turn 0 - x into -x.
 func (m module) keepChoicesOfZero() {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {

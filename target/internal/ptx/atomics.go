@@ -3,7 +3,7 @@ package ptx
 import "strings"
 
 // SystemScope is in the name of a function whose atomics are for the whole system, which LLVM
-// before 23 cannot say. The supplement's atomic_relaxed.cl spells it too.
+// before 23 cannot say. The supplement's atomic_relaxed.cl has it too.
 const SystemScope = "__tricc_system_scope"
 
 // widenAtomics gives them that scope. Older processors have only the GPU's.

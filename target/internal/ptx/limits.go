@@ -7,6 +7,7 @@ import (
 
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // These sizes are in bytes. The first four are those at which ptxas 12.9 stops, and the last is the driver's.
@@ -20,10 +21,7 @@ const (
 
 // check refuses what would not assemble or launch.
 func (m *module) check() error {
-	var errs []error
-	for _, k := range m.Program.Kernels {
-		errs = append(errs, m.checkKernel(k))
-	}
+	errs := xslices.Map(m.Program.Kernels, m.checkKernel)
 	return errors.Join(append(errs, m.checkBoundConstants(), m.checkInstructions())...)
 }
 

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/internal/spirvtest"
 )
 
@@ -21,7 +22,7 @@ func chain(t testing.TB, length int) []string {
 	last := spirvtest.Translate(t, body, "-O0", "-DNEXT=v")
 	var files []string
 	for i := range length {
-		data := bytes.ReplaceAll(pick(i < length-1, inner, last), []byte("AAAA"), fmt.Appendf(nil, "%04d", i))
+		data := bytes.ReplaceAll(xslices.Pick(i < length-1, inner, last), []byte("AAAA"), fmt.Appendf(nil, "%04d", i))
 		files = append(files, spirvtest.File(t, "in.spv", bytes.ReplaceAll(data, []byte("BBBB"), fmt.Appendf(nil, "%04d", i+1))))
 	}
 	return files

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -117,7 +118,7 @@ func (g *merger) addSources(list []spirv.Inst) {
 			g.copy(in)
 			continue
 		}
-		key := fmt.Sprint(in.Op, pick(namesVersion, in.Operands[:1], in.Operands))
+		key := fmt.Sprint(in.Op, xslices.Pick(namesVersion, in.Operands[:1], in.Operands))
 		if earlier := g.notes[key]; earlier == nil {
 			g.notes[key] = in.Operands
 			g.b.Add(in)
@@ -188,8 +189,7 @@ func (g *merger) addVariable(in spirv.Inst) {
 // addNotes adds the entry points, and what is said about ids that are new to the output.
 func (g *merger) addNotes(m *spirv.Module) {
 	for _, in := range m.EntryPoints {
-		name, _ := spirv.CutString(in.Operands[2:])
-		g.kernels = append(g.kernels, symbol{name: name, id: g.id(in.ID(1)), model: spec.ExecutionModel(in.Operands[0])})
+		g.kernels = append(g.kernels, symbol{name: in.Text(2), id: g.id(in.ID(1)), model: spec.ExecutionModel(in.Operands[0])})
 		g.copy(in)
 	}
 	for _, in := range m.ExecutionModes {
@@ -218,6 +218,4 @@ func (g *merger) addSymbol(decoration spirv.Inst) {
 	g.symbols = append(g.symbols, symbol{name: name, id: g.id(decoration.ID(0)), linkage: spec.LinkageType(linkage[0])})
 }
 
-func isLinkage(in spirv.Inst) bool {
-	return in.Op == spec.OpDecorate && spec.Decoration(in.Operands[1]) == spec.DecorationLinkageAttributes
-}
+func isLinkage(in spirv.Inst) bool { return in.Decorates(spec.DecorationLinkageAttributes) }

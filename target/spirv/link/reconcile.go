@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -67,7 +68,7 @@ func (c *caster) castVariables(f *spirv.Func) {
 	c.out = nil
 	casts := make(map[spirv.ID]spirv.ID)
 	for i, block := range f.Blocks {
-		for _, in := range block.Insts[pick(i == 0, start, 0):] {
+		for _, in := range block.Insts[xslices.Pick(i == 0, start, 0):] {
 			for id := range c.b.Uses(&in) {
 				if def := c.b.Def(*id); def.Op == spec.OpSpecConstantOp && c.aliases[*id].id != 0 {
 					if casts[*id] == 0 {
@@ -213,16 +214,13 @@ func (c *caster) rebuild(value spirv.ID, from, to spirv.Inst) (spirv.ID, bool) {
 }
 
 func (c *caster) partsOf(typ spirv.Inst) []spirv.ID {
-	var parts []spirv.ID
 	switch typ.Op {
 	case spec.OpTypeStruct:
-		for i := range typ.Operands {
-			parts = append(parts, typ.ID(i))
-		}
+		return xslices.Convert[spirv.ID](typ.Operands)
 	case spec.OpTypeArray:
 		if length, ok := c.b.IntValue(typ.ID(1)); ok && length <= maxParts {
-			parts = slices.Repeat([]spirv.ID{typ.ID(0)}, int(length))
+			return slices.Repeat([]spirv.ID{typ.ID(0)}, int(length))
 		}
 	}
-	return parts
+	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 )
 
@@ -72,9 +73,6 @@ func (g *merger) recordShapes(pointers []spirv.ID) {
 		if _, known := g.shapes[listing]; known || parts == nil {
 			continue
 		}
-		for i, part := range parts {
-			parts[i] = g.id(part)
-		}
-		g.shapes[listing] = parts
+		g.shapes[listing] = xslices.Map(parts, g.id)
 	}
 }

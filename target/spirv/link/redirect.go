@@ -55,7 +55,7 @@ func (l *linker) redirect() {
 // forward gives f a body that only calls another function.
 func (l *linker) forward(f *spirv.Func, callee spirv.ID) {
 	call := spirv.Inst{Op: spec.OpFunctionCall, Type: f.Def.Type, Result: l.m.NewID(), Operands: spirv.Words(callee)}
-	f.Params = slices.DeleteFunc(f.Params, func(in spirv.Inst) bool { return in.Op != spec.OpFunctionParameter })
+	f.Params = f.Parameters()
 	for _, param := range f.Params {
 		call.Operands = append(call.Operands, uint32(param.Result))
 	}

@@ -31,9 +31,7 @@ func withOwnWorkGroupSizes(inputs []Input) ([]Input, error) {
 
 // explainOldBuffers names the inputs that no one version of SPIR-V can hold, if they are the cause of err.
 func explainOldBuffers(err error, inputs []Input) error {
-	isOldBuffer := func(in spirv.Inst) bool {
-		return in.Op == spec.OpDecorate && spec.Decoration(in.Operands[1]) == spec.DecorationBufferBlock
-	}
+	isOldBuffer := func(in spirv.Inst) bool { return in.Decorates(spec.DecorationBufferBlock) }
 	older := slices.IndexFunc(inputs, func(in Input) bool { return slices.ContainsFunc(in.Module.Annotations, isOldBuffer) })
 	newer := slices.IndexFunc(inputs, func(in Input) bool { return in.Module.Version > spec.Version13 })
 	if older < 0 || newer < 0 {

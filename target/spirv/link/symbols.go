@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -51,11 +52,7 @@ func groupBy[K comparable](symbols []symbol, key func(symbol) K) [][]symbol {
 func name(s symbol) string { return s.name }
 
 func (l *linker) filesOf(symbols []symbol) []string {
-	var files []string
-	for _, s := range symbols {
-		files = append(files, l.fileOf(s.id))
-	}
-	return files
+	return xslices.Map(symbols, func(s symbol) string { return l.fileOf(s.id) })
 }
 
 // resolve fills in aliases and retyped.
@@ -90,22 +87,15 @@ func (l *linker) resolve() error {
 func (l *linker) alias(x *spirv.Index, s, winner symbol) error {
 	used, defined := x.Def(s.id), x.Def(winner.id)
 	if used.Op != defined.Op {
-		kind := func(op spec.Op) string { return pick(op == spec.OpFunction, "function", "variable") }
+		kind := func(op spec.Op) string { return xslices.Pick(op == spec.OpFunction, "function", "variable") }
 		return l.mismatch(winner, s.id, "it is a %s, not a %s", kind(defined.Op), kind(used.Op))
 	}
 	sameType := used.Type == defined.Type && (used.Op != spec.OpFunction || used.ID(1) == defined.ID(1))
-	l.aliases[s.id] = (definition{winner, sameType})
+	l.aliases[s.id] = definition{winner, sameType}
 	if !sameType {
 		l.retyped[winner.id] = winner
 	}
 	return nil
-}
-
-func pick[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }
 
 func (l *linker) mismatch(s symbol, user spirv.ID, format string, args ...any) error {
@@ -117,7 +107,7 @@ func (l *linker) checkSpecIDs() error {
 	var faults []error
 	first := make(map[uint32]spirv.Inst)
 	for _, in := range l.m.Annotations {
-		if in.Op != spec.OpDecorate || spec.Decoration(in.Operands[1]) != spec.DecorationSpecId {
+		if !in.Decorates(spec.DecorationSpecId) {
 			continue
 		}
 		specID, def := in.Operands[2], l.b.Def(in.ID(0))
@@ -160,7 +150,7 @@ func (l *linker) firstKernels(x *spirv.Index) map[spirv.ID]string {
 	}
 	reached := make(map[spirv.ID]string)
 	for _, entry := range l.m.EntryPoints {
-		kernel, _ := spirv.CutString(entry.Operands[2:])
+		kernel := entry.Text(2)
 		for work := []*spirv.Inst{&entry}; len(work) > 0; work = work[1:] {
 			for id := range x.Uses(work[0]) {
 				if _, seen := reached[*id]; seen {
@@ -208,8 +198,7 @@ func (l *linker) separateNames() {
 		isPublic[in.ID(0)] = isPublic[in.ID(0)] || isLinkage(in)
 	}
 	for _, in := range l.m.EntryPoints {
-		name, _ := spirv.CutString(in.Operands[2:])
-		owners[name], isPublic[in.ID(1)] = nobody, true
+		owners[in.Text(2)], isPublic[in.ID(1)] = nobody, true
 	}
 	for i, in := range l.m.Names {
 		def := x.Def(in.ID(0))
@@ -217,8 +206,7 @@ func (l *linker) separateNames() {
 		if in.Op != spec.OpName || def.Op != spec.OpFunction && !isGlobal || isPublic[def.Result] {
 			continue
 		}
-		text, _ := spirv.CutString(in.Operands[1:])
-		input := l.inputOf(def.Result)
+		text, input := in.Text(1), l.inputOf(def.Result)
 		for owner, taken := owners[text]; taken && owner != input; owner, taken = owners[text] {
 			text = fmt.Sprintf("%s.%d", text, input)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/convert"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -85,12 +86,7 @@ func (f *folder) fold(in spirv.Inst) spirv.ID {
 	return 0
 }
 
-func (f *folder) ifFixed(id spirv.ID) spirv.ID {
-	if !f.IsFixed(id) {
-		return 0
-	}
-	return id
-}
+func (f *folder) ifFixed(id spirv.ID) spirv.ID { return xslices.Pick(f.IsFixed(id), id, 0) }
 
 // A vector is a constant of a numeric type. A scalar has one lane.
 type vector struct {
@@ -137,10 +133,7 @@ func (f *folder) constant(typ spirv.ID, lanes []uint64) spirv.ID {
 		return 0
 	}
 	scalar, _ := f.Scalar(typ)
-	parts := make([]spirv.ID, len(lanes))
-	for i, lane := range lanes {
-		parts[i] = f.Constant(scalar.Result, lane)
-	}
+	parts := xslices.Map(lanes, func(lane uint64) spirv.ID { return f.Constant(scalar.Result, lane) })
 	if scalar.Result == typ {
 		return parts[0]
 	}
@@ -177,11 +170,10 @@ func (f *folder) lanewise(typ spirv.ID, words []uint32, apply func(operands) (ui
 }
 
 func (f *folder) operation(in spirv.Inst) spirv.ID {
-	if _, rounds := f.Decoration(in.Result, spec.DecorationFPRoundingMode); rounds {
+	if f.Has(in.Result, spec.DecorationFPRoundingMode) {
 		return 0
 	}
-	_, noSignedWrap := f.Decoration(in.Result, spec.DecorationNoSignedWrap)
-	_, noUnsignedWrap := f.Decoration(in.Result, spec.DecorationNoUnsignedWrap)
+	noSignedWrap, noUnsignedWrap := f.Has(in.Result, spec.DecorationNoSignedWrap), f.Has(in.Result, spec.DecorationNoUnsignedWrap)
 	return f.lanewise(in.Type, in.Operands, func(a operands) (uint64, bool) {
 		if a.format.Kind == numeric.Float {
 			return a.float(in.Op)
@@ -259,9 +251,4 @@ func (f *folder) choose(in spirv.Inst) spirv.ID {
 	return f.Composite(in.Type, yes...)
 }
 
-func truth(holds bool) uint64 {
-	if holds {
-		return 1
-	}
-	return 0
-}
+func truth(holds bool) uint64 { return xslices.Pick[uint64](holds, 1, 0) }

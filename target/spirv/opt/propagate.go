@@ -1,6 +1,7 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/tricc/tricc/target/spirv"
@@ -142,12 +143,7 @@ func (w *flow) canonical(id spirv.ID) spirv.ID {
 }
 
 // known returns the constant that id is so far taken to be, or else id.
-func (w *flow) known(id spirv.ID) spirv.ID {
-	if value := w.values[id]; value != 0 {
-		return value
-	}
-	return id
-}
+func (w *flow) known(id spirv.ID) spirv.ID { return cmp.Or(w.values[id], id) }
 
 // equivalent returns another id with the value and the type of in, or 0.
 func (w *flow) equivalent(b *spirv.Block, in spirv.Inst) spirv.ID {

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"math/bits"
 
+	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -17,80 +19,37 @@ type operands struct {
 	values [3]uint64
 }
 
+// shared folds the operators and comparisons that LLVM has too.
+func (a operands) shared(op spec.Op) (uint64, bool) {
+	isFloat := a.format.Kind == numeric.Float
+	if operator := builtins.OperatorOf(op); operator != 0 && operator >= ir.OpFAdd == isFloat {
+		return operator.Fold(a.format, a.values[0], a.values[1])
+	}
+	if p := builtins.PredicateOf(op); p != 0 && p >= ir.FFalse == isFloat {
+		return truth(p.Holds(a.format, a.values[0], a.values[1])), true
+	}
+	return 0, false
+}
+
 func (a operands) integer(op spec.Op) (uint64, bool) {
 	x, y := a.values[0], a.values[1]
-	sx, sy := a.format.Int64(x), a.format.Int64(y)
 	switch op {
-	case spec.OpIAdd:
-		return x + y, true
-	case spec.OpISub:
-		return x - y, true
-	case spec.OpIMul:
-		return x * y, true
 	case spec.OpSNegate:
 		return -x, true
-	case spec.OpUDiv, spec.OpUMod, spec.OpSDiv, spec.OpSRem, spec.OpSMod:
-		return a.divide(op)
-	case spec.OpShiftLeftLogical:
-		return x << y, y < uint64(a.format.Bits)
-	case spec.OpShiftRightLogical:
-		return x >> y, y < uint64(a.format.Bits)
-	case spec.OpShiftRightArithmetic:
-		return uint64(sx >> y), y < uint64(a.format.Bits)
-	case spec.OpBitwiseAnd, spec.OpLogicalAnd:
-		return x & y, true
-	case spec.OpBitwiseOr, spec.OpLogicalOr:
-		return x | y, true
-	case spec.OpBitwiseXor:
-		return x ^ y, true
+	case spec.OpSMod:
+		rest, defined := a.shared(spec.OpSRem)
+		if sy := a.format.Int64(y); rest != 0 && int64(rest) < 0 != (sy < 0) { // it takes the sign of the divisor
+			rest += uint64(sy)
+		}
+		return rest, defined
 	case spec.OpNot, spec.OpLogicalNot:
 		return ^x, true
 	case spec.OpBitCount:
 		return uint64(bits.OnesCount64(x)), true
 	case spec.OpBitReverse:
 		return bits.Reverse64(x) >> (64 - a.format.Bits), true
-	case spec.OpIEqual, spec.OpLogicalEqual:
-		return truth(x == y), true
-	case spec.OpINotEqual, spec.OpLogicalNotEqual:
-		return truth(x != y), true
-	case spec.OpULessThan:
-		return truth(x < y), true
-	case spec.OpULessThanEqual:
-		return truth(x <= y), true
-	case spec.OpUGreaterThan:
-		return truth(x > y), true
-	case spec.OpUGreaterThanEqual:
-		return truth(x >= y), true
-	case spec.OpSLessThan:
-		return truth(sx < sy), true
-	case spec.OpSLessThanEqual:
-		return truth(sx <= sy), true
-	case spec.OpSGreaterThan:
-		return truth(sx > sy), true
-	case spec.OpSGreaterThanEqual:
-		return truth(sx >= sy), true
 	}
-	return 0, false
-}
-
-func (a operands) divide(op spec.Op) (uint64, bool) {
-	x, y := a.values[0], a.values[1]
-	sx, sy := a.format.Int64(x), a.format.Int64(y)
-	switch {
-	case y == 0:
-		return 0, false
-	case op == spec.OpUDiv:
-		return x / y, true
-	case op == spec.OpUMod:
-		return x % y, true
-	case sy == 0, x == a.format.SignBit() && sy == -1: // sy is 0 only if the widths differ
-		return 0, false
-	case op == spec.OpSDiv:
-		return uint64(sx / sy), true
-	case op == spec.OpSMod && sx%sy != 0 && sx < 0 != (sy < 0): // it takes the sign of the divisor
-		return uint64(sx%sy + sy), true
-	}
-	return uint64(sx % sy), true
+	return a.shared(op)
 }
 
 // wraps reports whether the true result of op is outside the integers of a kind.
@@ -145,84 +104,31 @@ func (a operands) openCL(op spec.OpenCLOp) (uint64, bool) {
 	return 0, false
 }
 
-// float computes in float64. For these operations on narrower formats that
-// rounds no differently from rounding once, as float64 has over twice their precision.
 func (a operands) float(op spec.Op) (uint64, bool) {
-	x, y := a.format.Float64(a.values[0]), a.format.Float64(a.values[1])
-	var result float64
-	switch op {
+	switch class := a.format.Classify(a.values[0]); op {
 	case spec.OpFNegate:
 		return a.values[0] ^ a.format.SignBit(), true
-	case spec.OpFAdd:
-		result = x + y
-	case spec.OpFSub:
-		result = x - y
-	case spec.OpFMul, spec.OpVectorTimesScalar:
-		result = x * y
-	case spec.OpFDiv:
-		if y == 0 {
-			return 0, false
-		}
-		result = x / y
-	case spec.OpFRem:
-		result = math.Mod(x, y)
+	case spec.OpVectorTimesScalar:
+		return a.shared(spec.OpFMul)
 	case spec.OpFMod:
-		if result = math.Mod(x, y); result == 0 || math.IsInf(y, 0) {
-			return 0, false // the sign of a zero is left open
-		} else if result < 0 != (y < 0) {
-			result += y
+		y := a.format.Float64(a.values[1])
+		rest := math.Mod(a.format.Float64(a.values[0]), y)
+		// The sign of a zero is left open, and which NaN it is.
+		defined := rest != 0 && !math.IsInf(y, 0) && !math.IsNaN(rest)
+		if rest < 0 != (y < 0) {
+			rest += y
 		}
-	default:
-		return a.test(op, x, y)
-	}
-	return a.format.FromFloat64(result), !math.IsNaN(result) // which NaN is the device's choice
-}
-
-func (a operands) test(op spec.Op, x, y float64) (uint64, bool) {
-	class := a.format.Classify(a.values[0])
-	unordered := math.IsNaN(x) || math.IsNaN(y)
-	var holds bool
-	switch op {
+		return a.format.FromFloat64(rest), defined
 	case spec.OpIsNan:
-		holds = class == numeric.NaN
+		return truth(class == numeric.NaN), true
 	case spec.OpIsInf:
-		holds = class == numeric.Infinite
+		return truth(class == numeric.Infinite), true
 	case spec.OpIsFinite:
-		holds = class != numeric.NaN && class != numeric.Infinite
+		return truth(class != numeric.NaN && class != numeric.Infinite), true
 	case spec.OpIsNormal:
-		holds = class == numeric.Normal
+		return truth(class == numeric.Normal), true
 	case spec.OpSignBitSet:
-		holds = math.Signbit(x)
-	case spec.OpOrdered:
-		holds = !unordered
-	case spec.OpUnordered:
-		holds = unordered
-	case spec.OpFOrdEqual:
-		holds = x == y
-	case spec.OpFOrdNotEqual, spec.OpLessOrGreater:
-		holds = !unordered && x != y
-	case spec.OpFOrdLessThan:
-		holds = x < y
-	case spec.OpFOrdLessThanEqual:
-		holds = x <= y
-	case spec.OpFOrdGreaterThan:
-		holds = x > y
-	case spec.OpFOrdGreaterThanEqual:
-		holds = x >= y
-	case spec.OpFUnordEqual:
-		holds = unordered || x == y
-	case spec.OpFUnordNotEqual:
-		holds = x != y
-	case spec.OpFUnordLessThan:
-		holds = unordered || x < y
-	case spec.OpFUnordLessThanEqual:
-		holds = unordered || x <= y
-	case spec.OpFUnordGreaterThan:
-		holds = unordered || x > y
-	case spec.OpFUnordGreaterThanEqual:
-		holds = unordered || x >= y
-	default:
-		return 0, false
+		return truth(a.values[0]&a.format.SignBit() != 0), true
 	}
-	return truth(holds), true
+	return a.shared(op)
 }

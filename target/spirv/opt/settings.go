@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/convert"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -103,9 +104,6 @@ func parseSettings(m *spirv.Module, texts map[uint32]string) (map[spirv.ID]uint6
 }
 
 func listIDs(all []settable) string {
-	var ids []string
-	for _, s := range all {
-		ids = append(ids, fmt.Sprint(s.specID))
-	}
+	ids := xslices.Map(all, func(s settable) string { return fmt.Sprint(s.specID) })
 	return cmp.Or(strings.Join(slices.Compact(ids), ", "), "none")
 }

@@ -53,7 +53,6 @@ func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID
 	f := newFolder(m)
 	frozen := make(map[spirv.ID]bool)
 	for _, in := range globals {
-		_, hasID := f.Decoration(in.Result, spec.DecorationSpecId)
 		value, isSet := values[in.Result]
 		was := in.Op
 		switch {
@@ -63,7 +62,7 @@ func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID
 			in.Op = spec.OpConstantComposite
 		case in.Op == spec.OpSpecConstantOp:
 			in = f.sameAs(in, f.fold(spirv.Inst{Op: spec.Op(in.Operands[0]), Type: in.Type, Result: in.Result, Operands: in.Operands[1:]}))
-		case rest || !hasID:
+		case rest || !f.Has(in.Result, spec.DecorationSpecId):
 			in.Op = frozenOp(in.Op)
 		}
 		f.Add(in)
@@ -98,13 +97,12 @@ func checkSizes(m *spirv.Module, x *spirv.Index, frozen map[spirv.ID]bool) error
 	for _, in := range slices.Concat(m.Globals, m.ExecutionModes) {
 		var sizes []uint32
 		what := "the work-group size"
-		_, isBuiltIn := x.Decoration(in.Result, spec.DecorationBuiltIn)
 		switch {
 		case in.Op == spec.OpTypeArray:
 			sizes, what = in.Operands[1:], "the length of an array"
 		case in.Op == spec.OpExecutionModeId && spec.ExecutionMode(in.Operands[1]) == spec.ExecutionModeLocalSizeId:
 			sizes = in.Operands[2:]
-		case in.Op == spec.OpConstantComposite && isBuiltIn:
+		case in.Op == spec.OpConstantComposite && x.Has(in.Result, spec.DecorationBuiltIn):
 			sizes = in.Operands
 		}
 		for _, word := range sizes {

@@ -3,12 +3,12 @@ package reader
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/convert"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -16,7 +16,7 @@ import (
 
 // describeArguments returns the metadata from which runtimes learn what a kernel takes. What the
 // module has kept of the source's words is used, and the rest follows from the types.
-func (r *reader) describeArguments(kernel *ir.Function, params []spirv.Inst, notes map[string]string) ir.Attachments {
+func (r *reader) describeArguments(kernel *ir.Function, params []spirv.Inst, notes builtins.ArgumentNotes) ir.Attachments {
 	spaces := ir.NewTuple()
 	var accesses, baseTypes, qualifiers, names []string
 	for i, param := range kernel.Params {
@@ -26,7 +26,7 @@ func (r *reader) describeArguments(kernel *ir.Function, params []spirv.Inst, not
 		qualifiers, names = append(qualifiers, strings.Join(a.qualifiers, " ")), append(names, param.Name)
 	}
 	noted := func(key string, derived []string) []string {
-		if items := splitNote(notes[key+"."+kernel.Name]); len(items) == len(derived) {
+		if items := notes.List(key, kernel.Name); len(items) == len(derived) {
 			return items
 		}
 		return derived
@@ -52,11 +52,7 @@ func (r *reader) describeArguments(kernel *ir.Function, params []spirv.Inst, not
 }
 
 func texts(list []string) *ir.Node {
-	node := ir.NewTuple()
-	for _, text := range list {
-		node.Elems = append(node.Elems, ir.MetaString(text))
-	}
-	return node
+	return ir.NewTuple(xslices.Map(list, func(text string) ir.Value { return ir.MetaString(text) })...)
 }
 
 type argumentInfo struct {
@@ -83,19 +79,15 @@ func (r *reader) describeArgument(param *ir.Param, in spirv.Inst) argumentInfo {
 		if param.Attrs.Has("noalias") {
 			a.qualifiers = append(a.qualifiers, "restrict")
 		}
-		if r.has(in.Result, spec.DecorationVolatile) {
+		if r.Has(in.Result, spec.DecorationVolatile) {
 			a.qualifiers = append(a.qualifiers, "volatile")
 		}
 		// AMD's runtime places local memory by this attribute, and would take its absence for 1.
 		if a.space == r.target.Spaces.Local && !param.Attrs.Has("align") {
-			param.Attrs = param.Attrs.With(alignment(r.out.Layout.Align(r.typeOf(def.ID(1)))))
+			param.Attrs = param.Attrs.With(ir.Alignment(r.out.Layout.Align(r.typeOf(def.ID(1)))))
 		}
 	}
 	return a
-}
-
-func alignment(bytes int64) ir.Attr {
-	return ir.Attr{Key: "align", Value: strconv.FormatInt(bytes, 10)}
 }
 
 // typeName returns what the source may have called a type.

@@ -6,20 +6,10 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
-
-// operatorOf returns LLVM's operator for an instruction, or 0. For Booleans the table has the
-// arithmetic ones too, but the bitwise ones come after them.
-func operatorOf(op spec.Op) ir.Op {
-	for operator, row := range slices.Backward(builtins.Operations[:]) {
-		if row.Op == op || row.OnBools == op {
-			return ir.Op(operator)
-		}
-	}
-	return 0
-}
 
 func (f *function) arithmetic(in *spirv.Inst) ir.Value {
 	if spec.OpSDot <= in.Op && in.Op <= spec.OpSUDotAccSat {
@@ -34,7 +24,7 @@ func (f *function) arithmetic(in *spirv.Inst) ir.Value {
 	t, v := f.dataType(in.Type), f.operands(in, 0)
 	switch in.Op {
 	case spec.OpShiftLeftLogical, spec.OpShiftRightLogical, spec.OpShiftRightArithmetic:
-		return f.relax(f.op(operatorOf(in.Op), v[0], f.shiftCount(v[1], t)))
+		return f.relax(f.op(builtins.OperatorOf(in.Op), v[0], f.shiftCount(v[1], t)))
 	case spec.OpSNegate:
 		return f.relax(f.op(ir.OpSub, number(t, 0), v[0]))
 	case spec.OpFNegate:
@@ -66,7 +56,7 @@ func (f *function) arithmetic(in *spirv.Inst) ir.Value {
 	case spec.OpBitFieldInsert, spec.OpBitFieldSExtract, spec.OpBitFieldUExtract:
 		return f.bitField(in.Op, t, v)
 	}
-	if op := operatorOf(in.Op); op != 0 {
+	if op := builtins.OperatorOf(in.Op); op != 0 {
 		return f.relax(f.op(op, v...))
 	}
 	return nil
@@ -113,7 +103,7 @@ func (f *function) integerDot(in *spirv.Inst) ir.Value {
 	if in.Op < spec.OpSDotAccSat {
 		return sum
 	}
-	return f.library(pick(isUnsigned, spec.OpenCLUAddSat, spec.OpenCLSAddSat), t, sum, f.value(in.ID(2)))
+	return f.library(xslices.Pick(isUnsigned, spec.OpenCLUAddSat, spec.OpenCLSAddSat), t, sum, f.value(in.ID(2)))
 }
 
 // extendedResult returns the low half of a result, and the carry, the borrow or the high half.
@@ -144,10 +134,7 @@ func (f *function) bitField(op spec.Op, t *ir.Type, v []ir.Value) ir.Value {
 		changes := f.op(ir.OpAnd, f.op(ir.OpXor, base, shift(ir.OpShl, v[1], offset)), mask)
 		return f.op(ir.OpSelect, isEmpty, base, f.op(ir.OpXor, base, changes))
 	}
-	down := ir.OpLShr
-	if op == spec.OpBitFieldSExtract {
-		down = ir.OpAShr
-	}
+	down := xslices.Pick(op == spec.OpBitFieldSExtract, ir.OpAShr, ir.OpLShr)
 	return f.op(ir.OpSelect, isEmpty, number(t, 0), shift(down, shift(ir.OpShl, base, f.op(ir.OpSub, spare, offset)), spare))
 }
 
@@ -159,10 +146,10 @@ func (f *function) relax(v ir.Value) ir.Value {
 	}
 	switch id := f.current.Result; {
 	case in.Op == ir.OpAdd, in.Op == ir.OpSub, in.Op == ir.OpMul, in.Op == ir.OpShl:
-		if f.has(id, spec.DecorationNoSignedWrap) {
+		if f.Has(id, spec.DecorationNoSignedWrap) {
 			in.Flags |= ir.NSW
 		}
-		if f.has(id, spec.DecorationNoUnsignedWrap) {
+		if f.Has(id, spec.DecorationNoUnsignedWrap) {
 			in.Flags |= ir.NUW
 		}
 	case in.Op == ir.OpFCmp, in.Typ.Scalar().Kind == ir.FloatKind:
@@ -176,7 +163,7 @@ func (f *function) relax(v ir.Value) ir.Value {
 				in.Flags |= ir.Contract
 			}
 		}
-		if f.rule == fuseNone || f.has(id, spec.DecorationNoContraction) {
+		if f.rule == fuseNone || f.Has(id, spec.DecorationNoContraction) {
 			in.Flags &^= ir.Contract | ir.Reassoc // AMD's and NVIDIA's back ends have fused on either
 		} else if f.rule == fuseAny && (in.Op == ir.OpFMul || in.Op == ir.OpFAdd || in.Op == ir.OpFSub) {
 			in.Flags |= ir.Contract
@@ -211,7 +198,7 @@ func (f *function) relation(in *spirv.Inst) ir.Value {
 	case spec.OpLogicalNot:
 		return f.with(ir.OpXor, v[0], -1)
 	case spec.OpLogicalAnd, spec.OpLogicalOr, spec.OpLogicalNotEqual:
-		return f.op(operatorOf(in.Op), v...)
+		return f.op(builtins.OperatorOf(in.Op), v...)
 	case spec.OpAny:
 		return f.reduce(ir.OpOr, v[0])
 	case spec.OpAll:

@@ -4,6 +4,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -150,7 +151,7 @@ func (f *function) explicitAtomic(a atomic) ir.Value {
 	var expected ir.Value
 	switch a.op {
 	case spec.OpAtomicIIncrement, spec.OpAtomicIDecrement:
-		a.op, a.values = pick(a.op == spec.OpAtomicIIncrement, spec.OpAtomicIAdd, spec.OpAtomicISub), []ir.Value{number(a.object, 1)}
+		a.op, a.values = xslices.Pick(a.op == spec.OpAtomicIIncrement, spec.OpAtomicIAdd, spec.OpAtomicISub), []ir.Value{number(a.object, 1)}
 	case spec.OpAtomicCompareExchange:
 		expected, result = f.privateCopy(a.values[0]), ir.I1
 		a.values[0] = expected

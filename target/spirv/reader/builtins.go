@@ -4,7 +4,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
-	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -18,7 +18,7 @@ const (
 	anyEffect // which includes waiting for other work-items
 )
 
-// attributes are spelt as in LLVM 15. Later releases translate them.
+// attributes are those of LLVM 15. Later releases translate them.
 func (e effect) attributes() ir.Attrs {
 	switch e {
 	case noEffect:
@@ -37,14 +37,7 @@ type argument struct {
 
 // mangledType returns the type of a number or a vector. The class gives an integer its sign.
 func (f *function) mangledType(t *ir.Type, class builtins.Class) mangle.Type {
-	scalar := t.Scalar()
-	format := numeric.Format{Kind: numeric.Signed, Bits: scalar.Bits}
-	if scalar.Kind == ir.FloatKind {
-		format.Kind = numeric.Float
-	} else if class == builtins.Unsigned {
-		format.Kind = numeric.Unsigned
-	}
-	base := builtins.BaseOf(format)
+	base := builtins.BaseOf(t.Format(class != builtins.Unsigned))
 	if base == "" {
 		f.unsupported("%s on %.100s", f.current.Op, t)
 	}
@@ -103,24 +96,18 @@ func (f *function) callFor(form builtins.Form, code builtins.Code, e effect, res
 
 // callNamed calls one overload of a built-in function.
 func (f *function) callNamed(name string, e effect, result *ir.Type, args ...argument) ir.Value {
-	overload := mangle.Func{Name: name}
-	for _, arg := range args {
-		overload.Params = append(overload.Params, arg.mangled)
-	}
+	overload := mangle.Func{Name: name, Params: xslices.Map(args, func(arg argument) mangle.Type { return arg.mangled })}
 	return f.callSymbol(overload.String(), e, result, args...)
 }
 
 func (f *function) callSymbol(symbol string, e effect, result *ir.Type, args ...argument) ir.Value {
-	values, types := make([]ir.Value, len(args)), make([]*ir.Type, len(args))
-	for i, arg := range args {
-		values[i], types[i] = arg.Value, arg.Type()
-	}
-	fn, isNew := f.declare(symbol, f.types.Func(result, types, false))
+	values := xslices.Map(args, func(arg argument) ir.Value { return arg.Value })
+	fn, isNew := f.declare(symbol, f.types.Func(result, ir.TypesOf(values), false))
 	if isNew {
 		fn.Conv, fn.Attrs = ir.SPIRFunc, e.attributes()
 		for i, param := range fn.Params {
 			if param.Typ == ir.I8 || param.Typ == ir.I16 {
-				param.Attrs = ir.Attrs{{Key: pick(args[i].mangled.Base.IsSigned(), "signext", "zeroext")}}
+				param.Attrs = ir.Attrs{{Key: xslices.Pick(args[i].mangled.Base.IsSigned(), "signext", "zeroext")}}
 			}
 		}
 	}
@@ -142,8 +129,7 @@ func (f *function) extended(in *spirv.Inst) ir.Value {
 	op, t := spec.OpenCLOp(in.Operands[1]), f.typeOf(in.Type)
 	info := spec.SetOpenCL.Instruction(uint32(op))
 	if f.Set(in.ID(0)) != spec.SetOpenCL || info == nil {
-		set, _ := spirv.CutString(f.Def(in.ID(0)).Operands)
-		f.unsupported("instruction %d of the set %.100q", uint32(op), set)
+		f.unsupported("instruction %d of the set %.100q", uint32(op), f.Def(in.ID(0)).Text(0))
 	}
 	if op != spec.OpenCLPrintf && len(in.Operands) != 2+len(info.Operands) {
 		f.invalid("%s takes %d operands", op, len(info.Operands))
@@ -197,7 +183,7 @@ func (f *function) vectorMemory(op spec.OpenCLOp, result *ir.Type, in *spirv.Ins
 }
 
 func (r *reader) isBuiltIn(id spirv.ID) bool {
-	return r.Def(id).Op == spec.OpVariable && r.has(id, spec.DecorationBuiltIn)
+	return r.Def(id).Op == spec.OpVariable && r.Has(id, spec.DecorationBuiltIn)
 }
 
 // builtInValue calls the work-item function for a built-in variable, for each dimension that it has.
@@ -214,5 +200,5 @@ func (f *function) builtInValue(variable spirv.ID) ir.Value {
 		f.unsupported("the built-in variable %s as %.100s", which, t)
 	}
 	isLinearID := which == spec.BuiltInGlobalLinearId || which == spec.BuiltInLocalInvocationIndex
-	return f.resize(f.callNamed(b.Name, noEffect, pick(isLinearID, f.size, ir.I32)), t, false)
+	return f.resize(f.callNamed(b.Name, noEffect, xslices.Pick(isLinearID, f.size, ir.I32)), t, false)
 }

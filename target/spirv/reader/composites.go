@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -113,17 +114,10 @@ func (f *function) lengthen(v ir.Value, length int) ir.Value {
 			return ir.NewZero(t.Scalar())
 		})
 	}
-	lanes := make([]int, length)
-	for i := range lanes {
-		lanes[i] = min(i, t.Len)
-	}
-	return f.permute(v, ir.NewZero(t), lanes)
+	return f.permute(v, ir.NewZero(t), xslices.Make(length, func(i int) int { return min(i, t.Len) }))
 }
 
 func (f *function) permute(a, b ir.Value, lanes []int) ir.Value {
-	mask := ir.NewAggregate(f.types.Vector(len(lanes), ir.I32))
-	for _, lane := range lanes {
-		mask.Elems = append(mask.Elems, word(uint32(lane)))
-	}
-	return f.op(ir.OpShuffleVector, a, b, mask)
+	mask := xslices.Map(lanes, func(lane int) ir.Value { return word(uint32(lane)) })
+	return f.op(ir.OpShuffleVector, a, b, ir.NewAggregate(f.types.Vector(len(lanes), ir.I32), mask...))
 }

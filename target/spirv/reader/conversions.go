@@ -4,6 +4,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/convert"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -69,11 +70,11 @@ func (f *function) convert(c numeric.Conversion, v ir.Value, to *ir.Type) ir.Val
 		from := argument{v, f.mangledType(v.Type(), builtins.ClassOf(builtins.BaseOf(c.From)))}
 		v = f.callNamed(builtins.ConversionName(c.To, to.Lanes(), saturates, mode...), noEffect, to, from)
 	case fromFloat && toFloat:
-		return f.cast(pick(c.To.Bits < c.From.Bits, ir.OpFPTrunc, ir.OpFPExt), v, to)
+		return f.cast(xslices.Pick(c.To.Bits < c.From.Bits, ir.OpFPTrunc, ir.OpFPExt), v, to)
 	case toFloat:
-		return f.cast(pick(signed, ir.OpSIToFP, ir.OpUIToFP), v, to)
+		return f.cast(xslices.Pick(signed, ir.OpSIToFP, ir.OpUIToFP), v, to)
 	case fromFloat:
-		v = f.cast(pick(signed, ir.OpFPToSI, ir.OpFPToUI), v, to)
+		v = f.cast(xslices.Pick(signed, ir.OpFPToSI, ir.OpFPToUI), v, to)
 	default:
 		return f.resize(v, to.Scalar(), signed)
 	}

@@ -1,7 +1,10 @@
 package reader
 
 import (
+	"slices"
+
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // emit checks the types of an instruction and appends it. Outside a function it makes a constant of it.
@@ -40,7 +43,7 @@ func (f *function) cast(op ir.Op, v ir.Value, to *ir.Type) ir.Value {
 	if v.Type() == to {
 		return v
 	}
-	return f.emit(&ir.Inst{Op: op, Typ: to, Operands: []ir.Value{v}})
+	return f.emit(ir.NewCast(op, v, to))
 }
 
 // resize truncates or extends integers.
@@ -82,11 +85,7 @@ func (f *function) with(op ir.Op, v ir.Value, n int64) ir.Value {
 }
 
 func (f *function) compare(p ir.Predicate, a, b ir.Value) ir.Value {
-	op := ir.OpICmp
-	if p >= ir.FFalse {
-		op = ir.OpFCmp
-	}
-	return f.emit(&ir.Inst{Op: op, Pred: p, Operands: []ir.Value{a, b}})
+	return f.emit(&ir.Inst{Op: xslices.Pick(p >= ir.FFalse, ir.OpFCmp, ir.OpICmp), Pred: p, Operands: []ir.Value{a, b}})
 }
 
 // is compares a value with a number.
@@ -170,17 +169,6 @@ func (f *function) intrinsic(name string, kind ir.TypeKind, args ...ir.Value) ir
 	if t.Scalar().Kind != kind {
 		f.invalid("it cannot work on %s", t)
 	}
-	types := make([]*ir.Type, len(args))
-	for i := range types {
-		types[i] = t
-	}
-	fn, _ := f.declare(ir.IntrinsicName(name, t), f.types.Func(t, types, false))
+	fn, _ := f.declare(ir.IntrinsicName(name, t), f.types.Func(t, slices.Repeat([]*ir.Type{t}, len(args)), false))
 	return f.call(fn, args...)
-}
-
-func pick[T any](condition bool, yes, no T) T {
-	if condition {
-		return yes
-	}
-	return no
 }

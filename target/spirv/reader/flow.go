@@ -35,7 +35,8 @@ func (f *function) blocks(source *spirv.Func) {
 			f.moveTo(&b.Before[i])
 		}
 		for i := range b.Insts {
-			switch f.current = &b.Insts[i]; {
+			f.current = &b.Insts[i]
+			switch {
 			case i == len(b.Insts)-1:
 				f.terminator(b, all)
 			case f.current.Op == spec.OpPhi:

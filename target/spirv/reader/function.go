@@ -3,6 +3,7 @@ package reader
 import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -25,24 +26,11 @@ func (r *reader) newFunction(fn *ir.Function) *function {
 	return &function{reader: r, fn: fn, values: map[spirv.ID]ir.Value{}, volatile: map[spirv.ID]bool{}}
 }
 
-func parametersOf(source *spirv.Func) []spirv.Inst {
-	var params []spirv.Inst
-	for _, in := range source.Params {
-		if in.Op == spec.OpFunctionParameter {
-			params = append(params, in)
-		}
-	}
-	return params
-}
-
 // signature declares a function, as yet without a name.
 func (r *reader) signature(source *spirv.Func) *ir.Function {
 	r.place, r.current = source.ID(), &source.Def
-	params := parametersOf(source)
-	types := make([]*ir.Type, len(params))
-	for i, param := range params {
-		types[i] = r.dataType(param.Type)
-	}
+	params := source.Parameters()
+	types := xslices.Map(params, func(param spirv.Inst) *ir.Type { return r.dataType(param.Type) })
 	fn := r.out.AddFunction("", r.types.Func(r.typeOf(source.Def.Type), types, false))
 	fn.Conv, fn.Attrs, fn.ResultAttrs = ir.SPIRFunc, anyEffect.attributes(), r.attributesOf(source.Def)
 	switch control := spec.FunctionControl(source.Def.Operands[0]); {
@@ -88,7 +76,7 @@ func (r *reader) attributesOf(in spirv.Inst) ir.Attrs {
 		}
 	}
 	if align := r.statedAlignment(in.Result); align != 0 && isPointer {
-		attrs = attrs.With(alignment(align))
+		attrs = attrs.With(ir.Alignment(align))
 	}
 	return attrs
 }
@@ -116,12 +104,11 @@ func (r *reader) body(source *spirv.Func) {
 	f := r.newFunction(r.globals[source.ID()].Value.(*ir.Function))
 	f.rule = r.fusing[source.ID()]
 	f.startLines(source)
-	for i, param := range parametersOf(source) {
+	for i, param := range source.Parameters() {
 		f.values[param.Result] = f.fn.Params[i]
 	}
 	f.blocks(source)
-	entry := f.fn.Blocks[0]
-	entry.Insts = append(f.prologue.Insts, entry.Insts...)
+	f.fn.Prepend(f.prologue.Insts)
 }
 
 // inPrologue writes code that runs once, at the start of the function.
@@ -154,11 +141,7 @@ func (f *function) value(id spirv.ID) ir.Value {
 
 // operands returns the values of an instruction's operands, from one on.
 func (f *function) operands(in *spirv.Inst, first int) []ir.Value {
-	values := make([]ir.Value, len(in.Operands)-first)
-	for i := range values {
-		values[i] = f.value(in.ID(first + i))
-	}
-	return values
+	return xslices.Make(len(in.Operands)-first, func(i int) ir.Value { return f.value(in.ID(first + i)) })
 }
 
 // define translates anything but a phi or a terminator.

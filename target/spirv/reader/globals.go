@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -15,7 +16,7 @@ func (r *reader) global(in *spirv.Inst) {
 	case in.Op == spec.OpLine, in.Op == spec.OpNoLine, r.isDebugInfo(in):
 	case in.Op.Class() == spec.ClassTypeDeclaration:
 		r.typesByID[in.Result] = r.declareType(in)
-	case in.Op == spec.OpConstantSampler, in.Op == spec.OpVariable && r.has(in.Result, spec.DecorationBuiltIn):
+	case in.Op == spec.OpConstantSampler, in.Op == spec.OpVariable && r.Has(in.Result, spec.DecorationBuiltIn):
 		// Only a call gives these, so each function makes its own.
 	case in.Op == spec.OpVariable:
 		r.variable(in)
@@ -38,8 +39,7 @@ func (r *reader) isDebugInfo(in *spirv.Inst) bool {
 	set := r.Set(in.ID(0))
 	if set == spec.SetUnknown {
 		// This is what Khronos' translator called its debug information before it had a standard.
-		name, _ := spirv.CutString(r.Def(in.ID(0)).Operands)
-		return name == "SPIRV.debug"
+		return r.Def(in.ID(0)).Text(0) == "SPIRV.debug"
 	}
 	return set == spec.SetDebugInfo || set == spec.SetNonSemantic
 }
@@ -122,10 +122,7 @@ func (r *reader) composite(in *spirv.Inst) ir.Value {
 		return ir.NewAggregate(t, members...)
 	}
 	// It may be a format, which is looked for in this form.
-	text := make([]byte, len(members))
-	for i, member := range members {
-		text[i] = byte(member.(*ir.Const).Bits)
-	}
+	text := xslices.Map(members, func(member ir.Value) byte { return byte(member.(*ir.Const).Bits) })
 	return ir.NewString(r.types, string(text))
 }
 
@@ -138,7 +135,7 @@ func (r *reader) variable(in *spirv.Inst) {
 	g := r.out.AddGlobal("", r.pointee(in.Type), r.pointerType(class).Space)
 	r.checkType(g, in)
 	g.Align = r.alignmentOf(in.Result, g.Elem)
-	g.Constant = class == spec.StorageClassUniformConstant || class == spec.StorageClassCrossWorkgroup && r.has(in.Result, spec.DecorationConstant)
+	g.Constant = class == spec.StorageClassUniformConstant || class == spec.StorageClassCrossWorkgroup && r.Has(in.Result, spec.DecorationConstant)
 	name, linkage, isLinked := r.Linkage(in.Result)
 	isInitialized := len(in.Operands) > 1 && r.Def(in.ID(1)).Op != spec.OpUndef
 	switch {

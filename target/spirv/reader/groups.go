@@ -4,6 +4,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -12,7 +13,7 @@ func (f *function) group(in *spirv.Inst) ir.Value {
 	if in.Op == spec.OpGroupAsyncCopy || in.Op == spec.OpGroupWaitEvents {
 		return f.asyncCopy(in)
 	}
-	b, class, ok := builtins.For(builtins.Group, builtins.Code(in.Op), pick(in.Op == spec.OpGroupBroadcast, 2, 1))
+	b, class, ok := builtins.For(builtins.Group, builtins.Code(in.Op), xslices.Pick(in.Op == spec.OpGroupBroadcast, 2, 1))
 	if !ok {
 		f.unknown()
 	}
@@ -33,7 +34,7 @@ func (f *function) group(in *spirv.Inst) ir.Value {
 	case spec.OpGroupBroadcast:
 		id := f.value(in.ID(2))
 		for i := range id.Type().Lanes() {
-			ids = append(ids, f.unsigned(f.member(id, i), pick(b.Scope == spec.ScopeSubgroup, ir.I32, f.size)))
+			ids = append(ids, f.unsigned(f.member(id, i), xslices.Pick(b.Scope == spec.ScopeSubgroup, ir.I32, f.size)))
 		}
 	}
 	// OpenCL C has these for scalars only.

@@ -6,6 +6,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -13,7 +14,7 @@ import (
 func (f *function) sampler(def spirv.Inst) ir.Value {
 	addressing, normalized, filter := def.Operands[0], def.Operands[1], spec.SamplerFilterMode(def.Operands[2])
 	bits := addressing<<builtins.SamplerAddressingShift&builtins.SamplerAddressingMask | normalized&builtins.SamplerNormalized |
-		pick[uint32](filter == spec.SamplerFilterModeLinear, builtins.SamplerLinear, builtins.SamplerNearest)
+		xslices.Pick[uint32](filter == spec.SamplerFilterModeLinear, builtins.SamplerLinear, builtins.SamplerNearest)
 	b, _, _ := builtins.For(builtins.Sampler, 0, 1)
 	return f.callSymbol(b.Name, noEffect, f.handleType(mangle.Sampler), argument{Value: word(bits)})
 }
@@ -25,9 +26,9 @@ type image struct {
 }
 
 // axes counts the dimensions, and the layers as one more.
-func (im image) axes() int { return im.Dimensions + pick(im.Array, 1, 0) }
+func (im image) axes() int { return im.Dimensions + xslices.Pick(im.Array, 1, 0) }
 
-func (im image) channels() int { return pick(im.Depth, 1, 4) }
+func (im image) channels() int { return xslices.Pick(im.Depth, 1, 4) }
 
 func (f *function) imageAt(id spirv.ID) image {
 	kind := f.imageOf(f.TypeOf(id))
@@ -100,7 +101,7 @@ func (f *function) imageSize(im image, t *ir.Type) ir.Value {
 
 // coordinates have a lane for each axis, but never three.
 func (f *function) coordinates(im image, id spirv.ID) argument {
-	return f.signed(f.lengthen(f.value(id), pick(im.axes() == 3, 4, im.axes())))
+	return f.signed(f.lengthen(f.value(id), xslices.Pick(im.axes() == 3, 4, im.axes())))
 }
 
 // imageOperands returns the mask that is at a word, and the levels, gradients or sample that follow it.

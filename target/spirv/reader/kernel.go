@@ -3,10 +3,10 @@ package reader
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -40,8 +40,7 @@ func (r *reader) entryPoints() []entryPoint {
 		if model := spec.ExecutionModel(in.Operands[0]); model != spec.ExecutionModelKernel {
 			r.unsupported("the execution model %s", model)
 		}
-		name, _ := spirv.CutString(in.Operands[2:])
-		entries = append(entries, entryPoint{name, in.ID(1), byFunction[in.ID(1)]})
+		entries = append(entries, entryPoint{in.Text(2), in.ID(1), byFunction[in.ID(1)]})
 	}
 	return entries
 }
@@ -78,11 +77,7 @@ func (r *reader) withMode(m modes, in *spirv.Inst) modes {
 }
 
 func (r *reader) literals(ids []uint32) []uint32 {
-	values := make([]uint32, len(ids))
-	for i, id := range ids {
-		values[i] = uint32(r.literal(spirv.ID(id)))
-	}
-	return values
+	return xslices.Map(ids, func(id uint32) uint32 { return uint32(r.literal(spirv.ID(id))) })
 }
 
 // literal returns the value of an integer that has to be constant.
@@ -95,17 +90,15 @@ func (r *reader) literal(id spirv.ID) uint64 {
 }
 
 func (r *reader) typeHint(operand uint32) *ir.Node {
-	scalars := [...]*ir.Type{ir.I8, ir.I16, ir.I32, ir.I64, ir.Half, ir.Float, ir.Double}
 	code, lanes := int(operand&0xFFFF), max(1, int(operand>>16))
 	if code >= len(builtins.HintedTypes) || lanes > 1 && !builtins.IsVectorLength(lanes) {
 		r.invalid("%#x is no type", operand)
 	}
-	scalar := scalars[slices.IndexFunc(scalars[:], func(t *ir.Type) bool { return t.String() == builtins.HintedTypes[code] })]
-	return ir.NewTuple(ir.NewUndef(r.types.Shaped(scalar, lanes)), word(0))
+	return ir.NewTuple(ir.NewUndef(r.types.Shaped(builtins.HintedTypes[code], lanes)), word(0))
 }
 
 // kernel turns a function into a kernel if it has no other use, and else makes one that calls it.
-func (r *reader) kernel(e entryPoint, source *spirv.Func, isOnlyUse bool, notes map[string]string) {
+func (r *reader) kernel(e entryPoint, source *spirv.Func, isOnlyUse bool, notes builtins.ArgumentNotes) {
 	r.place, r.current = e.function, &source.Def
 	fn := r.globals[e.function].Value.(*ir.Function)
 	if len(source.Blocks) == 0 || fn.Sig.Elem != ir.Void {
@@ -117,49 +110,12 @@ func (r *reader) kernel(e entryPoint, source *spirv.Func, isOnlyUse bool, notes 
 		fn = r.signature(source)
 		f := r.newFunction(fn)
 		f.startBlock(&ir.Block{})
-		var args []ir.Value
-		for _, param := range fn.Params {
-			args = append(args, param)
-		}
-		f.call(body, args...)
+		f.call(body, fn.Args()...)
 		f.emit(&ir.Inst{Op: ir.OpRet})
 	}
 	r.link(fn, &fn.Symbol, e.name, spec.LinkageTypeExport, true)
 	isUniform := r.isOpenCL1() || r.optionsOf(source)&spirv.UniformWorkGroups != 0
 	uniform := ir.Attr{Key: builtins.UniformWorkGroups, Value: strconv.FormatBool(isUniform), Quoted: true}
 	fn.Conv, fn.Attrs = ir.SPIRKernel, fn.Attrs.Without("alwaysinline").With(uniform)
-	fn.Meta = slices.Concat(fn.Meta, r.describeArguments(fn, parametersOf(source), notes), e.attributes)
-}
-
-// argumentNotes returns the strings that list something of a kernel's arguments, by "KEY.KERNEL".
-func (r *reader) argumentNotes() map[string]string {
-	notes := map[string]string{}
-	for _, in := range r.source.Sources {
-		if in.Op != spec.OpString {
-			continue
-		}
-		// A kernel's name may have dots, but no type or qualifier does.
-		text, _ := spirv.CutString(in.Operands)
-		if dot := strings.LastIndexByte(text, '.'); dot >= 0 {
-			notes[text[:dot]] = text[dot+1:]
-		}
-	}
-	return notes
-}
-
-// splitNote returns the items of a list in which a comma ends each, except within a template's brackets.
-func splitNote(list string) []string {
-	var items []string
-	depth, start := 0, 0
-	for i, c := range []byte(list) {
-		switch {
-		case c == '<' || c == '(':
-			depth++
-		case c == '>' || c == ')':
-			depth--
-		case c == ',' && depth == 0:
-			items, start = append(items, list[start:i]), i+1
-		}
-	}
-	return items
+	fn.Meta = slices.Concat(fn.Meta, r.describeArguments(fn, source.Parameters(), notes), e.attributes)
 }

@@ -44,8 +44,7 @@ func (r *reader) file(id spirv.ID) *ir.Node {
 		if def.Op != spec.OpString {
 			r.invalid("its file is %s, and not a string", def.Op)
 		}
-		name, _ := spirv.CutString(def.Operands)
-		r.lines.files[id] = newNode("DIFile", field{"filename", ir.StringLiteral(name)}, field{"directory", ir.StringLiteral("")})
+		r.lines.files[id] = newNode("DIFile", field{"filename", ir.StringLiteral(def.Text(0))}, field{"directory", ir.StringLiteral("")})
 	}
 	return r.lines.files[id]
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -22,7 +23,7 @@ func (f *function) derive(in *spirv.Inst) {
 }
 
 func (f *function) isVolatile(pointer spirv.ID) bool {
-	return f.volatile[pointer] || f.has(pointer, spec.DecorationVolatile)
+	return f.volatile[pointer] || f.Has(pointer, spec.DecorationVolatile)
 }
 
 func (f *function) alloca(t *ir.Type, align int64) ir.Value {
@@ -111,12 +112,9 @@ func (f *function) copyMemory(in *spirv.Inst, at int, bytes ir.Value, align int6
 	}
 	types := []*ir.Type{to.Type(), from.Type(), f.size, ir.I1}
 	memcpy, _ := f.declare(ir.IntrinsicName("memcpy", types[:3]...), f.types.Func(ir.Void, types, false))
-	isVolatile := number(ir.I1, 0)
-	if written.flags|read.flags != 0 {
-		isVolatile = number(ir.I1, 1)
-	}
+	isVolatile := number(ir.I1, xslices.Pick[int64](written.flags|read.flags != 0, 1, 0))
 	call := f.call(memcpy, to, from, bytes, isVolatile).(*ir.Inst)
-	call.Call.ArgAttrs = []ir.Attrs{{alignment(cmp.Or(written.align, align))}, {alignment(cmp.Or(read.align, align))}}
+	call.Call.ArgAttrs = []ir.Attrs{{ir.Alignment(cmp.Or(written.align, align))}, {ir.Alignment(cmp.Or(read.align, align))}}
 }
 
 func (f *function) pointerOperation(in *spirv.Inst) ir.Value {

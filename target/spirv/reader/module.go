@@ -7,6 +7,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -58,11 +59,7 @@ func (r *reader) sourceLanguage() {
 func (r *reader) isOpenCL1() bool { return 0 < r.version && r.version < 200 }
 
 func numbers(list ...uint32) *ir.Node {
-	node := ir.NewTuple()
-	for _, n := range list {
-		node.Elems = append(node.Elems, word(n))
-	}
-	return node
+	return ir.NewTuple(xslices.Map(list, func(n uint32) ir.Value { return word(n) })...)
 }
 
 // callGraph returns the functions that each one calls.
@@ -90,17 +87,9 @@ const (
 
 // decideFusing gives each function the strictest rule of those that can call it.
 func (r *reader) decideFusing(callees map[spirv.ID][]spirv.ID, entries []entryPoint) {
-	restrict := func(root spirv.ID, rule fusing) {
-		for pending := []spirv.ID{root}; len(pending) > 0; {
-			id := pending[len(pending)-1]
-			pending = pending[:len(pending)-1]
-			if r.fusing[id] < rule {
-				r.fusing[id], pending = rule, append(pending, callees[id]...)
-			}
-		}
-	}
+	var roots [fuseNone + 1][]spirv.ID
 	for _, e := range entries {
-		restrict(e.function, e.fusing)
+		roots[e.fusing] = append(roots[e.fusing], e.function)
 	}
 	// Under this capability, decorations alone say what is allowed.
 	isExplicit := slices.ContainsFunc(r.source.Capabilities, func(in spirv.Inst) bool {
@@ -109,7 +98,12 @@ func (r *reader) decideFusing(callees map[spirv.ID][]spirv.ID, entries []entryPo
 	for i := range r.source.Funcs {
 		// A kernel of another module may have ContractionOff.
 		if _, _, isLinked := r.Linkage(r.source.Funcs[i].ID()); isLinked || isExplicit {
-			restrict(r.source.Funcs[i].ID(), fuseMarked)
+			roots[fuseMarked] = append(roots[fuseMarked], r.source.Funcs[i].ID())
+		}
+	}
+	for rule := fuseMarked; rule <= fuseNone; rule++ {
+		for _, id := range xslices.Reach(func(id spirv.ID) []spirv.ID { return callees[id] }, roots[rule]...) {
+			r.fusing[id] = rule
 		}
 	}
 }
@@ -147,7 +141,7 @@ func (r *reader) declareFunctions(callees map[spirv.ID][]spirv.ID, entries []ent
 		}
 		r.globals[id] = global{fn, costOfName(fn.Name)}
 	}
-	notes := r.argumentNotes()
+	notes := builtins.ArgumentNotesOf(r.source)
 	for _, e := range entries {
 		r.kernel(e, sources[e.function], uses[e.function] == 1, notes)
 	}
@@ -183,20 +177,14 @@ func (r *reader) keepInternal(s *ir.Symbol, id spirv.ID) {
 // nameInternals comes last, when it is known which names the built-in functions take.
 func (r *reader) nameInternals() {
 	taken, suffix := map[string]bool{}, 0
-	rename := func(s *ir.Symbol) {
+	for _, s := range r.out.Symbols() {
 		if s.Linkage != ir.Internal {
-			return
+			continue
 		}
 		for wanted := s.Name; taken[s.Name] || r.linked[s.Name] != nil; suffix++ {
 			s.Name = wanted + "." + strconv.Itoa(suffix)
 		}
 		taken[s.Name] = true
-	}
-	for _, g := range r.out.Globals {
-		rename(&g.Symbol)
-	}
-	for _, fn := range r.out.Functions {
-		rename(&fn.Symbol)
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -100,7 +101,7 @@ func (r *reader) arrayType(in *spirv.Inst) *ir.Type {
 	if stride, ok := r.Decoration(in.Result, spec.DecorationArrayStride); ok && int64(stride[0]) != r.out.Layout.Size(element) {
 		r.unsupported("an ArrayStride that is not OpenCL's")
 	}
-	// Each use spells all the dimensions out. C asks for 12.
+	// Each use repeats all the dimensions. C asks for 12.
 	const mostDimensions = 32
 	for t, dimensions := element, 1; t.Kind == ir.ArrayKind; t = t.Elem {
 		if dimensions++; dimensions > mostDimensions {
@@ -111,11 +112,8 @@ func (r *reader) arrayType(in *spirv.Inst) *ir.Type {
 }
 
 func (r *reader) structType(in *spirv.Inst) *ir.Type {
-	fields := make([]*ir.Type, len(in.Operands))
-	for i := range fields {
-		fields[i] = r.dataType(in.ID(i))
-	}
-	t := r.types.NewStruct(r.structName(in.Result), fields, r.has(in.Result, spec.DecorationCPacked))
+	fields := xslices.Map(xslices.Convert[spirv.ID](in.Operands), r.dataType)
+	t := r.types.NewStruct(r.structName(in.Result), fields, r.Has(in.Result, spec.DecorationCPacked))
 	for _, d := range r.Decorations(in.Result) {
 		if d.OfMember && d.Kind == spec.DecorationOffset && (int(d.Member) >= len(fields) || int64(d.Operands[0]) != r.out.Layout.Offset(t, int(d.Member))) {
 			r.unsupported("a member's Offset that is not OpenCL's")
@@ -150,9 +148,7 @@ func (r *reader) imageOf(def spirv.Inst) mangle.Image {
 		r.invalid("it has %s, where an image is needed", def.Op)
 	}
 	operands := make([]int, 7) // without an access, it is read only
-	for i, operand := range def.Operands[1:min(len(def.Operands), 1+len(operands))] {
-		operands[i] = int(operand)
-	}
+	copy(operands, xslices.Convert[int](def.Operands[1:]))
 	image, ok := builtins.ImageOf(operands)
 	if !ok {
 		r.unsupported("a kind of image that OpenCL C lacks (%v)", def.Result)
@@ -167,9 +163,4 @@ func (r *reader) handleType(base mangle.Base) *ir.Type {
 		return r.types.Pointer(builtins.HandleSpace(t.Name, r.target))
 	}
 	return t
-}
-
-func (r *reader) has(id spirv.ID, kind spec.Decoration) bool {
-	_, ok := r.Decoration(id, kind)
-	return ok
 }

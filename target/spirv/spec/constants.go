@@ -1212,7 +1212,7 @@ const (
 // ImageOperands is a mask of SPIR-V.
 type ImageOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ImageOperands) String() string { return KindImageOperands.Format(uint32(v)) }
 
 // The values of ImageOperands.
@@ -1243,7 +1243,7 @@ const (
 // FPFastMathMode is a mask of SPIR-V.
 type FPFastMathMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FPFastMathMode) String() string { return KindFPFastMathMode.Format(uint32(v)) }
 
 // The values of FPFastMathMode.
@@ -1264,7 +1264,7 @@ const (
 // SelectionControl is a mask of SPIR-V.
 type SelectionControl uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v SelectionControl) String() string { return KindSelectionControl.Format(uint32(v)) }
 
 // The values of SelectionControl.
@@ -1277,7 +1277,7 @@ const (
 // LoopControl is a mask of SPIR-V.
 type LoopControl uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v LoopControl) String() string { return KindLoopControl.Format(uint32(v)) }
 
 // The values of LoopControl.
@@ -1317,7 +1317,7 @@ const (
 // FunctionControl is a mask of SPIR-V.
 type FunctionControl uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FunctionControl) String() string { return KindFunctionControl.Format(uint32(v)) }
 
 // The values of FunctionControl.
@@ -1334,7 +1334,7 @@ const (
 // MemorySemantics is a mask of SPIR-V.
 type MemorySemantics uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v MemorySemantics) String() string { return KindMemorySemantics.Format(uint32(v)) }
 
 // The values of MemorySemantics.
@@ -1363,7 +1363,7 @@ const (
 // MemoryAccess is a mask of SPIR-V.
 type MemoryAccess uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v MemoryAccess) String() string { return KindMemoryAccess.Format(uint32(v)) }
 
 // The values of MemoryAccess.
@@ -1385,7 +1385,7 @@ const (
 // KernelProfilingInfo is a mask of SPIR-V.
 type KernelProfilingInfo uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v KernelProfilingInfo) String() string { return KindKernelProfilingInfo.Format(uint32(v)) }
 
 // The values of KernelProfilingInfo.
@@ -1397,7 +1397,7 @@ const (
 // RayFlags is a mask of SPIR-V.
 type RayFlags uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v RayFlags) String() string { return KindRayFlags.Format(uint32(v)) }
 
 // The values of RayFlags.
@@ -1420,7 +1420,7 @@ const (
 // FragmentShadingRate is a mask of SPIR-V.
 type FragmentShadingRate uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FragmentShadingRate) String() string { return KindFragmentShadingRate.Format(uint32(v)) }
 
 // The values of FragmentShadingRate.
@@ -1434,7 +1434,7 @@ const (
 // RawAccessChainOperands is a mask of SPIR-V.
 type RawAccessChainOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v RawAccessChainOperands) String() string { return KindRawAccessChainOperands.Format(uint32(v)) }
 
 // The values of RawAccessChainOperands.
@@ -1447,7 +1447,7 @@ const (
 // SourceLanguage is an enumeration of SPIR-V.
 type SourceLanguage uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v SourceLanguage) String() string { return KindSourceLanguage.Format(uint32(v)) }
 
 // The values of SourceLanguage.
@@ -1471,7 +1471,7 @@ const (
 // ExecutionModel is an enumeration of SPIR-V.
 type ExecutionModel uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ExecutionModel) String() string { return KindExecutionModel.Format(uint32(v)) }
 
 // The values of ExecutionModel.
@@ -1504,7 +1504,7 @@ const (
 // AddressingModel is an enumeration of SPIR-V.
 type AddressingModel uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v AddressingModel) String() string { return KindAddressingModel.Format(uint32(v)) }
 
 // The values of AddressingModel.
@@ -1519,7 +1519,7 @@ const (
 // MemoryModel is an enumeration of SPIR-V.
 type MemoryModel uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v MemoryModel) String() string { return KindMemoryModel.Format(uint32(v)) }
 
 // The values of MemoryModel.
@@ -1534,7 +1534,7 @@ const (
 // ExecutionMode is an enumeration of SPIR-V.
 type ExecutionMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ExecutionMode) String() string { return KindExecutionMode.Format(uint32(v)) }
 
 // The values of ExecutionMode.
@@ -1647,7 +1647,7 @@ const (
 // StorageClass is an enumeration of SPIR-V.
 type StorageClass uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v StorageClass) String() string { return KindStorageClass.Format(uint32(v)) }
 
 // The values of StorageClass.
@@ -1695,7 +1695,7 @@ const (
 // Dim is an enumeration of SPIR-V.
 type Dim uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v Dim) String() string { return KindDim.Format(uint32(v)) }
 
 // The values of Dim.
@@ -1713,7 +1713,7 @@ const (
 // SamplerAddressingMode is an enumeration of SPIR-V.
 type SamplerAddressingMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v SamplerAddressingMode) String() string { return KindSamplerAddressingMode.Format(uint32(v)) }
 
 // The values of SamplerAddressingMode.
@@ -1728,7 +1728,7 @@ const (
 // SamplerFilterMode is an enumeration of SPIR-V.
 type SamplerFilterMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v SamplerFilterMode) String() string { return KindSamplerFilterMode.Format(uint32(v)) }
 
 // The values of SamplerFilterMode.
@@ -1740,7 +1740,7 @@ const (
 // ImageFormat is an enumeration of SPIR-V.
 type ImageFormat uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ImageFormat) String() string { return KindImageFormat.Format(uint32(v)) }
 
 // The values of ImageFormat.
@@ -1792,7 +1792,7 @@ const (
 // ImageChannelOrder is an enumeration of SPIR-V.
 type ImageChannelOrder uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ImageChannelOrder) String() string { return KindImageChannelOrder.Format(uint32(v)) }
 
 // The values of ImageChannelOrder.
@@ -1822,7 +1822,7 @@ const (
 // ImageChannelDataType is an enumeration of SPIR-V.
 type ImageChannelDataType uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ImageChannelDataType) String() string { return KindImageChannelDataType.Format(uint32(v)) }
 
 // The values of ImageChannelDataType.
@@ -1858,7 +1858,7 @@ const (
 // FPRoundingMode is an enumeration of SPIR-V.
 type FPRoundingMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FPRoundingMode) String() string { return KindFPRoundingMode.Format(uint32(v)) }
 
 // The values of FPRoundingMode.
@@ -1872,7 +1872,7 @@ const (
 // FPDenormMode is an enumeration of SPIR-V.
 type FPDenormMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FPDenormMode) String() string { return KindFPDenormMode.Format(uint32(v)) }
 
 // The values of FPDenormMode.
@@ -1884,7 +1884,7 @@ const (
 // QuantizationModes is an enumeration of SPIR-V.
 type QuantizationModes uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v QuantizationModes) String() string { return KindQuantizationModes.Format(uint32(v)) }
 
 // The values of QuantizationModes.
@@ -1902,7 +1902,7 @@ const (
 // FPOperationMode is an enumeration of SPIR-V.
 type FPOperationMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FPOperationMode) String() string { return KindFPOperationMode.Format(uint32(v)) }
 
 // The values of FPOperationMode.
@@ -1914,7 +1914,7 @@ const (
 // OverflowModes is an enumeration of SPIR-V.
 type OverflowModes uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v OverflowModes) String() string { return KindOverflowModes.Format(uint32(v)) }
 
 // The values of OverflowModes.
@@ -1928,7 +1928,7 @@ const (
 // LinkageType is an enumeration of SPIR-V.
 type LinkageType uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v LinkageType) String() string { return KindLinkageType.Format(uint32(v)) }
 
 // The values of LinkageType.
@@ -1941,7 +1941,7 @@ const (
 // AccessQualifier is an enumeration of SPIR-V.
 type AccessQualifier uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v AccessQualifier) String() string { return KindAccessQualifier.Format(uint32(v)) }
 
 // The values of AccessQualifier.
@@ -1954,7 +1954,7 @@ const (
 // HostAccessQualifier is an enumeration of SPIR-V.
 type HostAccessQualifier uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v HostAccessQualifier) String() string { return KindHostAccessQualifier.Format(uint32(v)) }
 
 // The values of HostAccessQualifier.
@@ -1968,7 +1968,7 @@ const (
 // FunctionParameterAttribute is an enumeration of SPIR-V.
 type FunctionParameterAttribute uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FunctionParameterAttribute) String() string {
 	return KindFunctionParameterAttribute.Format(uint32(v))
 }
@@ -1990,7 +1990,7 @@ const (
 // Decoration is an enumeration of SPIR-V.
 type Decoration uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v Decoration) String() string { return KindDecoration.Format(uint32(v)) }
 
 // The values of Decoration.
@@ -2198,7 +2198,7 @@ const (
 // BuiltIn is an enumeration of SPIR-V.
 type BuiltIn uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v BuiltIn) String() string { return KindBuiltIn.Format(uint32(v)) }
 
 // The values of BuiltIn.
@@ -2358,7 +2358,7 @@ const (
 // Scope is an enumeration of SPIR-V.
 type Scope uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v Scope) String() string { return KindScope.Format(uint32(v)) }
 
 // The values of Scope.
@@ -2376,7 +2376,7 @@ const (
 // GroupOperation is an enumeration of SPIR-V.
 type GroupOperation uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v GroupOperation) String() string { return KindGroupOperation.Format(uint32(v)) }
 
 // The values of GroupOperation.
@@ -2396,7 +2396,7 @@ const (
 // KernelEnqueueFlags is an enumeration of SPIR-V.
 type KernelEnqueueFlags uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v KernelEnqueueFlags) String() string { return KindKernelEnqueueFlags.Format(uint32(v)) }
 
 // The values of KernelEnqueueFlags.
@@ -2409,7 +2409,7 @@ const (
 // Capability is an enumeration of SPIR-V.
 type Capability uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v Capability) String() string { return KindCapability.Format(uint32(v)) }
 
 // The values of Capability.
@@ -2756,7 +2756,7 @@ const (
 // RayQueryIntersection is an enumeration of SPIR-V.
 type RayQueryIntersection uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v RayQueryIntersection) String() string { return KindRayQueryIntersection.Format(uint32(v)) }
 
 // The values of RayQueryIntersection.
@@ -2768,7 +2768,7 @@ const (
 // RayQueryCommittedIntersectionType is an enumeration of SPIR-V.
 type RayQueryCommittedIntersectionType uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v RayQueryCommittedIntersectionType) String() string {
 	return KindRayQueryCommittedIntersectionType.Format(uint32(v))
 }
@@ -2783,7 +2783,7 @@ const (
 // RayQueryCandidateIntersectionType is an enumeration of SPIR-V.
 type RayQueryCandidateIntersectionType uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v RayQueryCandidateIntersectionType) String() string {
 	return KindRayQueryCandidateIntersectionType.Format(uint32(v))
 }
@@ -2797,7 +2797,7 @@ const (
 // PackedVectorFormat is an enumeration of SPIR-V.
 type PackedVectorFormat uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v PackedVectorFormat) String() string { return KindPackedVectorFormat.Format(uint32(v)) }
 
 // The values of PackedVectorFormat.
@@ -2809,7 +2809,7 @@ const (
 // CooperativeMatrixOperands is a mask of SPIR-V.
 type CooperativeMatrixOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v CooperativeMatrixOperands) String() string {
 	return KindCooperativeMatrixOperands.Format(uint32(v))
 }
@@ -2827,7 +2827,7 @@ const (
 // CooperativeMatrixLayout is an enumeration of SPIR-V.
 type CooperativeMatrixLayout uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v CooperativeMatrixLayout) String() string {
 	return KindCooperativeMatrixLayout.Format(uint32(v))
 }
@@ -2843,7 +2843,7 @@ const (
 // CooperativeMatrixUse is an enumeration of SPIR-V.
 type CooperativeMatrixUse uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v CooperativeMatrixUse) String() string { return KindCooperativeMatrixUse.Format(uint32(v)) }
 
 // The values of CooperativeMatrixUse.
@@ -2856,7 +2856,7 @@ const (
 // CooperativeMatrixReduce is a mask of SPIR-V.
 type CooperativeMatrixReduce uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v CooperativeMatrixReduce) String() string {
 	return KindCooperativeMatrixReduce.Format(uint32(v))
 }
@@ -2871,7 +2871,7 @@ const (
 // TensorClampMode is an enumeration of SPIR-V.
 type TensorClampMode uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v TensorClampMode) String() string { return KindTensorClampMode.Format(uint32(v)) }
 
 // The values of TensorClampMode.
@@ -2886,7 +2886,7 @@ const (
 // TensorAddressingOperands is a mask of SPIR-V.
 type TensorAddressingOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v TensorAddressingOperands) String() string {
 	return KindTensorAddressingOperands.Format(uint32(v))
 }
@@ -2901,7 +2901,7 @@ const (
 // InitializationModeQualifier is an enumeration of SPIR-V.
 type InitializationModeQualifier uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v InitializationModeQualifier) String() string {
 	return KindInitializationModeQualifier.Format(uint32(v))
 }
@@ -2917,7 +2917,7 @@ const (
 // LoadCacheControl is an enumeration of SPIR-V.
 type LoadCacheControl uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v LoadCacheControl) String() string { return KindLoadCacheControl.Format(uint32(v)) }
 
 // The values of LoadCacheControl.
@@ -2932,7 +2932,7 @@ const (
 // StoreCacheControl is an enumeration of SPIR-V.
 type StoreCacheControl uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v StoreCacheControl) String() string { return KindStoreCacheControl.Format(uint32(v)) }
 
 // The values of StoreCacheControl.
@@ -2946,7 +2946,7 @@ const (
 // NamedMaximumNumberOfRegisters is an enumeration of SPIR-V.
 type NamedMaximumNumberOfRegisters uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v NamedMaximumNumberOfRegisters) String() string {
 	return KindNamedMaximumNumberOfRegisters.Format(uint32(v))
 }
@@ -2959,7 +2959,7 @@ const (
 // MatrixMultiplyAccumulateOperands is a mask of SPIR-V.
 type MatrixMultiplyAccumulateOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v MatrixMultiplyAccumulateOperands) String() string {
 	return KindMatrixMultiplyAccumulateOperands.Format(uint32(v))
 }
@@ -2986,7 +2986,7 @@ const (
 // FPEncoding is an enumeration of SPIR-V.
 type FPEncoding uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v FPEncoding) String() string { return KindFPEncoding.Format(uint32(v)) }
 
 // The values of FPEncoding.
@@ -2999,7 +2999,7 @@ const (
 // CooperativeVectorMatrixLayout is an enumeration of SPIR-V.
 type CooperativeVectorMatrixLayout uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v CooperativeVectorMatrixLayout) String() string {
 	return KindCooperativeVectorMatrixLayout.Format(uint32(v))
 }
@@ -3015,7 +3015,7 @@ const (
 // ComponentType is an enumeration of SPIR-V.
 type ComponentType uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v ComponentType) String() string { return KindComponentType.Format(uint32(v)) }
 
 // The values of ComponentType.
@@ -3040,7 +3040,7 @@ const (
 // TensorOperands is a mask of SPIR-V.
 type TensorOperands uint32
 
-// String spells v as assembly does.
+// String formats v as assembly does.
 func (v TensorOperands) String() string { return KindTensorOperands.Format(uint32(v)) }
 
 // The values of TensorOperands.

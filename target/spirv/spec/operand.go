@@ -2,6 +2,7 @@ package spec
 
 import (
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -94,7 +95,7 @@ func (k Kind) Enumerants(word uint32) iter.Seq2[uint32, *Enumerant] {
 	}
 }
 
-// Format spells a word of kind k as assembly does, such as "Volatile|Aligned".
+// Format writes a word of kind k as assembly does, such as "Volatile|Aligned".
 // Unknown values come out as numbers.
 func (k Kind) Format(word uint32) string {
 	var names []string
@@ -110,15 +111,6 @@ func (k Kind) Format(word uint32) string {
 
 // Implies reports whether declaring c also declares other.
 func (c Capability) Implies(other Capability) bool {
-	if c == other {
-		return true
-	}
-	if e := KindCapability.Enumerant(uint32(c)); e != nil {
-		for _, implied := range e.Capabilities {
-			if implied.Implies(other) {
-				return true
-			}
-		}
-	}
-	return false
+	e := KindCapability.Enumerant(uint32(c))
+	return c == other || e != nil && slices.ContainsFunc(e.Capabilities, func(implied Capability) bool { return implied.Implies(other) })
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -117,11 +118,7 @@ func (f *function) atomicFunction(b *builtin, in *ir.Inst) value {
 }
 
 func (f *function) atomicOperation(op spec.Op, a atomic, t *ir.Type, operands ...value) value {
-	like := value{typ: t}
-	if t == ir.Void {
-		like = value{}
-	}
-	return f.emit(op, like, append([]value{a.pointer, a.scope, a.semantics}, operands...))
+	return f.emit(op, xslices.Pick(t == ir.Void, value{}, value{typ: t}), append([]value{a.pointer, a.scope, a.semantics}, operands...))
 }
 
 // compareExchange compares bits, whatever they stand for.

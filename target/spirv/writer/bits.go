@@ -2,6 +2,7 @@ package writer
 
 import (
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A bitStream cuts and joins values bit by bit, the lowest first. It serves whatever OpBitcast and
@@ -49,11 +50,8 @@ func (s *bitStream) read(t *ir.Type) value {
 	case t.Kind == ir.VectorKind:
 		return s.build(t, func(int) value { return s.read(t.Elem) })
 	case isWide(t):
-		limbs := make([]value, s.limbCount(t))
-		for i := range limbs {
-			limbs[i] = s.resize(s.take(min(limbBits, t.Bits-i*limbBits)), limbBits, false)
-		}
-		return s.joinLimbs(t, limbs)
+		limb := func(i int) value { return s.resize(s.take(min(limbBits, t.Bits-i*limbBits)), limbBits, false) }
+		return s.joinLimbs(t, xslices.Make(s.limbCount(t), limb))
 	}
 	return s.bitcast(s.take(t.Bits), t)
 }

@@ -6,9 +6,8 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
-	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
-	"github.com/tricc/tricc/target/spirv/internal/convert"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -51,10 +50,7 @@ func (f *function) callBuiltin(b *builtin, in *ir.Inst) value {
 	case builtins.VectorMemory:
 		return f.vectorMemory(b, t, args)
 	case builtins.Printf:
-		for i := range args {
-			args[i] = f.plain(args[i])
-		}
-		return f.extended(spec.OpenCLPrintf, t, args)
+		return f.extended(spec.OpenCLPrintf, t, xslices.Map(args, f.plain))
 	case builtins.Variable:
 		return f.workItem(spec.BuiltIn(b.Code), t, args)
 	case builtins.Relation:
@@ -72,11 +68,7 @@ func (f *function) callBuiltin(b *builtin, in *ir.Inst) value {
 		}
 		return f.op(spec.OpDot, t, args...)
 	case builtins.Conversion:
-		c := numeric.Conversion{From: formatOf(args[0].typ, b.Class == builtins.Signed), To: b.To, Saturate: b.Saturate}
-		if mode, rounds := b.RoundingMode(); rounds {
-			c.Rounding, _ = convert.Rounding(mode)
-		}
-		return f.convert(c, args[0], t)
+		return f.convert(b.ConversionFrom(formatOf(args[0].typ, b.Class == builtins.Signed)), args[0], t)
 	case builtins.Barrier, builtins.Fence:
 		f.barrier(b, args)
 		return value{}

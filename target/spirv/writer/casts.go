@@ -9,15 +9,9 @@ import (
 
 // formatOf returns the format in which SPIR-V holds the lanes of a type.
 func formatOf(t *ir.Type, signed bool) numeric.Format {
-	t = t.Scalar()
-	format := numeric.Format{Kind: numeric.Unsigned, Bits: t.Bits}
-	if t.Kind == ir.FloatKind {
-		format.Kind = numeric.Float
-	} else if signed {
-		format.Kind = numeric.Signed
-	}
+	format := t.Format(signed)
 	if isNarrow(t) {
-		format.Bits = containerBits(t.Bits)
+		format.Bits = containerBits(format.Bits)
 	}
 	return format
 }

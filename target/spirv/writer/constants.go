@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -49,11 +50,7 @@ func (w *writer) constant(v ir.Value) spirv.ID {
 		if !isWide(c.Typ) {
 			return w.Constant(typ, c.Bits)
 		}
-		var limbs []spirv.ID
-		for _, limb := range limbsOf(c) {
-			limbs = append(limbs, w.Constant(w.Int(limbBits), limb))
-		}
-		return w.Composite(typ, limbs...)
+		return w.Composite(typ, xslices.Map(limbsOf(c), func(limb uint64) spirv.ID { return w.Constant(w.Int(limbBits), limb) })...)
 	}
 	if c.Typ.Members() == 0 {
 		return w.Null(typ)
@@ -63,10 +60,7 @@ func (w *writer) constant(v ir.Value) spirv.ID {
 	if c.Kind == ir.ConstString {
 		return w.stringConstant(c)
 	}
-	parts := make([]spirv.ID, c.Typ.Members())
-	for i := range parts {
-		parts[i] = w.constant(c.Member(i))
-	}
+	parts := xslices.Make(c.Typ.Members(), func(i int) spirv.ID { return w.constant(c.Member(i)) })
 	if c.Typ.Kind == ir.VectorKind && len(parts) == 1 {
 		return parts[0]
 	}
@@ -100,7 +94,7 @@ func limbsOf(c *ir.Const) []uint64 {
 	if c.Wide == nil {
 		return []uint64{c.Bits}
 	}
-	rest := new(big.Int).Mod(c.Wide, new(big.Int).Lsh(big.NewInt(1), uint(c.Typ.Bits)))
+	rest := c.Unsigned()
 	limbs := make([]uint64, (c.Typ.Bits+limbBits-1)/limbBits)
 	for i := range limbs {
 		limbs[i] = new(big.Int).And(rest, new(big.Int).SetUint64(1<<limbBits-1)).Uint64()
@@ -113,11 +107,6 @@ func limbsOf(c *ir.Const) []uint64 {
 func isPlain(v ir.Value) bool {
 	c, ok := v.(*ir.Const)
 	return ok && c.Kind != ir.ConstExpr && !slices.ContainsFunc(c.Elems, func(elem ir.Value) bool { return !isPlain(elem) })
-}
-
-func isNull(v ir.Value) bool {
-	c, ok := v.(*ir.Const)
-	return ok && (c.Kind == ir.ConstNull || c.Kind == ir.ConstExpr && c.Expr.Op == ir.OpAddrSpaceCast && isNull(c.Expr.Operands[0]))
 }
 
 // constantAddress returns an initial value that depends on where a variable lies.
@@ -137,7 +126,7 @@ func (w *writer) constantAddress(v ir.Value) spirv.ID {
 	if !ok {
 		w.refuse(takesFunctionAddress)
 	}
-	if isNull(c) {
+	if ir.IsNull(c) {
 		return w.Null(typ)
 	}
 	from := c.Expr.Operands[0]
@@ -146,7 +135,7 @@ func (w *writer) constantAddress(v ir.Value) spirv.ID {
 	case op == ir.OpBitCast && c.Typ.Kind == ir.PointerKind:
 		return w.constant(from)
 	case op == ir.OpGetElementPtr:
-		if offset, variable := w.offsetOf(c.Expr); variable == nil {
+		if offset, variable := w.layout.Distance(c.Expr); variable == nil {
 			return operation(spec.OpPtrAccessChain, w.constant(from), w.number(w.size, offset).id)
 		}
 	case op == ir.OpAddrSpaceCast:

@@ -33,10 +33,7 @@ func (f *function) planFlow(blocks []*ir.Block) {
 		f.labels[block] = f.NewID()
 	}
 	for _, block := range blocks {
-		for _, in := range block.Insts {
-			if in.Op != ir.OpPhi {
-				break
-			}
+		for _, in := range block.Phis() {
 			p := &phi{value: value{id: f.NewID(), typ: in.Typ}}
 			f.phis[in] = p
 			for v, from := range in.Incoming() {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -183,20 +184,12 @@ func (f *function) instruction(in *ir.Inst) value {
 	case op == ir.OpInsertElement:
 		return f.insertLane(v[0], v[1], v[2])
 	case op == ir.OpExtractValue:
-		return f.emit(spec.OpCompositeExtract, value{typ: in.Typ}, v, wordsOf(in.Indices)...)
+		return f.emit(spec.OpCompositeExtract, value{typ: in.Typ}, v, xslices.Convert[uint32](in.Indices)...)
 	case op == ir.OpInsertValue:
-		return f.emit(spec.OpCompositeInsert, value{typ: in.Typ}, []value{f.plain(v[1]), v[0]}, wordsOf(in.Indices)...)
+		return f.emit(spec.OpCompositeInsert, value{typ: in.Typ}, []value{f.plain(v[1]), v[0]}, xslices.Convert[uint32](in.Indices)...)
 	}
 	f.refuse("has the instruction %s, which SPIR-V lacks", in.Opcode())
 	return value{}
-}
-
-func wordsOf(numbers []int) []uint32 {
-	words := make([]uint32, len(numbers))
-	for i, n := range numbers {
-		words[i] = uint32(n)
-	}
-	return words
 }
 
 func (f *function) call(in *ir.Inst) value {

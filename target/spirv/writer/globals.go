@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -72,11 +73,7 @@ func (w *writer) initialValue(v ir.Value) ir.Value {
 	case !c.Typ.IsAggregate():
 		return c
 	}
-	members := make([]ir.Value, c.Typ.Members())
-	for i := range members {
-		members[i] = w.initialValue(c.Member(i))
-	}
-	return w.aggregateOf(members, c.Typ)
+	return w.aggregateOf(xslices.Make(c.Typ.Members(), func(i int) ir.Value { return w.initialValue(c.Member(i)) }), c.Typ)
 }
 
 // onlyTooLong reports a packed struct that would be storable if it were nested. A sparse table is one.
@@ -110,10 +107,7 @@ func (w *writer) longString(bytes string) ir.Value {
 // aggregateOf lays members out as t does, although their types may have changed. A list that is too
 // long for one instruction is nested.
 func (w *writer) aggregateOf(members []ir.Value, t *ir.Type) ir.Value {
-	types := make([]*ir.Type, len(members))
-	for i, member := range members {
-		types[i] = member.Type()
-	}
+	types := ir.TypesOf(members)
 	uniform := t.Kind == ir.ArrayKind && !slices.ContainsFunc(types, func(member *ir.Type) bool { return member != types[0] })
 	switch {
 	case uniform && len(members) <= longestList:
@@ -131,7 +125,7 @@ func (w *writer) aggregateOf(members []ir.Value, t *ir.Type) ir.Value {
 	return w.aggregateOf(runs, t)
 }
 
-// atOffsets returns some members as a packed struct, with t's padding spelt out, since their new types
+// atOffsets returns some members as a packed struct, with t's padding written out, since their new types
 // may lack the alignment that placed them.
 func (w *writer) atOffsets(members []ir.Value, types []*ir.Type, t *ir.Type) ir.Value {
 	if t.Kind == ir.ArrayKind || t.Packed {

@@ -57,7 +57,7 @@ func (h holders) get(x holder) *ir.Type { return h.typ[h.root(x)] }
 
 // contents stands for all that a variable holds, whichever element a pointer leads to.
 func contents(pointer ir.Value) holder {
-	for in := definition(pointer); in != nil && (in.Op == ir.OpGetElementPtr || in.Op == ir.OpAddrSpaceCast); in = definition(pointer) {
+	for in := ir.Definition(pointer); in != nil && (in.Op == ir.OpGetElementPtr || in.Op == ir.OpAddrSpaceCast); in = ir.Definition(pointer) {
 		pointer = in.Operands[0]
 	}
 	return holder{pointer, true}
@@ -72,9 +72,6 @@ func (w *writer) retypeHandles() {
 	for _, fn := range w.source.Functions {
 		for i, param := range fn.Params {
 			h.set(holder{value: param}, w.declaredHandle(fn, i))
-		}
-		if len(fn.Blocks) == 0 {
-			continue
 		}
 		for _, block := range fn.ReversePostOrder() {
 			for _, in := range block.Insts {
@@ -105,7 +102,7 @@ func (w *writer) hasPointerHandles() bool {
 
 // declaredHandle returns the handle that a parameter is, by its type or by a kernel's metadata.
 func (w *writer) declaredHandle(fn *ir.Function, i int) *ir.Type {
-	name := argumentText(fn, "kernel_arg_base_type", i)
+	name := fn.Meta.Get("kernel_arg_base_type").Text(i)
 	if pointee := fn.Params[i].Typ.Elem; pointee != nil && pointee.Opaque {
 		name = strings.TrimPrefix(pointee.Name, "opencl.")
 	}
@@ -117,7 +114,7 @@ func (w *writer) declaredHandle(fn *ir.Function, i int) *ir.Type {
 		return t
 	}
 	for _, row := range builtins.Accesses {
-		if row.Keyword == argumentText(fn, "kernel_arg_access_qual", i) {
+		if row.Keyword == fn.Meta.Get("kernel_arg_access_qual").Text(i) {
 			name += "_" + string(row.Access)
 		}
 	}
@@ -178,9 +175,6 @@ func (w *writer) retype(h holders, fn *ir.Function) {
 		if t := h.get(holder{value: param}); t != nil {
 			param.Typ = t
 		}
-	}
-	if len(fn.Blocks) == 0 {
-		return
 	}
 	for _, block := range fn.ReversePostOrder() {
 		for _, in := range block.Insts {

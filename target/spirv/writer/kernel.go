@@ -1,10 +1,12 @@
 package writer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -35,24 +37,19 @@ func (w *writer) kernel(fn *ir.Function, graph callGraph) {
 		w.ExecutionMode(entry, spec.ExecutionModeContractionOff)
 	}
 	for _, attribute := range builtins.KernelAttributes {
-		if numbers := numbersIn(fn.Meta.Get(attribute.Name)); len(numbers) == attribute.Numbers {
-			var words []uint32
-			for _, n := range numbers {
-				words = append(words, uint32(n))
-			}
-			w.ExecutionMode(entry, attribute.Mode, words...)
+		if numbers := fn.Meta.Get(attribute.Name).Ints(); len(numbers) == attribute.Numbers {
+			w.ExecutionMode(entry, attribute.Mode, xslices.Convert[uint32](numbers)...)
 		}
 	}
-	if hint := elemsOf(fn.Meta.Get("vec_type_hint")); len(hint) > 0 && hint[0] != nil {
-		for code, scalar := range builtins.HintedTypes {
-			if t := hint[0].Type(); t.Scalar().String() == scalar {
-				w.ExecutionMode(entry, spec.ExecutionModeVecTypeHint, uint32(t.Members()<<16|code))
-			}
+	if hint := fn.Meta.Get("vec_type_hint"); hint != nil && len(hint.Elems) > 0 && hint.Elems[0] != nil {
+		t := hint.Elems[0].Type()
+		if code := slices.Index(builtins.HintedTypes[:], t.Scalar()); code >= 0 {
+			w.ExecutionMode(entry, spec.ExecutionModeVecTypeHint, uint32(t.Members()<<16|code))
 		}
 	}
 	// SPIR-V has no place for what clGetKernelArgInfo reports. Runtimes look for it in these strings.
 	for _, key := range builtins.ArgumentStrings {
-		texts := stringsIn(fn.Meta.Get(key))
+		texts := fn.Meta.Get(key).Strings()
 		if note := key + "." + fn.Name + "." + strings.Join(texts, ",") + ","; len(texts) > 0 && len(note) <= maxString {
 			w.DebugString(note)
 		}
@@ -74,18 +71,9 @@ func (f *function) copyKernelArguments(fn *ir.Function) {
 	}
 }
 
-// argumentText returns one of the strings that a kernel's metadata has for an argument.
-func argumentText(fn *ir.Function, key string, i int) string {
-	if elems := elemsOf(fn.Meta.Get(key)); i < len(elems) {
-		text, _ := elems[i].(ir.MetaString)
-		return string(text)
-	}
-	return ""
-}
-
 // declaredPointee returns what a kernel's argument points to in the source, if that is a number or a vector.
 func (w *writer) declaredPointee(fn *ir.Function, i int) *ir.Type {
-	name, isPointer := strings.CutSuffix(argumentText(fn, "kernel_arg_base_type", i), "*")
+	name, isPointer := strings.CutSuffix(fn.Meta.Get("kernel_arg_base_type").Text(i), "*")
 	scalar, lanes, ok := builtins.ParseTypeName(name)
 	if !ok || !isPointer {
 		return nil
@@ -96,7 +84,7 @@ func (w *writer) declaredPointee(fn *ir.Function, i int) *ir.Type {
 func (w *writer) describeParams(fn *ir.Function, ids []spirv.ID) {
 	for i, param := range fn.Params {
 		id := ids[i]
-		if name := argumentText(fn, "kernel_arg_name", i); name != "" {
+		if name := fn.Meta.Get("kernel_arg_name").Text(i); name != "" {
 			w.SetName(id, name)
 		}
 		for _, row := range builtins.ParameterAttributes {
@@ -114,7 +102,7 @@ func (w *writer) describeParams(fn *ir.Function, ids []spirv.ID) {
 		if param.Attrs.Has("readonly") && !param.Attrs.Has("byval") {
 			w.Decorate(id, spec.DecorationFuncParamAttr, uint32(spec.FunctionParameterAttributeNoWrite))
 		}
-		if strings.Contains(argumentText(fn, "kernel_arg_type_qual", i), "volatile") {
+		if strings.Contains(fn.Meta.Get("kernel_arg_type_qual").Text(i), "volatile") {
 			w.Decorate(id, spec.DecorationVolatile)
 		}
 	}

@@ -49,7 +49,7 @@ func (w *writer) SetName(id spirv.ID, name string) {
 // splitSwitches passes the cases that one switch cannot hold on to further ones.
 func splitSwitches(fn *ir.Function) {
 	for _, block := range fn.Blocks {
-		in := block.Insts[len(block.Insts)-1]
+		in := block.Terminator()
 		if in.Op != ir.OpSwitch || len(in.Operands) <= 2+2*maxCases {
 			continue
 		}
@@ -70,7 +70,7 @@ func splitSwitches(fn *ir.Function) {
 			from, in = next, next.Insts[0]
 		}
 		for target, from := range sources {
-			for _, phi := range phisOf(target) {
+			for _, phi := range target.Phis() {
 				// Each edge has an entry, and all of them have the same value.
 				edges := from
 				for i := 1; i < len(phi.Operands); i += 2 {
@@ -87,7 +87,7 @@ func splitSwitches(fn *ir.Function) {
 func splitJoins(fn *ir.Function) {
 	const mostPaths = longestList / 2
 	for _, block := range fn.Blocks {
-		phis := phisOf(block)
+		phis := block.Phis()
 		if len(phis) == 0 || len(phis[0].Operands) <= 2*mostPaths {
 			continue
 		}
@@ -101,7 +101,7 @@ func splitJoins(fn *ir.Function) {
 				joins = append(joins, &ir.Block{})
 			}
 			joinOf[from] = len(joins) - 1
-			targets := from.Insts[len(from.Insts)-1].Operands
+			targets := from.Terminator().Operands
 			for i := range targets {
 				if targets[i] == block {
 					targets[i] = joins[len(joins)-1]
@@ -125,8 +125,4 @@ func splitJoins(fn *ir.Function) {
 		}
 		fn.Blocks = append(fn.Blocks, joins...)
 	}
-}
-
-func phisOf(block *ir.Block) []*ir.Inst {
-	return block.Insts[:slices.IndexFunc(block.Insts, func(in *ir.Inst) bool { return in.Op != ir.OpPhi })]
 }

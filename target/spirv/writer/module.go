@@ -45,9 +45,7 @@ func (w *writer) resolveAliases() {
 			targets[g] = g.Init
 		}
 	}
-	if len(targets) > 0 {
-		w.source.ReplaceUses(targets)
-	}
+	w.source.ReplaceUses(targets)
 }
 
 func (w *writer) exports(s *ir.Symbol) bool {
@@ -77,7 +75,7 @@ func (w *writer) link(id spirv.ID, s *ir.Symbol, defined bool) {
 // sourceLanguage records the newest version of OpenCL C that went into the module.
 func (w *writer) sourceLanguage() {
 	for _, node := range w.source.Metadata("opencl.ocl.version") {
-		if numbers := numbersIn(node); len(numbers) == 2 {
+		if numbers := node.Ints(); len(numbers) == 2 {
 			w.version = max(w.version, numbers[0]*100000+numbers[1]*1000)
 		}
 	}
@@ -88,9 +86,8 @@ func (w *writer) sourceLanguage() {
 
 // optionsOf returns those that a function's attributes show.
 func (w *writer) optionsOf(fn *ir.Function) (o spirv.BuildOptions) {
-	old, _ := fn.Attrs.Get(builtins.FlushesDenormals.Key)
-	both, _ := fn.Attrs.Get("denormal-fp-math")
-	if current, _ := fn.Attrs.Get("denormal_fpenv"); strings.HasPrefix(cmp.Or(old.Value, both.Value), "preserve-sign") || strings.HasSuffix(current.Value, "preservesign") {
+	old := cmp.Or(fn.Attrs.Value(builtins.FlushesDenormals.Key), fn.Attrs.Value("denormal-fp-math"))
+	if strings.HasPrefix(old, "preserve-sign") || strings.HasSuffix(fn.Attrs.Value("denormal_fpenv"), "preservesign") {
 		o |= spirv.DenormalsAreZero
 	}
 	// Before OpenCL 2.0, the version says as much.
@@ -157,33 +154,4 @@ func (w *writer) visit(fn *ir.Function, graph callGraph) effects {
 	}
 	graph.does[fn] = does
 	return does
-}
-
-// numbersIn returns the integers in a tuple of metadata.
-func numbersIn(node *ir.Node) []int64 {
-	var numbers []int64
-	for _, elem := range elemsOf(node) {
-		if n, ok := ir.IntValue(elem); ok {
-			numbers = append(numbers, n)
-		}
-	}
-	return numbers
-}
-
-// stringsIn returns the strings in a tuple of metadata.
-func stringsIn(node *ir.Node) []string {
-	var texts []string
-	for _, elem := range elemsOf(node) {
-		if text, ok := elem.(ir.MetaString); ok {
-			texts = append(texts, string(text))
-		}
-	}
-	return texts
-}
-
-func elemsOf(node *ir.Node) []ir.Value {
-	if node == nil {
-		return nil
-	}
-	return node.Elems
 }

@@ -58,31 +58,6 @@ func (f *function) copyPrivateConstants(blocks []*ir.Block) {
 	}
 }
 
-// A term is an index that is not constant, with the bytes that each of its steps covers.
-type term struct {
-	index ir.Value
-	scale int64
-}
-
-// offsetOf returns the distance that a getelementptr adds, as a constant and the terms beside it.
-func (w *writer) offsetOf(in *ir.Inst) (constant int64, terms []term) {
-	t := w.types.Array(0, in.Elem)
-	for _, index := range in.Operands[1:] {
-		if t.Kind == ir.StructKind {
-			field, _ := ir.FieldIndex(index)
-			constant, t = constant+w.layout.Offset(t, field), t.Fields[field]
-			continue
-		}
-		t = t.Elem
-		if n, known := ir.IntValue(index); known {
-			constant += n * w.layout.Size(t)
-		} else {
-			terms = append(terms, term{index, w.layout.Size(t)})
-		}
-	}
-	return constant, terms
-}
-
 func (f *function) elementPointer(in *ir.Inst) value {
 	chain := spec.OpPtrAccessChain
 	if in.Flags.Has(ir.InBounds) {
@@ -109,17 +84,17 @@ func (f *function) elementPointer(in *ir.Inst) value {
 
 // bytePointer computes a getelementptr whose types SPIR-V cannot follow.
 func (f *function) bytePointer(chain spec.Op, in *ir.Inst) value {
-	constant, terms := f.offsetOf(in)
+	constant, terms := f.layout.Distance(in)
 	operands := []value{f.value(in.Operands[0])}
 	for _, term := range terms {
-		operands = append(operands, f.value(term.index))
+		operands = append(operands, f.value(term.Index))
 	}
 	return f.lanewise(in.Typ, operands, func(_ *ir.Type, v []value) value {
 		p := v[0]
 		for i, term := range terms {
 			offset := f.resize(v[1+i], f.size.Bits, true)
-			if term.scale != 1 {
-				offset = f.binary(ir.OpMul, offset, f.number(f.size, term.scale))
+			if term.Scale != 1 {
+				offset = f.binary(ir.OpMul, offset, f.number(f.size, term.Scale))
 			}
 			p = f.plain(p)
 			// Only the sum of the terms is known to be in bounds.
@@ -161,7 +136,7 @@ func (w *writer) spaceCast(from, to int) spec.Op {
 
 // uncast returns a generic pointer as it was before it became generic, if that can be seen.
 func uncast(v ir.Value) ir.Value {
-	if in := definition(v); in != nil && isCastToGeneric(in) {
+	if in := ir.Definition(v); in != nil && isCastToGeneric(in) {
 		return in.Operands[0]
 	}
 	return v
@@ -170,20 +145,11 @@ func uncast(v ir.Value) ir.Value {
 // spaceOf returns the address space that a pointer leads into, which is generic if it cannot be told.
 func spaceOf(v ir.Value) int {
 	for v.Type().Space == genericSpace {
-		in := definition(v)
+		in := ir.Definition(v)
 		if in == nil || in.Op != ir.OpAddrSpaceCast && in.Op != ir.OpGetElementPtr && in.Op != ir.OpBitCast {
 			break
 		}
 		v = in.Operands[0]
 	}
 	return v.Type().Space
-}
-
-// definition returns the instruction or the constant expression that computes a value, or nil.
-func definition(v ir.Value) *ir.Inst {
-	if c, ok := v.(*ir.Const); ok {
-		return c.Expr
-	}
-	in, _ := v.(*ir.Inst)
-	return in
 }

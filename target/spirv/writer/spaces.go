@@ -9,9 +9,6 @@ func inferPrivateAddresses(m *ir.Module) {
 		return
 	}
 	for _, fn := range m.Functions {
-		if fn.Blocks == nil {
-			continue
-		}
 		private := map[ir.Value]*ir.Inst{}
 		for _, block := range fn.ReversePostOrder() {
 			insts := make([]*ir.Inst, 0, len(block.Insts))

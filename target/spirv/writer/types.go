@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -95,10 +96,7 @@ func (w *writer) makeType(t *ir.Type) spirv.ID {
 func (w *writer) structType(t *ir.Type) spirv.ID {
 	w.limit(len(t.Fields), maxFields, "members for a struct that is a value", "pass its address")
 	w.limit(w.nesting(t), maxNesting, "levels for a struct that is a value", "pass its address")
-	in := spirv.Inst{Op: spec.OpTypeStruct}
-	for _, field := range t.Fields {
-		in.Operands = append(in.Operands, uint32(w.typeOf(field)))
-	}
+	in := spirv.Inst{Op: spec.OpTypeStruct, Operands: spirv.Words(xslices.Map(t.Fields, w.typeOf)...)}
 	var decorations []spirv.Decoration
 	if t.Packed {
 		decorations = append(decorations, spirv.Decoration{Kind: spec.DecorationCPacked})
@@ -114,11 +112,7 @@ func (w *writer) structType(t *ir.Type) spirv.ID {
 func (w *writer) handleType(t *ir.Type) spirv.ID {
 	switch {
 	case t.Name == builtins.ImageHandle && len(t.Ints) == 7:
-		operands := []uint32{uint32(w.Void())}
-		for _, n := range t.Ints {
-			operands = append(operands, uint32(n))
-		}
-		return w.Type(spec.OpTypeImage, operands...)
+		return w.Type(spec.OpTypeImage, append(spirv.Words(w.Void()), xslices.Convert[uint32](t.Ints)...)...)
 	case t.Name == builtins.SamplerHandle:
 		return w.Type(spec.OpTypeSampler)
 	case t.Name == builtins.EventHandle:

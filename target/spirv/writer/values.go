@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -36,18 +37,10 @@ func (w *writer) valueType(v value) spirv.ID {
 	return w.typeOf(v.typ)
 }
 
-func idsOf(values []value) []spirv.ID {
-	ids := make([]spirv.ID, len(values))
-	for i, v := range values {
-		ids[i] = v.id
-	}
-	return ids
-}
-
 // emit writes an instruction whose result is like a given value, and whose operands are ids and then literals.
 func (f *function) emit(op spec.Op, like value, operands []value, literals ...uint32) value {
 	f.spend(1)
-	in := spirv.Inst{Op: op, Operands: append(spirv.Words(idsOf(operands)...), literals...)}
+	in := spirv.Inst{Op: op, Operands: append(xslices.Map(operands, func(v value) uint32 { return uint32(v.id) }), literals...)}
 	if like.typ != nil {
 		in.Type = f.valueType(like)
 	}
@@ -98,18 +91,12 @@ func isCastToGeneric(in *ir.Inst) bool {
 	return in.Op == ir.OpAddrSpaceCast && in.Typ.Kind == ir.PointerKind && in.Typ.Space == genericSpace
 }
 
-func (f *function) operands(list []ir.Value) []value {
-	values := make([]value, len(list))
-	for i, v := range list {
-		values[i] = f.value(v)
-	}
-	return values
-}
+func (f *function) operands(list []ir.Value) []value { return xslices.Map(list, f.value) }
 
 func (f *function) constantInFunction(c *ir.Const) value {
 	switch {
-	case isNull(c):
-		// Clang spells a null pointer as a cast of the generic one.
+	case ir.IsNull(c):
+		// Clang writes a null pointer as a cast of the generic one.
 		return value{id: f.Null(f.typeOf(c.Typ)), typ: c.Typ, known: ir.NewZero(c.Typ)}
 	case isPlain(c):
 		return value{id: f.constant(c), typ: c.Typ, known: c}
@@ -175,14 +162,12 @@ func (f *function) build(t *ir.Type, member func(i int) value) value {
 // perLane builds a vector from the lanes of some operands. A scalar operand serves every lane.
 func (f *function) perLane(t *ir.Type, operands []value, compute func(lane []value) value) value {
 	return f.build(t, func(i int) value {
-		lane := make([]value, len(operands))
-		for j, operand := range operands {
-			lane[j] = operand
+		return compute(xslices.Map(operands, func(operand value) value {
 			if operand.typ.Kind == ir.VectorKind {
-				lane[j] = f.member(operand, i)
+				return f.member(operand, i)
 			}
-		}
-		return compute(lane)
+			return operand
+		}))
 	})
 }
 

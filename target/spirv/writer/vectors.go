@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -51,7 +52,7 @@ func (f *function) shuffle(in *ir.Inst) value {
 	v, mask := f.operands(in.Operands[:2]), in.Mask()
 	from := v[0].typ
 	if !isSplit(from) && !isSplit(in.Typ) {
-		words := wordsOf(mask)
+		words := xslices.Convert[uint32](mask)
 		for i, lane := range mask {
 			// An undefined lane of narrow integers might have its spare bits set.
 			if lane < 0 && isNarrow(from) {

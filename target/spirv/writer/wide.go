@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -15,17 +16,11 @@ func (f *function) limbCount(t *ir.Type) int {
 }
 
 func (f *function) limbs(v value) []value {
-	limbs := make([]value, f.limbCount(v.typ))
+	count := f.limbCount(v.typ)
 	if c := v.known; c != nil && c.Kind == ir.ConstInt {
-		for i, limb := range limbsOf(c) {
-			limbs[i] = f.number(ir.I64, int64(limb))
-		}
-		return limbs
+		return xslices.Map(limbsOf(c), func(limb uint64) value { return f.number(ir.I64, int64(limb)) })
 	}
-	for i := range limbs {
-		limbs[i] = f.emit(spec.OpCompositeExtract, value{typ: ir.I64}, []value{v}, uint32(i))
-	}
-	return limbs
+	return xslices.Make(count, func(i int) value { return f.emit(spec.OpCompositeExtract, value{typ: ir.I64}, []value{v}, uint32(i)) })
 }
 
 func (f *function) joinLimbs(t *ir.Type, limbs []value) value {
@@ -42,10 +37,7 @@ func (f *function) wrapLimbs(t *ir.Type, limbs []value) value {
 
 func (f *function) limbwise(a, b value, compute func(x, y value) value) value {
 	limbs, others := f.limbs(a), f.limbs(b)
-	for i := range limbs {
-		limbs[i] = compute(limbs[i], others[i])
-	}
-	return f.joinLimbs(a.typ, limbs)
+	return f.joinLimbs(a.typ, xslices.Make(len(limbs), func(i int) value { return compute(limbs[i], others[i]) }))
 }
 
 func (f *function) wideBinary(op ir.Op, a, b value) value {

@@ -87,16 +87,16 @@ func Mode(r numeric.Rounding) spec.FPRoundingMode {
 	return spec.FPRoundingMode(slices.Index(roundings[:], cmp.Or(r, numeric.ToNearestEven)))
 }
 
-// Rounding is the inverse of Mode.
-func Rounding(mode spec.FPRoundingMode) (r numeric.Rounding, ok bool) {
+// roundingOf is the inverse of Mode.
+func roundingOf(mode spec.FPRoundingMode) (r numeric.Rounding, ok bool) {
 	if mode >= spec.FPRoundingMode(len(roundings)) {
 		return 0, false
 	}
 	return roundings[mode], true
 }
 
-// Type returns the type that OpenCL uses for a format, or for a vector of it.
-func Type(b *spirv.Builder, f numeric.Format, lanes int) spirv.ID {
+// typeOf returns the type that OpenCL uses for a format, or for a vector of it.
+func typeOf(b *spirv.Builder, f numeric.Format, lanes int) spirv.ID {
 	switch {
 	case f.Kind == numeric.Float:
 		return b.Vector(b.Float(f.Bits), lanes)
@@ -106,7 +106,7 @@ func Type(b *spirv.Builder, f numeric.Format, lanes int) spirv.ID {
 	return b.Vector(b.Int(f.Bits), lanes)
 }
 
-// Format is the inverse of Type. It reports false for a type that is not a
+// Format is the inverse of typeOf. It reports false for a type that is not a
 // Boolean, an integer of up to 64 bits, an IEEE 754 float, or a vector of those.
 func Format(x *spirv.Index, typ spirv.ID) (f numeric.Format, lanes int, ok bool) {
 	scalar, lanes := x.Scalar(typ)
@@ -129,7 +129,7 @@ func Emit(f *spirv.FuncBuilder, c numeric.Conversion, value spirv.ID) spirv.ID {
 	operation := Select(c)
 	source := f.Def(value).Type
 	_, lanes := f.Scalar(source)
-	typ := Type(f.Builder, c.To, lanes)
+	typ := typeOf(f.Builder, c.To, lanes)
 	switch operation.Op {
 	case spec.OpCopyObject:
 		return value
@@ -163,10 +163,9 @@ func Recognize(x *spirv.Index, in spirv.Inst) (c numeric.Conversion, ok bool) {
 	from, fromOK := formatAs(x, x.Def(in.ID(0)).Type, opcodes[i].from)
 	to, toOK := formatAs(x, in.Type, opcodes[i].to)
 	c, ok = numeric.Conversion{From: from, To: to}, fromOK && toOK
-	_, c.Saturate = x.Decoration(in.Result, spec.DecorationSaturatedConversion)
-	c.Saturate = c.Saturate || in.Op == spec.OpSatConvertSToU || in.Op == spec.OpSatConvertUToS
+	c.Saturate = x.Has(in.Result, spec.DecorationSaturatedConversion) || in.Op == spec.OpSatConvertSToU || in.Op == spec.OpSatConvertUToS
 	if mode, rounds := x.Decoration(in.Result, spec.DecorationFPRoundingMode); rounds && ok {
-		c.Rounding, ok = Rounding(spec.FPRoundingMode(mode[0]))
+		c.Rounding, ok = roundingOf(spec.FPRoundingMode(mode[0]))
 	}
 	return c, ok
 }

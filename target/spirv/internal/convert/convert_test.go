@@ -114,8 +114,8 @@ func TestEveryConversionIsValidAndMeansTheSame(t *testing.T) {
 	f.Block(0)
 	for c := range conversions() {
 		for _, lanes := range []int{1, 3, 16} {
-			result := b.Def(Emit(f, c, b.Undef(Type(b, c.From, lanes))))
-			if result.Type != Type(b, c.To, lanes) {
+			result := b.Def(Emit(f, c, b.Undef(typeOf(b, c.From, lanes))))
+			if result.Type != typeOf(b, c.To, lanes) {
 				t.Fatalf("%+v: the result has the wrong type", c)
 			}
 			for _, v := range edges(c.From) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -39,7 +40,7 @@ func InitialAddresses(m *spirv.Module) error {
 		return nil
 	}
 	m.Annotations = slices.DeleteFunc(m.Annotations, func(in spirv.Inst) bool {
-		return in.Op == spec.OpDecorate && madeWritable[in.ID(0)] && spec.Decoration(in.Operands[1]) == spec.DecorationConstant
+		return in.Decorates(spec.DecorationConstant) && madeWritable[in.ID(0)]
 	})
 	initialize, isEntry := r.initializer(), entries(m)
 	for i := range m.Funcs {
@@ -88,8 +89,7 @@ func (r *relocator) parts(in spirv.Inst) (ids []spirv.ID) {
 }
 
 func (r *relocator) isWritable(variable spirv.Inst) bool {
-	_, isConstant := r.Decoration(variable.Result, spec.DecorationConstant)
-	return spec.StorageClass(variable.Operands[0]) == spec.StorageClassCrossWorkgroup && !isConstant
+	return spec.StorageClass(variable.Operands[0]) == spec.StorageClassCrossWorkgroup && !r.Has(variable.Result, spec.DecorationConstant)
 }
 
 // withoutAddresses returns a constant with nulls in their places, and notes those places.
@@ -102,10 +102,7 @@ func (r *relocator) withoutAddresses(value, variable spirv.ID, path []uint32) sp
 		r.slots = append(r.slots, slot{variable, value, slices.Clone(path)})
 		return r.Add(spirv.Inst{Op: spec.OpConstantNull, Type: in.Type}) // an equal one may come too late
 	}
-	parts := make([]spirv.ID, len(in.Operands))
-	for i := range parts {
-		parts[i] = r.withoutAddresses(in.ID(i), variable, append(path, uint32(i)))
-	}
+	parts := xslices.Make(len(in.Operands), func(i int) spirv.ID { return r.withoutAddresses(in.ID(i), variable, append(path, uint32(i))) })
 	return r.Add(spirv.Inst{Op: in.Op, Type: in.Type, Operands: spirv.Words(parts...)})
 }
 
@@ -134,10 +131,7 @@ func (r *relocator) initializer() spirv.ID {
 	f.Do(spec.OpBranchConditional, is(was, untouched), fill, again)
 	f.Block(fill)
 	for _, s := range r.slots {
-		chain := []spirv.ID{s.variable}
-		for _, i := range s.path {
-			chain = append(chain, r.Uint32(i))
-		}
+		chain := append([]spirv.ID{s.variable}, xslices.Map(s.path, r.Uint32)...)
 		place := f.Value(spec.OpInBoundsAccessChain, r.Pointer(spec.StorageClassCrossWorkgroup, r.Def(s.address).Type), chain...)
 		// The member may be in a packed struct.
 		f.Emit(spirv.Inst{Op: spec.OpStore, Operands: []uint32{uint32(place), uint32(s.address), uint32(spec.MemoryAccessAligned), 1}})

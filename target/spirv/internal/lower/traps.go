@@ -4,11 +4,12 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
-// Traps makes a work-item that traps return from its kernel, as no instruction can stop one.
+// Traps makes a traps-item that traps return from its kernel, as no instruction can stop one.
 //
 // A trap is a call of the empty function [builtins.TrapName], and then a return. Each function that
 // may lead to one gets a last parameter, through which it tells its caller to return in turn. Entry
@@ -16,25 +17,22 @@ import (
 func Traps(m *spirv.Module) {
 	x := m.Index()
 	isTrap := map[spirv.ID]bool{}
-	var work []spirv.ID
+	var traps []spirv.ID
 	for i := range m.Funcs {
 		if id := m.Funcs[i].ID(); builtins.IsTrap(x.Name(id)) {
-			isTrap[id], work = true, append(work, id)
+			isTrap[id], traps = true, append(traps, id)
 		}
 	}
-	if work == nil {
+	if traps == nil {
 		return
 	}
 	u := unwinder{
-		Builder: spirv.NewBuilder(m), m: m, trap: work[0], isTrap: isTrap,
+		Builder: spirv.NewBuilder(m), m: m, trap: traps[0], isTrap: isTrap,
 		stops: map[spirv.ID]bool{}, wrappers: map[spirv.ID]spirv.ID{},
 	}
-	for u.findCalls(); len(work) > 0; work = work[1:] {
-		for _, caller := range u.callers[work[0]] {
-			if !u.stops[caller] {
-				u.stops[caller], work = true, append(work, caller)
-			}
-		}
+	u.findCalls()
+	for _, id := range xslices.Reach(func(id spirv.ID) []spirv.ID { return u.callers[id] }, traps...) {
+		u.stops[id] = !isTrap[id]
 	}
 	for i := range len(m.Funcs) {
 		if u.takesFlag(m.Funcs[i].ID()) {
@@ -93,8 +91,7 @@ func (u *unwinder) wrap(f spirv.Func) {
 		return
 	}
 	wrapper := u.Func(u.NewID(), f.Def.ID(1), spec.FunctionControlNone)
-	params := slices.DeleteFunc(slices.Clone(f.Params), func(in spirv.Inst) bool { return in.Op != spec.OpFunctionParameter })
-	for i, param := range params {
+	for i, param := range f.Parameters() {
 		for _, d := range u.Decorations(param.Result) {
 			u.Add(d.Inst(wrapper.Params[i]))
 		}

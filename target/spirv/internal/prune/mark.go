@@ -38,7 +38,7 @@ type marker struct {
 
 func (k *marker) survey() {
 	for _, in := range k.m.Imports {
-		k.isDebugSet[in.Result] = k.Set(in.Result) == spec.SetDebugInfo || strings.HasPrefix(text(in), "NonSemantic.Shader.DebugInfo.")
+		k.isDebugSet[in.Result] = k.Set(in.Result) == spec.SetDebugInfo || strings.HasPrefix(in.Text(0), "NonSemantic.Shader.DebugInfo.")
 	}
 	for i := range k.m.Funcs {
 		f := &k.m.Funcs[i]
@@ -73,7 +73,7 @@ func (k *marker) markRoots(keepExports bool) {
 		for i := range list {
 			k.markUses(&list[i])
 			// Khronos' translator keeps the types of a kernel's arguments in strings that nothing names.
-			if list[i].Op == spec.OpString && strings.HasPrefix(text(list[i]), "kernel_arg_") {
+			if list[i].Op == spec.OpString && strings.HasPrefix(list[i].Text(0), "kernel_arg_") {
 				k.mark(list[i].Result)
 			}
 		}
@@ -91,11 +91,6 @@ func (k *marker) markRoots(keepExports bool) {
 		}
 	}
 	k.drain()
-}
-
-func text(in spirv.Inst) string {
-	s, _ := spirv.CutString(in.Operands)
-	return s
 }
 
 func (k *marker) makesRoot(decoration spirv.Inst, keepExports bool) bool {

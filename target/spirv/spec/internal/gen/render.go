@@ -7,6 +7,8 @@ import (
 	"go/format"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 type file struct {
@@ -77,7 +79,7 @@ func (p *printer) enumeration(k kind) {
 		what, number = "a mask", "%#x"
 	}
 	p.line("\n// %s is %s of SPIR-V.\ntype %[1]s uint32\n", k.Name, what)
-	p.line("// String spells v as assembly does.")
+	p.line("// String formats v as assembly does.")
 	p.line("func (v %s) String() string { return Kind%[1]s.Format(uint32(v)) }\n", k.Name)
 	p.line("// The values of %s.\nconst (", k.Name)
 	for _, e := range k.Enumerants {
@@ -183,11 +185,7 @@ func slice[T any](element string, list []T, literal func(T) string) string {
 	if len(list) == 0 {
 		return "nil"
 	}
-	var parts []string
-	for _, item := range list {
-		parts = append(parts, literal(item))
-	}
-	return "[]" + element + "{" + strings.Join(parts, ", ") + "}"
+	return "[]" + element + "{" + strings.Join(xslices.Map(list, literal), ", ") + "}"
 }
 
 func camel(name string) string {
