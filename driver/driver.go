@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/buildfiles"
@@ -19,6 +20,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/runner"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -137,10 +139,11 @@ func (d *Driver) Run(ctx context.Context, p *plan.Plan) (Result, error) {
 	var messages strings.Builder
 	err := d.withStreams(d.options.Stdout, io.MultiWriter(&messages, d.options.Stderr)).carryOut(ctx, p, false)
 	result := Result{Messages: messages.String(), Diagnostics: append(parseDiagnostics(messages.String()), Diagnose(err)...)}
-	for _, output := range p.Outputs {
-		if err == nil {
-			result.Outputs = append(result.Outputs, output.To)
-		}
+	if err == nil {
+		result.Outputs = xslices.Map(p.Outputs, func(o plan.Output) string { return o.To })
+	} else if !slices.ContainsFunc(result.Diagnostics, func(m Diagnostic) bool { return m.Severity == Error }) {
+		// The tool has a form of its own, as ptxas has.
+		result.Diagnostics = append(result.Diagnostics, Diagnostic{Severity: Error, Message: strings.TrimSpace(result.Messages)})
 	}
 	return result, err
 }

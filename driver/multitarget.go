@@ -18,11 +18,15 @@ func (d *Driver) parse(r Request) (*command.Command, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the configured flags: %w", err)
 	}
-	typed, err := command.Read(r.words(), d.options.Dir)
+	typed, err := command.Read(r.Args, d.options.Dir)
 	if err != nil {
 		return nil, err
 	}
-	return typed.Over(configured).Interpret()
+	overrides, err := r.overrides()
+	if err != nil {
+		return nil, err
+	}
+	return overrides.Over(typed.Over(configured)).Interpret()
 }
 
 // interpretAll returns a build for each target of a request, and so at least one.
@@ -78,9 +82,9 @@ func (d *Driver) interpret(r Request) (*build, error) {
 // apply puts a target in the place of --target= and -mcpu=. A processor keeps a triple of its own family.
 func (d *Driver) apply(t Target, c *command.Command) {
 	if t.Triple != "" {
-		c.Triple, c.Processor = t.Triple, ""
+		c.Triple, c.Processor = t.Triple, t.Processor
 	}
-	if t.Processor == "" {
+	if t.Triple != "" || t.Processor == "" {
 		return
 	}
 	c.Processor = t.Processor

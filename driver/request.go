@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/target"
 )
 
@@ -12,13 +13,13 @@ import (
 type Request struct {
 	// Args is a command line, without the program's name. The other fields override it.
 	Args []string
-	// Targets are as the entries of --offload-arch=, and replace those.
+	// Targets are as the entries of --offload-arch=, and replace those. Like them, they exclude -mcpu= and -march=.
 	Targets []Target
 	// Output is as -o, and OutputDir as --output-dir=.
 	Output, OutputDir string
 }
 
-// A Target has a triple, a processor or both. What it leaves out comes from the command line and the settings.
+// A Target has a triple, a processor or both. What it leaves out comes from --target= and the settings.
 type Target struct {
 	Triple, Processor string
 	// Format is one of the family's [target.Family.Artifacts], or "" for the usual one.
@@ -74,9 +75,9 @@ type targetError struct {
 func (e *targetError) Error() string { return "--offload-arch=" + e.name + ": " + e.err.Error() }
 func (e *targetError) Unwrap() error { return e.err }
 
-// words returns the command line with the options that the other fields stand for, which are checked as any others.
-func (r Request) words() []string {
-	words := append([]string{}, r.Args...)
+// overrides returns the options that the fields besides Args stand for, which are checked as any others.
+func (r Request) overrides() (command.Line, error) {
+	var words []string
 	if r.Targets != nil {
 		words = append(words, "--no-offload-arch=all")
 	}
@@ -89,5 +90,6 @@ func (r Request) words() []string {
 	if r.OutputDir != "" {
 		words = append(words, "--output-dir="+r.OutputDir)
 	}
-	return words
+	options, err := command.Split(words)
+	return command.Line{Options: options}, err
 }

@@ -1,14 +1,18 @@
+//go:build unix
+
 package driver_test
 
 import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/tricc/tricc/driver"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 )
 
@@ -61,6 +65,23 @@ func TestTypedRequestAndResult(t *testing.T) {
 		result, err = build("undefined.cl")
 		if err == nil || len(result.Diagnostics) != 1 || result.Diagnostics[0].Message != err.Error() {
 			t.Errorf("%s: got %+v, %v", clang, result, err)
+		}
+	}
+}
+
+func TestFieldsOfARequestAreNoWordsOfItsCommandLine(t *testing.T) {
+	root := fakeInstallation(t)
+	d, err := driver.New(driver.Options{Dir: root, Env: []string{"PATH=" + root + "/usr/bin"}})
+	must(t, err)
+	for want, r := range map[string]driver.Request{
+		"@o/k.spv":               {Args: []string{"--", "k.cl"}, Output: "@o/k.spv", Targets: []driver.Target{{Triple: "spirv64"}}},
+		`"-I" needs a value`:     {Args: []string{"k.cl", "-I"}, Output: "k.spv"},
+		"is an NVIDIA processor": {Args: []string{"k.cl"}, Targets: []driver.Target{{Triple: "spirv64", Processor: "sm_80"}}},
+		"has no artifact":        {Args: []string{"k.cl"}, Targets: []driver.Target{{Processor: "gfx90a", Format: target.PTX}}},
+	} {
+		p, err := d.Plan(t.Context(), r)
+		if err == nil && p.Outputs[0].To != want || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: got %v, %v; want %q", r, p, err, want)
 		}
 	}
 }

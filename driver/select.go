@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 	"path/filepath"
+	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/environ"
@@ -55,6 +56,9 @@ func (d *Driver) resolve(c *command.Command, t Target) (*build, error) {
 	}
 	if err := d.chooseProcessor(b, resolution); err != nil {
 		return nil, err
+	}
+	if t.Format != "" && !slices.Contains(b.target.Family.Artifacts(), t.Format) {
+		return nil, fmt.Errorf("%s has no artifact of the format %s", b.target, t.Format)
 	}
 	if b.Offload.Xarchs != nil {
 		line, err := b.ForArch(func(name string) bool { return d.isNamed(b, name) })
