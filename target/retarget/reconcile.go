@@ -14,7 +14,11 @@ import (
 // [Module]. It fixes the calls between them where a module could not know enough of the others, and
 // refuses those that would come out wrong. Other text is returned as it is.
 func Reconcile(text string) (string, error) {
-	m, err := ir.Parse(text)
+	// This only spares most links a parse: a module that has no mark comes out the same either way.
+	if !strings.Contains(text, retargetedMark) && !strings.Contains(text, "!"+builtins.FromSPIRV) {
+		return text, nil
+	}
+	m, err := ir.ParseAs(text, ir.StubUnsupported)
 	if err != nil {
 		return "", err
 	}

@@ -45,7 +45,7 @@ func (n *Name) UnmarshalText(text []byte) error {
 
 // Summarize parses a module that has not been through [Prepare].
 func Summarize(text string) (Summary, error) {
-	m, err := ir.Parse(text)
+	m, err := ir.ParseAs(text, ir.StubUnsupported)
 	if err != nil {
 		return Summary{}, err
 	}

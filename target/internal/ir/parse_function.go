@@ -24,6 +24,9 @@ func (p *parser) function() {
 }
 
 func (p *parser) body(f *Function) {
+	if p.mode&StubUnsupported != 0 && p.stubBody(f) {
+		return
+	}
 	p.expect('{')
 	p.inFunction = true
 	for more := true; more; more = !p.eat('}') {
@@ -63,6 +66,9 @@ func (p *parser) header(f *Function) {
 	}
 	for p.symbolProperty(&f.Symbol) {
 		continue
+	}
+	if p.mode&StubUnsupported != 0 && p.eatWord("personality") {
+		p.typedValue() // which only the instructions of exceptions need
 	}
 }
 

@@ -22,6 +22,8 @@ func (p *parser) value(t *Type) Value {
 		p.expected("a value of type " + shorten(t.String()))
 	case p.tok.Kind == lex.GlobalName:
 		return p.reference(&p.globals, t)
+	case p.mode&StubUnsupported != 0 && p.word() == "blockaddress":
+		return p.stubAddress(t)
 	}
 	start := p.tok.Start
 	c := p.constant(t)

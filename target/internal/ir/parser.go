@@ -22,6 +22,8 @@ const (
 	// SkipDead leaves out, unread, the functions that neither a kernel, nor a variable, nor metadata leads
 	// to. A module that exports no kernel is read whole.
 	SkipDead
+	// StubUnsupported takes exceptions and computed gotos, for [Module.CheckStubs] to refuse if they are live.
+	StubUnsupported
 )
 
 // ParseAs is [Parse] in a mode.
@@ -29,10 +31,11 @@ func ParseAs(text string, mode Mode) (*Module, error) {
 	if len(text) > maxText {
 		return nil, tooLong()
 	}
-	p := newParser(text, startsTyped(text), mode)
+	// Stubs take a second scan of each body, so they wait until the text has failed without.
+	p := newParser(text, startsTyped(text), mode&^StubUnsupported)
 	f := catch(p.module)
-	if p.mixed {
-		p = newParser(text, false, mode)
+	if p.mixed || f != nil && p.mode != mode {
+		p = newParser(text, p.types.Typed && !p.mixed, mode)
 		f = catch(p.module)
 	}
 	if f == nil {

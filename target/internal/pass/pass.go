@@ -131,10 +131,10 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 }
 
 func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
-	var mode ir.Mode
+	mode := ir.StubUnsupported
 	// A specialisation constant that is set must be found, even if only dead code declares it.
 	if o.Whole && len(o.SpecConstants) == 0 && len(o.RequiredSpecConstants) == 0 {
-		mode = ir.SkipDead
+		mode |= ir.SkipDead
 	}
 	parsed, err := ir.ParseAs(text, mode)
 	if err == nil || errors.As(err, new(ir.LimitError)) {

@@ -38,6 +38,7 @@ func table() []pass {
 		{name: "internalize", in: Object | Lower, edit: module.internalize},
 		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused
 
+		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
 		{name: "check-features", in: Lower, run: module.checkFeatures},
 		{name: "check-conversions", in: Lower, run: module.checkConversions},
