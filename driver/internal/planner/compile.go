@@ -79,7 +79,9 @@ func (p *planner) compile(in Input) {
 		written = p.backend.Finish(p.backend, m)
 	case format == target.Bitcode && !p.EmitLLVM:
 		// The link optimises, once it knows what the kernels use.
-		written = p.Run(p.LLVMLink(format), in.Name, p.prepareForLink(m.Path, in.Name))
+		assemble := p.LLVMLink(format)
+		assemble.Piped = "-"
+		written = p.Run(assemble, in.Name, p.prepareForLink(m.Path, in.Name))
 	case format == target.Bitcode, format == target.IR:
 		m.Path = p.prepareForLink(m.Path, in.Name)
 		written = p.backend.RunOptimiser(m, format)

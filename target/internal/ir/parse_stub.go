@@ -8,8 +8,10 @@ import (
 )
 
 // A library may have code that no GPU runs, and that no kernel needs. With [StubUnsupported], that
-// becomes a use of a symbol that nothing defines, whose name is this and the keyword at fault.
+// becomes a use of a symbol that nothing defines, whose name is this, the keyword at fault and its place.
 const stubPrefix = "__tricc_unsupported."
+
+func (p *parser) stubName(keyword string) string { return fmt.Sprint(stubPrefix, keyword, ".", p.end) }
 
 // stubBody reads a body that has an unsupported keyword, and reports whether it had.
 func (p *parser) stubBody(f *Function) bool {
@@ -28,14 +30,14 @@ func (p *parser) stubBody(f *Function) bool {
 			keyword = t.Text
 		}
 	}
-	stub := p.m.AddFunction(stubPrefix+keyword, p.types.Func(Void, nil, false))
+	stub := p.m.AddFunction(p.stubName(keyword), p.types.Func(Void, nil, false))
 	f.Blocks = []*Block{{Insts: []*Inst{NewCall(stub), {Op: OpUnreachable, Typ: Void}}}}
 	return true
 }
 
 // stubAddress reads a blockaddress in a table, whose function is a stub too.
 func (p *parser) stubAddress(t *Type) Value {
-	stub := p.m.AddGlobal(stubPrefix+p.word(), I8, t.Space)
+	stub := p.m.AddGlobal(p.stubName(p.word()), I8, t.Space)
 	p.next()
 	p.parenthesised()
 	return stub
