@@ -64,7 +64,6 @@ template <> struct __tricc_promotion<true> { typedef double type; };
 __TRICC_EACH_UNARY(__TRICC_UNARY)
 __TRICC_EACH_BINARY(__TRICC_BINARY)
 __TRICC_FUNCTION(fma, 3fma, __TRICC_SAME, __TRICC_XYZ, __TRICC_MANGLED_XYZ)
-__TRICC_FUNCTION(ilogb, 5ilogb, __TRICC_INT, __TRICC_X, __TRICC_SAME)
 __TRICC_FUNCTION(ldexp, 5ldexp, __TRICC_SAME, __TRICC_XN, __TRICC_MANGLED_XN)
 __TRICC_FUNCTION(scalbn, 5ldexp, __TRICC_SAME, __TRICC_XN, __TRICC_MANGLED_XN)
 __TRICC_FUNCTION(modf, 4modf, __TRICC_SAME, __TRICC_XP, __TRICC_MANGLED_XP)
@@ -79,6 +78,17 @@ __TRICC_TO_INTEGER(long, lrint, rint)
 __TRICC_TO_INTEGER(long, lround, round)
 __TRICC_TO_INTEGER(long long, llrint, rint)
 __TRICC_TO_INTEGER(long long, llround, round)
+
+#ifdef __CUDACC__
+// Of a NaN, CUDA gives the least int, and OpenCL the greatest.
+__TRICC_DEVICE int __tricc_opencl_ilogb(double) __asm__("_Z5ilogbd");
+__TRICC_DEVICE int __tricc_opencl_ilogb(float) __asm__("_Z5ilogbf");
+#define __tricc_ilogb(x) (__builtin_isnan(x) ? -__INT_MAX__ - 1 : __tricc_opencl_ilogb(x))
+#define __tricc_ilogbf __tricc_ilogb
+__TRICC_TO_INTEGER(int, ilogb, __tricc_ilogb)
+#else
+__TRICC_FUNCTION(ilogb, 5ilogb, __TRICC_INT, __TRICC_X, __TRICC_SAME)
+#endif
 
 __TRICC_INLINE void sincos(double __x, double *__sine, double *__cosine) { *__sine = sin(__x), *__cosine = cos(__x); }
 __TRICC_INLINE void sincosf(float __x, float *__sine, float *__cosine) { *__sine = sinf(__x), *__cosine = cosf(__x); }

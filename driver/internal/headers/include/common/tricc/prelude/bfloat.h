@@ -21,10 +21,13 @@ struct __TRICC_BFLOAT {
     unsigned __u = __builtin_bit_cast(unsigned, __x);
     __bits = __u << 1 > 0xff000000 ? 0x7fff : __u + 0x7fff + (__u >> 16 & 1) >> 16;
   }
-  // The float is rounded to odd, so that the result is rounded as if once.
+  // The double and the float are rounded to odd, so that the result is rounded as if once.
   template <class __T, class = char[__is_arithmetic(__T) ? 1 : -1]> __host__ __device__ __TRICC_BFLOAT(__T __x) {
-    float __near = __x;
-    double __excess = __builtin_fabs((double)__near) - __builtin_fabs((double)__x);
+    double __wide = __x;
+    if (__is_integral(__T) && sizeof(__T) == 8 && __builtin_fabs(__wide) >= 0x1p53)
+      __wide = (__T)(((unsigned long long)__x | ((unsigned long long)__x & 0x7ff) + 0x7ff) & ~0x7ffull);
+    float __near = __wide;
+    double __excess = __builtin_fabs((double)__near) - __builtin_fabs(__wide);
     *this = __builtin_bit_cast(float, __builtin_bit_cast(unsigned, __near) - (__excess > 0) | (__excess > 0 || __excess < 0));
   }
   __host__ __device__ operator float() const { return __builtin_bit_cast(float, (unsigned)__bits << 16); }
