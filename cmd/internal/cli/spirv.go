@@ -15,7 +15,6 @@ import (
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/target/spirv/opt"
-	"github.com/tricc/tricc/target/transform"
 )
 
 func spirvCommand() *cobra.Command {
@@ -39,26 +38,8 @@ func linkCommand() *cobra.Command {
 	}
 	partial := cmd.Flags().Bool("partial", false, "make a module for a later link: keep exports, and allow imports")
 	return writingModule(cmd, func(inputs []link.Input) (*spirv.Module, error) {
-		module, err := link.Link(inputs, link.Options{Partial: *partial})
-		demangleSymbols(err)
-		return module, err
+		return link.Link(inputs, link.Options{Partial: *partial})
 	})
-}
-
-//nolint:errorlint // the linker joins its errors, and wraps none
-func demangleSymbols(err error) {
-	switch err := err.(type) {
-	case interface{ Unwrap() []error }:
-		for _, each := range err.Unwrap() {
-			demangleSymbols(each)
-		}
-	case *link.UndefinedError:
-		err.Symbol = transform.Demangle(err.Symbol)
-	case *link.DuplicateError:
-		err.Symbol = transform.Demangle(err.Symbol)
-	case *link.MismatchError:
-		err.Symbol = transform.Demangle(err.Symbol)
-	}
 }
 
 func specializeCommand() *cobra.Command {

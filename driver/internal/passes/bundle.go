@@ -29,11 +29,7 @@ func (b *Bundle) run(job files) error {
 	if err != nil {
 		return err
 	}
-	data, err := bundle.Write(bundle.Container(b.Container), images)
-	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
-	}
-	return os.WriteFile(job.outputs[0], data, 0o666)
+	return job.write(bundle.Write(bundle.Container(b.Container), images))
 }
 
 func readImages(described []Image, paths []string) ([]bundle.Image, error) {

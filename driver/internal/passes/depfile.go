@@ -22,7 +22,7 @@ func (d *Depfile) run(job files) error {
 		headers = append(headers, depfile.ListedBy(toolchains.Clang, string(rule), string(d.Dir))...)
 	}
 	text, err := d.render(headers)
-	return writeText(job, text, err)
+	return job.write(asBytes(text), err)
 }
 
 func (d *Depfile) render(headers []string) (string, error) {

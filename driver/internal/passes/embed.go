@@ -25,7 +25,7 @@ func (e *Embed) run(job files) error {
 	}
 	images, err := embed.Describe(plain)
 	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
 	switch e.Language {
 	case "c":

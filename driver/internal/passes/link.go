@@ -2,13 +2,11 @@ package passes
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target/spirv/link"
-	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -38,9 +36,9 @@ func (l *LinkSPIRV) run(job files) error {
 	var inputs []link.Input
 	for i, name := range l.Names {
 		if i >= l.Listed || needed[args.Line(job.inputs[i])] {
-			module, err := readModule(name, job.inputs[i])
+			module, err := readModule(job.inputs[i])
 			if err != nil {
-				return err
+				return named(name, err)
 			}
 			inputs = append(inputs, link.Input{Name: name, Module: module})
 		}
@@ -50,29 +48,20 @@ func (l *LinkSPIRV) run(job files) error {
 	}
 	module, err := link.Link(inputs, link.Options{Partial: l.Partial, Version: versionOf(l.Triple)})
 	if err != nil {
-		return explainLink(job.subject, err)
+		return explainLink(err)
 	}
-	return writeModule(job, module)
+	return job.write(module.Encode())
 }
 
 // explainLink words the linker's errors as those of every other target are worded.
-func explainLink(subject string, err error) error {
-	each := []error{err}
-	if joined, ok := err.(interface{ Unwrap() []error }); ok {
-		each = joined.Unwrap()
-	}
+func explainLink(err error) error {
 	var undefined, others []error
-	for _, err := range each {
-		var missing *link.UndefinedError
-		var mismatch *link.MismatchError
-		if errors.As(err, &missing) && missing.Kernel != "" {
-			undefined = append(undefined, undefinedSymbol(strings.Join(missing.Files, ", "), missing.Symbol, missing.Kernel))
-			continue
+	for _, err := range split(err) {
+		if missing, ok := errors.AsType[*link.UndefinedError](err); ok && missing.Kernel != "" {
+			undefined = append(undefined, named(strings.Join(missing.Files, ", "), undefinedSymbol(missing.Symbol, missing.Kernel)))
+		} else {
+			others = append(others, err)
 		}
-		if errors.As(err, &mismatch) {
-			mismatch.Symbol = transform.Demangle(mismatch.Symbol)
-		}
-		others = append(others, fmt.Errorf("%s: %w", subject, err))
 	}
 	return errors.Join(append(others, withHint(undefined, DefineIt))...)
 }

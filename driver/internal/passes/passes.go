@@ -31,19 +31,38 @@ type files struct {
 // rewrite turns the text of a job's first input into its output.
 func (job files) rewrite(change func(string) (string, error)) error {
 	text, err := readText(job.inputs[0])
+	if err == nil {
+		text, err = change(text)
+	}
+	return job.write(asBytes(text), err)
+}
+
+// write gives a job its output, unless making that has failed.
+func (job files) write(data []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	changed, err := change(text)
-	return writeText(job, changed, err)
+	return os.WriteFile(job.outputs[0], data, 0o666)
 }
 
-// writeText writes a job's output, or reports why there is none.
-func writeText(job files, text string, err error) error {
-	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+// A namedError says which file it is about. [Run] puts the job's subject before any other.
+type namedError struct{ error }
+
+func (e namedError) Unwrap() error { return e.error }
+
+func named(name string, err error) error {
+	if _, isNamed := errors.AsType[namedError](err); isNamed || err == nil {
+		return err
 	}
-	return os.WriteFile(job.outputs[0], asBytes(text), 0o666)
+	return namedError{fmt.Errorf("%s: %w", name, err)}
+}
+
+// split undoes [errors.Join].
+func split(err error) []error {
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		return joined.Unwrap()
+	}
+	return []error{err}
 }
 
 var table = [...]struct {
@@ -113,7 +132,8 @@ func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
 	}
 	releaseMemory(inputs)
 	defer releaseMemory(inputs)
-	return pass.run(files{job.Subject, inputs, outputs, s})
+	failures := split(pass.run(files{job.Subject, inputs, outputs, s}))
+	return errors.Join(xslices.Map(failures, func(err error) error { return named(job.Subject, err) })...)
 }
 
 // MapPaths returns a job's options with a change to each path that they hold.

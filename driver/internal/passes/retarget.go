@@ -1,8 +1,6 @@
 package passes
 
 import (
-	"fmt"
-
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/retarget"
 	"github.com/tricc/tricc/target/spirv/opt"
@@ -15,26 +13,26 @@ type Specialize struct {
 }
 
 func (s *Specialize) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
+	module, err := readModule(job.inputs[0])
+	if err == nil {
+		module, err = opt.Specialize(module, opt.Settings{Values: s.Values})
+	}
 	if err != nil {
 		return err
 	}
-	if module, err = opt.Specialize(module, opt.Settings{Values: s.Values}); err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
-	}
-	return writeModule(job, module)
+	return job.write(module.Encode())
 }
 
 // ReadSPIRV writes SPIR-V as LLVM IR.
 type ReadSPIRV reader.Options
 
 func (r *ReadSPIRV) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
+	module, err := readModule(job.inputs[0])
 	if err != nil {
 		return err
 	}
 	text, err := reader.Read(module, reader.Options(*r))
-	return writeText(job, text, err)
+	return job.write(asBytes(text), err)
 }
 
 // Retarget moves IR from SPIR to another target. Its second input is the IR of [retarget.ModelSource].

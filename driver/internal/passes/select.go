@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/inspect"
@@ -28,7 +29,7 @@ type LinkInput struct {
 	Format target.Format `json:"format"`
 	Need   Need          `json:"need,omitempty"`
 	List   int           `json:"list,omitempty"`
-	// Summary is the index of an input, after those of the inputs, that has this one's summary from [Prepare]; or 0.
+	// Summary is the index among the job's inputs of this one's summary from [Prepare], or 0.
 	Summary int `json:"summary,omitempty"`
 }
 
@@ -50,7 +51,7 @@ func (s *Select) run(job files) error {
 		var err error
 		symbols[i], err = symbolsOf(input.Format, job.inputs[cmp.Or(input.Summary, i)])
 		if err != nil {
-			return fmt.Errorf("%s: %w", input.Name, err)
+			return named(input.Name, err)
 		}
 		symbols[i] = slices.DeleteFunc(symbols[i], func(s bitcode.Symbol) bool { return s.Local })
 	}
@@ -97,10 +98,9 @@ func spirvSymbols(data []byte) ([]bitcode.Symbol, error) {
 	if err != nil {
 		return nil, err
 	}
-	var symbols []bitcode.Symbol
-	for _, kernel := range program.Kernels {
-		symbols = append(symbols, bitcode.Symbol{Name: kernel.Name, Defined: true, Kernel: true})
-	}
+	symbols := xslices.Map(program.Kernels, func(k inspect.Kernel) bitcode.Symbol {
+		return bitcode.Symbol{Name: k.Name, Defined: true, Kernel: true}
+	})
 	for _, export := range program.Exports {
 		symbols = append(symbols, bitcode.Symbol{Name: export.Name, Defined: true, Weak: export.Weak})
 	}
@@ -155,7 +155,7 @@ func (s *Select) checkDuplicates(chosen []int, symbols [][]bitcode.Symbol) error
 				definer[symbol.Name] = i
 			} else if name := transform.Demangle(symbol.Name); !reported[name] {
 				reported[name] = true
-				duplicates = append(duplicates, fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Inputs[first].Name, s.Inputs[i].Name))
+				duplicates = append(duplicates, namedError{fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Inputs[first].Name, s.Inputs[i].Name)})
 			}
 		}
 	}

@@ -25,15 +25,15 @@ type TidyShader struct {
 }
 
 func (t *TidyShader) run(job files) error {
-	m, err := readModule(job.subject, job.inputs[0])
+	m, err := readModule(job.inputs[0])
 	if err == nil && len(m.EntryPoints) != 1 {
-		err = fmt.Errorf("%s: it has %d entry points", job.subject, len(m.EntryPoints))
+		err = fmt.Errorf("it has %d entry points", len(m.EntryPoints))
 	}
 	if err != nil {
 		return fmt.Errorf("%w; glslc did not write a whole module: is the disk full?", err)
 	}
 	if err := t.fixHLSL(m, job); err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
 	entry := &m.EntryPoints[0]
 	_, variables := spirv.CutString(entry.Operands[2:])
@@ -43,7 +43,7 @@ func (t *TidyShader) run(job files) error {
 	} else {
 		removeLines(m)
 	}
-	return writeModule(job, m)
+	return job.write(m.Encode())
 }
 
 func (t *TidyShader) fixHLSL(m *spirv.Module, job files) (err error) {

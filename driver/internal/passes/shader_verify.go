@@ -27,14 +27,17 @@ func (v *VerifyShader) run(job files) error {
 	}
 	m, err := spirv.Decode(data)
 	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
 	program, err := inspect.Read(data)
 	if err == nil {
 		err = v.checkModule(m, program)
 	}
+	if err == nil && hlsl.Is(m) {
+		err = checkOverlaps(program)
+	}
 	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
 	var clashes []error
 	for _, k := range program.Kernels {
@@ -42,16 +45,13 @@ func (v *VerifyShader) run(job files) error {
 		for i, b := range k.Bindings {
 			for j := i - 1; j >= 0 && k.Bindings[j].Set == b.Set && k.Bindings[j].Binding == b.Binding; j-- {
 				if a := k.Bindings[j]; !mayShare(a, b, hlsl.Is(m)) {
-					clashes = append(clashes, fmt.Errorf("%s: %s and %s both have binding %d of set %d", job.subject, describeBinding(a), describeBinding(b), b.Binding, b.Set))
+					clashes = append(clashes, fmt.Errorf("%s and %s both have binding %d of set %d", describeBinding(a), describeBinding(b), b.Binding, b.Set))
 					break
 				}
 			}
 		}
 	}
 	if hlsl.Is(m) {
-		if err := checkOverlaps(program); err != nil {
-			return fmt.Errorf("%s: %w", job.subject, err)
-		}
 		return withHint(clashes, "in Vulkan the registers b0, s0, t0 and u0 are one binding; give each resource a number of its own, in register() or [[vk::binding()]]")
 	}
 	return withHint(clashes, "a descriptor has one type; give each a binding of its own")

@@ -27,10 +27,10 @@ func (t *Translate) run(job files) error {
 	}
 	module, err := writer.Write(text, writer.Options{Version: versionOf(t.Triple), Whole: t.Whole, Triple: t.Triple.String()})
 	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
 	module.AddBuildOptions(t.Options)
-	return writeModule(job, module)
+	return job.write(module.Encode())
 }
 
 // AddBuildOptions has a module that another tool wrote carry some.
@@ -39,12 +39,7 @@ type AddBuildOptions struct {
 }
 
 func (a *AddBuildOptions) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
-	if err != nil {
-		return err
-	}
-	module.AddBuildOptions(a.Options)
-	return writeModule(job, module)
+	return job.edit(func(module *spirv.Module) { module.AddBuildOptions(a.Options) })
 }
 
 func versionOf(t triples.Triple) spec.Version {
@@ -52,39 +47,35 @@ func versionOf(t triples.Triple) spec.Version {
 	return spec.MakeVersion(uint8(asked.Major), uint8(asked.Minor))
 }
 
-func readModule(name, path string) (*spirv.Module, error) {
+func readModule(path string) (*spirv.Module, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
-	module, err := spirv.Decode(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return module, nil
+	return spirv.Decode(data)
 }
 
-func writeModule(job files, module *spirv.Module) error {
-	data, err := module.Encode()
+// edit changes the module that is a job's first input into its output.
+func (job files) edit(change func(*spirv.Module)) error {
+	module, err := readModule(job.inputs[0])
 	if err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
+		return err
 	}
-	return os.WriteFile(job.outputs[0], data, 0o666)
+	change(module)
+	return job.write(module.Encode())
 }
 
 // Disassemble writes SPIR-V as text.
 type Disassemble struct{}
 
 func (*Disassemble) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
+	module, err := readModule(job.inputs[0])
 	if err != nil {
 		return err
 	}
 	var text bytes.Buffer
-	if err := module.Disassemble(&text); err != nil {
-		return err
-	}
-	return os.WriteFile(job.outputs[0], text.Bytes(), 0o666)
+	err = module.Disassemble(&text)
+	return job.write(text.Bytes(), err)
 }
 
 // CheckEnvironment refuses a module that a version of OpenCL does not take.
@@ -93,12 +84,12 @@ type CheckEnvironment struct {
 }
 
 func (c *CheckEnvironment) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
+	module, err := readModule(job.inputs[0])
 	if err != nil {
 		return err
 	}
 	if _, err := c.Environment.Check(module); err != nil {
-		return fmt.Errorf("%s: %w\n  do without it, or name a later --target-env=", job.subject, err)
+		return fmt.Errorf("%w\n  do without it, or name a later --target-env=", err)
 	}
 	return nil
 }
@@ -109,15 +100,12 @@ func (c *CheckEnvironment) run(job files) error {
 type MaskPrintf struct{}
 
 func (*MaskPrintf) run(job files) error {
-	module, err := readModule(job.subject, job.inputs[0])
-	if err != nil {
-		return err
-	}
-	index := module.Index()
-	for in := range module.All() {
-		if in.Op == spec.OpExtInst && index.Set(in.ID(0)) == spec.SetOpenCL && in.Operands[1] == uint32(spec.OpenCLPrintf) {
-			in.Op, in.Operands = spec.OpUndef, nil
+	return job.edit(func(module *spirv.Module) {
+		index := module.Index()
+		for in := range module.All() {
+			if in.Op == spec.OpExtInst && index.Set(in.ID(0)) == spec.SetOpenCL && in.Operands[1] == uint32(spec.OpenCLPrintf) {
+				in.Op, in.Operands = spec.OpUndef, nil
+			}
 		}
-	}
-	return writeModule(job, module)
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/transform"
@@ -32,19 +33,16 @@ func (v *Verify) run(job files) error {
 	program, err := inspect.Read(data)
 	if err != nil && v.Format == target.SPIRVFile {
 		// The format records no length, so a fault of the producer's looks just like a cut.
-		return fmt.Errorf("%s: the SPIR-V that the tools wrote is not valid: %w; unless the disk is full, try another --spirv-route", job.subject, err)
+		return fmt.Errorf("the SPIR-V that the tools wrote is not valid: %w; unless the disk is full, try another --spirv-route", err)
 	}
 	if err != nil {
-		return fmt.Errorf("%s: the %s that the tools wrote is not whole: %w; is the disk full?", job.subject, v.Format, err)
+		return fmt.Errorf("the %s that the tools wrote is not whole: %w; is the disk full?", v.Format, err)
 	}
 	if isAMDObject := v.Format == target.Object && program.Format == target.CodeObject; program.Format != v.Format && !isAMDObject {
-		return fmt.Errorf("%s: the tools wrote %s instead of %s; -v -save-temps shows each step", job.subject, program.Format, v.Format)
+		return fmt.Errorf("the tools wrote %s instead of %s; -v -save-temps shows each step", program.Format, v.Format)
 	}
-	if err := v.checkSPIRV(program); err != nil {
-		return fmt.Errorf("%s: %w", job.subject, err)
-	}
-	if v.Partial {
-		return nil
+	if err := v.checkSPIRV(program); err != nil || v.Partial {
+		return err
 	}
 	var source transform.Summary
 	if len(job.inputs) > 1 {
@@ -64,13 +62,10 @@ func (v *Verify) run(job files) error {
 	for _, symbol := range source.Symbols {
 		neededBy[string(symbol.Name)] = string(symbol.NeededBy)
 		if symbol.Kernel && !written[string(symbol.Name)] {
-			return fmt.Errorf("%s: kernel %s is missing from the %s that the tools wrote; -v -save-temps shows each step", job.subject, symbol.Name, v.Format)
+			return fmt.Errorf("kernel %s is missing from the %s that the tools wrote; -v -save-temps shows each step", symbol.Name, v.Format)
 		}
 	}
-	var undefined []error
-	for _, symbol := range program.Undefined {
-		undefined = append(undefined, undefinedSymbol(job.subject, symbol, neededBy[symbol]))
-	}
+	undefined := xslices.Map(program.Undefined, func(symbol string) error { return undefinedSymbol(symbol, neededBy[symbol]) })
 	return withHint(undefined, v.Hint)
 }
 
@@ -78,14 +73,14 @@ func (v *Verify) run(job files) error {
 const DefineIt = "add the file or -l library that defines it"
 
 func noKernel(subject string) error {
-	return fmt.Errorf("%s would have no kernel; link it with a file that defines one, or make an object with -c", subject)
+	return namedError{fmt.Errorf("%s would have no kernel; link it with a file that defines one, or make an object with -c", subject)}
 }
 
-func undefinedSymbol(subject, symbol, kernel string) error {
+func undefinedSymbol(symbol, kernel string) error {
 	if kernel == "" {
-		return fmt.Errorf("%s: undefined symbol %s, needed by a built-in function", subject, transform.Demangle(symbol))
+		return fmt.Errorf("undefined symbol %s, needed by a built-in function", transform.Demangle(symbol))
 	}
-	return fmt.Errorf("%s: undefined symbol %s, needed by kernel %s", subject, transform.Demangle(symbol), transform.Demangle(kernel))
+	return fmt.Errorf("undefined symbol %s, needed by kernel %s", transform.Demangle(symbol), transform.Demangle(kernel))
 }
 
 // withHint says the hint once, after the last of some errors.

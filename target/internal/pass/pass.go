@@ -148,5 +148,5 @@ func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("%w: %w", ErrUnreadable, err)
+	return nil, fmt.Errorf("%w: %s", ErrUnreadable, err.Error())
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -15,7 +16,7 @@ type DuplicateError struct {
 }
 
 func (e *DuplicateError) Error() string {
-	return fmt.Sprintf("duplicate symbol %s, defined in %s: rename it, or make it static", e.Symbol, strings.Join(e.Files, " and "))
+	return fmt.Sprintf("duplicate symbol %s, defined in %s: rename it, or make it static", builtins.SourceName(e.Symbol), strings.Join(e.Files, " and "))
 }
 
 // UndefinedError reports a symbol that an entry point needs and no input defines.
@@ -30,7 +31,7 @@ func (e *UndefinedError) Error() string {
 	if e.Kernel != "" {
 		need = " and needed by kernel " + e.Kernel
 	}
-	return fmt.Sprintf("undefined symbol %s, used in %s%s: add the file that defines it", e.Symbol, strings.Join(e.Files, " and "), need)
+	return fmt.Sprintf("undefined symbol %s, used in %s%s: add the file that defines it", builtins.SourceName(e.Symbol), strings.Join(e.Files, " and "), need)
 }
 
 // MismatchError reports a use of a symbol that no cast can fit to its definition.
@@ -41,7 +42,7 @@ type MismatchError struct {
 }
 
 func (e *MismatchError) Error() string {
-	return fmt.Sprintf("%s does not use %s as %s defines it: %s", e.UsedIn, e.Symbol, e.DefinedIn, e.Reason)
+	return fmt.Sprintf("%s does not use %s as %s defines it: %s", e.UsedIn, builtins.SourceName(e.Symbol), e.DefinedIn, e.Reason)
 }
 
 // describeType leaves out what a pointer points to, which is never the trouble.
