@@ -49,14 +49,8 @@ func New(o Options) (*Driver, error) {
 			return nil, err
 		}
 	}
-	if o.Stdin == nil {
-		o.Stdin = strings.NewReader("")
-	}
-	for _, stream := range []*io.Writer{&o.Stdout, &o.Stderr} {
-		if *stream == nil {
-			*stream = io.Discard
-		}
-	}
+	o.Stdin = cmp.Or[io.Reader](o.Stdin, strings.NewReader(""))
+	o.Stdout, o.Stderr = cmp.Or(o.Stdout, io.Discard), cmp.Or(o.Stderr, io.Discard)
 	// A wrapper is given all other variables, and may print them.
 	o.Env = environ.Filter(o.Env, func(name string) bool { return !strings.HasPrefix(name, "TRICC_REMOTE_CACHE") })
 	return &Driver{o, catalog, newExecutors(o)}, nil

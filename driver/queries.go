@@ -11,6 +11,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/buildfiles"
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -107,11 +108,8 @@ func revision() string {
 }
 
 func processorNames(t target.Target) (string, error) {
-	var names []string
-	for _, processor := range target.Processors(t.Family) {
-		names = append(names, processor.Name)
-	}
-	if names == nil {
+	names := xslices.Map(target.Processors(t.Family), func(processor target.Processor) string { return processor.Name })
+	if len(names) == 0 {
 		return "", fmt.Errorf("%s takes no processor; add --target=amdgcn or --target=nvptx64 to list theirs", t.Triple)
 	}
 	return strings.Join(names, "\n"), nil

@@ -2,6 +2,7 @@ package target
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -71,11 +72,7 @@ func (f Format) Extension() string {
 
 // IsSource reports whether the format is a language that kernels are written in.
 func (f Format) IsSource() bool {
-	switch f {
-	case OpenCLC, OpenCLCPP, C, CPP, CUDA, HIP, GLSL, HLSL:
-		return true
-	}
-	return false
+	return slices.Contains([]Format{OpenCLC, OpenCLCPP, C, CPP, CUDA, HIP, GLSL, HLSL}, f)
 }
 
 // FormatOf returns the format that a file's name promises, or "" if it promises none.

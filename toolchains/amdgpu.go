@@ -1,6 +1,7 @@
 package toolchains
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -49,11 +50,7 @@ func (t *Toolchain) checkCodeObjectVersion() error {
 
 // CodeObjectVersion returns the version of AMD's format that the build writes, or 0 for another family.
 func (t *Toolchain) CodeObjectVersion() int {
-	versions := t.Libraries.Facts[libs.CodeObjectVersion]
-	if len(versions) == 0 {
-		return 0
-	}
-	version, _ := strconv.Atoi(versions[0])
+	version, _ := strconv.Atoi(cmp.Or(t.Libraries.Facts[libs.CodeObjectVersion]...))
 	return version
 }
 

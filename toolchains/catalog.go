@@ -1,6 +1,7 @@
 package toolchains
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -130,13 +131,13 @@ func inherit[T any](kind, name string, all map[string]T, parentOf func(T) string
 }
 
 func libraryOver(l, base libs.Library) libs.Library {
-	fill(&l.PkgConfig, base.PkgConfig)
-	fill(&l.Prefix, base.Prefix)
+	l.PkgConfig = cmp.Or(l.PkgConfig, base.PkgConfig)
+	l.Prefix = cmp.Or(l.Prefix, base.Prefix)
 	if l.Install == "" && l.InstallOn == nil {
 		l.InstallOn = base.InstallOn
 	}
-	fill(&l.Install, base.Install)
-	fill(&l.Unlinked, base.Unlinked)
+	l.Install = cmp.Or(l.Install, base.Install)
+	l.Unlinked = cmp.Or(l.Unlinked, base.Unlinked)
 	if l.Pinned == nil {
 		l.Pinned = base.Pinned
 	}
@@ -145,13 +146,13 @@ func libraryOver(l, base libs.Library) libs.Library {
 	}
 	if l.Files == nil {
 		l.Files = base.Files
-		fill(&l.Supplement, base.Supplement)
+		l.Supplement = cmp.Or(l.Supplement, base.Supplement)
 	}
 	return l
 }
 
 func overridingLibrary(l, earlier libs.Library) libs.Library {
-	fill(&l.Inherits, earlier.Inherits)
+	l.Inherits = cmp.Or(l.Inherits, earlier.Inherits)
 	return libraryOver(l, earlier)
 }
 

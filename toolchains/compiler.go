@@ -1,6 +1,7 @@
 package toolchains
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
@@ -149,8 +150,5 @@ func majorOf(version string) int {
 }
 
 func listOrNone(folders []string) string {
-	if len(folders) == 0 {
-		return "any folder, as PATH names none that exists"
-	}
-	return strings.Join(folders, ", ")
+	return cmp.Or(strings.Join(folders, ", "), "any folder, as PATH names none that exists")
 }

@@ -6,6 +6,7 @@
 package toolchains
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -83,9 +84,9 @@ func withoutVersions(t triples.Triple) triples.Triple {
 // over returns p with the keys that it leaves out taken from base. Appended lists stay apart,
 // since base may itself have a parent still to come.
 func (p Profile) over(base Profile) Profile {
-	fill(&p.Summary, base.Summary)
-	fill(&p.Processor, base.Processor)
-	fill(&p.Route, base.Route)
+	p.Summary = cmp.Or(p.Summary, base.Summary)
+	p.Processor = cmp.Or(p.Processor, base.Processor)
+	p.Route = cmp.Or(p.Route, base.Route)
 	if p.Libraries == nil {
 		p.Libraries = base.Libraries
 	}
@@ -105,19 +106,12 @@ func (p Profile) over(base Profile) Profile {
 
 // overriding is over for an earlier profile of the same name, whose identity is kept as well.
 func (p Profile) overriding(earlier Profile) Profile {
-	fill(&p.Inherits, earlier.Inherits)
-	fill(&p.Triple, earlier.Triple)
+	p.Inherits = cmp.Or(p.Inherits, earlier.Inherits)
+	p.Triple = cmp.Or(p.Triple, earlier.Triple)
 	if p.Match == nil {
 		p.Match = earlier.Match
 	}
 	return p.over(earlier)
-}
-
-func fill[T comparable](value *T, fallback T) {
-	var unset T
-	if *value == unset {
-		*value = fallback
-	}
 }
 
 // check holds the built-in profiles and the user's to the same rules.

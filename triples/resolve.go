@@ -159,12 +159,8 @@ func partProblem(typed Triple, words []string, candidates []abi) error {
 
 // isKnownPart reports whether word is spelt right for some other target.
 func isKnownPart(word string) bool {
-	for _, names := range [][]string{vendorNames, osNames, otherEnvNames, objectFormats} {
-		if slices.Contains(names, word) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(abis[:], func(a abi) bool { return slices.Contains(a.words(), word) })
+	return slices.Contains(slices.Concat(vendorNames, osNames, otherEnvNames, objectFormats), word) ||
+		slices.ContainsFunc(abis[:], func(a abi) bool { return slices.Contains(a.words(), word) })
 }
 
 // Alias is a short or old name and the triple that it resolves to.

@@ -3,6 +3,8 @@ package plan
 import (
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/driver/internal/xslices"
 )
 
 // A Word is one argument of a command. It knows whether it holds a path, so that nothing has to search for one.
@@ -75,9 +77,5 @@ func (ws Words) MapPaths(change func(path string, role Role) string) Words {
 
 // Strings returns the words as a process takes them.
 func (ws Words) Strings() []string {
-	argv := make([]string, len(ws))
-	for i, word := range ws {
-		argv[i] = word.String()
-	}
-	return argv
+	return xslices.Map(ws, Word.String)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/triples/nearest"
 )
 
@@ -121,10 +122,7 @@ func All() []Erratum {
 
 // Parse returns the ID of a row.
 func Parse(name string) (ID, error) {
-	var names []string
-	for _, e := range All() {
-		names = append(names, string(e.ID))
-	}
+	names := xslices.Map(All(), func(e Erratum) string { return string(e.ID) })
 	if !slices.Contains(names, name) {
 		return "", fmt.Errorf("no erratum is named %q%s (`tricc doctor` lists those that apply)", name, nearest.Hint(name, names))
 	}

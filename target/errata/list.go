@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // A List is the errata that a build works around.
@@ -34,19 +35,13 @@ func (l List) Passes() (ids []ID) {
 }
 
 // FrontEnd returns the options for clang on a source.
-func (l List) FrontEnd() (args []string) {
-	for _, e := range l {
-		args = append(args, e.Workaround.FrontEnd...)
-	}
-	return args
+func (l List) FrontEnd() []string {
+	return slices.Concat(xslices.Map(l, func(e Erratum) []string { return e.Workaround.FrontEnd })...)
 }
 
 // BackEnd returns the options for clang on IR.
-func (l List) BackEnd() (args []string) {
-	for _, e := range l {
-		args = append(args, e.Workaround.BackEnd...)
-	}
-	return args
+func (l List) BackEnd() []string {
+	return slices.Concat(xslices.Map(l, func(e Erratum) []string { return e.Workaround.BackEnd })...)
 }
 
 // Supplement returns the options that turn on the supplement's replacements.

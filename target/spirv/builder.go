@@ -132,9 +132,6 @@ func (b *Builder) Array(element ID, length uint64) ID {
 	return b.Type(spec.OpTypeArray, uint32(element), uint32(b.Constant(b.Int(xslices.Pick(length>>32 == 0, 32, 64)), length)))
 }
 
-// Struct returns a structure type without decorations. [Builder.Intern] makes others.
-func (b *Builder) Struct(members ...ID) ID { return b.Type(spec.OpTypeStruct, Words(members...)...) }
-
 // Pointer returns a pointer type.
 func (b *Builder) Pointer(class spec.StorageClass, pointee ID) ID {
 	return b.Type(spec.OpTypePointer, uint32(class), uint32(pointee))
@@ -221,11 +218,6 @@ func (b *Builder) SetName(id ID, name string) {
 // Decorate adds a decoration whose operands are numbers or ids.
 func (b *Builder) Decorate(id ID, kind spec.Decoration, operands ...uint32) {
 	b.Add(Decoration{Kind: kind, Operands: operands}.Inst(id))
-}
-
-// DecorateString adds a decoration whose operand is a string.
-func (b *Builder) DecorateString(id ID, kind spec.Decoration, text string) {
-	b.Decorate(id, kind, AppendString(nil, text)...)
 }
 
 // SetLinkage imports or exports a function or a variable.

@@ -82,7 +82,7 @@ func TestInterningSeesDecorations(t *testing.T) {
 	in := spirv.Inst{Op: spec.OpTypeStruct, Operands: spirv.Words(b.Int(8), b.Int(32))}
 	packed, volatile := spirv.Decoration{Kind: spec.DecorationCPacked}, spirv.Decoration{Kind: spec.DecorationVolatile, OfMember: true, Member: 1}
 	intern := func(b *spirv.Builder) []spirv.ID {
-		return []spirv.ID{b.Struct(b.Int(8), b.Int(32)), b.Intern(in, packed), b.Intern(in, packed, volatile)}
+		return []spirv.ID{b.Intern(in), b.Intern(in, packed), b.Intern(in, packed, volatile)}
 	}
 	first := intern(b)
 	if len(slices.Compact(slices.Clone(first))) != 3 || b.Intern(in, volatile, packed) != first[2] {
@@ -102,7 +102,7 @@ func TestBuilderMakesValidModules(t *testing.T) {
 	pointers := b.Array(b.Pointer(constant, short), 2)
 	b.Variable(constant, pointers, b.Composite(pointers, table, b.Null(b.Def(table).Type)))
 	b.SetName(table, "table")
-	b.DecorateString(table, spec.DecorationUserSemantic, "note")
+	b.Decorate(table, spec.DecorationUserSemantic, spirv.AppendString(nil, "note")...)
 	b.Decorate(table, spec.DecorationAlignmentId, uint32(alignment))
 
 	helper := b.NewID()

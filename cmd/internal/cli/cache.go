@@ -65,10 +65,7 @@ func (c cleared) print(w io.Writer) {
 type cacheMiss driver.CacheMiss
 
 func explainMiss(d *driver.Driver, args []string) (listing, error) {
-	output := ""
-	if len(args) > 0 {
-		output = args[0]
-	}
+	output := cmp.Or(args...)
 	miss, known := d.LastCacheMiss(output)
 	switch {
 	case known:
@@ -87,11 +84,7 @@ func (m cacheMiss) print(w io.Writer) {
 	for _, job := range m.Reused {
 		fmt.Fprintf(w, "reused\t%s\n", job)
 	}
-	if m.NotKept == "" {
-		fmt.Fprintln(w, "kept\tyes")
-	} else {
-		fmt.Fprintf(w, "kept\tno: %s\n", m.NotKept)
-	}
+	fmt.Fprintf(w, "kept\t%s\n", cmp.Or(when(m.NotKept == "", "yes"), "no: "+m.NotKept))
 	if m.Shared.Server != "" {
 		m.printSharing(w)
 	}
@@ -107,11 +100,7 @@ func (m cacheMiss) printSharing(w io.Writer) {
 	for _, program := range s.Programs {
 		fmt.Fprintf(w, "program\t%s\n", program)
 	}
-	if s.Sent {
-		fmt.Fprintln(w, "sent\tyes")
-	} else {
-		fmt.Fprintf(w, "sent\tno: %s\n", cmp.Or(s.NotSent, "it was not kept"))
-	}
+	fmt.Fprintf(w, "sent\t%s\n", cmp.Or(when(s.Sent, "yes"), "no: "+cmp.Or(s.NotSent, "it was not kept")))
 	for _, pin := range s.Pins {
 		fmt.Fprintf(w, "only for\t%s\n", pin)
 	}

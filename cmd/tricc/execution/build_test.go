@@ -75,7 +75,7 @@ func (b build) command(ctx context.Context, t *testing.T, step string) *exec.Cmd
 		words = append([]string{"prlimit", "--core=0", "--cpu=" + b.seconds}, words...)
 	}
 	process := exec.CommandContext(ctx, words[0], words[1:]...)
-	process.Env = append(env, "TRICC_ROOTS="+strings.Join(roots, ":"))
+	process.Env = slices.Concat(env, []string{"TRICC_ROOTS=" + strings.Join(roots, ":")})
 	return process
 }
 

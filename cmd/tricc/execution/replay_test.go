@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +62,7 @@ func TestReplayNeedsNoTool(t *testing.T) {
 	expect := func(want string, env ...string) {
 		t.Helper()
 		process := exec.CommandContext(t.Context(), os.Args[0], "-test.v", "-test.run=^TestConformance$/launch/^ptx$")
-		process.Env = append(env, "TRICC_TEST_CASES=struct arguments")
+		process.Env = slices.Concat(env, []string{"TRICC_TEST_CASES=struct arguments"})
 		if output, _ := process.CombinedOutput(); !strings.Contains(string(output), want) {
 			t.Fatalf("want %q in:\n%s", want, output)
 		}

@@ -146,10 +146,7 @@ func (a *action) addInput(path string, read runner.Reader) error {
 
 func (a *action) addJob(job plan.Job) {
 	name := nameOf(job)
-	words := make([]string, 0, len(job.Inputs)+len(job.Outputs)+7)
-	for _, path := range slices.Concat(job.Inputs, job.Outputs) {
-		words = append(words, a.alias(path))
-	}
+	words := xslices.Map(slices.Concat(job.Inputs, job.Outputs), a.alias)
 	// One program may be several tools, according to the name that it is run by, less any version.
 	runAs := strings.TrimRight(filepath.Base(job.Tool.Path), "-.0123456789")
 	words = append(words, strconv.Itoa(len(job.Inputs)), a.aliases[job.Stdin], job.Target, runAs, job.Noise, job.Pass, string(job.Options))

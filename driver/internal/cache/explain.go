@@ -84,10 +84,7 @@ func (r *report) code(c *codec) {
 		c.text(&f.name)
 		c.texts(&f.words)
 	})
-	// Releases that have no shared cache read and write the rest.
-	if r.Shared.Server != "" || c.reading && len(c.data) > 0 {
-		r.Shared.code(c)
-	}
+	r.Shared.code(c)
 }
 
 func reportKey(output string) store.Key { return store.NewHasher("report", output).Key() }
@@ -200,11 +197,11 @@ func (r report) differences(earlier report, known bool) []string {
 			effects.add("the plan for " + f.name + " has changed")
 		}
 	}
-	if causes.items == nil && effects.items == nil {
-		return []string{"the plan has changed"}
+	if causes.items == nil {
+		causes = effects
 	}
 	if causes.items == nil {
-		return effects.items
+		return []string{"the plan has changed"}
 	}
 	return causes.items
 }

@@ -3,8 +3,10 @@ package language
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 )
 
@@ -67,36 +69,25 @@ var all = [...]Language{
 
 // Of returns the language of a format, or the zero value.
 func Of(format target.Format) Language {
-	for _, l := range all {
-		if l.Format == format {
-			return l
-		}
-	}
-	return Language{}
+	return first(func(l Language) bool { return l.Format == format })
 }
 
 // Producing returns the first language that is compiled to a form of code.
-func Producing(code Code) Language {
-	for _, l := range all {
-		if l.Produces == code {
-			return l
-		}
+func Producing(code Code) Language { return first(func(l Language) bool { return l.Produces == code }) }
+
+func first(fits func(Language) bool) Language {
+	if i := slices.IndexFunc(all[:], fits); i >= 0 {
+		return all[i]
 	}
 	return Language{}
 }
 
 // Named returns the language for a value of -x, and the zero value for "none".
 func Named(name string) (Language, error) {
-	var names []string
-	for _, l := range all {
-		if l.Name == name {
-			return l, nil
-		}
-		names = append(names, l.Name)
+	if l := first(func(l Language) bool { return l.Name == name }); l.Name != "" || name == "none" {
+		return l, nil
 	}
-	if name == "none" {
-		return Language{}, nil
-	}
+	names := xslices.Map(all[:], func(l Language) string { return l.Name })
 	return Language{}, fmt.Errorf("tricc does not compile the language %q; -x takes %s or none", name, strings.Join(names, ", "))
 }
 

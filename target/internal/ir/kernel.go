@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // NVVMAnnotations lists what LLVM before 21 says of NVIDIA's kernels. Newer releases still read it.
@@ -69,10 +70,7 @@ func (m *Module) markAnnotatedKernels() {
 
 // FirstKernels maps each symbol to the first kernel that reaches it.
 func (m *Module) FirstKernels() map[*Symbol]*Symbol {
-	var roots []*Symbol
-	for _, f := range m.Kernels() {
-		roots = append(roots, &f.Symbol)
-	}
+	roots := xslices.Map(m.Kernels(), func(f *Function) *Symbol { return &f.Symbol })
 	return m.SymbolGraph().Reach(roots)
 }
 

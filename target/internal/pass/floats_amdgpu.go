@@ -45,10 +45,8 @@ func (m module) hideTiedZeros() {
 
 // mayTieZeros takes a choice between the two values that are compared.
 func mayTieZeros(in *ir.Inst) bool {
-	for _, arm := range in.Operands[1:] {
-		if isConstant(arm) && !anyLane(arm, isZero) {
-			return false
-		}
+	if slices.ContainsFunc(in.Operands[1:], func(arm ir.Value) bool { return isConstant(arm) && !anyLane(arm, isZero) }) {
+		return false
 	}
 	// The usual x > 0 ? x : 0 gives +0 either way.
 	test := sourceOf(in, 0)

@@ -1,6 +1,8 @@
 package reader
 
 import (
+	"slices"
+
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
@@ -129,13 +131,9 @@ func (f *function) atomic(in *spirv.Inst) ir.Value {
 
 // isLegacy reports an operation that OpenCL 1.2 has: relaxed, within a device, and in named memory.
 func (f *function) isLegacy(a atomic) bool {
-	for _, id := range a.semantics {
-		if n, known := f.IntValue(id); !known || uint32(n)&orderBits != 0 {
-			return false
-		}
-	}
+	mayOrder := func(id spirv.ID) bool { n, known := f.IntValue(id); return !known || uint32(n)&orderBits != 0 }
 	scope, known := f.IntValue(a.scope)
-	return known && scope != uint64(spec.ScopeCrossDevice) && f.isShared(a.pointer) && a.object != ir.Double
+	return !slices.ContainsFunc(a.semantics, mayOrder) && known && scope != uint64(spec.ScopeCrossDevice) && f.isShared(a.pointer) && a.object != ir.Double
 }
 
 func (f *function) isShared(p ir.Value) bool {

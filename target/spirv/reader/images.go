@@ -148,10 +148,9 @@ func (f *function) readImage(in *spirv.Inst, im image, sampler ...argument) ir.V
 	t := f.dataType(in.Type)
 	mask, rest := f.imageOperands(in, 2)
 	args := slices.Concat([]argument{im.handle}, sampler, []argument{f.coordinates(im, in.ID(1))}, rest)
-	var pixels []ir.Value
-	for _, base := range f.pixelBases(t.Scalar(), mask) {
-		pixels = append(pixels, f.callNamed(builtins.PixelName(spec.OpImageRead, base), readsMemory, f.types.Shaped(t.Scalar(), im.channels()), args...))
-	}
+	pixels := xslices.Map(f.pixelBases(t.Scalar(), mask), func(base mangle.Base) ir.Value {
+		return f.callNamed(builtins.PixelName(spec.OpImageRead, base), readsMemory, f.types.Shaped(t.Scalar(), im.channels()), args...)
+	})
 	if len(pixels) > 1 {
 		pixels[0] = f.op(ir.OpSelect, f.isUnsigned(im), pixels[0], pixels[1])
 	}
