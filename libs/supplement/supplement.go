@@ -86,8 +86,11 @@ func Overrides(name string) errata.Tool { return unitNamed(name).overrides }
 // and whether there is such a unit.
 func Source(name string) ([]byte, bool) {
 	files := unitNamed(name).files
+	if files == nil {
+		return nil, false
+	}
 	source, err := concatenate(files)
-	return source, files != nil && err == nil
+	return source, err == nil
 }
 
 // unitNamed returns the zero unit if there is none of that name.
