@@ -33,16 +33,18 @@ type Catalog struct {
 func Load(layers ...Definitions) (*Catalog, error) {
 	// A test checks the built-in ones, so that most runs need not.
 	checking := len(layers) > 0
-	layers = append(builtInDefinitions(), layers...)
+	builtIn := builtInDefinitions()
+	layers = slices.Concat(builtIn, layers)
 	all := Definitions{Profiles: map[string]Profile{}, Libraries: map[string]libs.Library{}}
 	var order []string
-	for _, layer := range layers {
+	for i, layer := range layers {
 		var added []string
 		for _, name := range slices.Sorted(maps.Keys(layer.Profiles)) {
 			if _, known := all.Profiles[name]; !known {
 				added = append(added, name)
 			}
 			profile := layer.Profiles[name]
+			profile.NamesProcessor = i >= len(builtIn) && profile.Processor != ""
 			if checking {
 				profile.Triple = resolved(profile.Triple)
 			}

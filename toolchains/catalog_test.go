@@ -77,7 +77,7 @@ const family = `
 func TestInheritance(t *testing.T) {
 	c := mustLoad(t, family)
 	wantEqual(t, "child", named(t, c, "child"), Profile{
-		Name: "child", Summary: "old", Inherits: "parent", Processor: "gfx942", Route: Translator,
+		Name: "child", Summary: "old", Inherits: "parent", Processor: "gfx942", NamesProcessor: true, Route: Translator,
 		Tools:      map[Program]string{Clang: "clang-19", LLD: "/new/ld"},
 		Flags:      []string{"-Xclang", "a", "-Xclang", "b", "-c"},
 		Extensions: []string{"three"},
@@ -92,7 +92,7 @@ func TestInheritance(t *testing.T) {
 
 func TestOverridingChangesOnlyItsOwnKeys(t *testing.T) {
 	want := named(t, mustLoad(t), "amdgcn")
-	want.Processor, want.Flags = "gfx1100", []string{"-DALL", "-DUSER", "-DPROJECT"}
+	want.Processor, want.NamesProcessor, want.Flags = "gfx1100", true, []string{"-DALL", "-DUSER", "-DPROJECT"}
 	c := mustLoad(t,
 		"profile.amdgcn = { processor = 'gfx942', flags-append = ['-DUSER'] }",
 		"profile.amdgcn = { processor = 'gfx1100', flags-append = ['-DPROJECT'] }\nprofile.opencl.flags = ['-DALL']")
@@ -162,5 +162,17 @@ func TestFaultsAreBlamedOnTheirFile(t *testing.T) {
 	} {
 		_, err := load(t, "profile.amdgcn.flags = []", text, "profile.vulkan.flags = []")
 		wantError(t, err, "file 2: "+want)
+	}
+}
+
+func TestOnlyAUsersProfileNamesItsProcessor(t *testing.T) {
+	c := mustLoad(t, `
+		profile.mine = { inherits = "amdgcn", processor = "gfx90a" }
+		profile.heir = { inherits = "mine" }
+		profile.fast = { inherits = "amdgcn", flags = ["-O3"] }
+		profile.nvptx64 = { processor = "sm_90" }`, `
+		profile.nvptx64 = { flags = ["-O3"] }`)
+	for name, want := range map[string]bool{"amdgcn": false, "fast": false, "spirv64": false, "mine": true, "heir": true, "nvptx64": true} {
+		wantEqual(t, name+" names its processor", named(t, c, name).NamesProcessor, want)
 	}
 }

@@ -30,7 +30,9 @@ type Profile struct {
 	Match []string `toml:"match" json:"match,omitempty"`
 	// Processor is used when the user names none.
 	Processor string `toml:"processor" json:"processor,omitempty"`
-	Route     Route  `toml:"spirv-route" json:"spirv_route,omitempty"`
+	// NamesProcessor is set by [Load] if the user chose Processor, here or in an ancestor, and not tricc.
+	NamesProcessor bool  `toml:"-" json:"names_processor,omitempty"`
+	Route          Route `toml:"spirv-route" json:"spirv_route,omitempty"`
 	// Tools gives the path of a program, instead of a search for it.
 	Tools map[Program]string `toml:"tools" json:"tools,omitempty"`
 	// Flags count as typed before the user's own.
@@ -85,7 +87,9 @@ func withoutVersions(t triples.Triple) triples.Triple {
 // since base may itself have a parent still to come.
 func (p Profile) over(base Profile) Profile {
 	p.Summary = cmp.Or(p.Summary, base.Summary)
-	p.Processor = cmp.Or(p.Processor, base.Processor)
+	if p.Processor == "" {
+		p.Processor, p.NamesProcessor = base.Processor, base.NamesProcessor
+	}
 	p.Route = cmp.Or(p.Route, base.Route)
 	if p.Libraries == nil {
 		p.Libraries = base.Libraries
