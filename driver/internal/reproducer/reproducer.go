@@ -15,13 +15,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/archive"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/toolchains"
 )
 
