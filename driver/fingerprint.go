@@ -16,7 +16,9 @@ import (
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
 )
 
@@ -57,8 +59,8 @@ func (d *Driver) isOutrun(path string, deps command.Dependencies) bool {
 }
 
 // fingerprint covers all that a result depends on besides its inputs and headers, which need not exist
-// yet. That is the plan for empty sources, and the programs and libraries that it names. An error counts
-// as any other outcome, and is left for the build to report.
+// yet. That is the plan for empty sources, the programs and libraries that it names, and what -l finds.
+// An error counts as any other outcome, and is left for the build to report.
 func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 	h := store.NewHasher(environ.Get(d.options.Env, "SOURCE_DATE_EPOCH"))
 	var standIns []*build
@@ -81,6 +83,13 @@ func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 		for _, job := range p.Jobs {
 			h.Strings(job.Tool.Version)
 			files = append(files, job.Tool.Path)
+		}
+	}
+	for i, b := range builds {
+		if tc := standIns[i].chosen; tc != nil {
+			found, _, err := d.userLibraries(b, tc)
+			h.Strings(fmt.Sprint(found, err))
+			files = append(files, xslices.Map(found, func(file libs.File) string { return file.Path })...)
 		}
 	}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {

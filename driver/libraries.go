@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
@@ -26,6 +28,7 @@ type LibraryReport struct {
 // Libraries reports on the libraries for a request, which needs no inputs. If one is missing, it
 // returns the report so far together with the error.
 func (d *Driver) Libraries(ctx context.Context, r Request) (*LibraryReport, error) {
+	r.Args = append([]string{"-"}, r.Args...) // stands for the sources
 	b, err := d.interpret(r)
 	if err != nil {
 		return nil, err
@@ -34,21 +37,37 @@ func (d *Driver) Libraries(ctx context.Context, r Request) (*LibraryReport, erro
 	if err != nil {
 		return nil, err
 	}
-	report := &LibraryReport{
-		Target: b.target, Profile: b.profile.Name, Compiler: tc.Compiler, Set: tc.Libraries.Set.Name,
-		Files: []libs.File{}, Tried: []libs.Attempt{}, Notes: b.notes,
+	files, tried, err := d.userLibraries(b, tc)
+	failures := []error{err, tc.LibrariesErr}
+	for _, file := range files {
+		// The search reads only enough of a file to tell its target.
+		if file.Linked {
+			_, err := planner.NewReader(d.options.Dir, d.options.Stdin).Read(ctx, []command.Input{{Path: file.Path}})
+			failures = append(failures, err)
+		}
 	}
-	var missing []error
+	return &LibraryReport{
+		Target: b.target, Profile: b.profile.Name, Compiler: tc.Compiler, Set: tc.Libraries.Set.Name, Notes: b.notes,
+		Files: append(files, tc.Libraries.Files...), Tried: append(tried, tc.Libraries.Tried...),
+	}, errors.Join(failures...)
+}
+
+// userLibraries resolves each -l of a link.
+func (d *Driver) userLibraries(b *build, tc *toolchains.Toolchain) (files []libs.File, tried []libs.Attempt, err error) {
+	files, tried = []libs.File{}, []libs.Attempt{}
 	for _, in := range b.Inputs {
-		if in.Library == "" {
+		if in.Library == "" || b.Mode != command.Link {
 			continue
 		}
-		file, tried, err := tc.FindLibrary(in.Library, d.options.Dir, b.LibraryFolders)
-		report.Tried, missing = append(report.Tried, tried...), append(missing, err)
-		if err == nil {
-			report.Files = append(report.Files, file)
+		file, attempts, missed := tc.FindLibrary(in.Library, d.options.Dir, b.LibraryFolders)
+		tried, err = append(tried, attempts...), errors.Join(err, missed)
+		if missed != nil {
+			continue
 		}
+		if !slices.ContainsFunc(b.typed, func(o command.Option) bool { return o.Name == "-l" && o.Value() == in.Library }) {
+			file.Why += ", from profile " + b.profile.Name
+		}
+		files = append(files, file)
 	}
-	report.Files, report.Tried = append(report.Files, tc.Libraries.Files...), append(report.Tried, tc.Libraries.Tried...)
-	return report, errors.Join(slices.Concat(missing, []error{tc.LibrariesErr})...)
+	return files, tried, err
 }

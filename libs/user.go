@@ -1,41 +1,123 @@
 package libs
 
 import (
-	"fmt"
+	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/triples"
 )
 
-// Find resolves the option -lname against the -L folders. Within each folder, the sub-folders
-// for the triple and the processor come first, so one tree can serve several targets.
-func Find(name string, folders []string, facts Facts) (File, []Attempt, error) {
-	library := "-l" + name
-	names := []string{"lib" + name + ".bc", "lib" + name + ".a", name + ".bc"}
-	if exact, ok := strings.CutPrefix(name, ":"); ok {
-		names = []string{exact}
-	}
-	layouts := facts.expand("{triple}/{processor}", "{processor}", "{triple}", "{arch}", ".")
+// A Path is where -l looks for the user's own libraries, and what for.
+type Path struct {
+	Folders []string
+	Target  target.Target
+	// AnyProcessor leaves out the sub-folders of processors, for a result that is to suit the whole triple.
+	AnyProcessor bool
+	// LLVM is the compiler's major version.
+	LLVM int
+}
 
+// mathLibrary is named by portable build lines, though a device has its functions without it.
+const mathLibrary = "m"
+
+// Find resolves the option -lname. Within each folder the most specific sub-folder comes first, so one
+// tree can serve several targets. As a linker does, it passes over files that are for another target.
+// The file has no path if none is needed.
+func (p Path) Find(name string) (File, []Attempt, error) {
+	library, names, layouts := "-l"+name, fileNames(name), p.layouts()
 	var tried []Attempt
-	var places []string
-	for _, folder := range folders {
+	var misfits []misfit
+	for _, folder := range p.Folders {
 		for _, layout := range layouts {
-			place := filepath.Join(folder, layout.text)
-			for _, name := range names {
-				path := filepath.Join(place, name)
-				if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-					file := File{Library: library, Path: path, Linked: true, Why: "named on the command line"}
-					return file, append(tried, Attempt{library, place, Found, ""}), nil
+			place, before := filepath.Join(folder, layout), len(tried)
+			for _, path := range filesIn(place, names) {
+				fit, err := p.judge(path)
+				if unfit, ok := errors.AsType[misfit](err); ok {
+					tried, misfits = append(tried, Attempt{library, path, Rejected, unfit.reason}), append(misfits, unfit)
+					continue
 				}
+				if err != nil {
+					return File{}, append(tried, Attempt{library, path, Rejected, "is damaged"}), err
+				}
+				return File{Library: library, Path: path, Linked: true, Why: library + ", " + fit}, append(tried, Attempt{library, place, Found, ""}), nil
 			}
-			tried = append(tried, Attempt{library, place, Absent, ""})
-			places = append(places, place)
+			if len(tried) == before {
+				tried = append(tried, Attempt{library, place, Absent, ""})
+			}
 		}
 	}
-	where := "no folder was given"
-	if places != nil {
-		where = "not in " + strings.Join(places, ", ")
+	if name == mathLibrary {
+		return File{Library: library, Why: "mathematics is built in"}, tried, nil
 	}
-	return File{}, tried, fmt.Errorf("cannot find %s for %s\n  %s\n  name its folder with -L", strings.Join(names, " or "), library, where)
+	return File{}, tried, p.miss(name, misfits)
+}
+
+// fileNames returns those that a library may have, the preferred one first.
+func fileNames(name string) []string {
+	if exact, ok := strings.CutPrefix(name, ":"); ok {
+		return []string{exact}
+	}
+	return []string{"lib" + name + ".bc", "lib" + name + ".a", name + ".bc", "lib" + name + ".so", "lib" + name + ".spv"}
+}
+
+func filesIn(folder string, names []string) (paths []string) {
+	if _, err := os.Stat(folder); err != nil {
+		return nil
+	}
+	for _, name := range names {
+		path := filepath.Join(folder, name)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// layouts returns the sub-folders that may hold a library for the target, the most specific first.
+func (p Path) layouts() (layouts []string) {
+	triple := TripleFolder(p.Target.Triple)
+	if !p.AnyProcessor {
+		for _, processor := range processorFolders(p.Target) {
+			layouts = append(layouts, filepath.Join(triple, processor), processor)
+		}
+	}
+	layouts = append(layouts, triple, string(p.Target.Triple.Arch), ".")
+	for _, arch := range [...]triples.Arch{triples.SPIRV64, triples.SPIRV32, triples.SPIR64, triples.SPIR} {
+		portable := triples.Triple{Arch: arch, Vendor: triples.UnknownVendor, OS: triples.UnknownOS}
+		for _, layout := range [...]string{portable.String(), string(arch)} {
+			if p.Target.AcceptsTriple(portable) && !slices.Contains(layouts, layout) {
+				layouts = append(layouts, layout)
+			}
+		}
+	}
+	return layouts
+}
+
+// TripleFolder names the sub-folder for a triple, whatever its versions.
+func TripleFolder(t triples.Triple) string {
+	t.SubArch, t.OSVersion = "", triples.Version{}
+	return t.String()
+}
+
+// processorFolders names the target's processor with all its features, and then with ever fewer.
+// They have no colon, which make would misread.
+func processorFolders(t target.Target) (folders []string) {
+	add := func(id string) {
+		if folder := strings.ReplaceAll(id, ":", "_"); id != "" && !slices.Contains(folders, folder) {
+			folders = append(folders, folder)
+		}
+	}
+	for _, sramecc := range [...]target.Setting{t.SRAMECC, target.Any} {
+		for _, xnack := range [...]target.Setting{t.XNACK, target.Any} {
+			add(target.Target{Processor: t.Processor, SRAMECC: sramecc, XNACK: xnack}.TargetID())
+		}
+	}
+	if t.Family == target.NVPTX {
+		add(strings.TrimRight(t.Processor.Name, "af")) // sm_90a is sm_90 and more
+	}
+	return folders
 }

@@ -27,6 +27,8 @@ type Settings struct {
 	// NoLibraries links no device library (-nogpulib).
 	NoLibraries                         bool
 	ROCmLibraryPath, ROCmPath, CUDAPath string
+	// AnyProcessor is set for a library that is to suit the whole triple, and so takes in none for one processor.
+	AnyProcessor bool
 
 	// CodeObjectVersion and WaveSize are AMD's; 0 leaves the choice open.
 	CodeObjectVersion, WaveSize int
@@ -133,7 +135,7 @@ func (t *Toolchain) facts() libs.Facts {
 	s, processor := t.settings, t.Target.Processor
 	facts := libs.Facts{}
 	for fact, value := range map[libs.Fact]string{
-		libs.Triple:           withoutVersions(t.Target.Triple).String(),
+		libs.Triple:           libs.TripleFolder(t.Target.Triple),
 		libs.Arch:             string(t.Target.Triple.Arch),
 		libs.Processor:        processor.Name,
 		libs.ISA:              strings.TrimPrefix(processor.Name, "gfx"),
@@ -155,15 +157,32 @@ func (t *Toolchain) facts() libs.Facts {
 	return facts
 }
 
-// FindLibrary resolves the option -lname against the -L folders, which start from dir.
-func (t *Toolchain) FindLibrary(name, dir string, folders []string) (libs.File, []libs.Attempt, error) {
-	folders = slices.Clone(folders)
-	for i, folder := range folders {
+// LibraryPath returns where -l looks: in the -L folders, in those of LIBRARY_PATH, and in the lib of
+// each prefix. Relative folders start from dir.
+func (t *Toolchain) LibraryPath(dir string, folders []string) libs.Path {
+	path := libs.Path{Target: t.Target, AnyProcessor: t.settings.AnyProcessor, LLVM: t.Compiler.Major}
+	folders = slices.Concat(folders, filepath.SplitList(t.machine.Getenv("LIBRARY_PATH")))
+	for _, prefix := range t.Prefixes {
+		folders = append(folders, filepath.Join(prefix, "lib"))
+	}
+	for _, folder := range folders {
+		// An empty entry of the variable is an accident, as of LIBRARY_PATH=$LIBRARY_PATH:/opt/lib.
+		if folder == "" {
+			continue
+		}
 		if !filepath.IsAbs(folder) {
-			folders[i] = filepath.Join(dir, folder)
+			folder = filepath.Join(dir, folder)
+		}
+		if folder = filepath.Clean(folder); !slices.Contains(path.Folders, folder) {
+			path.Folders = append(path.Folders, folder)
 		}
 	}
-	return libs.Find(name, folders, t.Libraries.Facts)
+	return path
+}
+
+// FindLibrary resolves the option -lname along [Toolchain.LibraryPath].
+func (t *Toolchain) FindLibrary(name, dir string, folders []string) (libs.File, []libs.Attempt, error) {
+	return t.LibraryPath(dir, folders).Find(name)
 }
 
 func onOff(on bool) string {

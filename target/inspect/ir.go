@@ -55,7 +55,7 @@ func (r *irReader) readTarget() {
 	}
 	var processors []string
 	for _, f := range r.Functions {
-		if id := targetID(f); id != "" && len(f.Blocks) > 0 {
+		if id := targetID(f.Attrs.Value("target-cpu"), f.Attrs.Value("target-features")); id != "" && len(f.Blocks) > 0 {
 			processors = append(processors, id)
 		}
 	}
@@ -64,16 +64,15 @@ func (r *irReader) readTarget() {
 	}
 }
 
-func targetID(f *ir.Function) string {
-	processor := f.Attrs.Value("target-cpu")
+func targetID(processor, features string) string {
 	if processor == "" {
 		return ""
 	}
 	setting := func(feature string) target.Setting {
 		switch {
-		case hasFeature(f, "+"+feature):
+		case hasFeature(features, "+"+feature):
 			return target.On
-		case hasFeature(f, "-"+feature):
+		case hasFeature(features, "-"+feature):
 			return target.Off
 		}
 		return target.Any
@@ -81,8 +80,8 @@ func targetID(f *ir.Function) string {
 	return target.Target{Processor: target.Processor{Name: processor}, SRAMECC: setting("sramecc"), XNACK: setting("xnack")}.TargetID()
 }
 
-func hasFeature(f *ir.Function, signed string) bool {
-	return strings.Contains(","+f.Attrs.Value("target-features")+",", ","+signed+",")
+func hasFeature(features, signed string) bool {
+	return strings.Contains(","+features+",", ","+signed+",")
 }
 
 func (r *irReader) readSymbols() {

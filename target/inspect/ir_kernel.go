@@ -36,7 +36,7 @@ func (r *irReader) readLimits(k *Kernel, f *ir.Function) {
 		k.MaxWorkGroupSize = int(bounds[1])
 	}
 	for _, lanes := range [...]int{32, 64} {
-		if hasFeature(f, "+wavefrontsize"+strconv.Itoa(lanes)) {
+		if hasFeature(f.Attrs.Value("target-features"), "+wavefrontsize"+strconv.Itoa(lanes)) {
 			k.SubGroupSize = lanes
 		}
 	}

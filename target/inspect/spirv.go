@@ -46,17 +46,29 @@ func (r *spirvReader) readSpecConstants() {
 	}
 }
 
+func spirvTriple(addressing spec.AddressingModel) triples.Triple {
+	t := triples.Triple{Vendor: triples.UnknownVendor, OS: triples.UnknownOS}
+	switch addressing {
+	case spec.AddressingModelPhysical32:
+		t.Arch = triples.SPIRV32
+	case spec.AddressingModelPhysical64:
+		t.Arch = triples.SPIRV64
+	default:
+		t.Arch, t.OS = triples.SPIRV, triples.Vulkan
+	}
+	return t
+}
+
 func (r *spirvReader) readTarget() {
 	p := r.program
 	p.Version = triples.Version{Major: r.m.Version.Major(), Minor: r.m.Version.Minor()}
-	p.Triple = triples.Triple{Arch: triples.SPIRV, Vendor: triples.UnknownVendor, OS: triples.Vulkan}
-	switch addressing, _ := r.m.Models(); addressing {
-	case spec.AddressingModelPhysical32:
-		p.Triple.Arch, p.Triple.OS, p.PointerBits = triples.SPIRV32, triples.UnknownOS, 32
-	case spec.AddressingModelPhysical64:
-		p.Triple.Arch, p.Triple.OS, p.PointerBits = triples.SPIRV64, triples.UnknownOS, 64
+	addressing, _ := r.m.Models()
+	p.Triple = spirvTriple(addressing)
+	facts := factsOf(p.Triple)
+	if p.Triple.Arch != triples.SPIRV {
+		p.PointerBits = facts.PointerBits
 	}
-	r.spaces, p.BuildOptions = factsOf(p.Triple).Spaces, r.ModuleOptions().Words()
+	r.spaces, p.BuildOptions = facts.Spaces, r.ModuleOptions().Words()
 	for _, in := range r.m.Capabilities {
 		if in.Op == spec.OpCapability {
 			p.Capabilities = append(p.Capabilities, spec.Capability(in.Operands[0]).String())

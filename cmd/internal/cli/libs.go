@@ -56,7 +56,7 @@ func (l libraryList) print(w io.Writer) {
 		if !file.Linked {
 			why = "not linked: " + why
 		}
-		fmt.Fprintf(w, "  %s\t%s\n", cmp.Or(file.Path, "supplement "+file.Supplement), why)
+		fmt.Fprintf(w, "  %s\t%s\n", cmp.Or(file.Path, when(file.Supplement != "", "supplement "+file.Supplement), file.Library), why)
 	}
 	if len(l.Tried) > 0 {
 		fmt.Fprintln(w, "\nTried:")

@@ -74,7 +74,7 @@ func Gather(ctx context.Context, b Build) (*Archive, error) {
 	asksAboutBuild := func(o command.Option) bool { return o.Name == "--reproduce=" || o.Name == "-###" }
 	words := slices.DeleteFunc(slices.Clone(b.Options), asksAboutBuild).MapPaths(a.relocate)
 	for _, t := range b.Targets {
-		a.addLibraries(t)
+		words = append(words, a.addLibraries(t)...)
 		unknown := t.Effects.Unknown
 		if t.isVulkan() {
 			options, _ := t.Shader() // the plan has reported any error
@@ -185,14 +185,28 @@ func (a *Archive) addPipe(path string) (name string, isPipe bool) {
 	return name, true
 }
 
-func (a *Archive) addLibraries(t Target) {
+// addLibraries packs what -l finds, and returns options that stand in for LIBRARY_PATH and the prefixes.
+func (a *Archive) addLibraries(t Target) (options []string) {
+	if t.Tools == nil || t.Mode != command.Link {
+		return nil
+	}
+	path := t.Tools.LibraryPath(a.build.Dir, t.LibraryFolders)
+	var packed []string
 	for _, in := range t.Inputs {
-		if in.Library != "" && t.Tools != nil && t.Mode == command.Link {
-			if file, _, err := t.Tools.FindLibrary(in.Library, a.build.Dir, t.LibraryFolders); err == nil {
-				a.add(file.Path)
-			}
+		if in.Library == "" {
+			continue
+		}
+		if file, _, err := path.Find(in.Library); err == nil && file.Linked {
+			a.add(file.Path)
+			packed = append(packed, file.Path)
 		}
 	}
+	for _, folder := range t.Tools.LibraryPath(a.build.Dir, nil).Folders {
+		if slices.ContainsFunc(packed, func(file string) bool { return isUnder(file, []string{folder}) }) {
+			options = append(options, "-L"+a.relocate(folder, plan.SearchDir))
+		}
+	}
+	return options
 }
 
 // addHeaders packs all but the compiler's own, and returns the options that the script needs to find them.

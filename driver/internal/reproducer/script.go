@@ -36,6 +36,7 @@ case ${TRICC:=tricc} in /*) ;; */*) TRICC=$PWD/$TRICC ;; esac
 
 # The settings are the build's, and not this machine's.
 export XDG_CONFIG_HOME="$here" TRICC_TRUSTED="$here" TRICC_TARGET=%s TRICC_PROCESSOR=%s
+unset LIBRARY_PATH
 `, b.Version, mirror, quote(b.DefaultTarget), quote(b.DefaultProcessor))
 	// These two are all else in the environment that can change an output.
 	for _, name := range [...]string{"SOURCE_DATE_EPOCH", "GOPACKAGE"} {

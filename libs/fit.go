@@ -1,0 +1,109 @@
+package libs
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
+	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/triples"
+)
+
+// A misfit is a sound file that the target cannot use.
+type misfit struct {
+	path, reason string
+	// builtFor names the target that can, if that is a GPU.
+	builtFor string
+}
+
+func (m misfit) Error() string { return m.path + " " + m.reason }
+
+func forHost(path string) misfit { return misfit{path: path, reason: "is for the host"} }
+
+// judge says by its content whom a file serves. It fails with a [misfit] if that is not the target.
+// An archive fits if any member does, and the link then speaks of those that do not.
+func (p Path) judge(path string) (fit string, err error) {
+	data, err := readUnlessHosts(path)
+	if err != nil {
+		return "", err
+	}
+	if !archive.Is(data) {
+		return p.judgeObject(path, path, target.FormatOf(path), data)
+	}
+	members, err := archive.Read(path, data)
+	if err != nil {
+		return "", err
+	}
+	var damage, unfit error
+	for _, member := range members {
+		switch fit, err := p.judgeObject(path, path+"("+member.Name+")", target.FormatOf(member.Name), member.Data); {
+		case err == nil:
+			return fit, nil
+		case errors.As(err, new(misfit)):
+			unfit = cmp.Or(unfit, err)
+		default:
+			damage = cmp.Or(damage, err)
+		}
+	}
+	// A host's archive may hold anything besides its objects.
+	if errors.Is(unfit, forHost(path)) {
+		return "", unfit
+	}
+	return "which is empty", cmp.Or(damage, unfit)
+}
+
+// readUnlessHosts stops at the signature of a host's library, which may be huge.
+func readUnlessHosts(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	head, err := io.ReadAll(io.LimitReader(file, inspect.HostSignatureSize))
+	if err != nil || inspect.IsForHost(head) {
+		return head, err
+	}
+	return os.ReadFile(path)
+}
+
+func (p Path) judgeObject(path, name string, promised target.Format, data []byte) (fit string, err error) {
+	origin, err := inspect.OriginOf(data)
+	isHosts := errors.Is(err, inspect.ErrHost)
+	isUnknown := isHosts || errors.Is(err, inspect.ErrFormat)
+	switch {
+	case isUnknown && (promised.IsSource() || promised == target.IR || promised == target.Assembly):
+		return "which is compiled for the target", nil
+	case isHosts && (bitcode.Is(data) || promised != target.Bitcode && promised != target.SPIRVFile):
+		return "", forHost(path)
+	case isUnknown:
+		return "", fmt.Errorf("%s does not start like bitcode, SPIR-V, a GPU's object or an archive; build it again", name)
+	case err != nil:
+		return "", fmt.Errorf("%s: %w; build it again", name, err)
+	case origin.Triple == triples.Triple{}:
+		return "for any target", nil
+	}
+	triple, processors := origin.Triple.String(), strings.Join(origin.Processors, ", ")
+	family, _ := target.FamilyOf(origin.Triple)
+	switch {
+	case origin.Linked:
+		return "", misfit{path, "is ready to be loaded, and no library; build one with -r", ""}
+	case !p.Target.AcceptsTriple(origin.Triple):
+		return "", misfit{path, "is for " + cmp.Or(processors, triple), cmp.Or(processors, triple)}
+	case origin.LLVM > p.LLVM:
+		return "", misfit{path, fmt.Sprintf("was written by LLVM %d, which clang %d cannot read; set TRICC_CLANG to clang-%[1]d", origin.LLVM, p.LLVM), ""}
+	case family.IsPortable():
+		return "portable", nil
+	case processors == "":
+		return "for every processor of " + triple, nil
+	case !slices.ContainsFunc(origin.Processors, p.Target.AcceptsProcessor):
+		return "", misfit{path, "is for " + processors, processors}
+	}
+	return "for " + processors, nil
+}
