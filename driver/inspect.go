@@ -9,16 +9,42 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// Inspect is [inspect.Read], but reads bitcode in full, with the help of the toolchain. If that
-// fails, it returns what the bitcode itself tells together with the error. Errors start with name.
+// Inspect is [inspect.Read], but also reads archives, and reads bitcode in full, with the help of the toolchain. If that
+// fails, it returns what the bitcode itself tells together with the error. Errors start with name, which
+// also locates the members of a thin archive.
 func (d *Driver) Inspect(ctx context.Context, name string, data []byte) (*inspect.Program, error) {
+	if !archive.Is(data) {
+		return d.inspectObject(ctx, name, data)
+	}
+	files, err := archive.Read(place.In(d.options.Dir, name), data)
+	if err != nil {
+		return nil, err
+	}
+	var members []inspect.ArchiveMember
+	var first error
+	for _, file := range files {
+		program, err := d.inspectObject(ctx, name+"("+file.Name+")", file.Data)
+		if format := target.FormatOf(file.Name); program == nil && format.IsSource() {
+			program, err = inspect.Archive(nil), nil // a source tells nothing until it is compiled
+			program.Format = format
+		}
+		if program == nil {
+			return nil, err
+		}
+		members, first = append(members, inspect.ArchiveMember{Name: file.Name, Program: program}), cmp.Or(first, err)
+	}
+	return inspect.Archive(members), first
+}
+
+func (d *Driver) inspectObject(ctx context.Context, name string, data []byte) (*inspect.Program, error) {
 	outline, err := inspect.Read(data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -26,7 +52,7 @@ func (d *Driver) Inspect(ctx context.Context, name string, data []byte) (*inspec
 	if outline.Format != target.Bitcode {
 		return outline, nil
 	}
-	text, err := d.disassemble(ctx, name, data)
+	text, err := d.disassemble(ctx, name, data, outline.LLVM)
 	if err != nil {
 		return outline, err
 	}
@@ -34,16 +60,12 @@ func (d *Driver) Inspect(ctx context.Context, name string, data []byte) (*inspec
 	if err != nil {
 		return outline, fmt.Errorf("%s: %w", name, err)
 	}
-	program.Format = target.Bitcode
+	program.Format, program.LLVM = target.Bitcode, outline.LLVM
 	return program, nil
 }
 
-func (d *Driver) disassemble(ctx context.Context, name string, data []byte) ([]byte, error) {
-	producer, err := bitcode.ReadProducer(bytes.NewReader(data))
-	var b *pipeline.Builder
-	if err == nil {
-		b, err = d.bitcodeReader(ctx, producer.Major)
-	}
+func (d *Driver) disassemble(ctx context.Context, name string, data []byte, release int) ([]byte, error) {
+	b, err := d.bitcodeReader(ctx, release)
 	if err != nil {
 		return nil, fmt.Errorf("%s: only LLVM can read the arguments in bitcode: %w", name, err)
 	}

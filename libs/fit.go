@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/archive"
@@ -74,7 +72,7 @@ func readUnlessHosts(path string) ([]byte, error) {
 }
 
 func (p Path) judgeObject(path, name string, promised target.Format, data []byte) (fit string, err error) {
-	origin, err := inspect.OriginOf(data)
+	object, err := inspect.ReadTarget(data)
 	isHosts := errors.Is(err, inspect.ErrHost)
 	isUnknown := isHosts || errors.Is(err, inspect.ErrFormat)
 	switch {
@@ -86,24 +84,19 @@ func (p Path) judgeObject(path, name string, promised target.Format, data []byte
 		return "", fmt.Errorf("%s does not start like bitcode, SPIR-V, a GPU's object or an archive; build it again", name)
 	case err != nil:
 		return "", fmt.Errorf("%s: %w; build it again", name, err)
-	case origin.Triple == triples.Triple{}:
-		return "for any target", nil
 	}
-	triple, processors := origin.Triple.String(), strings.Join(origin.Processors, ", ")
-	family, _ := target.FamilyOf(origin.Triple)
-	switch {
-	case origin.Linked:
-		return "", misfit{path, "is ready to be loaded, and no library; build one with -r", ""}
-	case !p.Target.AcceptsTriple(origin.Triple):
-		return "", misfit{path, "is for " + cmp.Or(processors, triple), cmp.Or(processors, triple)}
-	case origin.LLVM > p.LLVM:
-		return "", misfit{path, fmt.Sprintf("was written by LLVM %d, which clang %d cannot read; set TRICC_CLANG to clang-%[1]d", origin.LLVM, p.LLVM), ""}
-	case family.IsPortable():
-		return "portable", nil
-	case processors == "":
-		return "for every processor of " + triple, nil
-	case !slices.ContainsFunc(origin.Processors, p.Target.AcceptsProcessor):
-		return "", misfit{path, "is for " + processors, processors}
+	// Stock clang spells a triple as it was typed.
+	if resolved, err := triples.Resolve(object.Triple.String()); err == nil {
+		object.Triple = resolved.Triple
 	}
-	return "for " + processors, nil
+	switch builtFor := cmp.Or(object.Processor, object.Triple.String()); {
+	case (object.Format == target.CodeObject && !object.Relocatable) || object.Format == target.Cubin:
+		return "", misfit{path: path, reason: "is ready to be loaded, and is no library; build one with -r"}
+	case !object.LinksFor(p.Target):
+		return "", misfit{path, "is for " + builtFor, builtFor}
+	case object.LLVM > p.LLVM:
+		reason := fmt.Sprintf("was written by LLVM %d, which clang %d cannot read; set TRICC_CLANG to clang-%[1]d", object.LLVM, p.LLVM)
+		return "", misfit{path: path, reason: reason}
+	}
+	return "for " + cmp.Or(object.Targets(), "any target"), nil
 }

@@ -13,7 +13,7 @@ func TestEveryFieldIsDocumented(t *testing.T) {
 		t.Fatal(err)
 	}
 	_, schema, _ := strings.Cut(string(page), "\n## JSON\n")
-	for _, part := range []any{Program{}, Kernel{}, Registers{}, Argument{}, Binding{}, Member{}, Dimension{}, SpecConstant{}, Export{}} {
+	for _, part := range []any{Program{}, Kernel{}, Registers{}, Argument{}, Binding{}, Member{}, Dimension{}, SpecConstant{}, Import{}, Tie{}, ArchiveMember{}} {
 		for _, field := range reflect.VisibleFields(reflect.TypeOf(part)) {
 			if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); !field.Anonymous && !strings.Contains(schema, "`"+name+"`") {
 				t.Errorf("the page lacks %T.%s", part, field.Name)

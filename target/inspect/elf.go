@@ -80,7 +80,7 @@ func (p *Program) addELFSymbol(s elf.Symbol) {
 		p.Functions = append(p.Functions, Function{Name: s.Name, CodeSize: sizeOf(s.Size).orZero()})
 	}
 	if binding != elf.STB_LOCAL && kind != elf.STT_NOTYPE {
-		p.Exports = append(p.Exports, Export{s.Name, binding == elf.STB_WEAK})
+		p.Exports = append(p.Exports, Export{Name: s.Name, Weak: binding == elf.STB_WEAK})
 	}
 }
 

@@ -11,7 +11,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 )
 
@@ -59,7 +61,14 @@ func (p *Program) tidy() {
 	p.Kernels = orEmpty(p.Kernels)
 	p.Functions = orEmpty(slices.DeleteFunc(p.Functions, func(f Function) bool { return isKernel[f.Name] }))
 	p.Exports = orEmpty(slices.DeleteFunc(p.Exports, func(e Export) bool { return isKernel[e.Name] }))
-	p.Undefined = orEmpty(p.Undefined)
+	// Machine code and PTX tell only the names of their imports.
+	if p.Imports == nil {
+		p.Imports = xslices.Map(p.Undefined, func(name string) Import { return Import{Symbol: Symbol{Name: name}} })
+	}
+	p.Imports, p.Undefined = orEmpty(p.Imports), orEmpty(p.Undefined)
+	if p.Format == target.CodeObject && p.Relocatable && p.Processor != "" {
+		p.Suits = OneProcessor
+	}
 	// LLVM's SPIR-V back end declares a constant again for each use.
 	p.SpecConstants = slices.Compact(p.SpecConstants)
 }

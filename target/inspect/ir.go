@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/numeric"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -59,9 +60,8 @@ func (r *irReader) readTarget() {
 			processors = append(processors, id)
 		}
 	}
-	if processors = slices.Compact(processors); len(processors) == 1 {
-		r.program.Processor = processors[0]
-	}
+	ties := xslices.Map(r.Metadata(tiesName), func(node *ir.Node) Tie { return tieOf(node.Strings()) })
+	r.program.setScope(ties, processors)
 }
 
 func targetID(processor, features string) string {
@@ -86,17 +86,22 @@ func hasFeature(features, signed string) bool {
 
 func (r *irReader) readSymbols() {
 	p := r.program
-	add := func(s *ir.Symbol, hasBody bool) {
+	add := func(s *ir.Symbol, hasBody bool, kind SymbolKind, typ string) {
 		defined := hasBody && s.Linkage != ir.AvailableExternally
-		p.addSymbol(bitcode.Symbol{Name: s.Name, Defined: defined, Local: s.Linkage.IsLocal(), Weak: s.Linkage.IsWeak()})
+		p.addSymbol(bitcode.Symbol{Name: s.Name, Defined: defined, Local: s.Linkage.IsLocal(), Weak: s.Linkage.IsWeak()}, kind, typ)
 	}
 	for _, g := range r.Globals {
-		if sizedAtLaunch := r.isLocal(g) && g.Elem.Kind == ir.ArrayKind && g.Elem.Len == 0; !sizedAtLaunch {
-			add(&g.Symbol, g.Init != nil)
+		sizedAtLaunch := r.isLocal(g) && g.Elem.Kind == ir.ArrayKind && g.Elem.Len == 0
+		if f, isFunction := g.Init.(*ir.Function); isFunction && g.Alias {
+			add(&g.Symbol, true, FunctionSymbol, r.signature(f))
+		} else if g.Elem.Kind == ir.FuncKind {
+			add(&g.Symbol, true, FunctionSymbol, "")
+		} else if !sizedAtLaunch {
+			add(&g.Symbol, g.Init != nil, VariableSymbol, variableType(spaceOf(g.Typ.Space, r.facts.Spaces), r.typeName(g.Elem)))
 		}
 	}
 	for _, f := range r.Functions {
-		add(&f.Symbol, len(f.Blocks) > 0)
+		add(&f.Symbol, len(f.Blocks) > 0, FunctionSymbol, r.signature(f))
 		switch {
 		case len(f.Blocks) == 0:
 		case f.IsKernel():

@@ -87,7 +87,7 @@ func TestSPIRVFromOtherProducers(t *testing.T) {
 		},
 		{Function: Function{Name: "sized", Arguments: []Argument{}}, PrivateMemory: bytesOf(0)},
 	})
-	same(t, "exports", p.Exports, []Export{{"once", true}})
+	same(t, "exports", p.Exports, []Export{{"once", true, FunctionSymbol, "void ()"}})
 	same(t, "undefined", p.Undefined, []string{})
 }
 

@@ -22,6 +22,11 @@ type Program struct {
 	PointerBits int `json:"pointer_bits,omitempty"`
 	// Relocatable reports an ELF file that has not been linked.
 	Relocatable bool `json:"relocatable,omitempty"`
+	// Suits is set for what can be an input of a link. Ties say which sources hold it to a processor.
+	Suits Scope `json:"suits,omitempty"`
+	Ties  []Tie `json:"ties,omitempty"`
+	// LLVM is the release that wrote bitcode.
+	LLVM int `json:"llvm,omitempty"`
 
 	// Capabilities, Extensions and IntegerBits are what a SPIR-V module asks of a device.
 	// The last holds the widths of its integer types, ascending.
@@ -38,9 +43,13 @@ type Program struct {
 	SpecConstants []SpecConstant `json:"spec_constants,omitempty"`
 	// Exports are the functions and variables, other than kernels, that another file can link to.
 	Exports []Export `json:"exports"`
-	// Undefined names what the file needs, and its runtime will not supply. In LLVM IR that leaves
-	// out the built-in functions of OpenCL.
+	// Imports are those that it uses and does not define.
+	Imports []Import `json:"imports"`
+	// Undefined names the imports that another file must supply: those that are neither weak nor built in.
 	Undefined []string `json:"undefined"`
+
+	// Members are those of an archive.
+	Members []ArchiveMember `json:"members,omitempty"`
 }
 
 // A Function is a device function, or what a kernel has in common with one.
@@ -152,11 +161,4 @@ type SpecConstant struct {
 	Type string `json:"type"`
 	// Default is text, since a number in JSON holds neither every integer nor every float.
 	Default string `json:"default"`
-}
-
-// An Export is a symbol that a file offers to others.
-type Export struct {
-	Name string `json:"name"`
-	// Weak reports that the definition may give way to another of the same name.
-	Weak bool `json:"weak,omitempty"`
 }

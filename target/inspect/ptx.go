@@ -174,7 +174,7 @@ func (r *ptxReader) takeAddress(s *ptxSymbol) bool {
 func (r *ptxReader) define(linkage ptxLinkage, name string) {
 	r.symbol(name).defined = true
 	if linkage != "" {
-		r.program.Exports = append(r.program.Exports, Export{name, linkage != ".visible"})
+		r.program.Exports = append(r.program.Exports, Export{Name: name, Weak: linkage != ".visible"})
 	}
 }
 

@@ -25,7 +25,8 @@ func readSPIRV(data []byte) (*Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := spirvReader{Index: m.Index(), m: m, program: &Program{Format: target.SPIRVFile}}
+	addressing, _ := m.Models()
+	r := spirvReader{Index: m.Index(), m: m, program: newSPIRVProgram(addressing)}
 	r.readTarget()
 	r.measureTypes()
 	r.buildGraph()
@@ -46,29 +47,24 @@ func (r *spirvReader) readSpecConstants() {
 	}
 }
 
-func spirvTriple(addressing spec.AddressingModel) triples.Triple {
-	t := triples.Triple{Vendor: triples.UnknownVendor, OS: triples.UnknownOS}
+// newSPIRVProgram starts the description of a module, whose addressing model stands for its triple.
+func newSPIRVProgram(addressing spec.AddressingModel) *Program {
+	p := &Program{Format: target.SPIRVFile, Triple: triples.Triple{Vendor: triples.UnknownVendor, OS: triples.UnknownOS}, Suits: Portable}
 	switch addressing {
 	case spec.AddressingModelPhysical32:
-		t.Arch = triples.SPIRV32
+		p.Triple.Arch, p.PointerBits = triples.SPIRV32, 32
 	case spec.AddressingModelPhysical64:
-		t.Arch = triples.SPIRV64
+		p.Triple.Arch, p.PointerBits = triples.SPIRV64, 64
 	default:
-		t.Arch, t.OS = triples.SPIRV, triples.Vulkan
+		p.Triple.Arch, p.Triple.OS, p.Suits = triples.SPIRV, triples.Vulkan, ""
 	}
-	return t
+	return p
 }
 
 func (r *spirvReader) readTarget() {
 	p := r.program
 	p.Version = triples.Version{Major: r.m.Version.Major(), Minor: r.m.Version.Minor()}
-	addressing, _ := r.m.Models()
-	p.Triple = spirvTriple(addressing)
-	facts := factsOf(p.Triple)
-	if p.Triple.Arch != triples.SPIRV {
-		p.PointerBits = facts.PointerBits
-	}
-	r.spaces, p.BuildOptions = facts.Spaces, r.ModuleOptions().Words()
+	r.spaces, p.BuildOptions = factsOf(p.Triple).Spaces, r.ModuleOptions().Words()
 	for _, in := range r.m.Capabilities {
 		if in.Op == spec.OpCapability {
 			p.Capabilities = append(p.Capabilities, spec.Capability(in.Operands[0]).String())
@@ -90,21 +86,21 @@ func (r *spirvReader) readTarget() {
 
 func (r *spirvReader) readSymbols() {
 	p := r.program
-	read := func(id spirv.ID) {
+	read := func(id spirv.ID, kind SymbolKind, typ func() string) {
 		name, linkage, ok := r.Linkage(id)
 		switch {
 		case !ok || r.Has(id, spec.DecorationBuiltIn):
 		case linkage == spec.LinkageTypeImport:
-			p.Undefined = append(p.Undefined, name)
+			p.addImport(Import{Symbol: Symbol{name, false, kind, typ()}})
 		default:
-			p.Exports = append(p.Exports, Export{name, linkage != spec.LinkageTypeExport})
+			p.Exports = append(p.Exports, Export{name, linkage != spec.LinkageTypeExport, kind, typ()})
 		}
 	}
 	for _, in := range r.m.Globals {
-		read(in.Result)
+		read(in.Result, VariableSymbol, func() string { return r.variableType(in) })
 	}
 	for i := range r.m.Funcs {
-		read(r.m.Funcs[i].ID())
+		read(r.m.Funcs[i].ID(), FunctionSymbol, func() string { return r.signature(&r.m.Funcs[i]) })
 	}
 }
 

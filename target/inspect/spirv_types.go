@@ -156,10 +156,7 @@ func (r *spirvReader) readPointer(a *Argument, param spirv.ID, typ spirv.Inst) {
 			return
 		}
 	}
-	a.Kind, a.PointeeAlign = Pointer, align.orZero()
-	if number, ok := spirv.AddressSpaceOf(spec.StorageClass(typ.Operands[0])); ok {
-		a.AddressSpace = spaceOf(number, r.spaces)
-	}
+	a.Kind, a.PointeeAlign, a.AddressSpace = Pointer, align.orZero(), r.spaceOf(typ)
 }
 
 func (k *Kernel) applyNotes(notes builtins.ArgumentNotes) {

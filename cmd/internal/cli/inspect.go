@@ -23,10 +23,10 @@ type inspection struct{ *inspect.Program }
 
 func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "inspect FILE", Short: "Show the target, kernels, arguments and resources of a compiled file",
-		Long: "Show the target, kernels, arguments and resources of a compiled file: SPIR-V, an AMD code object,\n" +
-			"PTX, a cubin, or LLVM bitcode or IR. FILE may be - for the standard input.",
-		Example: "  tricc inspect k.hsaco\n  tricc inspect --json k.spv",
+		Use: "inspect FILE", Short: "Show the target, kernels, resources, exports and imports of a compiled file",
+		Long: "Show the target, kernels, arguments, resources, exports and imports of a compiled file: SPIR-V, an AMD code\n" +
+			"object, PTX, a cubin, LLVM bitcode or IR, or an archive. FILE may be - for the standard input.",
+		Example: "  tricc inspect k.hsaco\n  tricc inspect libease.bc\n  tricc inspect --json k.spv",
 		Args:    operands(1, 1, "one file"),
 	}
 	return withListing(cmd, func(cmd *cobra.Command, args []string) (listing, error) {
@@ -57,11 +57,8 @@ func inspectCommand() *cobra.Command {
 }
 
 func formatHint(name string) string {
-	switch format := target.FormatOf(name); {
-	case format.IsSource():
+	if target.FormatOf(name).IsSource() {
 		return "compile it first, as in `tricc " + name + " -o - | tricc inspect -`"
-	case format == target.Archive:
-		return "take its members out with `ar x`, and name one"
 	}
 	return "name a file that was built for a GPU"
 }
@@ -75,6 +72,7 @@ func (p inspection) print(w io.Writer) {
 		{"format", list(format, when(p.Relocatable, "not linked"))},
 		{"triple", p.Triple.String()},
 		{"processor", p.Processor},
+		{"suits", p.Targets()},
 		{"code object", count("version %d", p.CodeObjectVersion)},
 		{"pointers", count("%d bits", p.PointerBits)},
 		{"capabilities", list(p.Capabilities...)},
@@ -85,23 +83,50 @@ func (p inspection) print(w io.Writer) {
 	for _, k := range p.Kernels {
 		printKernel(w, k, p.Triple.OS == triples.Vulkan)
 	}
-	var functions, constants, exports, undefined [][]string
-	for _, f := range p.Functions {
-		functions = append(functions, []string{cmp.Or(demangle.Filter(f.Name), "(unnamed)"), count("%d bytes", f.CodeSize)})
-	}
+	var constants [][]string
 	for _, c := range p.SpecConstants {
 		constants = append(constants, []string{fmt.Sprint(c.ID), c.Name, c.Type, c.Default})
 	}
-	for _, e := range p.Exports {
-		exports = append(exports, []string{demangle.Filter(e.Name), when(e.Weak, "weak")})
-	}
-	for _, name := range p.Undefined {
-		undefined = append(undefined, []string{demangle.Filter(name)})
-	}
 	printTable(w, "specialisation constants", []string{"id", "name", "type", "default"}, constants)
-	printTable(w, "device functions", nil, functions)
-	printTable(w, "exported", nil, exports)
-	printTable(w, "undefined", nil, undefined)
+	p.printLibrary(w)
+}
+
+// printLibrary prints what matters to a link.
+func (p inspection) printLibrary(w io.Writer) {
+	var members, ties, functions, exports, imports, builtIns [][]string
+	for _, m := range p.Members {
+		members = append(members, []string{m.Name, string(m.Format), cmp.Or(m.Targets(), m.Triple.String())})
+	}
+	for _, tie := range p.Ties {
+		if tie.Cause != "" {
+			ties = append(ties, []string{tie.Source, "uses " + tie.Cause})
+		}
+	}
+	row := func(s inspect.Symbol) []string {
+		return []string{demangle.Filter(s.Name), string(s.Kind), s.Type, when(s.Weak, "weak")}
+	}
+	isExported := map[string]bool{}
+	for _, s := range p.Exports {
+		exports, isExported[s.Name] = append(exports, row(s)), true
+	}
+	for _, s := range p.Imports {
+		if s.BuiltIn {
+			builtIns = append(builtIns, []string{demangle.Filter(s.Name)})
+		} else {
+			imports = append(imports, row(s.Symbol))
+		}
+	}
+	for _, f := range p.Functions {
+		if f.CodeSize != 0 || !isExported[f.Name] {
+			functions = append(functions, []string{cmp.Or(demangle.Filter(f.Name), "(unnamed)"), count("%d bytes", f.CodeSize)})
+		}
+	}
+	printTable(w, "members", nil, members)
+	printTable(w, "tied to its processor", nil, ties)
+	printTable(w, "exports", nil, exports)
+	printTable(w, "imports", nil, imports)
+	printTable(w, "imports that are built in", nil, builtIns)
+	printTable(w, when(len(functions) < len(p.Functions), "other ")+"device functions", nil, functions)
 }
 
 func printKernel(w io.Writer, k inspect.Kernel, isShader bool) {
