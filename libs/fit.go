@@ -25,16 +25,46 @@ func (m misfit) Error() string { return m.path + " " + m.reason }
 
 func forHost(path string) misfit { return misfit{path: path, reason: "is for the host"} }
 
+// headSize is enough to tell the target of most libraries, and the link reads the one that it takes.
+const headSize = 256 << 10
+
 // judge says by its content whom a file serves. It fails with a [misfit] if that is not the target.
-// An archive fits if any member does, and the link then speaks of those that do not.
 func (p Path) judge(path string) (fit string, err error) {
-	data, err := readUnlessHosts(path)
-	if err != nil {
+	data, isWhole, err := readHead(path)
+	if err == nil && !isWhole && !archive.Is(data) {
+		if fit, err := p.judgeObject(path, path, target.FormatOf(path), data); err == nil || errors.As(err, new(misfit)) {
+			return fit, err
+		}
+	}
+	if err == nil && !isWhole {
+		data, err = os.ReadFile(path)
+	}
+	switch {
+	case err != nil:
 		return "", err
+	case archive.Is(data):
+		return p.judgeArchive(path, data)
 	}
-	if !archive.Is(data) {
-		return p.judgeObject(path, path, target.FormatOf(path), data)
+	return p.judgeObject(path, path, target.FormatOf(path), data)
+}
+
+func readHead(path string) (head []byte, isWhole bool, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, false, err
 	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, false, err
+	}
+	head = make([]byte, min(info.Size(), headSize))
+	_, err = io.ReadFull(file, head)
+	return head, info.Size() <= headSize, err
+}
+
+// judgeArchive takes an archive to fit if any member does. The link then speaks of those that do not.
+func (p Path) judgeArchive(path string, data []byte) (fit string, err error) {
 	members, err := archive.Read(path, data)
 	if err != nil {
 		return "", err
@@ -55,20 +85,6 @@ func (p Path) judge(path string) (fit string, err error) {
 		return "", unfit
 	}
 	return "which is empty", cmp.Or(damage, unfit)
-}
-
-// readUnlessHosts stops at the signature of a host's library, which may be huge.
-func readUnlessHosts(path string) ([]byte, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	head, err := io.ReadAll(io.LimitReader(file, inspect.HostSignatureSize))
-	if err != nil || inspect.IsForHost(head) {
-		return head, err
-	}
-	return os.ReadFile(path)
 }
 
 func (p Path) judgeObject(path, name string, promised target.Format, data []byte) (fit string, err error) {

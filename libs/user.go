@@ -41,7 +41,7 @@ func (p Path) Find(name string) (File, []Attempt, error) {
 					continue
 				}
 				if err != nil {
-					return File{}, append(tried, Attempt{library, path, Rejected, "is damaged"}), err
+					return File{}, append(tried, Attempt{library, path, Rejected, "cannot be read"}), err
 				}
 				return File{Library: library, Path: path, Linked: true, Why: library + ", " + fit}, append(tried, Attempt{library, place, Found, ""}), nil
 			}

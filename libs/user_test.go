@@ -109,6 +109,7 @@ func TestFindGoesByContent(t *testing.T) {
 		{name: "libx.so", content: wide},
 		{name: "libx.a", content: archiveOf(narrow, wide)},
 		{name: "libx.a", content: archiveOf()},
+		{name: "libx.a", content: archiveOf(narrow+strings.Repeat("\x00", 1<<20), wide)},
 		{name: "libx.so", content: hostELF, passed: "is for the host"},
 		{name: "libx.so", content: "/* GNU ld script */ GROUP ( libx.so.6 )", passed: "is for the host"},
 		{name: "libx.a", content: archiveOf("metadata", hostELF), passed: "is for the host"},

@@ -18,7 +18,7 @@ type Target struct {
 // A Processor holds the values of the attributes "target-cpu" and "target-features".
 type Processor struct{ Name, Features string }
 
-// ReadTarget reads only the start of a module, which ends with its metadata.
+// ReadTarget reads only the start of a module, which ends with its metadata. So data may be just the start of a file.
 func ReadTarget(data []byte, notes string) (Target, error) {
 	s, err := openFile(data)
 	if err != nil {
@@ -33,6 +33,8 @@ func ReadTarget(data []byte, notes string) (Target, error) {
 			s.skip(b)
 		}
 	}
+	isCut := b.end > s.size()
+	b.end = min(b.end, s.size())
 	for e := (entry{}); s.next(&b, &e); {
 		switch {
 		case e.kind == recordEntry && e.code == tripleCode:
@@ -47,6 +49,10 @@ func ReadTarget(data []byte, notes string) (Target, error) {
 		default:
 			s.skip(e.block)
 		}
+	}
+	if isCut {
+		s.err = nil
+		s.failTruncated()
 	}
 	return t, s.err
 }

@@ -38,6 +38,9 @@ func samples(t testing.TB) []sample {
 // survives checks that Read neither panics, changes its input nor gives half an answer.
 func survives(t *testing.T, data []byte) (accepted bool) {
 	before := slices.Clone(data)
+	if p, err := ReadTarget(data); (p == nil) == (err == nil) {
+		t.Errorf("ReadTarget gave %v and the error %v", p, err)
+	}
 	p, err := Read(data)
 	if !bytes.Equal(before, data) {
 		t.Error("the input changed")

@@ -17,10 +17,11 @@ import (
 var ErrHost = errors.New("not for a GPU")
 
 // ReadTarget is [Read] for a search among objects and libraries. It reads no more of bitcode or SPIR-V
-// than tells their target, and so may miss damage. For any text it fails with [ErrFormat] or [ErrHost].
+// than tells their target, and so may miss damage, or be content with the start of a file.
+// For any text it fails with [ErrFormat] or [ErrHost].
 func ReadTarget(data []byte) (*Program, error) {
 	switch {
-	case IsForHost(data):
+	case isForHost(data):
 		return nil, ErrHost
 	case bitcode.Is(data):
 		return readBitcodeTarget(data)
@@ -34,13 +35,10 @@ func ReadTarget(data []byte) (*Program, error) {
 	return Read(data)
 }
 
-// HostSignatureSize is as much of a file as [IsForHost] looks at.
-const HostSignatureSize = 20
-
-// IsForHost reports the start of what only a host's linker takes.
-func IsForHost(data []byte) bool {
+// isForHost reports the start of what only a host's linker takes.
+func isForHost(data []byte) bool {
 	const machineOffset = 18
-	if bytes.HasPrefix(data, []byte(elf.ELFMAG)) && len(data) >= HostSignatureSize {
+	if bytes.HasPrefix(data, []byte(elf.ELFMAG)) && len(data) >= machineOffset+2 {
 		machine := elf.Machine(u16(data, machineOffset))
 		return machine != elf.EM_AMDGPU && machine != elf.EM_CUDA
 	}
