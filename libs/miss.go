@@ -2,7 +2,6 @@ package libs
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,42 +10,60 @@ import (
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples"
+	"github.com/tricc/tricc/triples/nearest"
 )
 
 // miss explains a library that was not found, and names the targets for which it is there.
 func (p Path) miss(name string, misfits []misfit) error {
-	misfits = append(misfits, p.elsewhere(name)...)
-	wanted, option := p.Target.String(), "--target="+TripleFolder(p.Target.Triple)
-	if p.AnyProcessor {
-		wanted = p.Target.Triple.String()
-	}
-	var others []string
-	var details strings.Builder
-	home := ""
-	for _, m := range misfits {
-		fmt.Fprintf(&details, "\n  %s %s", m.path, m.reason)
+	var others, lines []string
+	var home string
+	for _, m := range append(misfits, p.elsewhere(name)...) {
+		lines = append(lines, m.Error())
 		if m.builtFor != "" && !slices.Contains(others, m.builtFor) {
 			others, home = append(others, m.builtFor), cmp.Or(home, p.folderOf(m.path))
 		}
 	}
-	text := fmt.Sprintf("cannot find -l%s for %s", name, wanted)
-	if others != nil {
-		text += "; it exists for " + strings.Join(others, ", ")
-	}
-	text += details.String()
 	if len(p.Folders) > 0 {
-		text += fmt.Sprintf("\n  looked for %s in %s, and in their sub-folders for this target; `tricc libs` lists each place",
-			strings.Join(fileNames(name), " or "), strings.Join(p.Folders, ", "))
+		lines = append(lines, fmt.Sprintf("looked for %s in %s, and in their sub-folders for this target; `tricc libs` lists each place",
+			strings.Join(fileNames(name), " or "), strings.Join(p.Folders, ", ")))
 	}
-	if others == nil || strings.HasPrefix(name, ":") {
-		return errors.New(text + "\n  name its folder with -L or LIBRARY_PATH, or its prefix with TRICC_ROOTS")
+	wanted := p.Target.String()
+	if p.AnyProcessor {
+		wanted = p.Target.Triple.String()
 	}
-	format := target.Bitcode
-	if p.Target.Family == target.SPIRV {
-		format = target.SPIRVFile
+	finding, cure := "", "name its folder with -L or LIBRARY_PATH, or its prefix with TRICC_ROOTS"
+	if others == nil {
+		finding = nearest.Hint("-l"+name, p.otherNames(name))
+	} else {
+		finding, cure = "; it exists for "+strings.Join(others, ", "), "to build it for this target: "+p.recipe(name, home)
 	}
-	output := filepath.Join(home, TripleFolder(p.Target.Triple), "lib"+name+format.Extension())
-	return fmt.Errorf("%s\n  to build it for this target: tricc %s -r SOURCES -o %s", text, option, output)
+	return fmt.Errorf("cannot find -l%s for %s%s\n  %s", name, wanted, finding, strings.Join(append(lines, cure), "\n  "))
+}
+
+// recipe is the command that adds the target's library to a folder.
+func (p Path) recipe(name, folder string) string {
+	triple, file := TripleFolder(p.Target.Triple), fileNames(name)[0]
+	if p.Target.Family == target.SPIRV && !strings.HasPrefix(name, ":") {
+		file = "lib" + name + target.SPIRVFile.Extension()
+	}
+	return fmt.Sprintf("tricc --target=%s -r SOURCES -o %s", triple, filepath.Join(folder, triple, file))
+}
+
+// otherNames lists, as options, the libraries that the search would see and that cannot be the host's.
+func (p Path) otherNames(except string) (options []string) {
+	for _, folder := range p.Folders {
+		for _, layout := range p.layouts() {
+			entries, _ := os.ReadDir(filepath.Join(folder, layout))
+			for _, entry := range entries {
+				name, isLibrary := strings.CutPrefix(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())), "lib")
+				format := target.FormatOf(entry.Name())
+				if isLibrary && name != except && (layout != "." || format == target.Bitcode || format == target.SPIRVFile) {
+					options = append(options, "-l"+name)
+				}
+			}
+		}
+	}
+	return options
 }
 
 // folderOf returns the innermost of the folders that leads to a file.

@@ -91,6 +91,14 @@ func TestFindForAnyProcessor(t *testing.T) {
 	tr.wantError(err, "cannot find -lx for amdgcn-amd-amdhsa; it exists for gfx90a\n")
 }
 
+func TestAMissSuggestsADeviceLibrary(t *testing.T) {
+	tr := newTree(t)
+	tr.write("a/nvptx64/libfilters.a", archiveOf())
+	tr.write("a/libfiltre.so", hostELF)
+	_, _, err := tr.pathFor("nvptx64", "sm_80", "a").Find("filtres")
+	tr.wantError(err, `did you mean "-lfilters"?`, "-L or LIBRARY_PATH")
+}
+
 func TestFindExactName(t *testing.T) {
 	tr := newTree(t)
 	tr.write("lib/odd.cl", "/* not a linker's script */")
