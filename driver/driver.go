@@ -196,7 +196,7 @@ func (d *Driver) planTarget(ctx context.Context, builder *planner.Builder, b *bu
 	}
 	request := planner.Request{
 		Command: b.Command, Files: files, Dir: d.options.Dir, SettingsFiles: d.options.Files,
-		Label: b.label(), Format: b.format, Artifact: b.artifact, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
+		Label: b.label(), AnyProcessor: b.anyProcessor, Format: b.format, Artifact: b.artifact, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
 		HeaderCopies: func() (string, error) { return buildfiles.Headers(d.options.CacheDir) },
 	}
 	request.AdoptOptions(b.target)

@@ -60,7 +60,7 @@ func (d *Driver) interpretAll(r Request) ([]*build, error) {
 		if err != nil {
 			return nil, &targetError{t.String(), err}
 		}
-		if !slices.ContainsFunc(builds, func(other *build) bool { return other.target == b.target && other.format == b.format }) {
+		if !slices.ContainsFunc(builds, func(other *build) bool { return other.target == b.target && other.format == b.format && other.label() == b.label() }) {
 			builds = append(builds, b)
 		}
 	}
@@ -117,6 +117,9 @@ func (b *build) label() string {
 	triple := b.target.Triple
 	if b.target.Family == target.Vulkan {
 		return vulkanLabel(triple)
+	}
+	if b.Library && b.anyProcessor {
+		return string(triple.Arch)
 	}
 	return strings.ReplaceAll(cmp.Or(b.target.TargetID(), string(triple.Arch)+triple.SubArch), ":", "_")
 }

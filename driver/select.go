@@ -28,6 +28,8 @@ type build struct {
 	// artifact is where another plan puts that, if this one only packs it.
 	artifact string
 	notes    []string
+	// anyProcessor is set if the target's processor is only the built-in default.
+	anyProcessor bool
 	// typed is the command line before the target added to it.
 	typed command.Options
 	// Planning leaves the inputs that it read, and the toolchain that it took.
@@ -172,7 +174,7 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 		}
 	}
 	if processor == "" && b.profile.Processor != "" {
-		processor = b.profile.Processor
+		processor, b.anyProcessor = b.profile.Processor, true
 		b.notes = append(b.notes, fmt.Sprintf("no processor was named, so this is for %s; choose one with -mcpu=", processor))
 	}
 	if b.target, err = target.Resolve(target.Query{Triple: resolution.Triple, Processor: processor}); err != nil {

@@ -78,7 +78,7 @@ type Job struct {
 	// that the code turns out to need, and clang gets those too. Most often there are none.
 	Features string `json:"features,omitempty"`
 	// If and Unless are each one of Inputs, or "". The job is left out if the first is empty, or the
-	// second is not. Its outputs are then copies of that file.
+	// second is not. Its outputs are then copies of that file. A pass reads neither.
 	If     string `json:"if,omitempty"`
 	Unless string `json:"unless,omitempty"`
 

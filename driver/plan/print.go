@@ -38,14 +38,14 @@ func (j Job) String() string {
 	return line + " " + string(j.Options) + j.condition()
 }
 
-func (j Job) condition() string {
-	switch {
-	case j.If != "":
-		return " # unless " + quote(j.If) + " is empty"
-	case j.Unless != "":
-		return " # if " + quote(j.Unless) + " is empty"
+func (j Job) condition() (text string) {
+	if j.If != "" {
+		text = " # unless " + quote(j.If) + " is empty"
 	}
-	return ""
+	if j.Unless != "" {
+		text += " # if " + quote(j.Unless) + " is empty"
+	}
+	return text
 }
 
 func quote(words ...string) string { return args.Quote(words) }

@@ -30,6 +30,11 @@ type Command struct {
 
 	Mode          Mode
 	EmitLLVM, LTO bool
+	// Library has a link keep exports and allow imports. Shared does so if there is no kernel.
+	Library, Shared bool
+	// DeviceOnly asks for the files that clang writes for CUDA and HIP, which RelocatableDevice and BundleOutput choose among.
+	DeviceOnly, RelocatableDevice bool
+	BundleOutput                  *bool
 	// Queries are options that print something instead of building.
 	Queries []Query
 

@@ -33,7 +33,7 @@ const bundle, offloadBinary = "bundle", "offload"
 
 func (p *parser) finishOffload() error {
 	o := &p.Offload
-	if extension := strings.TrimPrefix(filepath.Ext(p.Output), "."); !o.Packs() && p.Mode == Link {
+	if extension := strings.TrimPrefix(filepath.Ext(p.Output), "."); !o.Packs() && p.Mode == Link && !p.Library {
 		if extension == bundle || extension == offloadBinary {
 			o.Container = extension
 		} else if len(o.Archs) > 1 && p.Output != "" {
@@ -51,6 +51,11 @@ func (p *parser) finishOffload() error {
 	case o.Embed == "" && o.EmbedName+o.EmbedPackage != "":
 		return errors.New("--embed-name= and --embed-package= need --embed=c or --embed=go")
 	case !o.Several():
+	case p.Library && o.Packs():
+		return errors.New("only linked artifacts go into one file; leave out -r, or name a folder for the libraries with --output-dir=")
+	case p.Library && p.Output != "" && (o.OutputDir == "" || p.Output == "-" || p.Output != filepath.Base(p.Output)):
+		return errors.New("each target has a library of its own; give their folder with --output-dir=, and only their name with -o, as in -o libease")
+	case p.Library:
 	case p.Output != "" && o.OutputDir != "":
 		return errors.New("-o names one file and --output-dir= a folder for several; give only one of them")
 	case p.Mode != Link && (o.Packs() || p.Output != "" && p.Mode != CheckSyntax):

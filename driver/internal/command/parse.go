@@ -93,7 +93,7 @@ func (p *parser) warnUnused(o Option, reason string) {
 }
 
 func (p *parser) finish() (*Command, error) {
-	p.Languages = languagesOf(p.Inputs)
+	p.Languages, p.Library = languagesOf(p.Inputs), p.Library && p.Mode == Link
 	p.finishForwarding()
 	p.finishEffects()
 	p.finishDependencies()
@@ -113,7 +113,7 @@ func (p *parser) finish() (*Command, error) {
 		}
 	}
 	switch {
-	case p.EmitLLVM && p.Mode == Link && p.Queries == nil:
+	case p.EmitLLVM && p.Mode == Link && !p.Library && p.Queries == nil:
 		return nil, errors.New("-emit-llvm needs -c for bitcode, or -S for text")
 	case p.Dependencies.AllowMissing && p.Mode != ListDependencies:
 		return nil, errors.New("-MG needs -M or -MM")

@@ -106,7 +106,6 @@ func TestRefusals(t *testing.T) {
 		"-x fortran":              `"fortran"`,
 		"-mcpu=":                  "-mcpu= needs a value",
 		"-m32":                    "--target=spirv32",
-		"-r":                      "collect the objects with ar",
 		"-save-temps=here":        "cwd or obj",
 		"--cuda-feature=+sm_80":   "such as +ptx70",
 		"-mcode-object-version=v": "takes a number",

@@ -75,11 +75,17 @@ var table = [...]section{
 		{names: names{"-o"}, role: plan.OutputFile, flags: global | remote, set: func(p *parser, o Option) { p.Output = p.outputName(o) },
 			meta: "FILE", help: "the output; - is the standard output"},
 		{names: names{"-emit-ast", "--analyze"}, flags: global, refusal: notAMode},
-		{names: names{"-r"}, refusal: "is not supported; compile each file with -c, and collect the objects with ar"},
+		{names: names{"-r", "-create-library"}, shape: args.Flag, flags: global | forLink, set: func(p *parser, _ Option) { p.Library = true },
+			help: "one library of all inputs; with --output-dir=, a tree of them for -L"},
+		{names: names{"-shared"}, flags: global, set: func(p *parser, _ Option) { p.Shared = true }, help: "a library, unless there is a kernel"},
 		{names: names{"--offload-host-only", "--offload-host-device"}, refusal: "asks for host code, but " + OnlyDeviceCode},
-		// Every build is of bare device code, which links with any other and has no id.
-		{names: names{"--offload-device-only", "--no-gpu-bundle-output", "-fuse-cuid="}, flags: remote},
-		{names: names{"-shared", "-fgpu-rdc", "-fno-gpu-rdc", "-cuid="}},
+		{names: names{"--offload-device-only"}, flags: remote, set: func(p *parser, _ Option) { p.DeviceOnly = true }},
+		{names: names{"--gpu-bundle-output", "--no-gpu-bundle-output"}, flags: remote,
+			set: func(p *parser, o Option) { p.BundleOutput = new(o.Name == "--gpu-bundle-output") }},
+		{names: names{"-fgpu-rdc", "-fno-gpu-rdc"}, set: func(p *parser, o Option) { p.RelocatableDevice = o.enables() }},
+		// Device code links with any other, and has no id.
+		{names: names{"-fuse-cuid="}, flags: remote},
+		{names: names{"-cuid="}},
 	}},
 
 	{"Running", []spec{

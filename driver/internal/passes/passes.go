@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"reflect"
 
@@ -26,6 +27,8 @@ type files struct {
 	inputs, outputs []string
 	// store keeps what a pass has learnt of a file that many builds read.
 	store store.Store
+	// messages are shown to the user, as a tool's are.
+	messages io.Writer
 }
 
 // rewrite turns the text of a job's first input into its output.
@@ -43,6 +46,13 @@ func (job files) write(data []byte, err error) error {
 		return err
 	}
 	return os.WriteFile(job.outputs[0], data, 0o666)
+}
+
+// note tells the user of a choice that was made for them, if there is a text.
+func (job files) note(text string) {
+	if text != "" {
+		fmt.Fprintln(job.messages, "tricc: note:", text)
+	}
 }
 
 // A namedError says which file it is about. [Run] puts the job's subject before any other.
@@ -72,6 +82,8 @@ var table = [...]struct {
 	{"normalise", (*Normalize)(nil)},
 	{"prepare", (*Prepare)(nil)},
 	{"select", (*Select)(nil)},
+	{"list kernels", (*ListKernels)(nil)},
+	{"copy", (*Copy)(nil)},
 	{"slice libraries", (*Slice)(nil)},
 	{"fix errata", (*Resume)(nil)},
 	{"finish PTX", (*FinishPTX)(nil)},
@@ -110,7 +122,8 @@ func Job(pass Pass, subject string, inputs []string, outputs ...string) plan.Job
 	if err != nil {
 		panic(err) // every pass is plain data
 	}
-	return plan.Job{Stage: nameOf(pass), Subject: subject, Pass: nameOf(pass), Options: options, Inputs: inputs, Outputs: outputs}
+	name := nameOf(pass)
+	return plan.Job{Stage: name, Subject: subject, Pass: name, Options: options, Inputs: inputs, Outputs: outputs}
 }
 
 // decode returns the pass of a job that [Job] made.
@@ -125,14 +138,14 @@ func decode(job plan.Job) (Pass, error) {
 }
 
 // Run runs a job on these paths in place of the plan's own.
-func Run(job plan.Job, inputs, outputs []string, s store.Store) error {
+func Run(job plan.Job, inputs, outputs []string, s store.Store, messages io.Writer) error {
 	pass, err := decode(job)
 	if err != nil {
 		return fmt.Errorf("pass %q: %w", job.Pass, err)
 	}
 	releaseMemory(inputs)
 	defer releaseMemory(inputs)
-	failures := split(pass.run(files{job.Subject, inputs, outputs, s}))
+	failures := split(pass.run(files{job.Subject, inputs, outputs, s, messages}))
 	return errors.Join(xslices.Map(failures, func(err error) error { return named(job.Subject, err) })...)
 }
 

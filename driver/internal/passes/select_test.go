@@ -70,7 +70,7 @@ func TestSelect(t *testing.T) {
 				}
 				paths, selection.Inputs = append(paths, path), append(selection.Inputs, LinkInput{Name: path, Format: target.IR, Need: u.need})
 			}
-			err := Run(Job(selection, "out", paths, "list"), paths, []string{"list"}, store.Store{})
+			err := Run(Job(selection, "out", paths, "list"), paths, []string{"list"}, store.Store{}, nil)
 			list, _ := os.ReadFile("list")
 			got := strings.TrimSpace(strings.NewReplacer(`"`, "", "\n", " ").Replace(string(list)))
 			if err != nil {
@@ -100,7 +100,7 @@ func BenchmarkGrowthOfSelection(b *testing.B) {
 				}
 			}
 			for b.Loop() {
-				if err := Run(Job(selection, "out", inputs), inputs, []string{dir + "/list"}, store.Store{}); err != nil {
+				if err := Run(Job(selection, "out", inputs), inputs, []string{dir + "/list"}, store.Store{}, nil); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -76,12 +76,28 @@ func (b *Builder) NoteErrata(list errata.List) {
 // Add adds a job, whose inputs need not list the files that its other fields name.
 func (b *Builder) Add(job plan.Job) {
 	for _, path := range []string{job.Features, job.If, job.Unless} {
-		if path != "" && !slices.Contains(job.Inputs, path) {
-			job.Inputs = append(job.Inputs, path)
-		}
+		job.Inputs = appendNew(job.Inputs, path)
 	}
 	job.Target, job.Triple, job.Processor = b.Label, b.Tools.Target.Triple.String(), b.Tools.Target.TargetID()
 	b.Plan.Jobs = append(b.Plan.Jobs, job)
+}
+
+// OnlyIf has the jobs from an index on left out if a file is empty. A condition that one has already
+// is the output of another of them, and so empty too.
+func (b *Builder) OnlyIf(path string, first int) {
+	for i := first; i < len(b.Plan.Jobs); i++ {
+		if job := &b.Plan.Jobs[i]; job.If == "" {
+			job.If, job.Early = path, false
+			job.Inputs = appendNew(job.Inputs, path)
+		}
+	}
+}
+
+func appendNew(paths []string, path string) []string {
+	if path == "" || slices.Contains(paths, path) {
+		return paths
+	}
+	return append(slices.Clip(paths), path)
 }
 
 // A Step is a job whose main inputs and output are still open. Its Inputs and Outputs are the others.

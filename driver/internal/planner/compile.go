@@ -79,9 +79,7 @@ func (p *planner) compile(in Input) {
 		written = p.backend.Finish(p.backend, m)
 	case format == target.Bitcode && !p.EmitLLVM:
 		// The link optimises, once it knows what the kernels use.
-		assemble := p.LLVMLink(format)
-		assemble.Piped = "-"
-		written = p.Run(assemble, in.Name, p.prepareForLink(m.Path, in.Name))
+		written = p.assemble(p.prepareForLink(m.Path, in.Name), in.Name)
 	case format == target.Bitcode, format == target.IR:
 		m.Path = p.prepareForLink(m.Path, in.Name)
 		written = p.backend.RunOptimiser(m, format)
@@ -90,6 +88,13 @@ func (p *planner) compile(in Input) {
 	}
 	p.publishDependencies(output, in)
 	p.publish(written, output)
+}
+
+// assemble turns IR into bitcode.
+func (p *planner) assemble(ir, subject string) string {
+	step := p.LLVMLink(target.Bitcode)
+	step.Piped = "-"
+	return p.Run(step, subject, ir)
 }
 
 // unlinkedFormat returns what -c or -S writes, and the extension that clang would give it.
@@ -122,7 +127,7 @@ func (p *planner) frontEnd(action frontend.Action, in Input, alone bool, output 
 
 func (p *planner) isRelocatable() bool {
 	isCompiled := func(in Input) bool { return !in.isSource() && in.Format != target.SPIRVFile }
-	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && slices.ContainsFunc(p.request.Files, isCompiled)
+	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && (p.Library || p.Shared || slices.ContainsFunc(p.request.Files, isCompiled))
 }
 
 // prepareForLink readies IR that other modules will join. It writes the module's summary too, if that has a path.

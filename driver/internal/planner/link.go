@@ -22,6 +22,10 @@ func (p *planner) link() {
 		p.Check(errors.New("the inputs hold nothing to link"))
 		return
 	}
+	if p.isLibrary() {
+		p.library(inputs)
+		return
+	}
 	formats := p.Tools.Target.Family.Artifacts()
 	format := formats[0]
 	if promised := cmp.Or(p.request.Format, target.FormatOf(p.Output)); slices.Contains(formats, promised) {
@@ -36,16 +40,14 @@ func (p *planner) link() {
 		m.Subject = inputs[0].Name
 	}
 	written := p.request.Artifact
-	if written == "" {
+	switch {
+	case written != "":
+	case p.mayBeLibrary(inputs):
+		written = p.shared(inputs, m, output)
+	default:
 		written = p.linkAndLower(inputs, m, output)
 	}
-	if p.Label != "" {
-		image := passes.Image{Triple: p.Tools.Target.Triple, Processor: p.Tools.Target.TargetID(), Format: format}
-		p.artifacts = append(p.artifacts, artifact{image, p.Label, written, output})
-		return
-	}
-	p.publishDependencies(output, p.request.Files...)
-	p.publish(written, output).Artifact = format
+	p.deliverOne(format, written, output)
 }
 
 // firstName is what an output is named after, if the user gives it no name.
@@ -61,10 +63,10 @@ func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) 
 	p.requireConstants(inputs)
 	switch {
 	case slices.ContainsFunc(inputs, p.linksAsSPIRV):
-		m.Path, m.Subject = p.linkKernelSPIRV(inputs, output), output
+		m.Path, m.Subject = p.linkKernelSPIRV(inputs, m.Whole, output), output
 		return p.backend.Finish(p.backend, m)
 	case len(inputs) == 1:
-		m.Path = p.codeOf(inputs[0], true, output)
+		m.Path = p.codeOf(inputs[0], m.Whole, output)
 	default:
 		ir, _ := p.selectInputs(inputs, output)
 		m.Path = p.linkIR(ir, output)
@@ -73,9 +75,9 @@ func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) 
 }
 
 // linkKernelSPIRV plans a link in which some of the objects are SPIR-V already. The rest become one more.
-func (p *planner) linkKernelSPIRV(inputs []Input, output string) string {
+func (p *planner) linkKernelSPIRV(inputs []Input, whole bool, output string) string {
 	ir, modules := p.selectInputs(inputs, output)
-	link := &passes.LinkSPIRV{Triple: p.Tools.Target.Triple, Partial: p.NoVerify, Names: modules.names}
+	link := &passes.LinkSPIRV{Triple: p.Tools.Target.Triple, Partial: p.NoVerify || !whole, Names: modules.names}
 	paths := modules.paths
 	if ir.paths != nil {
 		m := backend.Module{Path: ir.paths[0], Subject: ir.names[0], To: target.SPIRVFile}

@@ -10,6 +10,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/target"
 )
 
 // An artifact is what the link for one of several targets has made.
@@ -29,6 +30,17 @@ func (p *planner) outputFor(input, extension string) string {
 	return p.inOutputDir(pipeline.Stem(input) + "." + p.Label + extension)
 }
 
+// deliverOne publishes what a link has made, or keeps it until those for the other targets are planned.
+func (p *planner) deliverOne(format target.Format, written, output string) {
+	if p.Label != "" {
+		image := passes.Image{Triple: p.Tools.Target.Triple, Processor: p.Tools.Target.TargetID(), Format: format}
+		p.artifacts = append(p.artifacts, artifact{image, p.Label, written, output})
+		return
+	}
+	p.publishDependencies(output, p.request.Files...)
+	p.publish(written, output).Artifact = format
+}
+
 // deliver publishes the artifacts of all targets, with one rule for make.
 func (p *planner) deliver() {
 	o, first := p.Offload, p.firstName()
@@ -46,7 +58,7 @@ func (p *planner) deliver() {
 		p.publishDependencies(p.inOutputDir(pipeline.Stem(first)+".d"), p.request.Files...)
 		for _, a := range p.artifacts {
 			published := p.publish(a.path, a.output)
-			published.Artifact, published.Target = a.Format, a.label
+			published.Artifact, published.Target, published.MakeFolder = a.Format, a.label, published.MakeFolder || p.Library
 		}
 		return
 	}

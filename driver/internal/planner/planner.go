@@ -22,6 +22,8 @@ type Request struct {
 	// Label names the target if the command has several, and Format is the artifact that it asks for, if any.
 	Label  string
 	Format target.Format
+	// AnyProcessor is set if the user named none, so that the target's only stands in for all of its triple.
+	AnyProcessor bool
 	// Artifact is the path of that, if another plan makes it.
 	Artifact string
 	// SettingsFiles are those that a build depends on besides its inputs.

@@ -29,7 +29,11 @@ func (Local) Execute(ctx context.Context, t *Task) (m Messages, err error) {
 	err = w.Cores.Do(ctx, func() (err error) {
 		t.began = time.Now() // a wait for a slot is no part of its time
 		if t.Pass != "" {
-			return passes.Run(t.Job, xslices.Map(t.Inputs, w.Path), xslices.Map(t.Outputs, w.Path), w.Store)
+			var said strings.Builder
+			inputs := slices.DeleteFunc(slices.Clone(t.Inputs), func(path string) bool { return path == t.If || path == t.Unless })
+			err = passes.Run(t.Job, xslices.Map(inputs, w.Path), xslices.Map(t.Outputs, w.Path), w.Store, &said)
+			m.Stderr = said.String()
+			return err
 		}
 		m, err = w.runTool(ctx, t)
 		return err

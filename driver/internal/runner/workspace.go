@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -80,11 +79,16 @@ func (w *Workspace) Do(ctx context.Context, e Executor, job plan.Job) (Messages,
 
 // skip does without a job whose condition does not hold.
 func (w *Workspace) skip(job plan.Job) (skipped bool, err error) {
-	if job.If == "" && job.Unless == "" {
-		return false, nil
+	var data []byte
+	if job.If != "" {
+		data, err = os.ReadFile(w.Path(job.If))
+		skipped = len(data) == 0
 	}
-	data, err := os.ReadFile(w.Path(cmp.Or(job.If, job.Unless)))
-	if err != nil || (len(data) > 0) == (job.If != "") {
+	if job.Unless != "" && !skipped && err == nil {
+		data, err = os.ReadFile(w.Path(job.Unless))
+		skipped = len(data) > 0
+	}
+	if !skipped || err != nil {
 		return false, err
 	}
 	for _, output := range job.Outputs {

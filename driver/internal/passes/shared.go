@@ -1,0 +1,34 @@
+package passes
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/tricc/tricc/target"
+)
+
+// ListKernels writes a line for each kernel of a module, and so nothing for a library.
+type ListKernels struct {
+	Format target.Format `json:"format"`
+	// Note is for the user, if there is a kernel.
+	Note string `json:"note,omitempty"`
+}
+
+func (l *ListKernels) run(job files) error {
+	symbols, err := symbolsOf(l.Format, job.inputs[0])
+	var list []byte
+	for _, s := range symbols {
+		if s.Kernel && s.Defined {
+			list = fmt.Appendln(list, s.Name)
+		}
+	}
+	if list != nil {
+		job.note(l.Note)
+	}
+	return job.write(list, err)
+}
+
+// Copy is the last job of one way through a plan that has two.
+type Copy struct{}
+
+func (*Copy) run(job files) error { return job.write(os.ReadFile(job.inputs[0])) }

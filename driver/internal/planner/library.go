@@ -1,0 +1,108 @@
+package planner
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/backend"
+	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/triples"
+)
+
+// isLibrary reports a link that gives a library whatever its inputs hold.
+func (p *planner) isLibrary() bool {
+	promised := target.FormatOf(p.Output)
+	return p.Library || p.Shared && promised == p.backend.Object && !slices.Contains(p.Tools.Target.Family.Artifacts(), promised)
+}
+
+// library plans -r: one object that keeps the exports of all inputs, and may have imports.
+func (p *planner) library(inputs []Input) {
+	format := p.backend.Object
+	output := p.libraryPath(format)
+	p.checkName(output, format)
+	p.warnOfUnusedFlags(format)
+	switch {
+	case inputs[0].code() == language.ShaderSPIRV:
+		p.Check(errors.New("a shader takes no library; #include the code that it shares"))
+	case p.EmitLLVM && format != target.Bitcode:
+		p.Check(fmt.Errorf("a library for %s is %s; leave out -emit-llvm, or use --target=spir64 for portable bitcode", p.Tools.Target, format))
+	case !slices.ContainsFunc(inputs, func(in Input) bool { return in.need == passes.Always }):
+		p.Check(errors.New("a library takes from archives and -l only what its other inputs need; name a source or object, or put -Wl,--whole-archive first"))
+	default:
+		p.deliverOne(format, p.join(inputs, output), output)
+	}
+}
+
+// join returns the library of some inputs.
+func (p *planner) join(inputs []Input, output string) string {
+	m := backend.Module{Subject: output, To: p.backend.Object}
+	if m.To == target.SPIRVFile {
+		return p.linkAndLower(inputs, m, output)
+	}
+	ir, _ := p.selectInputs(inputs, output)
+	return p.assemble(p.prepareForLink(p.linkIR(ir, output), output), output)
+}
+
+// libraryPath returns the place of a library. In a folder for several targets, that is where -l looks for it.
+func (p *planner) libraryPath(format target.Format) string {
+	if p.Label == "" && p.Output != "" {
+		return p.Output
+	}
+	name := "lib" + strings.TrimPrefix(pipeline.Stem(p.firstName()), "lib")
+	if p.Output != "" {
+		name = p.Output
+		if target.FormatOf(name) != "" {
+			name = pipeline.Stem(name)
+		}
+	}
+	if p.Label == "" {
+		return name + format.Extension()
+	}
+	t, processor := p.Tools.Target, p.Label
+	t.Triple.SubArch, t.Triple.OSVersion = "", triples.Version{}
+	if t.Processor.Name == "" || p.request.AnyProcessor {
+		processor = ""
+	}
+	return p.inOutputDir(filepath.Join(t.Triple.String(), processor, name+format.Extension()))
+}
+
+// mayBeLibrary reports a -shared whose output has a name that would also suit a library.
+func (p *planner) mayBeLibrary(inputs []Input) bool {
+	promised := target.FormatOf(cmp.Or(p.Output, p.Tools.Target.Family.Artifacts()[0].Extension()))
+	return p.Shared && p.Label == "" && inputs[0].code() != language.ShaderSPIRV &&
+		(promised == p.backend.Object || !slices.Contains(p.Tools.Target.Family.Artifacts(), promised))
+}
+
+// shared plans -shared, which gives the artifact if there is a kernel, and else the library. Only the
+// compiler can tell which, so the plan has both ways.
+func (p *planner) shared(inputs []Input, m backend.Module, output string) string {
+	library := p.join(inputs, output)
+	kernels := p.Temp(output, "kernels", ".txt")
+	p.Add(passes.Job(&passes.ListKernels{Format: p.backend.Object, Note: p.processorNote()}, output, []string{library}, kernels))
+	first := len(p.Plan.Jobs)
+	linked := p.linkAndLower([]Input{{File: pipeline.File{Name: m.Subject, Path: library, Format: p.backend.Object}}}, m, output)
+	p.OnlyIf(kernels, first)
+	otherwise := pipeline.Pass(&passes.Copy{}, m.To)
+	otherwise.Unless = linked
+	return p.Run(otherwise, output, library)
+}
+
+// processorNote is for code that is generated for a processor which the user did not choose.
+func (p *planner) processorNote() string {
+	if !p.request.AnyProcessor {
+		return ""
+	}
+	return DefaultProcessorNote(p.Tools.Target)
+}
+
+// DefaultProcessorNote says that a target's processor is only the default.
+func DefaultProcessorNote(t target.Target) string {
+	return fmt.Sprintf("no processor was named, so this is for %s; choose one with -mcpu=", t.TargetID())
+}
