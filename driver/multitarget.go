@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/triples"
 )
@@ -60,7 +61,9 @@ func (d *Driver) interpretAll(r Request) ([]*build, error) {
 		if err != nil {
 			return nil, &targetError{t.String(), err}
 		}
-		if !slices.ContainsFunc(builds, func(other *build) bool { return other.target == b.target && other.format == b.format && other.label() == b.label() }) {
+		if !slices.ContainsFunc(builds, func(other *build) bool {
+			return other.target == b.target && other.format == b.format && other.label() == b.label()
+		}) {
 			builds = append(builds, b)
 		}
 	}
@@ -76,7 +79,11 @@ func (d *Driver) interpret(r Request) (*build, error) {
 	if len(builds) > 1 {
 		return nil, errors.New("this works for one target at a time; name only one in --offload-arch=")
 	}
-	return builds[0], nil
+	b := builds[0]
+	if b.anyProcessor {
+		b.notes = append(b.notes, planner.DefaultProcessorNote(b.target))
+	}
+	return b, nil
 }
 
 // apply puts a target in the place of --target= and -mcpu=. A processor keeps a triple of its own family.

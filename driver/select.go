@@ -174,8 +174,7 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 		}
 	}
 	if processor == "" && b.profile.Processor != "" {
-		processor, b.anyProcessor = b.profile.Processor, true
-		b.notes = append(b.notes, fmt.Sprintf("no processor was named, so this is for %s; choose one with -mcpu=", processor))
+		processor, b.anyProcessor = b.profile.Processor, !b.profile.NamesProcessor
 	}
 	if b.target, err = target.Resolve(target.Query{Triple: resolution.Triple, Processor: processor}); err != nil {
 		return err

@@ -13,6 +13,8 @@ type Summary struct {
 	Symbols []Symbol `json:"symbols"`
 	// Needs are for NVIDIA's code generator and for [FinishPTX].
 	Needs ptx.Needs `json:"needs,omitzero"`
+	// Notes are for the user.
+	Notes []string `json:"-"`
 }
 
 // A Symbol is a function, variable or alias.

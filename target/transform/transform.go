@@ -17,6 +17,8 @@ import (
 type (
 	// Options say what IR is transformed for.
 	Options = pass.Options
+	// A Binding says what processor an object has been compiled for.
+	Binding = pass.Binding
 	// PTXOptions say what PTX is finished for.
 	PTXOptions = ptx.Options
 )
@@ -39,7 +41,7 @@ func Prepare(text string, o Options) (string, Summary, error) {
 	if err != nil {
 		return "", Summary{}, err
 	}
-	return ir.Print(result.Module), Summary{symbolsOf(result.Module), result.Needs}, nil
+	return ir.Print(result.Module), Summary{symbolsOf(result.Module), result.Needs, result.Notes}, nil
 }
 
 // Resume takes the machine IR that a paused code generator left, and returns IR that it can safely go on with.

@@ -14,15 +14,36 @@ import (
 // prepareOptions are those that every family has.
 func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 	tc := b.Tools
+	var features []string
+	for _, flag := range b.Args(command.BackEnd).Strings() {
+		if feature := modeFeature(flag); feature != "" {
+			features = append(features, feature)
+		}
+	}
 	return &passes.Prepare{
-		Target: tc.Target, Whole: m.Whole, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(),
+		Features: features,
+		Target:   tc.Target, Whole: m.Whole, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
 	}
 }
 
+// modeFeature returns what clang makes of an option that sets a mode of AMD's processors, or "".
+func modeFeature(flag string) string {
+	for _, mode := range [...]struct{ option, feature string }{{"cumode", "cumode"}, {"tgsplit", "tgsplit"}, {"amdgpu-precise-memory-op", "precise-memory"}} {
+		switch flag {
+		case "-m" + mode.option:
+			return "+" + mode.feature
+		case "-mno-" + mode.option:
+			return "-" + mode.feature
+		}
+	}
+	return ""
+}
+
 // prepare keeps what the kernels reach, and lowers what the target lacks. Any reports are the job's further outputs.
 func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) Module {
+	b.NeedsProcessor = true
 	step := pipeline.Pass(options, target.IR)
 	m.summary = b.Temp(m.Subject, "summary", ".json")
 	step.Inputs, step.Outputs = b.deviceLibraries(), append([]string{m.summary}, reports...)

@@ -23,6 +23,8 @@ type dialect struct {
 	reads []string
 	// folders and forced are as in [plan.Headers], less the shipped ones.
 	folders, forced []string
+	// trusted are the folders of an SDK whose headers mean the same for every processor.
+	trusted []string
 	// hints are for a source that wants more than the shipped headers have.
 	hints []plan.Hint
 }

@@ -36,15 +36,20 @@ type Source struct {
 
 // Run plans an action, and returns the file that it writes. Compiling gives the code that the language produces.
 func Run(b *pipeline.Builder, action Action, s Source) string {
-	switch language.Of(s.Format).FrontEnd {
-	case language.Glslc:
+	if language.Of(s.Format).FrontEnd == language.Glslc {
 		return runGlslc(b, action, s)
-	case language.Freestanding:
-		return runClang(b, action, s, freestanding(b, s))
-	case language.Offload:
-		return runClang(b, action, s, offload(b, s))
 	}
-	return runClang(b, action, s, openCL(b, s, b.Standard, b.FrontEndArgs(s.Format)))
+	return runClang(b, action, s, dialectOf(b, s))
+}
+
+func dialectOf(b *pipeline.Builder, s Source) dialect {
+	switch language.Of(s.Format).FrontEnd {
+	case language.Freestanding:
+		return freestanding(b, s)
+	case language.Offload:
+		return offload(b, s)
+	}
+	return openCL(b, s, b.Standard, b.FrontEndArgs(s.Format))
 }
 
 // read adds a step that reads a source and reports its headers, and returns what it writes.

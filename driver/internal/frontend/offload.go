@@ -64,6 +64,9 @@ func (d *dialect) addSDK(language target.Format, folders []string) {
 		// To name /usr/include would put it before the C++ library, whose #include_next then fails.
 		if !slices.ContainsFunc(d.folders, func(searched string) bool { return filepath.Clean(searched) == folder }) {
 			d.args, d.folders = d.args.AddPath(plan.SearchDir, "-isystem", folder), append(d.folders, folder)
+			if language == target.CUDA { // some of HIP's are made for one size of wave
+				d.trusted = append(d.trusted, folder)
+			}
 		}
 	}
 	first := headers.HIPSDK

@@ -26,18 +26,30 @@ func (n *Normalize) run(job files) error {
 	return job.rewrite(func(text string) (string, error) { return transform.Normalize(text, n.Language, o) })
 }
 
-// Prepare runs [transform.Prepare] on its first input. Any others are the device libraries.
+// Prepare runs [transform.Prepare] on its first input. Any others are the device libraries, or for an object what [FindMacro] wrote.
 // A second output gets the module's summary. For NVIDIA, two more get the target features that the module
 // calls for, and the errata for which the code generator must pause.
 type Prepare transform.Options
 
 func (p *Prepare) run(job files) error {
-	p.Libraries, p.DumpPrefix = job.inputs[1:], job.dumpPrefix()
+	p.DumpPrefix = job.dumpPrefix()
+	if p.Lower {
+		p.Libraries = job.inputs[1:]
+	} else if len(job.inputs) > 1 {
+		macro, err := readText(job.inputs[1])
+		if err != nil {
+			return err
+		}
+		p.Binding.Macro = macro
+	}
 	var summary transform.Summary
 	err := job.rewrite(func(text string) (prepared string, err error) {
 		prepared, summary, err = transform.Prepare(text, transform.Options(*p))
 		return prepared, err
 	})
+	for _, note := range summary.Notes {
+		job.note(note)
+	}
 	if err != nil || len(job.outputs) == 1 {
 		return err
 	}

@@ -80,6 +80,7 @@ var table = [...]struct {
 	kind Pass
 }{
 	{"normalise", (*Normalize)(nil)},
+	{"find macro", (*FindMacro)(nil)},
 	{"prepare", (*Prepare)(nil)},
 	{"select", (*Select)(nil)},
 	{"list kernels", (*ListKernels)(nil)},
@@ -153,6 +154,13 @@ func Run(job plan.Job, inputs, outputs []string, s store.Store, messages io.Writ
 func MapPaths(job plan.Job, change func(path string, role plan.Role) string) json.RawMessage {
 	pass, _ := decode(job)
 	switch pass := pass.(type) {
+	case *Prepare:
+		if pass.Binding.Source == "" {
+			return job.Options
+		}
+		pass.Binding.Source = change(pass.Binding.Source, plan.InputFile)
+	case *FindMacro:
+		pass.Trusted = xslices.Map(pass.Trusted, func(folder string) string { return change(folder, plan.SearchDir) })
 	case *Select:
 		for i, in := range pass.Inputs {
 			pass.Inputs[i].Name = change(in.Name, plan.InputFile)

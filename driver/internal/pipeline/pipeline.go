@@ -35,6 +35,8 @@ type Builder struct {
 	Clang ClangFlags
 	// Label names the target if the command has several.
 	Label string
+	// NeedsProcessor is set once an output depends on the target's processor.
+	NeedsProcessor bool
 	// DumpPasses has the IR kept after each pass that changes it.
 	DumpPasses bool
 }

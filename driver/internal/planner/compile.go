@@ -10,7 +10,6 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/frontend"
 	"github.com/tricc/tricc/driver/internal/language"
-	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -72,18 +71,20 @@ func (p *planner) compile(in Input) {
 		return
 	}
 
-	m := backend.Module{Path: p.codeOf(in, false, output), Subject: in.Name, To: format}
+	m := backend.Module{Subject: in.Name, To: format}
 	var written string
 	switch {
 	case in.code() == language.ShaderSPIRV:
+		m.Path = p.codeOf(in, false, output)
 		written = p.backend.Finish(p.backend, m)
 	case format == target.Bitcode && !p.EmitLLVM:
 		// The link optimises, once it knows what the kernels use.
-		written = p.assemble(p.prepareForLink(m.Path, in.Name), in.Name)
+		written = p.assemble(p.prepareInput(in, output), in.Name)
 	case format == target.Bitcode, format == target.IR:
-		m.Path = p.prepareForLink(m.Path, in.Name)
-		written = p.backend.RunOptimiser(m, format)
+		m.Path = p.prepareInput(in, output)
+		written = p.optimise(m)
 	default:
+		m.Path = p.codeOf(in, false, output)
 		written = p.backend.Lower(p.backend, m)
 	}
 	p.publishDependencies(output, in)
@@ -121,25 +122,14 @@ func (p *planner) codeOf(in Input, alone bool, output string) string {
 }
 
 func (p *planner) frontEnd(action frontend.Action, in Input, alone bool, output string) string {
-	source := frontend.Source{File: in.File, Output: output, Alone: alone, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
-	return frontend.Run(p.Builder, action, source)
+	return frontend.Run(p.Builder, action, p.source(in, alone, output))
+}
+
+func (p *planner) source(in Input, alone bool, output string) frontend.Source {
+	return frontend.Source{File: in.File, Output: output, Alone: alone, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
 }
 
 func (p *planner) isRelocatable() bool {
 	isCompiled := func(in Input) bool { return !in.isSource() && in.Format != target.SPIRVFile }
-	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && (p.Library || p.Shared || slices.ContainsFunc(p.request.Files, isCompiled))
-}
-
-// prepareForLink readies IR that other modules will join. It writes the module's summary too, if that has a path.
-func (p *planner) prepareForLink(ir, subject string, summary ...string) string {
-	pass := &passes.Prepare{Dump: p.DumpPasses}
-	if p.Mode != command.Link { // a link sets them once, for all its modules
-		pass.SpecConstants = p.SpecConstants
-	}
-	if p.EmitLLVM || p.LTO && p.Mode == command.Assembly { // the optimiser comes before the link
-		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target, p.Runtime, p.Tools.Errata.Passes()
-	}
-	step := pipeline.Pass(pass, target.IR)
-	step.Outputs = summary
-	return p.Run(step, subject, ir)
+	return p.Mode == command.Object && !p.EmitLLVM || p.Mode == command.Link && (p.forLibrary || slices.ContainsFunc(p.request.Files, isCompiled))
 }

@@ -42,12 +42,16 @@ func (p *planner) library(inputs []Input) {
 
 // join returns the library of some inputs.
 func (p *planner) join(inputs []Input, output string) string {
+	p.forLibrary = true
+	defer func() { p.forLibrary = false }()
 	m := backend.Module{Subject: output, To: p.backend.Object}
 	if m.To == target.SPIRVFile {
 		return p.linkAndLower(inputs, m, output)
 	}
 	ir, _ := p.selectInputs(inputs, output)
-	return p.assemble(p.prepareForLink(p.linkIR(ir, output), output), output)
+	prepare := p.prepareOptions()
+	prepare.Binding = p.binding("")
+	return p.assemble(p.RunPass(prepare, output, target.IR, p.linkIR(ir, output)), output)
 }
 
 // libraryPath returns the place of a library. In a folder for several targets, that is where -l looks for it.
@@ -89,20 +93,8 @@ func (p *planner) shared(inputs []Input, m backend.Module, output string) string
 	first := len(p.Plan.Jobs)
 	linked := p.linkAndLower([]Input{{File: pipeline.File{Name: m.Subject, Path: library, Format: p.backend.Object}}}, m, output)
 	p.OnlyIf(kernels, first)
+	p.NeedsProcessor = false // only the job above can tell
 	otherwise := pipeline.Pass(&passes.Copy{}, m.To)
 	otherwise.Unless = linked
 	return p.Run(otherwise, output, library)
-}
-
-// processorNote is for code that is generated for a processor which the user did not choose.
-func (p *planner) processorNote() string {
-	if !p.request.AnyProcessor {
-		return ""
-	}
-	return DefaultProcessorNote(p.Tools.Target)
-}
-
-// DefaultProcessorNote says that a target's processor is only the default.
-func DefaultProcessorNote(t target.Target) string {
-	return fmt.Sprintf("no processor was named, so this is for %s; choose one with -mcpu=", t.TargetID())
 }

@@ -41,6 +41,8 @@ type planner struct {
 	backend *backend.Backend
 	// artifacts wait for those of the other targets.
 	artifacts []artifact
+	// forLibrary is set while the inputs of one are planned.
+	forLibrary bool
 	// model is the IR that retargeting follows, once it is planned.
 	model string
 }
@@ -57,6 +59,7 @@ func New(ctx context.Context, r Request) *Builder {
 func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts}
 	p.Command, p.Label, p.Tools = r.Command, r.Label, tc
+	p.NeedsProcessor = r.Mode > command.Assembly
 	p.Warn(r.Warnings...)
 	p.Plan.Reads = append(p.Plan.Reads, p.namedFiles()...)
 	p.Plan.Writes = append(p.Plan.Writes, r.Effects.Written...)
@@ -70,6 +73,9 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 		p.link()
 	} else {
 		p.eachInput()
+	}
+	if r.AnyProcessor && p.NeedsProcessor {
+		p.Plan.Notes = append(p.Plan.Notes, DefaultProcessorNote(tc.Target))
 	}
 	if p.Err == nil {
 		b.last = p

@@ -30,9 +30,9 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) 
 		input, g := passes.LinkInput{Name: in.Name, Format: target.IR, Need: in.need, List: 1 + len(ir.paths)/batch}, &ir
 		var path string
 		switch {
-		case in.isSource():
+		case in.isSource(), p.forLibrary && p.needsRetargeting(in):
 			summary := p.Temp(in.Name, "symbols", ".json")
-			path = p.prepareForLink(p.codeOf(in, false, output), in.Name, summary)
+			path = p.prepareInput(in, output, summary)
 			input.Summary, summaries = len(inputs)+len(summaries), append(summaries, summary)
 		case p.linksAsSPIRV(in):
 			input.Format, input.List, g, path = in.Format, 0, &spirv, p.specialized(in)

@@ -3,7 +3,6 @@ package pass
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -12,47 +11,6 @@ import (
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/triples"
 )
-
-// checkProcessor refuses code that was compiled for another processor. AMD's back end would obey
-// each function's own attributes, and put instructions into the code object that its GPU lacks.
-func (m module) checkProcessor() error {
-	for _, fn := range m.Functions {
-		if compiledFor, option := m.mismatch(fn.Attrs); compiledFor != "" && fn.Blocks != nil {
-			return fmt.Errorf("%s was compiled for %s, but the target is %s; compile and link with the same %s", builtins.SourceName(fn.Name), compiledFor, m.Target, option)
-		}
-	}
-	return nil
-}
-
-// mismatch returns what a function asks for that the target is not, and the option at fault.
-func (m module) mismatch(attrs ir.Attrs) (compiledFor, option string) {
-	processor, own := attrs.Value("target-cpu"), m.Target.Processor.Name
-	switch m.Target.Family {
-	case target.NVPTX:
-		// PTX for a plain sm_NN also runs on every later one.
-		theirs, err := strconv.Atoi(strings.TrimPrefix(processor, "sm_"))
-		ours, _ := strconv.Atoi(strings.Trim(own, "sm_af"))
-		if processor != own && (err != nil || theirs > ours) {
-			return processor, "-march"
-		}
-	case target.AMDGPU:
-		if processor != "" && processor != own {
-			return processor, "-mcpu"
-		}
-		for feature := range strings.SplitSeq(attrs.Value("target-features"), ",") {
-			if size, ok := strings.CutPrefix(feature, "+wavefrontsize"); ok && size != strconv.Itoa(m.WaveSize) {
-				return "waves of " + size + " lanes", "-mwavefrontsize64"
-			}
-			// "+xnack" clashes with the target ID's "xnack-".
-			if name := strings.TrimLeft(feature, "+-"); name == "xnack" || name == "sramecc" {
-				if id := m.Target.TargetID(); strings.Contains(id, name) && !strings.Contains(id, name+feature[:1]) {
-					return processor + ":" + name + feature[:1], "-mcpu"
-				}
-			}
-		}
-	}
-	return "", ""
-}
 
 // checkGuards refuses a static variable that every work-item would race to construct.
 func (m module) checkGuards() error {

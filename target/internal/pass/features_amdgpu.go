@@ -29,7 +29,6 @@ func (m module) withholdTruthTables() {
 // unasked. A function with one of its intrinsics, or with assembly, must keep it; there the
 // instructions that the faulty pattern is made of are hidden from their users.
 func (m module) withhold(feature string, intrinsics []string, isInPattern func(*ir.Inst) bool) {
-	const key = "target-features"
 	asks := map[*ir.Function]bool{}
 	for fn, in := range m.Instructions() {
 		if in.Call != nil {
@@ -39,7 +38,7 @@ func (m module) withhold(feature string, intrinsics []string, isInPattern func(*
 	}
 	for _, fn := range m.Functions {
 		if len(fn.Blocks) > 0 && !asks[fn] {
-			fn.Attrs = fn.Attrs.With(ir.Attr{Key: key, Value: strings.TrimPrefix(fn.Attrs.Value(key)+",-"+feature, ","), Quoted: true})
+			fn.Attrs = fn.Attrs.With(ir.Attr{Key: featuresKey, Value: strings.TrimPrefix(fn.Attrs.Value(featuresKey)+",-"+feature, ","), Quoted: true})
 		}
 	}
 	m.fenceOperands(func(fn *ir.Function, in *ir.Inst, operand int) bool {

@@ -20,6 +20,7 @@ type module struct {
 type context struct {
 	Options
 	needs ptx.Needs
+	notes []string
 	index functionIndex
 }
 

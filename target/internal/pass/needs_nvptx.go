@@ -1,8 +1,6 @@
 package pass
 
 import (
-	"strings"
-
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/triples"
 )
@@ -37,7 +35,7 @@ func (m module) analyzeNeeds() {
 				}
 			}
 		case ir.OpCall, ir.OpCallBr:
-			if asm, ok := in.Operands[0].(*ir.Asm); ok && strings.TrimSpace(asm.Text) != "" && !strings.HasSuffix(asm.Text, ownAssembly) {
+			if asm, ok := in.Operands[0].(*ir.Asm); ok && isUsersAssembly(asm) {
 				needs.Assembler = true
 			}
 		}

@@ -65,6 +65,8 @@ type Options struct {
 	RequiredSpecConstants []uint32          `json:"required_spec_constants,omitempty"`
 	// Errata are the faults of the tools that passes must work around.
 	Errata []errata.ID `json:"errata,omitempty"`
+	// Binding is set if a module for AMD or NVIDIA is kept for the link of a later command.
+	Binding Binding `json:"binding,omitzero"`
 	// Lower is set if the module goes on to the code generator, and so not to another link of IR.
 	// The options from here to ForSPIRVBackEnd count only then.
 	Lower bool `json:"lower,omitempty"`
@@ -78,6 +80,8 @@ type Options struct {
 	Runtime           target.Runtime `json:"runtime,omitempty"`
 	WaveSize          int            `json:"wave_size,omitempty"`
 	CodeObjectVersion int            `json:"code_object_version,omitempty"`
+	// Features are those that the command asks of AMD's processor, such as "+cumode".
+	Features []string `json:"features,omitempty"`
 	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
@@ -98,6 +102,8 @@ type Result struct {
 	*ir.Module
 	// Needs is what NVIDIA's code generator and [ptx.Finish] must be told after [Lower].
 	Needs ptx.Needs
+	// Notes tell the user of choices that were made for them.
+	Notes []string
 }
 
 // Run parses a module, and runs the passes of a phase on it.
@@ -127,7 +133,7 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 			}
 		}
 	}
-	return Result{parsed, m.needs}, nil
+	return Result{parsed, m.needs, m.notes}, nil
 }
 
 func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
