@@ -7,9 +7,11 @@ import (
 	"iter"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
@@ -50,7 +52,7 @@ func (d *Driver) resolve(c *command.Command, t Target) (*build, error) {
 	if len(b.profile.Flags) > 0 {
 		flags, err := command.Read(b.profile.Flags, d.options.Dir)
 		if err == nil {
-			err = d.reinterpret(b, c.Over(flags), t)
+			err = d.reinterpret(b, c.Over(withoutIdleLibraries(flags, c)), t)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the flags of profile %s: %w", b.profile.Name, err)
@@ -74,6 +76,7 @@ func (d *Driver) resolve(c *command.Command, t Target) (*build, error) {
 
 	b.NoVerify = b.NoVerify || settings.NoVerify
 	tools := &b.Toolchain
+	tools.AnyProcessor = b.Library && b.anyProcessor
 	tools.Clang, tools.Route = settings.Clang, cmp.Or(tools.Route, settings.Route)
 	for _, path := range []*string{&tools.ROCmLibraryPath, &tools.ROCmPath, &tools.CUDAPath, &b.Sysroot} {
 		if *path != "" && !filepath.IsAbs(*path) {
@@ -212,4 +215,20 @@ func (d *Driver) toolchain(ctx context.Context, b *build) (*toolchains.Toolchain
 		return fallback, nil
 	}
 	return nil, first
+}
+
+// withoutIdleLibraries takes from a profile's flags the -l and -L that a command has no use for. They are
+// defaults for the link of an artifact: a library does not take them in, least of all the one being built.
+func withoutIdleLibraries(flags command.Line, c *command.Command) command.Line {
+	own, _ := strings.CutPrefix(pipeline.Stem(c.Output), "lib")
+	flags.Options = slices.DeleteFunc(flags.Options, func(o command.Option) bool {
+		switch o.Name {
+		case "-L":
+			return c.Mode != command.Link
+		case "-l":
+			return c.Mode != command.Link || c.Inputs == nil || c.Library || c.Shared && o.Value() == own
+		}
+		return false
+	})
+	return flags
 }

@@ -21,7 +21,7 @@ func (p *planner) publishDependencies(output string, inputs ...Input) {
 	}
 	file := strings.TrimSuffix(output, filepath.Ext(output)) + ".d"
 	if p.IsStream(output) {
-		file = pipeline.Stem(cmp.Or(inputs[0].Name, inputs[0].Library)) + ".d"
+		file = pipeline.Stem(nameOfFirst(inputs)) + ".d"
 	}
 	p.publishRule(output, cmp.Or(p.Dependencies.File, file), inputs)
 }
@@ -52,4 +52,12 @@ func (p *planner) readByTools() []string {
 		info, err := os.Stat(place.In(p.Plan.Dir, path))
 		return err != nil || !info.Mode().IsRegular()
 	})
+}
+
+// nameOfFirst is what an output is named after. A profile may put a library before the files.
+func nameOfFirst(inputs []Input) string {
+	if i := slices.IndexFunc(inputs, func(in Input) bool { return in.Library == "" }); i >= 0 {
+		return inputs[i].Name
+	}
+	return inputs[0].Library
 }

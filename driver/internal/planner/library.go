@@ -12,8 +12,8 @@ import (
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/triples"
 )
 
 // isLibrary reports a link that gives a library whatever its inputs hold.
@@ -70,11 +70,10 @@ func (p *planner) libraryPath(format target.Format) string {
 		return name + format.Extension()
 	}
 	t, processor := p.Tools.Target, p.Label
-	t.Triple.SubArch, t.Triple.OSVersion = "", triples.Version{}
 	if t.Processor.Name == "" || p.request.AnyProcessor {
 		processor = ""
 	}
-	return p.inOutputDir(filepath.Join(t.Triple.String(), processor, name+format.Extension()))
+	return p.inOutputDir(filepath.Join(libs.TripleFolder(t.Triple), processor, name+format.Extension()))
 }
 
 // mayBeLibrary reports a -shared whose output has a name that would also suit a library.

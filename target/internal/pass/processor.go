@@ -165,21 +165,14 @@ func (m module) ties() (ties []tie) {
 }
 
 func (tie tie) suits(t target.Target) bool {
-	processor, _, _ := strings.Cut(tie.id, ":")
-	return processor == t.Processor.Name || tie.cause == "" && runsOnLater(processor, t)
-}
-
-// runsOnLater reports PTX for a plain sm_NN, which also runs on every later one.
-func runsOnLater(processor string, t target.Target) bool {
-	theirs, err := strconv.Atoi(strings.TrimPrefix(processor, "sm_"))
-	return err == nil && theirs <= t.Processor.Capability()
+	return t.AcceptsProcessor(tie.id) && (tie.cause == "" || tie.id == t.Processor.Name)
 }
 
 // mismatch returns what a function asks for that the target is not, and the option at fault.
 func mismatch(attrs ir.Attrs, t target.Target, waveSize int) (compiledFor, option string) {
 	processor := attrs.Value(cpuKey)
 	switch {
-	case processor == "", processor == t.Processor.Name, runsOnLater(processor, t):
+	case processor == "", t.AcceptsProcessor(processor):
 	case t.Family == target.NVPTX:
 		return processor, "-march"
 	default:
