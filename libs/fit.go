@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/archive"
@@ -109,7 +110,11 @@ func (p Path) judgeObject(path, name string, promised target.Format, data []byte
 	case (object.Format == target.CodeObject && !object.Relocatable) || object.Format == target.Cubin:
 		return "", misfit{path: path, reason: "is ready to be loaded, and is no library; build one with -r"}
 	case !object.LinksFor(p.Target):
-		return "", misfit{path, "is for " + builtFor, builtFor}
+		reason := "is for " + builtFor
+		if i := slices.IndexFunc(object.Ties, func(tie inspect.Tie) bool { return tie.Cause != "" }); i >= 0 {
+			reason += fmt.Sprintf(", as %s uses %s", object.Ties[i].Source, object.Ties[i].Cause)
+		}
+		return "", misfit{path, reason, builtFor}
 	case object.LLVM > p.LLVM:
 		reason := fmt.Sprintf("was written by LLVM %d, which clang %d cannot read; set TRICC_CLANG to clang-%[1]d", object.LLVM, p.LLVM)
 		return "", misfit{path: path, reason: reason}

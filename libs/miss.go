@@ -35,18 +35,29 @@ func (p Path) miss(name string, misfits []misfit) error {
 	if others == nil {
 		finding = nearest.Hint("-l"+name, p.otherNames(name))
 	} else {
-		finding, cure = "; it exists for "+strings.Join(others, ", "), "to build it for this target: "+p.recipe(name, home)
+		finding = "; it exists for " + strings.Join(others, ", ")
+	}
+	if others != nil && !strings.HasPrefix(name, ":") {
+		cure = "to build it for this target: " + p.recipe(name, home, others)
 	}
 	return fmt.Errorf("cannot find -l%s for %s%s\n  %s", name, wanted, finding, strings.Join(append(lines, cure), "\n  "))
 }
 
-// recipe is the command that adds the target's library to a folder.
-func (p Path) recipe(name, folder string) string {
-	triple, file := TripleFolder(p.Target.Triple), fileNames(name)[0]
-	if p.Target.Family == target.SPIRV && !strings.HasPrefix(name, ":") {
-		file = "lib" + name + target.SPIRVFile.Extension()
+// recipe is the command that adds the target's library to a folder. If the library exists for
+// another processor of the family, it may well depend on that.
+func (p Path) recipe(name, folder string, others []string) string {
+	options := "--target=" + TripleFolder(p.Target.Triple)
+	if !p.AnyProcessor && slices.ContainsFunc(others, func(other string) bool { return familyOfProcessor(other) == p.Target.Family }) {
+		options += " -mcpu=" + p.Target.TargetID()
 	}
-	return fmt.Sprintf("tricc --target=%s -r SOURCES -o %s", triple, filepath.Join(folder, triple, file))
+	return fmt.Sprintf("tricc %s -r SOURCES --output-dir=%s -o lib%s", options, folder, name)
+}
+
+// familyOfProcessor takes a target ID or the name of its folder, and returns "" for any other.
+func familyOfProcessor(name string) target.Family {
+	triple, _ := target.TripleFor(strings.NewReplacer("_sramecc", ":sramecc", "_xnack", ":xnack").Replace(name))
+	family, _ := target.FamilyOf(triple)
+	return family
 }
 
 // otherNames lists, as options, the libraries that the search would see and that cannot be the host's.
@@ -98,7 +109,7 @@ func targetFolders(folder, layout string) (layouts []string) {
 			continue
 		}
 		name := filepath.Join(layout, entry.Name())
-		if _, err := target.TripleFor(strings.NewReplacer("_sramecc", ":sramecc", "_xnack", ":xnack").Replace(entry.Name())); err == nil {
+		if familyOfProcessor(entry.Name()) != "" {
 			layouts = append(layouts, name)
 		} else if _, err := triples.Parse(name); err == nil && layout == "." {
 			layouts = append(append(layouts, name), targetFolders(folder, name)...)

@@ -78,7 +78,7 @@ func TestFindSearchOrder(t *testing.T) {
 			}
 		}
 		_, _, err := path.Find("x")
-		tr.wantError(err, "cannot find -lx for "+path.Target.String()+"; it exists for ", "a/gfx942/libx.bc is for gfx942", " in a, b, ", "-r SOURCES -o a/")
+		tr.wantError(err, "cannot find -lx for "+path.Target.String()+"; it exists for ", "a/gfx942/libx.bc is for gfx942", " in a, b, ", "-r SOURCES --output-dir=a -o libx")
 	}
 }
 

@@ -29,8 +29,7 @@ func (t Target) AcceptsProcessor(id string) bool {
 	if t.Family == NVPTX {
 		// PTX for a plain sm_NN also runs on every later one.
 		theirs, err := strconv.Atoi(strings.TrimPrefix(id, realPrefix))
-		ours, _ := strconv.Atoi(strings.Trim(t.Processor.Name, "sm_af"))
-		return id == t.Processor.Name || err == nil && theirs <= ours
+		return id == t.Processor.Name || err == nil && theirs <= t.Processor.Capability()
 	}
 	processor, _ := findProcessor(id)
 	theirs, err := parseFeatures(id, processor)
