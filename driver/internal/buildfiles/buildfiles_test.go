@@ -96,7 +96,7 @@ func TestRulesKnowEachVariableThatFindsTools(t *testing.T) {
 	if err != nil || sources == nil {
 		t.Fatal("cannot find the files:", err)
 	}
-	known := strings.Fields(regexp.MustCompile(`tricc.places := .*`).FindString(string(rules)))
+	known := strings.Fields(regexp.MustCompile(`tricc.settings := .*\ntricc.places := .*`).FindString(string(rules)))
 	for _, source := range slices.DeleteFunc(sources, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {
 		text, _ := os.ReadFile(source)
 		for _, use := range regexp.MustCompile(`Getenv\("(\w+)"\)`).FindAllStringSubmatch(string(text), -1) {
