@@ -30,8 +30,8 @@ func (f File) layer(home, userFile string) (layer, error) {
 	if err != nil {
 		return layer{}, err
 	}
-	if f.Kind == User && (l.Build != nil || l.Kernels != nil) {
-		return layer{}, fmt.Errorf("%s: [build] and [kernel] belong in a project's %s; move them there", f.Path, projectFileName)
+	if f.Kind == User && (l.Build != nil || l.Kernels != nil || l.Libs != nil) {
+		return layer{}, fmt.Errorf("%s: [build], [kernel] and [lib] belong in a project's %s; move them there", f.Path, projectFileName)
 	}
 	if err := f.checkTrust(l, userFile); err != nil {
 		return layer{}, err

@@ -54,7 +54,7 @@ func TestMistakesAreExplained(t *testing.T) {
 		{"\ntaget = 'amdgcn'", `:2: unknown key taget; did you mean "target"?`},
 		{"Target = 'amdgcn'", `:1: unknown key Target; did you mean "target"?`},
 		{"spirv_route = 'backend'", `:1: unknown key spirv_route; did you mean "spirv-route"?`},
-		{"colour = true", ":1: unknown key colour; the keys here are build, cache, clang, flags, kernel, library, processor, profile,"},
+		{"colour = true", ":1: unknown key colour; the keys here are build, cache, clang, flags, kernel, lib, library, processor,"},
 		{"[cache]\ndri = 'x'", `:2: unknown key cache.dri; did you mean "dir"?`},
 		{"[cache]\ntarget = 'amdgcn'", ":2: unknown key cache.target; a general setting must come before the first [table]"},
 		{"\n[profiles.fast]\ninherits = 'amdgcn'", `:2: unknown key profiles; did you mean "profile"?`},

@@ -43,6 +43,7 @@ type layer struct {
 
 	Build   *buildTable            `toml:"build"`
 	Kernels map[string]kernelTable `toml:"kernel"`
+	Libs    map[string]libTable    `toml:"lib"`
 }
 
 type cacheTable struct {

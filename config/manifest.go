@@ -20,14 +20,22 @@ type Manifest struct {
 	OutputDir string
 	// Container and Embed are values for the options of those names, or "".
 	Container, Embed string
-	// Kernels are in the order of their names.
-	Kernels []Kernel
+	// Kernels and Libraries are in the order of their names.
+	Kernels   []Kernel
+	Libraries []Library
+}
+
+// A Product is what kernels and libraries have in common.
+type Product struct {
+	Name                    string
+	Sources, Targets, Flags []string
+	// Libraries name those that it uses: the project's own, or else installed ones.
+	Libraries []string
 }
 
 // A Kernel is some sources that are linked together, once for each target and variant.
 type Kernel struct {
-	Name                    string
-	Sources, Targets, Flags []string
+	Product
 	// Variants are in the order of their names. If the file has none, there is one without a name.
 	Variants []Variant
 }
@@ -38,6 +46,18 @@ type Variant struct {
 	Defines []string
 }
 
+// A Library is some sources that are joined with -r, once for each target.
+type Library struct {
+	Product
+	Headers []Header
+}
+
+// A Header is one that a library's users include by Name, and find in Folder.
+type Header struct{ Folder, Name string }
+
+// Path is where the project has the header.
+func (h Header) Path() string { return filepath.Join(h.Folder, h.Name) }
+
 type buildTable struct {
 	Targets   []string `toml:"targets"`
 	OutputDir string   `toml:"output-dir"`
@@ -45,11 +65,21 @@ type buildTable struct {
 	Embed     string   `toml:"embed"`
 }
 
+type productTable struct {
+	Sources   []string `toml:"sources"`
+	Targets   []string `toml:"targets"`
+	Flags     []string `toml:"flags"`
+	Libraries []string `toml:"libraries"`
+}
+
 type kernelTable struct {
-	Sources  []string            `toml:"sources"`
-	Targets  []string            `toml:"targets"`
-	Flags    []string            `toml:"flags"`
+	productTable
 	Variants map[string][]string `toml:"variants"`
+}
+
+type libTable struct {
+	productTable
+	Headers []string `toml:"headers"`
 }
 
 // LoadManifest is [Load], and also returns the manifest in the nearest tricc.toml.
@@ -63,8 +93,8 @@ func LoadManifest(dir string, env []string) (Config, Manifest, error) {
 	switch {
 	case !file.Found:
 		return Config{}, Manifest{}, fmt.Errorf("there is no %s in %s or above it; write one such as:%s", projectFileName, filepath.Dir(file.Path), example)
-	case len(l.Kernels) == 0:
-		return Config{}, Manifest{}, fmt.Errorf("%s has no kernels; add some, as in:%s", file.Path, example)
+	case len(l.Kernels)+len(l.Libs) == 0:
+		return Config{}, Manifest{}, fmt.Errorf("%s has no kernels or libraries; add some, as in:%s", file.Path, example)
 	}
 	manifest, err := l.manifest(file, environment(env).home())
 	if err != nil {
@@ -95,37 +125,85 @@ func (l layer) manifest(file File, home string) (Manifest, error) {
 		}
 		p.Kernels = append(p.Kernels, kernel)
 	}
+	for _, name := range slices.Sorted(maps.Keys(l.Libs)) {
+		library, err := l.Libs[name].library(name, &a)
+		if err != nil {
+			return p, fmt.Errorf("lib %q: %w", name, err)
+		}
+		p.Libraries = append(p.Libraries, library)
+	}
 	if a.homeless {
 		return p, errHomeless
 	}
 	return p, nil
 }
 
-func (t kernelTable) kernel(name string, a *anchor) (Kernel, error) {
-	k := Kernel{Name: name, Targets: t.Targets, Flags: a.flags(t.Flags)}
+func (t productTable) product(name string, a *anchor) (Product, error) {
+	p := Product{Name: name, Targets: t.Targets, Flags: a.flags(t.Flags), Libraries: t.Libraries}
 	switch {
 	case !isName(name):
-		return k, errBadName
+		return p, errBadName
 	case len(t.Sources) == 0:
-		return k, fmt.Errorf("it has no sources; add sources = [%q]", name+".cl")
+		return p, fmt.Errorf("it has no sources; add sources = [%q]", name+".cl")
 	case len(t.Targets) == 0:
-		return k, errors.New(`it has no targets; add targets = ["spirv64", "gfx90a"] to it, or to [build]`)
+		return p, errors.New(`it has no targets; add targets = ["spirv64", "gfx90a"] to it, or to [build]`)
 	}
 	for _, target := range t.Targets {
 		if target == "" || strings.ContainsAny(target, ", ") {
-			return k, fmt.Errorf("each entry of targets is one processor or triple, not %q", target)
+			return p, fmt.Errorf("each entry of targets is one processor or triple, not %q", target)
 		}
 	}
 	for _, source := range t.Sources {
 		// Clang hands a source's bare name to its front end, which would read options from that file.
 		if source == "" || strings.HasPrefix(filepath.Base(source), "@") {
-			return k, fmt.Errorf("a source's name can neither be empty nor start with @, as %q does", source)
+			return p, fmt.Errorf("a source's name can neither be empty nor start with @, as %q does", source)
 		}
 		source = a.path(source)
 		if source[0] == '-' || source[0] == '@' {
 			source = "./" + source
 		}
-		k.Sources = append(k.Sources, source)
+		p.Sources = append(p.Sources, source)
+	}
+	for _, library := range t.Libraries {
+		if !isName(library) {
+			return p, fmt.Errorf(`each entry of libraries is a name, such as "ease" for libease, not %q`, library)
+		}
+	}
+	return p, nil
+}
+
+func (t libTable) library(name string, a *anchor) (l Library, err error) {
+	if t.Targets == nil {
+		t.Targets = []string{"spirv64", "amdgcn", "nvptx64"}
+		if slices.ContainsFunc(t.Sources, func(source string) bool { return slices.Contains([]string{".cu", ".hip"}, filepath.Ext(source)) }) {
+			t.Targets = t.Targets[1:]
+		}
+	}
+	if l.Product, err = t.product(name, a); err != nil {
+		return l, err
+	}
+	for _, path := range t.Headers {
+		if path == "" || strings.ContainsAny(path, "\r\n") {
+			return l, fmt.Errorf("each entry of headers is the path of one file, not %q", path)
+		}
+		l.Headers = append(l.Headers, headerAt(filepath.Clean(path), a))
+	}
+	return l, nil
+}
+
+// headerAt names a header by what follows the last include/ in its path, or else by its last part.
+func headerAt(path string, a *anchor) Header {
+	const include = "/include/"
+	name := filepath.Base(path)
+	if at := strings.LastIndex("/"+filepath.ToSlash(path), include); at >= 0 {
+		name = path[at+len(include)-1:]
+	}
+	return Header{a.path(filepath.Clean(strings.TrimSuffix(path, name))), name}
+}
+
+func (t kernelTable) kernel(name string, a *anchor) (k Kernel, err error) {
+	if k.Product, err = t.product(name, a); err != nil {
+		return k, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(t.Variants)) {
 		if !isName(name) {

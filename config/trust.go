@@ -77,6 +77,9 @@ func (l layer) breaches() (found []string, err error) {
 	for _, id := range slices.Sorted(maps.Keys(l.Kernels)) {
 		flags("kernel."+id+".flags", l.Kernels[id].Flags)
 	}
+	for _, id := range slices.Sorted(maps.Keys(l.Libs)) {
+		flags("lib."+id+".flags", l.Libs[id].Flags)
+	}
 	return found, err
 }
 

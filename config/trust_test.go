@@ -44,12 +44,14 @@ func TestEveryKeyIsGuardedOrHarmless(t *testing.T) {
 		"profile.*.flags-append": `profile.amdgcn.flags-append = ["-MFx"]`,
 		"build.output-dir":       `build.output-dir = "../x"`,
 		"kernel.*.flags":         `kernel.k.flags = ["-o", "x"]`,
+		"lib.*.flags":            `lib.e.flags = ["-o", "x"]`,
 		"library.*.prefix":       `library.libclc.prefix = "{triple}/../@x"`,
 		"library.*.pinned":       `library.libclc.pinned = ["{triple}/../@x"]`,
 	}
-	// The rest choose among known names, or name bitcode that is only read.
+	// The rest choose among known names, or name bitcode that is only read. An install checks each header itself.
 	harmless := strings.Fields(`target processor verify spirv-route cache.enabled cache.verify
-		build.targets build.container build.embed kernel.*.sources kernel.*.targets kernel.*.variants.*
+		build.targets build.container build.embed kernel.*.sources kernel.*.targets kernel.*.variants.* kernel.*.libraries
+		lib.*.sources lib.*.targets lib.*.libraries lib.*.headers
 		profile.*.summary profile.*.inherits profile.*.match profile.*.processor profile.*.spirv-route
 		profile.*.extensions profile.*.extensions-append
 		profile.*.libraries.name profile.*.libraries.libraries profile.*.libraries.extensions
@@ -66,7 +68,7 @@ func TestEveryKeyIsGuardedOrHarmless(t *testing.T) {
 			named, _, _ := strings.Cut(text, " ")
 			w.wantError(w.env(), "only a trusted file may set", strings.TrimSuffix(named, `."ld.lld"`), w.userFile(), "TRICC_TRUSTED")
 			w.load(w.trust())
-			if strings.HasPrefix(key, "build.") || strings.HasPrefix(key, "kernel.") {
+			if table, _, _ := strings.Cut(key, "."); table == "build" || table == "kernel" || table == "lib" {
 				return // the user's file has no such table
 			}
 

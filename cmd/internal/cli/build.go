@@ -17,17 +17,18 @@ import (
 )
 
 type buildReport struct {
-	Dir     string           `json:"dir"`
-	Outputs []project.Output `json:"outputs"`
-	dryRun  bool
+	Dir       string                  `json:"dir"`
+	Outputs   []project.Output        `json:"outputs"`
+	Installed []project.InstalledFile `json:"installed,omitempty"`
+	dryRun    bool
 }
 
 func buildCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:               "build [KERNEL...]",
-		Short:             "Build the kernels of the nearest tricc.toml, for each target and variant",
-		Example:           "  tricc build\n  tricc build blur --target=gfx90a,sm_80 --variant=small",
-		ValidArgsFunction: completeKernels,
+		Use:               "build [NAME...]",
+		Short:             "Build the kernels and libraries of the nearest tricc.toml, for each target and variant",
+		Example:           "  tricc build\n  tricc build blur --target=gfx90a,sm_80 --variant=small\n  tricc build --install=/usr/local",
+		ValidArgsFunction: completeProducts,
 	}
 	var choice project.Choice
 	flags := cmd.Flags()
@@ -35,19 +36,23 @@ func buildCommand() *cobra.Command {
 	flags.StringSliceVar(&choice.Variants, "variant", nil, "build only these `variants`")
 	jobs := flags.IntP("jobs", "j", 0, "run `N` jobs at once (default: one for each core, or what make allows)")
 	dryRun := flags.BoolP("dry-run", "n", false, "print the command for each output, and build nothing")
-	return withListing(cmd, func(cmd *cobra.Command, kernels []string) (listing, error) {
+	prefix := flags.String("install", "", "then install the libraries and their headers under `PREFIX`, inside $DESTDIR")
+	return withListing(cmd, func(cmd *cobra.Command, names []string) (listing, error) {
 		if flags.Changed("jobs") && *jobs < 1 {
 			return nil, fmt.Errorf("-j takes the number of jobs to run at once, not %d; without it, there is one for each core", *jobs)
 		}
 		// An unset variable in a script must not quietly choose everything.
-		if flags.Changed("target") && len(choice.Targets) == 0 || flags.Changed("variant") && len(choice.Variants) == 0 {
-			return nil, errors.New("--target= and --variant= need a value")
+		if flags.Changed("target") && len(choice.Targets) == 0 || flags.Changed("variant") && len(choice.Variants) == 0 || flags.Changed("install") && *prefix == "" {
+			return nil, errors.New("--target=, --variant= and --install= need a value")
+		}
+		if *prefix != "" && (*dryRun || choice.Targets != nil || choice.Variants != nil) {
+			return nil, errors.New("--install= builds and installs whole libraries; leave out --dry-run, --target= and --variant=")
 		}
 		settings, p, err := config.LoadManifest("", os.Environ())
 		if err != nil {
 			return nil, err
 		}
-		choice.Kernels = kernels
+		choice.Names = names
 		color := wantsColor(os.Stderr) && !flags.Changed("json")
 		build, err := project.Plan(cmd.Context(), p, driver.Options{Settings: settings.Settings, Env: os.Environ(), Color: color}, choice)
 		if err != nil {
@@ -60,8 +65,11 @@ func buildCommand() *cobra.Command {
 				return nil, err
 			}
 		}
-		report := buildReport{build.Dir(), build.Outputs(), *dryRun}
-		return report, report.failure()
+		report := buildReport{Dir: build.Dir(), Outputs: build.Outputs(), dryRun: *dryRun}
+		if err = report.failure(); err == nil && *prefix != "" {
+			report.Installed, err = build.Install(*prefix, os.Getenv("DESTDIR"))
+		}
+		return report, err
 	})
 }
 
@@ -73,11 +81,14 @@ func announceFolder(dir string) {
 	}
 }
 
-func completeKernels(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+func completeProducts(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 	_, p, _ := config.LoadManifest("", os.Environ())
 	var names []string
 	for _, k := range p.Kernels {
 		names = append(names, k.Name)
+	}
+	for _, l := range p.Libraries {
+		names = append(names, l.Name)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
@@ -117,7 +128,7 @@ func (r buildReport) print(w io.Writer) {
 		if !rowsSeen[o.Row()] {
 			rows, rowsSeen[o.Row()] = append(rows, o.Row()), true
 		}
-		if o.Kind == project.Artifact {
+		if o.Target != "" {
 			add(&targets, o.Column())
 		} else {
 			add(&packs, o.Column())
@@ -132,5 +143,8 @@ func (r buildReport) print(w io.Writer) {
 			fmt.Fprint(w, "\t", cmp.Or(cells[[2]string{row, column}], "-"))
 		}
 		fmt.Fprintln(w)
+	}
+	for _, file := range r.Installed {
+		fmt.Fprintf(w, "%s: %s\n", file.State, file.Path)
 	}
 }

@@ -18,15 +18,16 @@ type Build struct {
 	project config.Manifest
 	driver  *driver.Driver
 	steps   []*step
+	// libraries are the project's own, by name.
+	libraries map[string]*library
 	// targets are by the project's names for them.
 	targets map[string]driver.Target
 	// staging is a temporary folder, and stages counts those in it.
 	staging       string
 	stages        int
 	removeStaging func()
-	// dock is a temporary folder in that of the outputs, once one has been written.
-	dock       string
-	removeDock func()
+	// docks has a temporary folder in each that an output has been written to.
+	docks map[string]dock
 	// inputs holds the [entry] of each file that is known to be read, and noted its path.
 	inputs, noted map[string]bool
 }
@@ -36,24 +37,26 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 	if err := choice.check(p); err != nil {
 		return nil, err
 	}
-	b = &Build{project: p, targets: map[string]driver.Target{}, inputs: map[string]bool{}, noted: map[string]bool{}}
+	b = &Build{project: p, targets: map[string]driver.Target{}, docks: map[string]dock{}, inputs: map[string]bool{}, noted: map[string]bool{}}
 	options.Dir = b.Dir()
 	if b.driver, err = driver.New(options); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(b.parseTargets(), b.checkOutputDir()); err != nil {
+	if err := errors.Join(b.parseTargets(), b.checkFolder(p.OutputDir)); err != nil {
 		return nil, err
 	}
 	if b.staging, b.removeStaging, err = driver.TempFolder(""); err != nil {
 		return nil, err
 	}
+	b.libraries = librariesOf(p)
 	for _, k := range p.Kernels {
 		for _, v := range k.Variants {
-			if chooses(choice.Kernels, k.Name) && chooses(choice.Variants, v.Name) && ctx.Err() == nil {
+			if chooses(choice.Names, k.Name) && chooses(choice.Variants, v.Name) && ctx.Err() == nil {
 				b.planVariant(ctx, k, v, choice.Targets)
 			}
 		}
 	}
+	b.planLibraries(ctx, choice)
 	if err = errors.Join(context.Cause(ctx), b.checkPaths()); err == nil && b.steps == nil {
 		err = errors.New("no kernel has both one of those variants and one of those targets")
 	}
@@ -68,9 +71,19 @@ func Plan(ctx context.Context, p config.Manifest, options driver.Options, choice
 // Close removes the temporary files.
 func (b *Build) Close() {
 	b.removeStaging()
-	if b.dock != "" {
-		b.removeDock()
+	for _, d := range b.docks {
+		d.remove()
 	}
+}
+
+func (b *Build) products() (all []config.Product) {
+	for _, l := range b.project.Libraries {
+		all = append(all, l.Product)
+	}
+	for _, k := range b.project.Kernels {
+		all = append(all, k.Product)
+	}
+	return all
 }
 
 // Dir returns the project's folder.
@@ -83,7 +96,7 @@ func (b *Build) path(path string) string {
 	return filepath.Join(b.Dir(), path)
 }
 
-// Outputs lists the outputs by kernel, variant and target.
+// Outputs lists the libraries and then the other outputs, by name, variant and target.
 func (b *Build) Outputs() []Output {
 	var outputs []Output
 	for _, s := range b.steps {
@@ -93,22 +106,37 @@ func (b *Build) Outputs() []Output {
 }
 
 // Run makes the outputs, with at most so many jobs at once, or with 0 as many as suit the machine.
-// It fails only if ctx ends.
+// The failure of an output is its own, and no error.
 func (b *Build) Run(ctx context.Context, jobs int, progress *Progress) error {
-	artifacts := slices.DeleteFunc(slices.Clone(b.steps), func(s *step) bool { return s.Kind != Artifact })
-	packs := slices.DeleteFunc(slices.Clone(b.steps), func(s *step) bool { return s.Kind == Artifact })
-	progress.start(slices.Concat(artifacts, packs))
+	libraries, artifacts, packs := b.stepsOf(Library), b.stepsOf(Artifact), b.stepsOf(Container, Embed)
+	progress.start(slices.Concat(libraries, artifacts, packs))
 	defer progress.stop()
+	if err := b.run(ctx, libraries, jobs, progress); err != nil {
+		return err
+	}
+	if err := b.removeDroppedTargets(); err != nil {
+		return err
+	}
+	for _, s := range artifacts {
+		if s.State == Planned && s.uses.names != nil {
+			b.addLibraries(ctx, s)
+			progress.count(s)
+		}
+	}
 	if err := b.run(ctx, artifacts, jobs, progress); err != nil {
 		return err
 	}
 	for _, s := range packs {
-		if s.State == Planned && slices.ContainsFunc(s.parts, func(part *step) bool { return part.State == Failed }) {
+		if s.State == Planned && slices.ContainsFunc(s.parts, func(part *step) bool { return !part.State.isMade() }) {
 			s.State = Skipped
 			progress.count(s)
 		}
 	}
 	return b.run(ctx, packs, jobs, progress)
+}
+
+func (b *Build) stepsOf(kinds ...Kind) []*step {
+	return slices.DeleteFunc(slices.Clone(b.steps), func(s *step) bool { return !slices.Contains(kinds, s.Kind) })
 }
 
 func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Progress) error {
@@ -121,7 +149,7 @@ func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Prog
 	finish := func(s *step, err error) {
 		if err != nil {
 			s.State, s.Messages = Failed, s.Messages+FormatError(err)
-		} else if s.State, err = b.install(s); err != nil {
+		} else if s.State, err = b.publish(s); err != nil {
 			s.fail(err)
 		}
 		progress.finish(s)
@@ -132,7 +160,7 @@ func (b *Build) run(ctx context.Context, steps []*step, jobs int, progress *Prog
 		s.Messages, s.Diagnostics = result.Messages, result.Diagnostics
 		list, _ := os.ReadFile(s.list) // a pack has none, nor has a failure
 		b.noteInputs(strings.Split(string(list), "\x00"))
-		if err == nil && s.Kind == Artifact && b.mayBeHeader(s) {
+		if err == nil && s.Target != "" && b.mayBeHeader(s) {
 			held = append(held, s)
 			return
 		}

@@ -1,201 +1,162 @@
 package project
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
-
-	"github.com/tricc/tricc/driver"
-	"github.com/tricc/tricc/driver/plan"
-	"github.com/tricc/tricc/target/inspect"
 )
 
-// foldCase makes equal the names that the usual file systems of this platform take for one.
-func foldCase(path string) string {
-	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
-		return strings.ToLower(path)
-	}
-	return path
+// The states of an [InstalledFile], besides [Unchanged].
+const (
+	Installed State = "installed"
+	Removed   State = "removed"
+)
+
+// An InstalledFile is one under the prefix.
+type InstalledFile struct {
+	Path  string `json:"path"`
+	State State  `json:"state"`
 }
 
-// checkOutputDir follows links, to refuse in time and in plain words what [Build.openOutputDir] would.
-func (b *Build) checkOutputDir() error {
-	folder := resolved(b.path(b.project.OutputDir))
-	if info, err := os.Lstat(folder); err == nil && !info.IsDir() {
-		return fmt.Errorf("the output folder %s is a file, or a link that leads nowhere; remove it, or set build.output-dir", folder)
-	}
-	if b.project.File.Trusted {
-		return nil
-	}
-	inside, err := filepath.Rel(b.Dir(), folder)
-	isGit := func(part string) bool { return strings.EqualFold(part, ".git") }
-	if err == nil && filepath.IsLocal(inside) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), isGit) {
-		return nil
-	}
-	return fmt.Errorf("%s: only a trusted file may write outside its own folder or into .git, and the output folder %q leads to %s\n"+
-		"  if you trust this folder, add it to TRICC_TRUSTED, or to trusted in your own file", b.project.File.Path, b.project.OutputDir, folder)
+// An installation is what becomes of one library. Its paths start from the prefix, and have forward slashes.
+type installation struct {
+	files map[string][]byte
+	// list is the file that names those, and earlier what it named before.
+	list    string
+	earlier []string
+	// dropped are an earlier installation's files for other targets, which -l might prefer to the new ones.
+	dropped []string
 }
 
-// resolved follows the links in as much of a path as exists.
-func resolved(path string) string {
-	target, err := filepath.EvalSymlinks(path)
-	if parent := filepath.Dir(path); err != nil && parent != path {
-		return filepath.Join(resolved(parent), filepath.Base(path))
-	}
-	return target
-}
-
-// openOutputDir makes the folder. For an untrusted project, no link leads it out of the project's.
-func (b *Build) openOutputDir() (*os.Root, error) {
-	folder := resolved(b.path(b.project.OutputDir))
-	if b.project.File.Trusted {
-		if err := os.MkdirAll(folder, 0o777); err != nil {
+// Install copies the libraries that [Build.Run] has made, and their headers, to a prefix inside destDir.
+// If one may not be installed, none is.
+func (b *Build) Install(prefix, destDir string) (done []InstalledFile, err error) {
+	// A shell leaves a ~ that follows = alone.
+	if rest, ok := strings.CutPrefix(prefix, "~/"); ok {
+		if prefix, err = os.UserHomeDir(); err != nil {
 			return nil, err
 		}
-		return os.OpenRoot(folder)
+		prefix = filepath.Join(prefix, rest)
 	}
-	project, err := os.OpenRoot(b.Dir())
-	if err != nil {
-		return nil, err
-	}
-	defer project.Close()
-	if folder, err = filepath.Rel(b.Dir(), folder); err == nil {
-		err = project.MkdirAll(folder, 0o777)
+	if prefix, err = filepath.Abs(prefix); err == nil {
+		prefix, err = filepath.Abs(filepath.Join(destDir, prefix))
 	}
 	if err != nil {
 		return nil, err
 	}
-	return project.OpenRoot(folder)
-}
-
-// protect fails each step whose output would replace a source of any kernel, a library, or code that a person wrote.
-func (b *Build) protect() {
-	for _, k := range b.project.Kernels {
-		b.noteInputs(k.Sources)
+	installations, err := b.planInstallations(prefix)
+	if err != nil {
+		return nil, err
 	}
-	for _, s := range b.steps {
-		if s.plan != nil {
-			b.noteInputs(slices.Concat(s.plan.Reads, s.plan.Libraries))
+	for _, in := range installations {
+		names := slices.Sorted(maps.Keys(in.files))
+		for _, name := range in.dropped {
+			path := filepath.Join(prefix, name)
+			if err := os.Remove(path); err != nil {
+				return done, err
+			}
+			done = append(done, InstalledFile{path, Removed})
+		}
+		// The list comes first, so that an install which is cut short can be repeated.
+		if _, err := b.write(filepath.Join(prefix, in.list), []byte(strings.Join(names, "\n")+"\n"), openAnywhere); err != nil {
+			return done, err
+		}
+		for _, name := range names {
+			path := filepath.Join(prefix, name)
+			state, err := b.write(path, in.files[name], openAnywhere)
+			if err != nil {
+				return done, err
+			}
+			if state == Built {
+				state = Installed
+			}
+			done = append(done, InstalledFile{path, state})
 		}
 	}
-	for _, s := range b.steps {
-		if s.State != Planned {
+	return done, nil
+}
+
+func (b *Build) planInstallations(prefix string) (all []installation, err error) {
+	files := map[string][]byte{}
+	for _, listed := range b.project.Libraries {
+		l := b.libraries[listed.Name]
+		if !l.isMade() {
 			continue
 		}
-		if err := b.checkPlace(s); err != nil {
-			s.fail(err)
+		in, err := b.planInstallation(l, prefix, files)
+		if err != nil {
+			return nil, fmt.Errorf("cannot install lib %q: %w", l.Name, err)
 		}
+		all = append(all, in)
 	}
+	if all == nil {
+		return nil, errors.New("only libraries are installed, and this build has none; add a table such as [lib.ease], with sources and headers")
+	}
+	return all, nil
 }
 
-// noteInputs adds to those that no output may replace. An input is lost if it is replaced itself, or
-// if the file that it is a link to is.
-func (b *Build) noteInputs(paths []string) {
-	for _, input := range paths {
-		if b.noted[input] {
-			continue
-		}
-		b.noted[input] = true
-		if _, err := os.Lstat(b.path(input)); err == nil {
-			b.inputs[entry(b.path(input))], b.inputs[entry(resolved(b.path(input)))] = true, true
-		}
-	}
-}
-
-func (b *Build) checkPlace(s *step) error {
-	path := b.path(s.Path)
-	if _, err := os.Lstat(path); err != nil {
-		return nil //nolint:nilerr // nothing is there to lose
-	}
-	if b.inputs[entry(path)] {
-		return fmt.Errorf("the output %s is also an input of the project; rename the kernel, or choose another output-dir", s.Path)
-	}
-	if s.Kind != Embed {
-		return nil
-	}
-	start, err := readPlain(path, plan.MarkSize)
-	if err != nil || !s.plan.Outputs[0].MayReplace(start) {
-		return fmt.Errorf("%s exists, and tricc did not write it; remove it, rename the kernel, or choose another output-dir", s.Path)
-	}
-	return nil
-}
-
-// mayBeHeader reports that a step would replace something other than an artifact, which a kernel that
-// has yet to be compiled may include.
-func (b *Build) mayBeHeader(s *step) bool {
-	old, err := readPlain(b.path(s.Path), math.MaxInt)
-	if err != nil {
-		return false
-	}
-	_, err = inspect.Read(old)
-	return err != nil
-}
-
-// entry spells a name in a folder in one way, whichever links lead to the folder.
-func entry(path string) string {
-	return foldCase(filepath.Join(resolved(filepath.Dir(path)), filepath.Base(path)))
-}
-
-// readPlain reads the start of a regular file. It opens no link, pipe or device.
-func readPlain(path string, most int) ([]byte, error) {
-	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
-		return nil, fs.ErrNotExist
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	return io.ReadAll(io.LimitReader(file, int64(most)))
-}
-
-// install puts a step's file in its place. One that is already the same keeps its time, so that
-// nothing which depends on it is built again.
-func (b *Build) install(s *step) (State, error) {
-	if err := b.checkPlace(s); err != nil {
-		return Failed, err
-	}
-	data, err := os.ReadFile(s.staged)
-	if err != nil {
-		return Failed, err
-	}
-	if old, err := readPlain(b.path(s.Path), len(data)+1); err == nil && bytes.Equal(old, data) {
-		return Unchanged, nil
-	}
-	if err := b.replace(filepath.Base(s.Path), data); err != nil {
-		if errno, ok := errors.AsType[syscall.Errno](err); ok {
-			err = errno // the rest names a temporary file
-		}
-		return Failed, fmt.Errorf("cannot write %s: %w", s.Path, err)
-	}
-	return Built, nil
-}
-
-// replace never writes through a link, but takes its place.
-func (b *Build) replace(name string, data []byte) error {
-	folder, err := b.openOutputDir()
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	if b.dock == "" {
-		b.dock, b.removeDock, err = driver.TempFolder(resolved(b.path(b.project.OutputDir)))
+// planInstallation adds its files to those of the libraries before it.
+func (b *Build) planInstallation(l *library, prefix string, all map[string][]byte) (installation, error) {
+	in := installation{files: map[string][]byte{}, list: "lib/tricc/" + l.Name + ".files"}
+	list, _ := readPlain(filepath.Join(prefix, in.list), math.MaxInt) // a first install has none
+	in.earlier = strings.Split(string(list), "\n")
+	add := func(name, source string) error {
+		data, err := b.readToInstall(source)
 		if err != nil {
 			return err
 		}
+		name = filepath.ToSlash(name)
+		if other, taken := all[name]; taken && !slices.Equal(other, data) {
+			return fmt.Errorf("%s and another file would both become %s; rename one", source, name)
+		}
+		in.files[name], all[name] = data, data
+		return b.checkDestination(filepath.Join(prefix, name), data, strings.HasPrefix(name, "lib/") || slices.Contains(in.earlier, name))
 	}
-	temporary := filepath.Join(filepath.Base(b.dock), name)
-	if err := folder.WriteFile(temporary, data, 0o666); err != nil {
-		return err
+	var failures []error
+	for _, s := range l.steps {
+		failures = append(failures, add("lib"+strings.TrimPrefix(s.Path, l.tree), s.Path))
 	}
-	return folder.Rename(temporary, name)
+	for _, h := range l.Headers {
+		failures = append(failures, add(filepath.Join("include", h.Name), h.Path()))
+	}
+	for _, name := range in.earlier {
+		path := filepath.Join(prefix, name)
+		_, kept := in.files[name]
+		if _, err := os.Lstat(path); err == nil && !kept && fs.ValidPath(name) && strings.HasPrefix(name, "lib/") && stem(name) == "lib"+l.Name {
+			in.dropped, failures = append(in.dropped, name), append(failures, b.checkDestination(path, nil, true))
+		}
+	}
+	return in, errors.Join(failures...)
+}
+
+// readToInstall keeps a checkout from publishing the user's other files.
+func (b *Build) readToInstall(source string) ([]byte, error) {
+	path := resolved(b.path(source))
+	if !b.mayReach(path) {
+		return nil, fmt.Errorf("only a trusted file may install what is outside its own folder or in .git, and %s leads to %s\n"+optIn, source, path)
+	}
+	data, err := readPlain(path, math.MaxInt)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("%s is missing, or is no regular file", source)
+	}
+	return data, err
+}
+
+// checkDestination refuses to lose an input, or a file that is not the library's own.
+func (b *Build) checkDestination(path string, data []byte, own bool) error {
+	switch _, err := os.Lstat(path); {
+	case err != nil || holds(path, data):
+		return nil //nolint:nilerr // nothing is there to lose
+	case b.inputs[entry(path)]:
+		return fmt.Errorf("%s is an input of the project; choose another prefix", path)
+	case !own:
+		return fmt.Errorf("%s exists, and is not from an earlier install of this library; remove it, or choose another prefix", path)
+	}
+	return nil
 }

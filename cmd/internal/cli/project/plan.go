@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -24,6 +23,10 @@ type step struct {
 	staged, list string
 	// parts are the artifacts that a container or an embedding holds.
 	parts []*step
+	// uses are the libraries that an artifact links. Planning reads a library, so the plan lacks
+	// them until the project's own are built, and is then made again from request.
+	uses    usage
+	request driver.Request
 }
 
 func (s *step) fail(err error) {
@@ -43,8 +46,8 @@ func FormatError(err error) string {
 
 // parseTargets reports a mistyped target once, and not for each kernel.
 func (b *Build) parseTargets() (err error) {
-	for _, k := range b.project.Kernels {
-		for _, name := range k.Targets {
+	for _, p := range b.products() {
+		for _, name := range p.Targets {
 			if _, parsed := b.targets[name]; parsed {
 				continue
 			}
@@ -63,11 +66,12 @@ func (b *Build) planVariant(ctx context.Context, k config.Kernel, v config.Varia
 	}
 	words = append(words, k.Sources...)
 
+	u := b.usageOf(k.Libraries)
 	var parts []*step
 	for _, name := range k.Targets {
 		if chooses(targets, name) {
-			s := &step{Output: Output{Kernel: k.Name, Variant: v.Name, Kind: Artifact, Target: name}}
-			b.planArtifact(ctx, s, k.Sources, words)
+			s := &step{Output: Output{Kernel: k.Name, Variant: v.Name, Kind: Artifact, Target: name}, uses: u}
+			b.planArtifact(ctx, s, k.Product, words)
 			parts = append(parts, s)
 		}
 	}
@@ -81,7 +85,7 @@ func (b *Build) planVariant(ctx context.Context, k config.Kernel, v config.Varia
 	}{{Container, b.project.Container}, {Embed, b.project.Embed}} {
 		if pack.format != "" {
 			s := &step{Output: Output{Kernel: k.Name, Variant: v.Name, Kind: pack.kind}, parts: parts}
-			b.planPack(ctx, s, pack.format, k.Targets, words)
+			b.planPack(ctx, s, pack.format, k.Targets, words, u.linking(slices.Concat(b.compiling(ctx, k.Product, u, k.Targets[0]), words)))
 			b.steps = append(b.steps, s)
 		}
 	}
@@ -99,47 +103,61 @@ func (b *Build) name(s *step, suffix string, targets, words []string) {
 	s.Command = slices.Concat([]string{"tricc", "--offload-arch=" + strings.Join(targets, ",")}, words, []string{"-o", s.Path})
 }
 
-func (b *Build) planArtifact(ctx context.Context, s *step, sources, words []string) {
-	s.State, s.Command = Planned, slices.Concat([]string{"tricc", "--offload-arch=" + s.Target}, words)
+func (b *Build) planArtifact(ctx context.Context, s *step, k config.Product, words []string) {
+	u := s.uses
+	words = slices.Concat(b.compiling(ctx, k, u, s.Target), words)
+	output, ok := b.planStep(ctx, s, k.Sources, words)
+	words = u.linking(words)
+	s.Command = slices.Concat([]string{"tricc", "--offload-arch=" + s.Target}, words)
+	if ok {
+		s.request.Args = u.linking(s.request.Args)
+		b.name(s, "."+output.Target+output.Artifact.Extension(), []string{s.Target}, words)
+	}
+}
+
+// planStep plans a command for one target, and returns its output.
+func (b *Build) planStep(ctx context.Context, s *step, sources, words []string) (output plan.Output, ok bool) {
 	for _, source := range sources {
 		// A pipe or a device might never end.
 		if info, err := os.Stat(b.path(source)); err == nil && !info.Mode().IsRegular() && !info.IsDir() {
 			s.fail(fmt.Errorf("%s is a pipe, socket or device; a source must be a file", source))
-			return
+			return output, false
 		}
 	}
 	stage := b.stage()
 	s.list = filepath.Join(stage, "list")
-	p, err := b.driver.Plan(ctx, driver.Request{
+	s.request = driver.Request{
 		Args:    slices.Concat(words, []string{"-MD", "--depfile-format=list", "-MF", s.list}),
 		Targets: []driver.Target{b.targets[s.Target]}, OutputDir: stage,
-	})
+	}
+	p, err := b.driver.Plan(ctx, s.request)
 	if err != nil {
 		s.fail(err)
-		return
+		return output, false
 	}
 	at := slices.IndexFunc(p.Outputs, func(o plan.Output) bool { return o.Artifact != "" })
 	if at < 0 {
-		s.fail(errors.New("the flags ask for a mode that makes no artifact; leave that option out"))
-		return
+		s.fail(fmt.Errorf("the flags ask for a mode that makes no %s; leave that option out", s.Kind))
+		return output, false
 	}
-	s.plan, s.staged = p, p.Outputs[at].To
-	b.name(s, "."+p.Outputs[at].Target+p.Outputs[at].Artifact.Extension(), []string{s.Target}, words)
+	s.State, s.plan, s.staged = Planned, p, p.Outputs[at].To
+	return p.Outputs[at], true
 }
 
 // planPack packs artifacts that other steps make, so that a kernel which fails for one target still builds for the others.
-func (b *Build) planPack(ctx context.Context, s *step, format string, targets, words []string) {
-	words = append([]string{fmt.Sprintf("--%s=%s", s.Kind, format)}, words...)
+// It reads no library, so only its command has the words as linked, with those for the libraries.
+func (b *Build) planPack(ctx context.Context, s *step, format string, targets, words, linked []string) {
+	option := []string{fmt.Sprintf("--%s=%s", s.Kind, format)}
 	extension := "." + format
 	if format == "c" {
 		extension = ".h"
 	}
-	b.name(s, extension, targets, words)
+	b.name(s, extension, targets, slices.Concat(option, linked))
 	s.State, s.staged = Skipped, filepath.Join(b.stage(), filepath.Base(s.Path))
 	if len(s.parts) < len(targets) || slices.ContainsFunc(s.parts, func(part *step) bool { return part.plan == nil }) {
 		return
 	}
-	request := driver.Request{Args: words, Output: s.Path}
+	request := driver.Request{Args: slices.Concat(option, words), Output: s.Path}
 	var artifacts []string
 	for _, part := range s.parts {
 		request.Targets, artifacts = append(request.Targets, b.targets[part.Target]), append(artifacts, part.staged)
@@ -157,10 +175,17 @@ func (b *Build) checkPaths() error {
 	for _, s := range b.steps {
 		key := foldCase(s.Path)
 		if other := seen[key]; other != nil && s.Path != "" {
-			return fmt.Errorf("%s: %s would be written twice, for kernel %q (%s) and kernel %q (%s); rename or remove one",
-				b.project.File.Path, s.Path, other.Kernel, other, s.Kernel, s)
+			return fmt.Errorf("%s: %s would be written twice, for %s and %s; rename or remove one", b.project.File.Path, s.Path, other.origin(), s.origin())
 		}
 		seen[key] = s
 	}
 	return nil
+}
+
+// origin names the table that a step comes from.
+func (s *step) origin() string {
+	if s.Kind == Library {
+		return fmt.Sprintf("lib %q (%s)", s.Library, s.Target)
+	}
+	return fmt.Sprintf("kernel %q (%s)", s.Kernel, s)
 }

@@ -1,4 +1,4 @@
-// Package project builds the kernels that a tricc.toml lists, for each of their variants and targets.
+// Package project builds the kernels and libraries that a tricc.toml lists, for each of their variants and targets.
 package project
 
 import (
@@ -13,15 +13,16 @@ import (
 	"github.com/tricc/tricc/triples/nearest"
 )
 
-// A Choice narrows a build. An empty list chooses all.
-type Choice struct{ Kernels, Variants, Targets []string }
+// A Choice narrows a build. An empty list chooses all. Names are of kernels and libraries.
+type Choice struct{ Names, Variants, Targets []string }
 
-// An Output is one file of a project: an artifact, or one that holds the artifacts for all targets.
+// An Output is one file of a project: a library, an artifact, or one that holds the artifacts for all targets.
 type Output struct {
-	Kernel  string `json:"kernel"`
+	Kernel  string `json:"kernel,omitempty"`
+	Library string `json:"library,omitempty"`
 	Variant string `json:"variant,omitempty"`
 	Kind    Kind   `json:"kind"`
-	// Target is set for an artifact, and spelt as the project does.
+	// Target is set for a library or an artifact, and spelt as the project does.
 	Target string `json:"target,omitempty"`
 	// Path and Command start from the project's folder. The command makes this file alone.
 	Path    string   `json:"path,omitempty"`
@@ -37,6 +38,7 @@ type Kind string
 
 // The kinds. The last two are named as the keys that ask for them.
 const (
+	Library   Kind = "library"
 	Artifact  Kind = "artifact"
 	Container Kind = "container"
 	Embed     Kind = "embed"
@@ -51,13 +53,18 @@ const (
 	Built     State = "built"
 	Unchanged State = "unchanged"
 	Failed    State = "failed"
-	// Skipped is for a file that would lack one of its artifacts.
+	// Skipped is for a file that would lack one of its artifacts, or whose library has failed.
 	Skipped State = "skipped"
 )
 
-// Row names the kernel with its variant, as the file's name starts.
+func (s State) isMade() bool { return s == Built || s == Unchanged }
+
+// Row names the library, or the kernel with its variant, as the file's name starts.
 func (o Output) Row() string {
-	if o.Variant == "" {
+	switch {
+	case o.Kind == Library:
+		return "lib" + o.Library
+	case o.Variant == "":
 		return o.Kernel
 	}
 	return o.Kernel + "." + o.Variant
@@ -70,25 +77,34 @@ func (o Output) String() string { return o.Row() + " " + o.Column() }
 
 // check refuses a choice of what the project does not have.
 func (c Choice) check(p config.Manifest) error {
-	var kernels, variants, targets []string
-	for _, k := range p.Kernels {
-		kernels = append(kernels, k.Name)
-		if !chooses(c.Kernels, k.Name) {
-			continue
+	var names, variants, targets []string
+	add := func(product config.Product) bool {
+		names = append(names, product.Name)
+		chosen := chooses(c.Names, product.Name)
+		if chosen {
+			targets = append(targets, product.Targets...)
 		}
-		targets = append(targets, k.Targets...)
-		for _, v := range k.Variants {
-			if v.Name != "" {
+		return chosen
+	}
+	for _, k := range p.Kernels {
+		if add(k.Product) {
+			for _, v := range k.Variants {
 				variants = append(variants, v.Name)
 			}
 		}
 	}
+	variants = slices.DeleteFunc(variants, func(name string) bool { return name == "" })
+	noun, chosen := "kernel", "kernels"
+	for _, l := range p.Libraries {
+		add(l.Product)
+		noun, chosen = "kernel or library", "kernels and libraries"
+	}
 	scope := p.File.Path + " has"
-	if err := checkNames(scope, "kernel", c.Kernels, kernels); err != nil {
+	if err := checkNames(scope, noun, c.Names, names); err != nil {
 		return err
 	}
-	if len(c.Kernels) > 0 {
-		scope = "the chosen kernels have"
+	if len(c.Names) > 0 {
+		scope = "the chosen " + chosen + " have"
 	}
 	return errors.Join(checkNames(scope, "variant", c.Variants, variants), checkNames(scope, "target", c.Targets, targets))
 }
@@ -100,7 +116,7 @@ func checkNames(scope, noun string, chosen, known []string) error {
 			continue
 		}
 		hint := nearest.Hint(name, known)
-		if hint == "" && known != nil {
+		if hint == "" && len(known) > 0 {
 			hint = ", only " + strings.Join(known, ", ")
 		}
 		return fmt.Errorf("%s no %s %q%s", scope, noun, name, hint)
