@@ -1,9 +1,6 @@
 package frontend
 
 import (
-	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
@@ -39,7 +36,11 @@ func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
 	}
 	written := read(b, step, s)
 	if action == Compile && language.Of(s.Format).IsCFamily() {
-		return b.RunPass(&passes.Normalize{Target: b.Tools.Target, Language: s.Format, Dump: b.DumpPasses}, s.Name, target.IR, written)
+		normalize := &passes.Normalize{Target: b.Tools.Target, Language: s.Format, Dump: b.DumpPasses}
+		if NamesProgram(b) {
+			normalize.HostProgram = hostProgramAdvice(b, s)
+		}
+		return b.RunPass(normalize, s.Name, target.IR, written)
 	}
 	return written
 }
@@ -55,6 +56,9 @@ func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags pl
 		step = b.Tool("preprocess", toolchains.Clang, "", "-E")
 	default:
 		step = b.Tool("preprocess", toolchains.Clang, s.Format, "-E")
+		if b.Verbose { // which is how tools ask for the search path of headers
+			step.Add("-Xclang", "-v")
+		}
 	}
 	own := slices.Concat(language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd())
 	step.Args = slices.Concat(d.args.Add(own...), flags, step.Args).Add("-x", d.name)
@@ -107,22 +111,4 @@ func listHeaders(b *pipeline.Builder, step *pipeline.Step, s Source, d dialect) 
 		file = []string{"-Xclang", "-dependency-file", "-Xclang", headers.Rule}
 	}
 	step.Args, step.Headers = step.Args.Add(option, "-MT", "headers").AddPath(plan.OutputFile, file...), headers
-}
-
-// refuseHostProgram sees the wish for one in a source with a main function and an output with a program's
-// name. With any other name, the host's part of the source is just left out. Only the preprocessor knows
-// whether what looks like that function is code, so a macro has the preprocessor refuse.
-func refuseHostProgram(b *pipeline.Builder, step *pipeline.Step, s Source) {
-	isProgram := b.Mode == command.Link && b.Output != "" && slices.Contains([]string{"", ".out", ".exe"}, filepath.Ext(b.Output))
-	if !isProgram || b.Offload.Packs() || !language.Of(s.Format).IsCFamily() || b.IsStream(b.Output) ||
-		!regexp.MustCompile(`\bint\s+main\s*\(`).Match(s.Text) {
-		return
-	}
-	const refusal = "tricc builds no host program"
-	step.Add(`-Dmain(...)=_Pragma("GCC error \"`+refusal+`\"") main(__VA_ARGS__)`, "-fmacro-backtrace-limit=1")
-	step.Hints = append(step.Hints, plan.Hint{
-		Symptoms: []string{refusal},
-		Text: fmt.Sprintf("%s has a main function and %s is a name for a program, but %s\n  for just the kernels, use -o %s",
-			s.Name, b.Output, command.OnlyDeviceCode, pipeline.Stem(b.Output)+b.Tools.Target.Family.Artifacts()[0].Extension()),
-	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 )
 
@@ -19,6 +20,10 @@ func freestanding(b *pipeline.Builder, s Source) dialect {
 		name:  language.Of(s.Format).Name,
 		args:  plan.Literals(b.TargetArgs()...).Add("-nostdlibinc", "-ffreestanding", "-Xclang", "-fconvergent-functions").Add(b.Clang.Freestanding...),
 		hints: []plan.Hint{{Symptoms: []string{"' file not found"}, Text: "C and C++ are freestanding, and do not have the host's headers"}},
+	}
+	if b.Tools.Target.Family == target.SPIRV && !language.Of(s.Format).IsCXX {
+		// SPIR's convention allows no `int f();`. A pass puts it back.
+		d.args = d.args.Add("-Xclang", "-fdefault-calling-conv=cdecl")
 	}
 	if b.Tools.Errata.Has(errata.DeviceKernel) {
 		// A pass finds the annotation.

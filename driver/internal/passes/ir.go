@@ -17,12 +17,13 @@ import (
 type Normalize struct {
 	Target   target.Target `json:"target"`
 	Language target.Format `json:"language"`
-	// Dump is that of [transform.Options].
-	Dump bool `json:"dump,omitempty"`
+	// These are as in [transform.Options].
+	Dump        bool   `json:"dump,omitempty"`
+	HostProgram string `json:"host_program,omitempty"`
 }
 
 func (n *Normalize) run(job files) error {
-	o := transform.Options{Target: n.Target, Dump: n.Dump, DumpPrefix: job.dumpPrefix()}
+	o := transform.Options{Target: n.Target, HostProgram: n.HostProgram, Dump: n.Dump, DumpPrefix: job.dumpPrefix()}
 	return job.rewrite(func(text string) (string, error) { return transform.Normalize(text, n.Language, o) })
 }
 

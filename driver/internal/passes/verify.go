@@ -19,6 +19,10 @@ type Verify struct {
 	Format target.Format `json:"format"`
 	// Partial allows an object to lack kernels and to need other objects.
 	Partial bool `json:"partial,omitempty"`
+	// MayLackKernel allows the first alone.
+	MayLackKernel bool `json:"may_lack_kernel,omitempty"`
+	// Program is set if the artifact is named as a program for the host would be.
+	Program bool `json:"program,omitempty"`
 	// NewestSPIRV is the version that the triple asks for, if it does.
 	NewestSPIRV triples.Version `json:"newest_spirv,omitzero"`
 	// Hint says what to do about an undefined symbol.
@@ -41,6 +45,9 @@ func (v *Verify) run(job files) error {
 	if isAMDObject := v.Format == target.Object && program.Format == target.CodeObject; program.Format != v.Format && !isAMDObject {
 		return fmt.Errorf("the tools wrote %s instead of %s; -v -save-temps shows each step", program.Format, v.Format)
 	}
+	if v.Program && slices.ContainsFunc(program.Kernels, func(k inspect.Kernel) bool { return k.Name == target.MainKernel }) {
+		job.note(fmt.Sprintf("%s is %s for a GPU, and no program for this machine; its kernel %s calls main", job.subject, v.Format, target.MainKernel))
+	}
 	if err := v.checkSPIRV(program); err != nil || v.Partial {
 		return err
 	}
@@ -51,7 +58,7 @@ func (v *Verify) run(job files) error {
 			return err
 		}
 	}
-	if len(program.Kernels) == 0 {
+	if len(program.Kernels) == 0 && !v.MayLackKernel {
 		return noKernel(job.subject)
 	}
 	written := map[string]bool{}

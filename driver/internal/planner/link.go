@@ -47,6 +47,7 @@ func (p *planner) link() {
 	default:
 		written = p.linkAndLower(inputs, m, output)
 	}
+	p.noteProgram(written, format, output)
 	p.deliverOne(format, written, output)
 }
 

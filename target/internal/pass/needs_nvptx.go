@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/triples"
 )
@@ -12,6 +13,9 @@ const ownAssembly = "// tricc"
 func (m module) analyzeNeeds() {
 	needs := &m.needs
 	needs.Assembler, needs.GlobalConstants = len(m.Asm) > 0, m.hasForeignConstantPointer()
+	for _, node := range m.Metadata(builtins.ProgramText) {
+		needs.Comments = append(needs.Comments, node.Text(0))
+	}
 	for _, g := range m.Globals {
 		// Before this, an initial value is either bytes or whole addresses.
 		if word := int64(m.Target.PointerBits / 8); m.splitsAddress(g.Init, 0, m.Layout.Size(g.Elem)%word == 0) {

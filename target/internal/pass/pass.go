@@ -59,6 +59,8 @@ type Options struct {
 	// Whole is set if nothing but device libraries will be linked with the module.
 	// Only its kernels, and what they reach, are kept.
 	Whole bool `json:"whole,omitempty"`
+	// HostProgram, if it is set, is the error for a source in C or C++ that has both kernels and a main function.
+	HostProgram string `json:"-"`
 	// SpecConstants gives text such as "-47" for the ids of specialisation constants. It is an error
 	// if the module lacks one of those that are required.
 	SpecConstants         map[uint32]string `json:"spec_constants,omitempty"`
@@ -151,6 +153,9 @@ func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
 		if lax, laxErr := ir.ParseAs(text, ir.LaxCasts); laxErr == nil {
 			if err := (module{Module: lax}).checkKernelCalls(); err != nil {
 				return nil, err
+			}
+			if slices.ContainsFunc(lax.Functions, isMain) { // as it does the address of any function
+				return lax, nil
 			}
 		}
 	}

@@ -16,6 +16,9 @@ func table() []pass {
 	)
 	return []pass{
 		{name: "mark-kernels", in: NormalizeC, run: module.markKernels},
+		{name: "infer-prototypes", in: NormalizeC, edit: module.inferPrototypes},
+		{name: "spir-convention", in: NormalizeC, on: spirv, edit: module.useSPIRConvention},
+		{name: "start-main", in: NormalizeC, run: module.startMain},
 		{name: "check-kernel-calls", in: NormalizeC, run: module.checkKernelCalls},
 		{name: "check-kernels", in: NormalizeC, run: module.checkKernels},
 		{name: "bind-arguments", in: NormalizeC, edit: module.bindArguments},

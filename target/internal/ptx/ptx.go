@@ -22,6 +22,8 @@ type Needs struct {
 	GlobalConstants bool `json:"global_constants,omitempty"`
 	// Assembler is set if the user's code has inline assembly, which only ptxas can judge.
 	Assembler bool `json:"assembler,omitempty"`
+	// Comments go at the end of the PTX.
+	Comments []string `json:"comments,omitempty"`
 	// Pause lists the errata that the module may have once it is optimised, and that are fixed then.
 	Pause []errata.ID `json:"pause,omitempty"`
 }
@@ -51,6 +53,7 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 		return text, nil //nolint:nilerr // whoever verifies the artifact knows the likely cause
 	}
 	m.Footprint = footprint
+	m.addComments()
 	m.fixErrata()
 	m.addNegativeOffsets()
 	m.keepToASCII()
@@ -63,6 +66,16 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 		return m.text, nil
 	}
 	return m.text, m.check()
+}
+
+func (m *module) addComments() {
+	var comments strings.Builder
+	for _, comment := range m.Comments {
+		for line := range strings.Lines(comment) {
+			comments.WriteString("// " + strings.TrimSpace(line) + "\n")
+		}
+	}
+	m.text += comments.String()
 }
 
 // scanner only reads the text, which may be most of the memory.

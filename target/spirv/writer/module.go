@@ -17,6 +17,9 @@ func (w *writer) module() {
 	w.resolveAliases()
 	w.retypeHandles()
 	w.sourceLanguage()
+	for _, node := range w.source.Metadata(builtins.ProgramText) {
+		w.DebugString(builtins.ProgramText + " " + node.Text(0))
+	}
 
 	graph := w.callGraph()
 	for _, fn := range w.source.Functions {

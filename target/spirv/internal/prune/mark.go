@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -72,8 +73,8 @@ func (k *marker) markRoots(keepExports bool) {
 	for _, list := range [][]spirv.Inst{k.m.EntryPoints, k.m.ExecutionModes, k.m.Sources} {
 		for i := range list {
 			k.markUses(&list[i])
-			// Khronos' translator keeps the types of a kernel's arguments in strings that nothing names.
-			if list[i].Op == spec.OpString && strings.HasPrefix(list[i].Text(0), "kernel_arg_") {
+			// Nothing names these strings. Khronos' translator keeps the types of a kernel's arguments in the first kind.
+			if list[i].Op == spec.OpString && (strings.HasPrefix(list[i].Text(0), "kernel_arg_") || strings.HasPrefix(list[i].Text(0), builtins.ProgramText)) {
 				k.mark(list[i].Result)
 			}
 		}

@@ -1,0 +1,146 @@
+package pass
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// startMain gives a source that has a main function and no kernel one that runs it:
+//
+//	void __main(int *status, int argc, char **argv) { *status = main(argc, argv); }
+//
+// Build systems learn all that they know of a compiler from such programs.
+func (m module) startMain() error {
+	at := slices.IndexFunc(m.Functions, isMain)
+	switch hasKernel := len(m.Kernels()) > 0; {
+	case at < 0, hasKernel && m.HostProgram == "":
+		return nil
+	case hasKernel:
+		return errors.New(m.HostProgram)
+	}
+	main := m.Functions[at]
+	m.recordText()
+	m.answerForLibC(main)
+	needed := m.numberFunctions(main)
+
+	b := m.define(target.MainKernel, ir.Void, append([]*ir.Type{m.Types.PointerTo(ir.I32, m.Target.Spaces.Generic)}, main.Sig.Fields...))
+	kernel, status := b.fn, b.fn.Params[0]
+	kernel.Linkage, kernel.Visibility, kernel.Attrs = ir.External, "protected", main.Attrs
+	kernel.Conv = ir.ConventionFor(m.Target, target.Kernel)
+	if needed != nil {
+		// No host takes this branch, but the link must find what it calls.
+		never, rest := b.newBlock(), b.newBlock()
+		b.emit(ir.OpBr, ir.Void, b.compare(ir.OpICmp, ir.EQ, status, ir.NewZero(status.Typ)), never.block, rest.block)
+		for _, fn := range needed {
+			never.add(ir.NewCall(fn))
+		}
+		never.emit(ir.OpRet, ir.Void)
+		b = rest
+	}
+	b.store(b.add(ir.NewCall(main, kernel.Args()[1:]...)), status, 0)
+	b.emit(ir.OpRet, ir.Void)
+	return nil
+}
+
+// isMain also takes a mangled name, as main is a function like any other in freestanding C++.
+func isMain(fn *ir.Function) bool {
+	parameters := fn.Sig.Fields
+	return (fn.Name == "main" || strings.HasPrefix(fn.Name, "_Z4main")) && fn.Blocks != nil && !fn.Linkage.IsLocal() && fn.Sig.Elem == ir.I32 &&
+		(len(parameters) == 0 || len(parameters) == 2 && parameters[0] == ir.I32 && parameters[1].Kind == ir.PointerKind)
+}
+
+// recordText repeats the arrays that hold text. Tools search an output's bytes for those, and bitcode,
+// SPIR-V and PTX all spell an array as numbers.
+func (m module) recordText() {
+	for _, g := range m.Globals {
+		text, _, _ := strings.Cut(bytesOf(g.Init), "\x00")
+		if len(text) >= 4 && !strings.ContainsFunc(text, func(c rune) bool { return c < ' ' || c > '~' }) {
+			// Bitcode has nothing else between two strings.
+			m.AddMetadata(builtins.ProgramText, ir.NewTuple(ir.MetaString(text+"\n")))
+		}
+	}
+}
+
+// bytesOf returns those of an array of numbers, or "".
+func bytesOf(v ir.Value) string {
+	array, ok := v.(*ir.Const)
+	if !ok || array.Typ.Kind != ir.ArrayKind {
+		return ""
+	}
+	bytes := []byte(array.Bytes)
+	for _, elem := range array.Elems {
+		number, ok := elem.(*ir.Const)
+		if !ok || number.Kind != ir.ConstInt {
+			return ""
+		}
+		for shift := 0; shift < number.Typ.Bits; shift += 8 {
+			bytes = append(bytes, byte(number.Bits>>shift))
+		}
+	}
+	return string(bytes)
+}
+
+// answerForLibC drops a call such as `char sqrt(void)`, whose made-up type shows that it only asks
+// whether the function exists. It does, but in a header, where no link would find it.
+func (m module) answerForLibC(main *ir.Function) {
+	answers := map[ir.Value]ir.Value{}
+	main.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+		if callee := in.Callee(); callee != nil && callee.Blocks == nil && in.Typ == ir.I8 && len(in.Args()) == 0 && builtins.IsLibC(callee.Name) {
+			answers[in] = ir.NewZero(ir.I8)
+			return list
+		}
+		return append(list, in)
+	})
+	main.ReplaceUses(answers)
+}
+
+// numberFunctions puts a number in the place of each function's address, if main can neither call it nor
+// pass it on. SPIR-V has no such address, nor has any target for a built-in function. It returns the
+// functions that some other file must still define, declared as `char f(void)`, which fits any.
+func (m module) numberFunctions(main *ir.Function) (needed []*ir.Function) {
+	for in := range main.Instructions() {
+		if mayLeakAddress(in) {
+			return nil
+		}
+	}
+	var numbered []*ir.Function
+	main.Rewrite(func(v ir.Value) ir.Value {
+		fn, ok := stripped(v).(*ir.Function)
+		if !ok || fn.IsIntrinsic() || v.Type().Kind != ir.PointerKind {
+			return v
+		}
+		if !slices.Contains(numbered, fn) {
+			numbered = append(numbered, fn)
+		}
+		const spacing = 256
+		return ir.NewExpr(ir.NewCast(ir.OpIntToPtr, ir.NewInt(m.Types.Int(m.Target.PointerBits), int64(spacing*(1+slices.Index(numbered, fn)))), v.Type()))
+	})
+	mentions := m.mentions()
+	for _, fn := range numbered {
+		if fn.Blocks == nil && mentions[fn] == 0 && !builtins.Is(fn.Name) && !builtins.IsLibC(fn.Name) {
+			fn.Attrs, fn.ResultAttrs = nil, nil
+			m.redeclare(fn, m.Types.Func(ir.I8, nil, false))
+			needed = append(needed, fn)
+		}
+	}
+	return needed
+}
+
+func mayLeakAddress(in *ir.Inst) bool {
+	switch in.Op {
+	case ir.OpCall, ir.OpCallBr:
+		return in.Callee() == nil || !strings.HasPrefix(in.Callee().Name, "llvm.lifetime.") && !strings.HasPrefix(in.Callee().Name, "llvm.dbg.")
+	case ir.OpStore:
+		place := ir.Definition(in.Operands[1])
+		if place != nil && place.Op == ir.OpAddrSpaceCast {
+			place = ir.Definition(place.Operands[0])
+		}
+		return place == nil || place.Op != ir.OpAlloca
+	}
+	return in.Op == ir.OpAtomicRMW || in.Op == ir.OpCmpXchg
+}
