@@ -49,7 +49,9 @@ type Command struct {
 	// Inputs are files and -l libraries, in their order.
 	Inputs []Input
 	// Languages are those of the sources among them, each once.
-	Languages      []target.Format
+	Languages []target.Format
+	// baseLanguages are those that -x named for a source in one of their dialects.
+	baseLanguages  []target.Format
 	LibraryFolders []string
 	Output         string
 	Dependencies   Dependencies
@@ -76,6 +78,8 @@ type Command struct {
 	// forwarded are the options for the tools, and Effects what those make them use.
 	forwarded []forwarding
 	Effects   Effects
+	// ForLLDAlone is set if a word for the linker means nothing where ld.lld does not run.
+	ForLLDAlone, FatalLinkerWarnings bool
 
 	// Parallel is the value of -j, or 0.
 	Parallel              int

@@ -2,7 +2,6 @@ package command
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -27,7 +26,7 @@ func (c *Command) FrontEndArgs(language target.Format) plan.Words {
 
 func (c *Command) isForOthers(option, standard string, language target.Format) bool {
 	wants := func(other target.Format) bool { return isStandardOf(standard, other) }
-	return (option == "-std=" || option == "-cl-std=") && !wants(language) && slices.ContainsFunc(c.Languages, wants)
+	return (option == "-std=" || option == "-cl-std=") && !wants(language) && slices.ContainsFunc(slices.Concat(c.Languages, c.baseLanguages), wants)
 }
 
 func (c *Command) argsWhere(keep func(forwarding) bool) (words plan.Words) {
@@ -53,13 +52,6 @@ func afterProfile(o Option) []string { return []string{"-Xclang", o.Raw[0]} }
 // flushing is what clang makes of -cl-denorms-are-zero, but only for AMD.
 func flushing(Option) []string {
 	return []string{"-Xclang", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign"}
-}
-
-// linkerWords keeps back the options for archives, since those are opened before any linker runs, and in any order.
-func linkerWords(o Option) []string {
-	return slices.DeleteFunc(slices.Clone(o.Values), func(word string) bool {
-		return slices.Contains([]string{"whole-archive", "no-whole-archive", "start-group", "end-group"}, strings.TrimLeft(word, "-"))
-	})
 }
 
 // UseColor has clang colour its messages, unless an option says otherwise.

@@ -43,6 +43,9 @@ type parser struct {
 	neverOptimise               bool
 	math                        mathMode
 	wholeArchive, namesDebugDir bool
+	linker                      linkerState
+	// refusesUnused makes an error of an option that has no effect, which is how Meson asks whether one has.
+	refusesUnused bool
 	// ruleRequests are those of -M, -MM, -MD and -MMD that were given.
 	ruleRequests []string
 }
@@ -95,6 +98,7 @@ func (p *parser) warnUnused(o Option, reason string) {
 func (p *parser) finish() (*Command, error) {
 	p.Languages, p.Library = languagesOf(p.Inputs), p.Library && p.Mode == Link
 	p.finishForwarding()
+	p.finishLinker()
 	p.finishEffects()
 	p.finishDependencies()
 	for _, use := range [...]struct {
@@ -113,6 +117,8 @@ func (p *parser) finish() (*Command, error) {
 		}
 	}
 	switch {
+	case p.refusesUnused && !p.Quiet && p.Warnings != nil:
+		return nil, errors.New(p.Warnings[0] + " [-Werror=unused-command-line-argument]")
 	case p.EmitLLVM && p.Mode == Link && !p.Library && p.Queries == nil:
 		return nil, errors.New("-emit-llvm needs -c for bitcode, or -S for text")
 	case p.Dependencies.AllowMissing && p.Mode != ListDependencies:

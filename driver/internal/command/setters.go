@@ -14,7 +14,23 @@ import (
 )
 
 func (p *parser) input(o Option) {
-	p.Inputs = append(p.Inputs, Input{Path: o.Value(), Language: p.language, WholeArchive: p.wholeArchive})
+	in := Input{Path: o.Value(), Language: p.language, WholeArchive: p.wholeArchive}
+	if isDialect(target.FormatOf(in.Path), in.Language) {
+		p.baseLanguages, in.Language = append(p.baseLanguages, in.Language), ""
+	}
+	p.Inputs = append(p.Inputs, in)
+}
+
+// isDialect reports a language that extends another. CMake knows only C and C++, and passes -x c for
+// any file that it is told to compile as C, so the extension then says more.
+func isDialect(dialect, of target.Format) bool {
+	switch dialect {
+	case target.OpenCLC:
+		return of == target.C
+	case target.OpenCLCPP, target.CUDA, target.HIP:
+		return of == target.CPP
+	}
+	return false
 }
 
 func (p *parser) setLanguage(o Option) {
@@ -96,15 +112,6 @@ func (p *parser) entryPoint(o Option) {
 	}
 }
 
-// archiveOptions applies those of the linker's options that [linkerWords] keeps back.
-func (p *parser) archiveOptions(o Option) {
-	for _, word := range o.Values {
-		if name := strings.TrimLeft(word, "-"); name == "whole-archive" || name == "no-whole-archive" {
-			p.wholeArchive = name == "whole-archive"
-		}
-	}
-}
-
 func (p *parser) wantRule(o Option) { p.ruleRequests = append(p.ruleRequests, o.Name) }
 
 func (p *parser) ruleTarget(o Option) {
@@ -123,4 +130,7 @@ func (p *parser) quiet(Option) { p.Quiet = true }
 
 func (p *parser) warning(o Option) {
 	p.Quiet = p.Quiet || o.Value() == "no-unused-command-line-argument"
+	if o.Value() == "error=unused-command-line-argument" || o.Value() == "no-error=unused-command-line-argument" {
+		p.refusesUnused = o.Value()[0] == 'e'
+	}
 }

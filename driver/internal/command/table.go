@@ -106,9 +106,9 @@ var table = [...]section{
 	}},
 
 	{"Libraries", []spec{
-		{names: names{"-l"}, flags: forLink | untrusted | freeText, set: (*parser).library, meta: "NAME", help: "your own libNAME.bc or libNAME.a"},
+		{names: names{"-l"}, flags: forLink | untrusted | freeText, set: (*parser).library, meta: "NAME", help: "your own library: libNAME.bc, .a, .so or .spv"},
 		{names: names{"-L"}, role: plan.SearchDir, flags: forLink | untrusted | freeText,
-			set: func(p *parser, o Option) { p.LibraryFolders = append(p.LibraryFolders, o.Value()) }, meta: "FOLDER", help: "where to look for those"},
+			set: func(p *parser, o Option) { p.LibraryFolders = append(p.LibraryFolders, o.Value()) }, meta: "FOLDER", help: "where to look for those, before LIBRARY_PATH"},
 		{names: names{"--device-libs="}, shape: args.Joined, flags: required | untrusted, set: func(p *parser, o Option) { p.Toolchain.LibrarySet = o.Value() },
 			complete: librarySetNames, meta: "SET", help: "rocm or libclc for AMD; libdevice or libclc for NVIDIA"},
 		{names: names{"-nogpulib", "--no-offloadlib"}, flags: remote | untrusted, set: func(p *parser, _ Option) { p.Toolchain.NoLibraries = true },
@@ -139,7 +139,10 @@ var table = [...]section{
 	{"Options for one tool", []spec{
 		{names: names{"-Xclang"}, to: clang, wraps: cc1, meta: "WORD", help: "for clang's front end"},
 		{names: names{"-mllvm"}, to: clang, wraps: llvm, meta: "WORD", help: "for LLVM"},
-		{names: names{"-Wl,", "-Xlinker"}, flags: forLink, to: Linker, rewrite: linkerWords, set: (*parser).archiveOptions, meta: "WORDS", help: "for ld.lld"},
+		{names: names{"-Wl,", "-Xlinker"}, flags: forLink, rewrite: valuesAlone, set: (*parser).linkerWords, meta: "WORDS", help: "for ld.lld"},
+		{names: names{"-fuse-ld="}, set: (*parser).useLinker},
+		// Build systems pass these unasked. A GPU has no threads of that kind, start-up files or dynamic linker.
+		{names: names{"-pthread", "-rdynamic", "-pie", "-no-pie", "-nostartfiles", "-nostdlib", "-nodefaultlibs"}},
 		{names: names{"-Xcuda-ptxas"}, flags: forLink, to: Ptxas, rewrite: valuesAlone, meta: "WORD", help: "for ptxas"},
 		{names: names{"-Xglslc"}, shape: args.Separate, to: Glslc, rewrite: valuesAlone, meta: "WORD", help: "for glslc"},
 	}},
@@ -167,7 +170,7 @@ var table = [...]section{
 		{names: names{"-dumpmachine", "-print-target-triple"}, flags: global, set: (*parser).query, help: "the triple; -print-target-triple is the same"},
 		{names: names{"-print-supported-cpus"}, flags: global, set: (*parser).query, help: "the target's processors"},
 		{names: names{"-print-file-name="}, flags: global, set: (*parser).query,
-			meta: "NAME", help: "a library; tricc.mk for a makefile to include; cmake, the folder for Tricc_DIR"},
+			meta: "NAME", help: "a library; or tricc.mk, cmake (for Tricc_DIR), toolchain.cmake or meson.ini"},
 		{names: names{"-print-prog-name="}, flags: global, set: (*parser).query, meta: "NAME", help: "a tool"},
 		{names: names{"-print-search-dirs"}, flags: global, set: (*parser).query, help: "where tools and libraries are looked for"},
 		{names: names{"-print-resource-dir", "-print-*"}, flags: global, set: (*parser).query, help: "the compiler's own folder"},
@@ -232,8 +235,8 @@ var table = [...]section{
 			"-fmessage-length=", "-fshow-column", "-fgpu-approx-transcendentals", "-frounding-math", "-fatomic-fine-grained-memory",
 			"-fatomic-remote-memory", "-fblocks", "-fbracket-depth=", "-fno-builtin-", "-fcommon", "-fconstexpr-depth=", "-fconstexpr-steps=",
 			"-fconvergent-functions", "-fexceptions", "-ffreestanding", "-flax-vector-conversions=", "-frtti", "-fshort-enums", "-ftemplate-depth=",
-			"-ftrivial-auto-var-init=", "-fPIC", "-fpic", "-fdata-sections", "-fdiscard-value-names", "-ffunction-sections", "-finline-hint-functions",
-			"-fjump-tables", "-fomit-frame-pointer", "-foptimize-sibling-calls", "-fstack-protector", "-fverbose-asm",
+			"-ftrivial-auto-var-init=", "-fPIC", "-fpic", "-fPIE", "-fpie", "-fdata-sections", "-fdiscard-value-names", "-ffunction-sections", "-finline-hint-functions",
+			"-fjump-tables", "-fomit-frame-pointer", "-foptimize-sibling-calls", "-fstack-protector", "-fverbose-asm", "-fvisibility-inlines-hidden",
 			"-mamdgpu-precise-memory-op", "-mprintf-kind="}},
 		{flags: hermetic, to: FrontEnd, names: names{"-C", "-CC", "-H", "-P", "-dD", "-dI", "-dM", "-undef", "-nostdinc", "-nostdlibinc", "-nobuiltininc"}},
 		// Tricc's own jobs have these.

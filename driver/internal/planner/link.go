@@ -154,8 +154,12 @@ func (p *planner) findLibrary(name string, need passes.Need) Input {
 }
 
 func (p *planner) warnOfUnusedFlags(format target.Format) {
-	if p.Args(command.Linker) != nil && format != target.CodeObject {
-		p.Warn(fmt.Sprintf("options for the linker are unused, as %s needs none", format))
+	if p.ForLLDAlone && format != target.CodeObject {
+		unused := fmt.Errorf("options for the linker are unused, as %s needs none", format)
+		if p.FatalLinkerWarnings {
+			p.Check(unused)
+		}
+		p.Warn(unused.Error())
 	}
 	if p.Args(command.Ptxas) != nil && format != target.Cubin {
 		p.Warn("options for ptxas are unused, as only a .cubin output runs it")
