@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -56,6 +57,9 @@ func (d *Driver) ask(ctx context.Context, b *build, query command.Query) (string
 		return "", err
 	}
 	switch query.Name {
+	case command.LinkerVersion:
+		// Build systems choose their options by this line.
+		return fmt.Sprintf("tricc's linker, which takes the options of LLD %s (compatible with GNU linkers)", tc.Compiler.Version), nil
 	case "-print-resource-dir":
 		return tc.Compiler.ResourceDir, nil
 	case "-print-search-dirs":
@@ -68,23 +72,38 @@ func (d *Driver) ask(ctx context.Context, b *build, query command.Query) (string
 		}
 		return query.Value, nil
 	case "-print-file-name=":
+		if query.Value == buildfiles.MesonCrossFile {
+			return d.crossFile(ctx, b, tc)
+		}
 		return d.findFile(b, tc, query.Value), nil
 	}
 	return "", fmt.Errorf("tricc has no answer to %s; `tricc --help` lists its queries, and the compiler is %s", query.Name, tc.Compiler.Path)
 }
 
+// crossFile gives Meson the other options of the command line, and names the triple even if they only imply it.
+func (d *Driver) crossFile(ctx context.Context, b *build, tc *toolchains.Toolchain) (string, error) {
+	options := slices.DeleteFunc(slices.Clone(b.typed), func(o command.Option) bool { return o.Name == "-print-file-name=" })
+	words := append([]string{cmp.Or(d.options.Program, "tricc"), "--target=" + b.target.Triple.String()}, options.Words().Strings()...)
+	archiver := "ar"
+	if tool, err := tc.Tool(ctx, "llvm-ar"); err == nil {
+		archiver = tool.Path
+	}
+	return buildfiles.CrossFile(b.target, words, archiver, d.options.CacheDir)
+}
+
 func (d *Driver) version(ctx context.Context, b *build) string {
-	compiler := "none found; run `tricc doctor`"
+	heading, compiler := "", "none found; run `tricc doctor`"
 	if tc, err := d.toolchain(ctx, b); err == nil {
-		program := toolchains.Clang
-		if b.target.Family == target.Vulkan {
-			program = toolchains.GLSLC
+		program := toolchains.GLSLC
+		if b.target.Family != target.Vulkan {
+			// Meson takes the first number for the compiler's, and by that allows a standard or an option.
+			program, heading = toolchains.Clang, fmt.Sprintf("tricc for clang version %s\n", tc.Compiler.Version)
 		}
 		if tool, err := tc.Tool(ctx, program); err == nil {
 			compiler = fmt.Sprintf("%s (%s)", tool, tool.Path)
 		}
 	}
-	return fmt.Sprintf("tricc version %s\nTarget: %s\nCompiler: %s", Version+revision(), b.target.Triple, compiler)
+	return heading + fmt.Sprintf("tricc version %s\nTarget: %s\nCompiler: %s", Version+revision(), b.target.Triple, compiler)
 }
 
 // revision names the commit, which Go stamps on a program that is built in a checkout.

@@ -23,6 +23,7 @@ depends:
 suggests:
   - make
   - cmake
+  - meson
   - glslc
   - distcc
 

@@ -38,6 +38,8 @@ func TestInstalling(t *testing.T) {
 	t.Run("from a clone", func(t *testing.T) {
 		s := user(t, filepath.Join(prefix, "bin"))
 		s.expect("tricc -print-file-name=tricc.mk", "^"+regexp.QuoteMeta(prefix)+"/share/tricc/tricc.mk$")
+		s.expect("tricc -print-file-name=toolchain.cmake", "^"+regexp.QuoteMeta(prefix)+"/share/tricc/toolchain/toolchain.cmake$")
+		s.run(`grep -e --target=amdgcn "$1"/share/meson/cross/tricc-amdgcn`, prefix)
 		mainJob(s)
 	})
 

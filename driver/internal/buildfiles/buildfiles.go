@@ -1,5 +1,5 @@
-// Package buildfiles holds tricc's rules for make and its package for CMake, and finds them a
-// place on disk. An installation copies the folder share to PREFIX/share/tricc.
+// Package buildfiles holds tricc's files for make, CMake and Meson, and finds them a place
+// on disk. An installation copies the folder share to PREFIX/share/tricc.
 package buildfiles
 
 import (
@@ -23,14 +23,17 @@ var share embed.FS
 
 // The names that [Find] takes.
 const (
-	makeRules    = "tricc.mk"
-	cmakePackage = "cmake"
+	makeRules      = "tricc.mk"
+	cmakePackage   = "cmake"
+	cmakeToolchain = "toolchain.cmake"
 )
 
 // Has reports whether [Find] knows a name.
-func Has(name string) bool { return name == makeRules || name == cmakePackage }
+func Has(name string) bool {
+	return name == makeRules || name == cmakePackage || name == cmakeToolchain
+}
 
-// Find returns the path of the rules for make, or of the folder for CMake. It prefers those
+// Find returns the path of the rules for make, or of CMake's package or toolchain file. It prefers those
 // installed with program, and otherwise writes a copy under cacheDir that runs program.
 // With no program, they run the tricc on PATH.
 func Find(name, program, cacheDir string) (string, error) {
@@ -45,15 +48,21 @@ func Find(name, program, cacheDir string) (string, error) {
 			tie(files, filepath.ToSlash(program))
 		}
 		if folder, err = unpack(files, cacheDir); err != nil {
-			return "", fmt.Errorf("cannot write %s to the cache: %w; set TRICC_CACHE_DIR to a folder that you can write to", name, err)
+			return "", cannotWrite(name, err)
 		}
 	}
-	path := filepath.Join(folder, name)
-	if name == makeRules {
+	switch name {
+	case makeRules:
 		// The path is for an include line, which ends a name at a blank and expands wildcards.
-		return depfile.ForInclude(filepath.ToSlash(path)), nil
+		return depfile.ForInclude(filepath.ToSlash(filepath.Join(folder, name))), nil
+	case cmakeToolchain:
+		return filepath.Join(folder, "toolchain", name), nil
 	}
-	return path, nil
+	return filepath.Join(folder, name), nil
+}
+
+func cannotWrite(name string, cause error) error {
+	return fmt.Errorf("cannot write %s to the cache: %w; set TRICC_CACHE_DIR to a folder that you can write to", name, cause)
 }
 
 // Headers returns a folder under cacheDir with a copy of the shipped headers, for an editor to read.

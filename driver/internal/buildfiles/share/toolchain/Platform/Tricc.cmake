@@ -1,0 +1,23 @@
+# The platform that toolchain.cmake selects: a GPU, with no system folders and nothing to link at run time.
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^spirv")
+  set(CMAKE_EXECUTABLE_SUFFIX .spv)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^nvptx")
+  set(CMAKE_EXECUTABLE_SUFFIX .ptx)
+else()
+  set(CMAKE_EXECUTABLE_SUFFIX .hsaco)
+endif()
+
+foreach(_tricc_language C CXX)
+  # Tricc needs no index in an archive.
+  set(CMAKE_${_tricc_language}_ARCHIVE_CREATE "<CMAKE_AR> qcS <TARGET> <LINK_FLAGS> <OBJECTS>")
+  set(CMAKE_${_tricc_language}_ARCHIVE_APPEND "<CMAKE_AR> qS <TARGET> <LINK_FLAGS> <OBJECTS>")
+  set(CMAKE_${_tricc_language}_ARCHIVE_FINISH "")
+endforeach()
+unset(_tricc_language)
+
+list(APPEND CMAKE_C_SOURCE_FILE_EXTENSIONS cl)
+list(APPEND CMAKE_CXX_SOURCE_FILE_EXTENSIONS clcpp)
+
+set(CMAKE_FIND_LIBRARY_SUFFIXES .bc .a .so .spv)
+set(CMAKE_LIBRARY_ARCHITECTURE "${TRICC_TRIPLE}")
