@@ -33,6 +33,9 @@ func TestScripts(t *testing.T) {
 				return setUp(env, append(variables, "TRICC_CACHE_DIR="+cache, "TRICC_CACHE=off"))
 			},
 			Condition: func(name string) (bool, error) {
+				if name == "sweep" {
+					return os.Getenv("TRICC_TEST_SWEEP") == "full", nil
+				}
 				if family == "" || name != "spirv" && name != "amd" && name != "nvidia" {
 					return false, fmt.Errorf("unknown condition %q", name)
 				}
