@@ -3,11 +3,26 @@ package builtins
 import (
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/ir"
 )
 
 // ProgramText labels the text in the arrays of a program with a main function, which is repeated
 // in IR as metadata of this name, and in SPIR-V as strings that start with it.
 const ProgramText = "tricc.text"
+
+// IsMain reports a program's main function. Its name is mangled in freestanding C++, where it is like any other.
+func IsMain(fn *ir.Function) bool {
+	parameters := fn.Sig.Fields
+	return (fn.Name == "main" || strings.HasPrefix(fn.Name, "_Z4main")) && fn.Blocks != nil && !fn.Linkage.IsLocal() && fn.Sig.Elem == ir.I32 &&
+		(len(parameters) == 0 || len(parameters) == 2 && parameters[0] == ir.I32 && parameters[1].Kind == ir.PointerKind)
+}
+
+// IsProbe reports a program's call of `char f(void)`. Build systems make up that type to ask whether f exists.
+func IsProbe(caller *ir.Function, in *ir.Inst) bool {
+	return in.Op == ir.OpCall && in.Typ == ir.I8 && len(in.Args()) == 0 && (caller.Name == target.MainKernel || IsMain(caller))
+}
 
 // IsLibC reports a function of the C library that tricc's headers have, inline or under another symbol.
 func IsLibC(name string) bool {

@@ -16,7 +16,7 @@ import (
 //
 // Build systems learn all that they know of a compiler from such programs.
 func (m module) startMain() error {
-	at := slices.IndexFunc(m.Functions, isMain)
+	at := slices.IndexFunc(m.Functions, builtins.IsMain)
 	switch hasKernel := len(m.Kernels()) > 0; {
 	case at < 0, hasKernel && m.HostProgram == "":
 		return nil
@@ -25,7 +25,7 @@ func (m module) startMain() error {
 	}
 	main := m.Functions[at]
 	m.recordText()
-	m.answerForLibC(main)
+	m.answerProbes()
 	needed := m.numberFunctions(main)
 
 	b := m.define(target.MainKernel, ir.Void, append([]*ir.Type{m.Types.PointerTo(ir.I32, m.Target.Spaces.Generic)}, main.Sig.Fields...))
@@ -45,13 +45,6 @@ func (m module) startMain() error {
 	b.store(b.add(ir.NewCall(main, kernel.Args()[1:]...)), status, 0)
 	b.emit(ir.OpRet, ir.Void)
 	return nil
-}
-
-// isMain also takes a mangled name, as main is a function like any other in freestanding C++.
-func isMain(fn *ir.Function) bool {
-	parameters := fn.Sig.Fields
-	return (fn.Name == "main" || strings.HasPrefix(fn.Name, "_Z4main")) && fn.Blocks != nil && !fn.Linkage.IsLocal() && fn.Sig.Elem == ir.I32 &&
-		(len(parameters) == 0 || len(parameters) == 2 && parameters[0] == ir.I32 && parameters[1].Kind == ir.PointerKind)
 }
 
 // recordText repeats the arrays that hold text. Tools search an output's bytes for those, and bitcode,
@@ -85,18 +78,30 @@ func bytesOf(v ir.Value) string {
 	return string(bytes)
 }
 
-// answerForLibC drops a call such as `char sqrt(void)`, whose made-up type shows that it only asks
-// whether the function exists. It does, but in a header, where no link would find it.
-func (m module) answerForLibC(main *ir.Function) {
-	answers := map[ir.Value]ir.Value{}
-	main.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
-		if callee := in.Callee(); callee != nil && callee.Blocks == nil && in.Typ == ir.I8 && len(in.Args()) == 0 && builtins.IsLibC(callee.Name) {
-			answers[in] = ir.NewZero(ir.I8)
-			return list
+// answerProbes drops those for functions that exist with another type, or in a header, where no link would find them.
+func (m module) answerProbes() {
+	for _, caller := range m.Functions {
+		if caller.Name != target.MainKernel && !builtins.IsMain(caller) {
+			continue
 		}
-		return append(list, in)
-	})
-	main.ReplaceUses(answers)
+		answers := map[ir.Value]ir.Value{}
+		caller.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+			if builtins.IsProbe(caller, in) && hasOtherType(in) {
+				answers[in] = ir.NewZero(ir.I8)
+				return list
+			}
+			return append(list, in)
+		})
+		caller.ReplaceUses(answers)
+	}
+}
+
+func hasOtherType(call *ir.Inst) bool {
+	fn, isDirect := stripped(call.Operands[0]).(*ir.Function)
+	if isDirect && fn.Blocks == nil {
+		return builtins.IsLibC(fn.Name)
+	}
+	return isDirect && (fn.Sig.Elem != ir.I8 || len(fn.Sig.Fields) > 0)
 }
 
 // numberFunctions puts a number in the place of each function's address, if main can neither call it nor

@@ -5,7 +5,7 @@ import "github.com/tricc/tricc/target/internal/ir"
 // inferPrototypes gives a function that C declares with empty parentheses the type with which it is first called.
 func (m module) inferPrototypes() {
 	for _, call := range m.Calls() {
-		fn, isDirect := call.Operands[0].(*ir.Function)
+		fn, isDirect := stripped(call.Operands[0]).(*ir.Function)
 		if !isDirect || fn.Blocks != nil {
 			continue
 		}
@@ -17,7 +17,7 @@ func (m module) inferPrototypes() {
 			}
 		}
 		if fn.Sig == sig {
-			call.Elem = sig
+			call.Operands[0], call.Elem = fn, sig
 		}
 	}
 }
@@ -38,7 +38,7 @@ func (m module) useSPIRConvention() {
 		}
 	}
 	for _, call := range m.Calls() {
-		if callee, isDirect := call.Operands[0].(*ir.Function); isDirect {
+		if callee, isDirect := stripped(call.Operands[0]).(*ir.Function); isDirect {
 			call.Call.Conv = callee.Conv
 		} else if _, isAssembly := call.Operands[0].(*ir.Asm); !isAssembly {
 			call.Call.Conv = ir.SPIRFunc

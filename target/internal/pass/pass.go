@@ -12,6 +12,7 @@ import (
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ptx"
 )
@@ -154,7 +155,7 @@ func parse(text string, phase Phase, o *Options) (*ir.Module, error) {
 			if err := (module{Module: lax}).checkKernelCalls(); err != nil {
 				return nil, err
 			}
-			if slices.ContainsFunc(lax.Functions, isMain) { // as it does the address of any function
+			if slices.ContainsFunc(lax.Functions, builtins.IsMain) { // as it does the address of any function
 				return lax, nil
 			}
 		}
