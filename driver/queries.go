@@ -13,6 +13,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/buildfiles"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -64,7 +65,7 @@ func (d *Driver) ask(ctx context.Context, b *build, query command.Query) (string
 		return tc.Compiler.ResourceDir, nil
 	case "-print-search-dirs":
 		join := func(folders []string) string { return strings.Join(folders, string(filepath.ListSeparator)) }
-		return "programs: =" + join(d.machine(b).ProgramFolders()) + "\nlibraries: =" + join(libraryFolders(b, tc)), nil
+		return "programs: =" + join(d.machine(b).ProgramFolders()) + "\nlibraries: =" + join(d.listedFolders(b, tc)), nil
 	case "-print-prog-name=":
 		// As in clang, a name that is not found is printed as it is.
 		if tool, err := tc.Tool(ctx, toolchains.Program(query.Value)); err == nil {
@@ -140,6 +141,18 @@ func libraryFolders(b *build, tc *toolchains.Toolchain) []string {
 		if !slices.Contains(folders, attempt.Place) {
 			folders = append(folders, attempt.Place)
 		}
+	}
+	return folders
+}
+
+// listedFolders has the target's sub-folder in place of each prefix's lib. Meson takes any file
+// of the right name in these for a library, and would find the host's.
+func (d *Driver) listedFolders(b *build, tc *toolchains.Toolchain) []string {
+	folders := slices.DeleteFunc(libraryFolders(b, tc), func(folder string) bool {
+		return slices.ContainsFunc(tc.Prefixes, func(prefix string) bool { return folder == filepath.Join(prefix, "lib") })
+	})
+	for _, folder := range tc.LibraryPath(d.options.Dir, b.LibraryFolders).Folders {
+		folders = append(folders, filepath.Join(folder, libs.TripleFolder(b.target.Triple)))
 	}
 	return folders
 }
