@@ -20,6 +20,7 @@ type LinkSPIRV struct {
 	// Triple may ask for a version.
 	Triple  triples.Triple `json:"triple,omitzero"`
 	Partial bool           `json:"partial,omitempty"`
+	Weak    bool           `json:"weak,omitempty"`
 }
 
 func (l *LinkSPIRV) run(job files) error {
@@ -46,7 +47,7 @@ func (l *LinkSPIRV) run(job files) error {
 	if len(inputs) == 0 {
 		return noKernel(job.subject)
 	}
-	module, err := link.Link(inputs, link.Options{Partial: l.Partial, Version: versionOf(l.Triple)})
+	module, err := link.Link(inputs, link.Options{Partial: l.Partial, Weak: l.Weak, Version: versionOf(l.Triple)})
 	if err != nil {
 		return explainLink(err)
 	}

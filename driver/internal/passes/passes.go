@@ -84,7 +84,6 @@ var table = [...]struct {
 	{"prepare", (*Prepare)(nil)},
 	{"select", (*Select)(nil)},
 	{"list kernels", (*ListKernels)(nil)},
-	{"copy", (*Copy)(nil)},
 	{"slice libraries", (*Slice)(nil)},
 	{"fix errata", (*Resume)(nil)},
 	{"finish PTX", (*FinishPTX)(nil)},

@@ -2,7 +2,6 @@ package passes
 
 import (
 	"fmt"
-	"os"
 
 	"github.com/tricc/tricc/target"
 )
@@ -27,8 +26,3 @@ func (l *ListKernels) run(job files) error {
 	}
 	return job.write(list, err)
 }
-
-// Copy is the last job of one way through a plan that has two.
-type Copy struct{}
-
-func (*Copy) run(job files) error { return job.write(os.ReadFile(job.inputs[0])) }

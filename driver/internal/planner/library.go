@@ -36,22 +36,25 @@ func (p *planner) library(inputs []Input) {
 	case !slices.ContainsFunc(inputs, func(in Input) bool { return in.need == passes.Always }):
 		p.Check(errors.New("a library takes from archives and -l only what its other inputs need; name a source or object, or put -Wl,--whole-archive first"))
 	default:
-		p.deliverOne(format, p.join(inputs, output), output)
+		library := p.join(inputs, output)
+		if library.Format == target.IR {
+			library.Path = p.assemble(library.Path, output)
+		}
+		p.deliverOne(format, library.Path, output)
 	}
 }
 
-// join returns the library of some inputs.
-func (p *planner) join(inputs []Input, output string) string {
+// join returns one module, of SPIR-V or of IR, with the exports of all inputs.
+func (p *planner) join(inputs []Input, output string) pipeline.File {
 	p.forLibrary = true
 	defer func() { p.forLibrary = false }()
-	m := backend.Module{Subject: output, To: p.backend.Object}
-	if m.To == target.SPIRVFile {
-		return p.linkAndLower(inputs, m, output)
+	if format := p.backend.Object; format == target.SPIRVFile {
+		return pipeline.File{Format: format, Path: p.linkAndLower(inputs, backend.Module{Subject: output, To: format}, output)}
 	}
 	ir, _ := p.selectInputs(inputs, output)
 	prepare := p.prepareOptions()
 	prepare.Binding = p.binding("")
-	return p.assemble(p.RunPass(prepare, output, target.IR, p.linkIR(ir, output)), output)
+	return pipeline.File{Format: target.IR, Path: p.RunPass(prepare, output, target.IR, p.linkIR(ir, output))}
 }
 
 // libraryPath returns the place of a library. In a folder for several targets, that is where -l looks for it.
@@ -86,14 +89,20 @@ func (p *planner) mayBeLibrary(inputs []Input) bool {
 // shared plans -shared, which gives the artifact if there is a kernel, and else the library. Only the
 // compiler can tell which, so the plan has both ways.
 func (p *planner) shared(inputs []Input, m backend.Module, output string) string {
-	library := p.join(inputs, output)
+	module := p.join(inputs, output)
 	kernels := p.Temp(output, "kernels", ".txt")
-	p.Add(passes.Job(&passes.ListKernels{Format: p.backend.Object, Note: p.processorNote()}, output, []string{library}, kernels))
+	p.Add(passes.Job(&passes.ListKernels{Format: module.Format, Note: p.processorNote()}, output, []string{module.Path}, kernels))
 	first := len(p.Plan.Jobs)
-	linked := p.linkAndLower([]Input{{File: pipeline.File{Name: m.Subject, Path: library, Format: p.backend.Object}}}, m, output)
+	module.Name = m.Subject
+	artifact := p.linkAndLower([]Input{{File: module}}, m, output)
 	p.OnlyIf(kernels, first)
-	p.NeedsProcessor = false // only the job above can tell
-	otherwise := pipeline.Pass(&passes.Copy{}, m.To)
-	otherwise.Unless = linked
-	return p.Run(otherwise, output, library)
+	p.NeedsProcessor = false // only the list of kernels can tell
+
+	// Shared libraries take in those that they depend on, so a program may meet one definition in several.
+	last := pipeline.Pass(&passes.LinkSPIRV{Triple: p.Tools.Target.Triple, Names: []string{output}, Partial: true, Weak: true}, module.Format)
+	if module.Format == target.IR {
+		last, module.Path = p.LLVMLink(target.Bitcode), p.RunPass(&passes.Prepare{Weak: true}, output, target.IR, module.Path)
+	}
+	last.Unless = artifact
+	return p.Run(last, output, module.Path)
 }

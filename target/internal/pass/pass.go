@@ -68,6 +68,8 @@ type Options struct {
 	RequiredSpecConstants []uint32          `json:"required_spec_constants,omitempty"`
 	// Errata are the faults of the tools that passes must work around.
 	Errata []errata.ID `json:"errata,omitempty"`
+	// Weak lets each definition give way to another module's, as in a shared library.
+	Weak bool `json:"weak,omitempty"`
 	// Binding is set if a module for AMD or NVIDIA is kept for the link of a later command.
 	Binding Binding `json:"binding,omitzero"`
 	// Lower is set if the module goes on to the code generator, and so not to another link of IR.

@@ -45,6 +45,7 @@ func table() []pass {
 		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
 		{name: "bind-processor", in: Object, run: module.bindProcessor},
+		{name: "weaken-exports", in: Object, edit: module.weakenExports},
 		{name: "adopt-processor", in: Lower, on: amd, edit: module.adoptProcessor},
 		{name: "check-features", in: Lower, run: module.checkFeatures},
 		{name: "check-conversions", in: Lower, run: module.checkConversions},

@@ -27,6 +27,8 @@ type Options struct {
 	// Partial gives a module for a later link, which keeps its exports and may
 	// have imports.
 	Partial bool
+	// Weak lets each of those exports give way to another module's.
+	Weak bool
 
 	// Version is passed to [spirv.Module.Declare]: 0 gives the lowest that will do.
 	Version spec.Version
@@ -72,6 +74,9 @@ func Link(inputs []Input, options Options) (*spirv.Module, error) {
 		if err := lower.InitialAddresses(l.m); err != nil {
 			return nil, err
 		}
+	}
+	if options.Weak {
+		l.weakenExports()
 	}
 	lower.Traps(l.m)
 	l.separateNames()

@@ -182,6 +182,14 @@ func (l *linker) removeLinkage() {
 	}
 }
 
+func (l *linker) weakenExports() {
+	for _, in := range l.m.Annotations {
+		if last := len(in.Operands) - 1; isLinkage(in) && spec.LinkageType(in.Operands[last]) == spec.LinkageTypeExport {
+			in.Operands[last] = uint32(spec.LinkageTypeLinkOnceODR)
+		}
+	}
+}
+
 // separateNames renames each static function or variable whose name a kernel or another input
 // has too. Khronos' translator, and so most runtimes, tell functions apart by name.
 func (l *linker) separateNames() {
