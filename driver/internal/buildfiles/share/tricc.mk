@@ -134,6 +134,9 @@ $(tricc.recipe)
 @rm -rf $(call tricc.words,$@) && mv $(tricc.new) $(call tricc.words,$@) && touch $(call tricc.words,$@)
 endef
 
+# Make would try to delete one that only NAME.install asks for.
+.PRECIOUS: %.library
+
 # A file that is the same keeps its time, and a link is replaced and not followed.
 tricc.copy = { cmp -s $1 $2 || { mkdir -p "$$(dirname $2)" && install -m 644 $1 $2; }; }
 
@@ -170,12 +173,14 @@ endef
 
 # Make hands a file's own variables down to its prerequisites, but a library must be the same whichever
 # kernel asks for it first. So it gets the values that these have once all makefiles are read.
+# That is when make looks at the rule for an included file, which here never exists.
 define tricc.keep
 define tricc.global.$1
 $(if $(filter simple,$(flavor $1)),$(subst $$,$$$$,$($1)),$(value $1))
 endef
 endef
-tricc-changed: $$(eval $$(call tricc.keep,CLFLAGS)) $$(eval $$(call tricc.keep,TRICC_PROCESSOR))
+-include tricc-globals
+tricc-globals: $$(eval $$(call tricc.keep,CLFLAGS)) $$(eval $$(call tricc.keep,TRICC_PROCESSOR)) ;
 %.library: CLFLAGS = $(tricc.global.CLFLAGS)
 %.library: TRICC_PROCESSOR = $(tricc.global.TRICC_PROCESSOR)
 
