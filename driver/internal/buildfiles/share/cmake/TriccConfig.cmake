@@ -1,5 +1,5 @@
-# What find_package(Tricc) gives: the program Tricc::tricc, and the functions tricc_add_kernels and
-# tricc_add_library. docs/build-systems.md describes them.
+# What find_package(Tricc) gives: the program Tricc::tricc, and the functions tricc_add_kernels,
+# tricc_add_library and tricc_import_library. docs/build-systems.md describes them.
 
 if(CMAKE_VERSION VERSION_LESS 3.21)
   set(Tricc_FOUND FALSE)

@@ -39,7 +39,8 @@ function(tricc_add_library name)
   endif()
   target_link_libraries(${name} INTERFACE "$<BUILD_INTERFACE:${uses}>")
   if(arg_INSTALL)
-    _tricc_install()
+    _tricc_install_files()
+    _tricc_install_package()
   endif()
 endfunction()
 
@@ -55,8 +56,8 @@ function(_tricc_split_header header)
   set(header_folder "${path}" PARENT_SCOPE)
 endfunction()
 
-# Defines Tricc::libNAME for an installed library, which need not have a package.
-function(_tricc_import name)
+# Defines Tricc::libNAME for an installed library, which need not have a package. Further arguments are prefixes to try first.
+function(tricc_import_library name)
   if(TARGET "Tricc::lib${name}")
     return()
   endif()
@@ -64,10 +65,11 @@ function(_tricc_import name)
   target_link_options("Tricc::lib${name}" INTERFACE "-l${name}")
   cmake_path(CONVERT "$ENV{CMAKE_PREFIX_PATH}" TO_CMAKE_PATH_LIST others)
   cmake_path(CONVERT "$ENV{TRICC_ROOTS}" TO_CMAKE_PATH_LIST roots)
-  foreach(prefix IN LISTS CMAKE_PREFIX_PATH others roots CMAKE_SYSTEM_PREFIX_PATH)
+  foreach(prefix IN LISTS ARGN CMAKE_PREFIX_PATH others roots CMAKE_SYSTEM_PREFIX_PATH)
     cmake_path(ABSOLUTE_PATH prefix NORMALIZE)
     string(REGEX REPLACE "([][*?])" "[\\1]" tree "${prefix}/lib")
-    file(GLOB found "${tree}/*-*/lib${name}.bc" "${tree}/*-*/*/lib${name}.bc" "${tree}/*-*/lib${name}.spv" "${tree}/lib${name}.spv")
+    file(GLOB found CONFIGURE_DEPENDS
+      "${tree}/*-*/lib${name}.bc" "${tree}/*-*/*/lib${name}.bc" "${tree}/*-*/lib${name}.spv" "${tree}/lib${name}.spv")
     if(found)
       target_link_directories("Tricc::lib${name}" INTERFACE "${prefix}/lib")
       if(IS_DIRECTORY "${prefix}/include")
@@ -79,7 +81,7 @@ function(_tricc_import name)
 endfunction()
 
 # Installs to lib and never to lib64, as that is where tricc looks under a prefix.
-function(_tricc_install)
+function(_tricc_install_files)
   set(headers "")
   foreach(header IN LISTS arg_HEADERS)
     _tricc_split_header("${header}")
@@ -91,23 +93,25 @@ function(_tricc_install)
   install(CODE "
     include([==[${CMAKE_CURRENT_FUNCTION_LIST_DIR}/TriccInstall.cmake]==])
     _tricc_list_files([==[${name}]==] [==[${folder}]==] [==[${headers}]==])")
+endfunction()
 
+function(_tricc_install_package)
   set(package "${CMAKE_CURRENT_BINARY_DIR}/${name}.tricc/${name}Config")
-  set(needs "")
-  set(links "")
+  set(text "include(CMakeFindDependencyMacro)\ninclude(\"\${CMAKE_CURRENT_LIST_DIR}/${name}Targets.cmake\")\n")
+  set(link "set_property(TARGET ${name}::${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES")
   foreach(library IN LISTS arg_LIBRARIES)
     string(REGEX REPLACE "::.*" "" other "${library}")
+    set(exported "${library}")
     if(library STREQUAL other)
-      set(library "${library}::${library}")
+      set(exported "${other}::${other}")
     endif()
-    # One that is no target here is a plain -l there too.
-    string(APPEND needs "$<$<TARGET_EXISTS:${library}>:find_dependency(${other} HINTS \"\${CMAKE_CURRENT_LIST_DIR}/../../..\")\n>")
-    string(APPEND links "$<IF:$<TARGET_EXISTS:${library}>,"
-      "set_property(TARGET ${name}::${name} APPEND PROPERTY INTERFACE_LINK_LIBRARIES ${library}),"
-      "set_property(TARGET ${name}::${name} APPEND PROPERTY INTERFACE_LINK_OPTIONS -l${other})>\n")
+    # A library has a package, or else is no target. Any other target serves only this build.
+    set(is_target "$<TARGET_EXISTS:${library}>")
+    string(APPEND text
+      "$<$<AND:${is_target},$<TARGET_EXISTS:${exported}>>:find_dependency(${other} HINTS \"\${CMAKE_CURRENT_LIST_DIR}/../${other}\")\n${link} ${exported})\n>"
+      "$<$<NOT:${is_target}>:find_dependency(Tricc)\ntricc_import_library(${other} \"\${CMAKE_CURRENT_LIST_DIR}/../../..\")\n${link} Tricc::lib${other})\n>")
   endforeach()
-  file(GENERATE OUTPUT "${package}.cmake"
-    CONTENT "include(CMakeFindDependencyMacro)\n${needs}include(\"\${CMAKE_CURRENT_LIST_DIR}/${name}Targets.cmake\")\n${links}")
+  file(GENERATE OUTPUT "${package}.cmake" CONTENT "${text}")
   install(TARGETS ${name} EXPORT ${name}Targets)
   install(EXPORT ${name}Targets NAMESPACE ${name}:: DESTINATION "lib/cmake/${name}")
   install(FILES "${package}.cmake" DESTINATION "lib/cmake/${name}")
