@@ -1,25 +1,26 @@
 package inspect
 
 import (
+	"cmp"
 	"debug/elf"
 	"errors"
 	"fmt"
 	"strings"
 
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/elfnote"
 	"github.com/tricc/tricc/triples"
 )
 
 // The facts here are from https://llvm.org/docs/AMDGPUUsage.html.
 const (
-	abiHSA, abiPAL elf.OSABI = 64, 65
+	abiHSA, abiPAL, abiMesa elf.OSABI = 64, 65, 66
+	flagsOffset                       = 48
 
 	// headerKernel is the type of a kernel's symbol in Mesa's ABI and in code object version 2.
 	// Elsewhere a kernel is a plain function with a descriptor.
 	headerKernel     elf.SymType = 10
 	descriptorSuffix             = ".kd"
-
-	metadataNote = 32 // of the owner "AMDGPU"
-	targetNote   = 11 // of the owner "AMD"
 )
 
 func readCodeObject(f elfFile, p *Program) error {
@@ -31,6 +32,12 @@ func readCodeObject(f elfFile, p *Program) error {
 		p.Triple, p.CodeObjectVersion = triples.Triple{Arch: triples.AMDGCN, Vendor: triples.AMD, OS: triples.AMDHSA}, int(f.ABIVersion)+2
 	case abiPAL:
 		p.Triple = triples.Triple{Arch: triples.AMDGCN, Vendor: triples.AMD, OS: triples.AMDPAL}
+	case abiMesa:
+		p.Triple = triples.Triple{Arch: triples.AMDGCN, Vendor: triples.Mesa, OS: triples.Mesa3D}
+	}
+	// An object from assembly may have no note.
+	if f.Class == elf.ELFCLASS64 && p.CodeObjectVersion >= 4 {
+		p.Processor = target.FromELFFlags(u32(f.data, flagsOffset))
 	}
 	var notes amdMetadata
 	for _, s := range f.Sections {
@@ -125,25 +132,14 @@ func (k *Kernel) readHeader(f elfFile, s elf.Symbol) error {
 
 // readNotes reads a section of notes. A code object that was linked from several has those of each.
 func (m *amdMetadata) readNotes(data []byte) error {
-	const headerSize, align = 12, 4
-	for len(data) > 0 {
-		if len(data) < headerSize {
-			return errors.New("it ends inside a note")
+	notes, err := elfnote.Read(data)
+	for _, note := range notes {
+		switch {
+		case note.Kind == elfnote.AMDMetadata():
+			err = cmp.Or(err, m.read(note.Body))
+		case note.Kind == elfnote.AMDTarget():
+			m.target = strings.TrimRight(note.Body, "\x00")
 		}
-		ownerSize, bodySize, kind := size(u32(data, 0)), size(u32(data, 4)), u32(data, 8)
-		start := headerSize + ownerSize.alignedTo(align)
-		if start+bodySize > size(len(data)) {
-			return errors.New("it ends inside a note")
-		}
-		switch owner, body := string(data[headerSize:][:ownerSize]), data[start:][:bodySize]; {
-		case owner == "AMDGPU\x00" && kind == metadataNote:
-			if err := m.read(string(body)); err != nil {
-				return err
-			}
-		case owner == "AMD\x00" && kind == targetNote:
-			m.target = strings.TrimRight(string(body), "\x00")
-		}
-		data = data[min(start+bodySize.alignedTo(align), size(len(data))):]
 	}
-	return nil
+	return err
 }

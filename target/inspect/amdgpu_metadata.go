@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/msgpack"
 )
 
 // amdMetadata is what the notes of a code object say.
@@ -15,31 +16,31 @@ type amdMetadata struct {
 
 // read takes in one metadata note. It passes over keys that it does not know, as the format asks.
 func (m *amdMetadata) read(note string) error {
-	r := &msgpack{rest: note, length: len(note)}
-	for key := range r.keys() {
+	r := msgpack.NewReader(note)
+	for key := range r.Keys() {
 		switch key {
 		case "amdhsa.target":
-			m.target = r.text()
+			m.target = r.Text()
 		case "amdhsa.kernels":
-			for range r.elements() {
+			for range r.Elements() {
 				m.kernels = append(m.kernels, readAMDKernel(r))
 			}
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
-	return r.err
+	return r.Err
 }
 
-func readAMDKernel(r *msgpack) Kernel {
+func readAMDKernel(r *msgpack.Reader) Kernel {
 	k := Kernel{Function: Function{Arguments: []Argument{}}}
-	count := func() *int { return new(int(r.number())) }
-	for key := range r.keys() {
+	count := func() *int { return new(int(r.Number())) }
+	for key := range r.Keys() {
 		switch key {
 		case ".symbol":
-			k.Name = strings.TrimSuffix(r.text(), descriptorSuffix)
+			k.Name = strings.TrimSuffix(r.Text(), descriptorSuffix)
 		case ".args":
-			for range r.elements() {
+			for range r.Elements() {
 				if a, hidden := readAMDArgument(r); hidden {
 					k.HiddenArguments = append(k.HiddenArguments, a)
 				} else {
@@ -47,21 +48,21 @@ func readAMDKernel(r *msgpack) Kernel {
 				}
 			}
 		case ".kernarg_segment_size":
-			k.ArgumentBlockSize = new(r.number())
+			k.ArgumentBlockSize = new(r.Number())
 		case ".reqd_workgroup_size":
 			k.RequiredWorkGroupSize = readDimensions(r)
 		case ".workgroup_size_hint":
 			k.WorkGroupSizeHint = readDimensions(r)
 		case ".max_flat_workgroup_size":
-			k.MaxWorkGroupSize = int(r.number())
+			k.MaxWorkGroupSize = int(r.Number())
 		case ".wavefront_size":
-			k.SubGroupSize = int(r.number())
+			k.SubGroupSize = int(r.Number())
 		case ".group_segment_fixed_size":
-			k.LocalMemory = new(r.number())
+			k.LocalMemory = new(r.Number())
 		case ".private_segment_fixed_size":
-			k.PrivateMemory = new(r.number())
+			k.PrivateMemory = new(r.Number())
 		case ".uses_dynamic_stack":
-			k.DynamicStack = r.truth()
+			k.DynamicStack = r.Truth()
 		case ".vgpr_count":
 			k.Registers.Vector = count()
 		case ".sgpr_count":
@@ -73,49 +74,49 @@ func readAMDKernel(r *msgpack) Kernel {
 		case ".sgpr_spill_count":
 			k.Spills.Scalar = count()
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
 	return k
 }
 
-func readDimensions(r *msgpack) (dimensions [3]int) {
-	for i := range r.elements() {
-		if n := r.number(); i < len(dimensions) {
+func readDimensions(r *msgpack.Reader) (dimensions [3]int) {
+	for i := range r.Elements() {
+		if n := r.Number(); i < len(dimensions) {
 			dimensions[i] = int(n)
 		}
 	}
 	return dimensions
 }
 
-func readAMDArgument(r *msgpack) (a Argument, hidden bool) {
+func readAMDArgument(r *msgpack.Reader) (a Argument, hidden bool) {
 	var kind string
-	for key := range r.keys() {
+	for key := range r.Keys() {
 		switch key {
 		case ".name":
-			a.Name = r.text()
+			a.Name = r.Text()
 		case ".type_name":
-			a.Type = r.text()
+			a.Type = r.Text()
 		case ".value_kind":
-			kind = r.text()
+			kind = r.Text()
 		case ".address_space":
-			a.AddressSpace = AddressSpace(r.text())
+			a.AddressSpace = AddressSpace(r.Text())
 		case ".access":
-			a.Access = r.text()
+			a.Access = r.Text()
 		case ".size":
-			a.Size = new(r.number())
+			a.Size = new(r.Number())
 		case ".offset":
-			a.Offset = new(r.number())
+			a.Offset = new(r.Number())
 		case ".pointee_align":
-			a.PointeeAlign = r.number()
+			a.PointeeAlign = r.Number()
 		case ".is_const":
-			a.Const = r.truth()
+			a.Const = r.Truth()
 		case ".is_restrict":
-			a.Restrict = r.truth()
+			a.Restrict = r.Truth()
 		case ".is_volatile":
-			a.Volatile = r.truth()
+			a.Volatile = r.Truth()
 		default:
-			r.skip()
+			r.Skip()
 		}
 	}
 	if name, hidden := strings.CutPrefix(kind, "hidden_"); hidden {

@@ -1,0 +1,164 @@
+package codeobject
+
+import (
+	"cmp"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/internal/builtins"
+)
+
+// useSources is the cure for all that only the code generator can get right.
+const useSources = "link the sources, or bitcode from tricc -c or clang -flto, in place of machine code"
+
+// MayCall reports whether a kernel might call code that was generated apart from it.
+func MayCall(objects []*Object) bool {
+	if len(objects) == 0 || len(objects) == 1 && !objects[0].isJoined() {
+		return false
+	}
+	return slices.ContainsFunc(objects, func(o *Object) bool { return slices.ContainsFunc(slices.Concat(o.atoms()...), (*atom).isFunction) })
+}
+
+// isJoined reports an object that another linker has made of several.
+func (o *Object) isJoined() bool { return len(o.metadata) > 1 }
+
+// A call is a kernel that reaches code which was generated apart from it, with all the functions that it reaches.
+type call struct {
+	*kernel
+	code      *atom
+	functions []*atom
+}
+
+// coverCalls gives each kernel the registers and stack for all that it reaches, or says why it cannot.
+func coverCalls(objects []*Object, p target.Processor, listing string) error {
+	g := newGraph(objects)
+	if err := g.readListing(objects, listing); err != nil {
+		return err
+	}
+	g.addHiddenCalls(objects)
+	var calls []call
+	// bound has the functions that may find a variable where a kernel of their own object keeps it.
+	bound := map[*atom]bool{}
+	for _, o := range objects {
+		codeOf := map[string]*atom{}
+		for a := range g.atomsOf(o) {
+			codeOf[a.symbol.Name] = a
+		}
+		for _, k := range o.kernels {
+			if code := codeOf[k.name]; code != nil {
+				calls = append(calls, call{k, code, reach(code)})
+				for _, f := range calls[len(calls)-1].functions {
+					bound[f] = bound[f] || f.object == o && f.usesLocalMemory && k.get(localSize) > 0
+				}
+			}
+		}
+	}
+	var failures []error
+	for _, c := range calls {
+		first := slices.IndexFunc(c.functions, func(f *atom) bool { return f.object != c.object || c.object.isJoined() })
+		if first < 0 {
+			continue
+		}
+		if err := c.cover(p, bound); err != nil {
+			failures = append(failures, fmt.Errorf("kernel %s of %s calls %s, but %w", builtins.SourceName(c.name), c.object.Name, c.functions[first], err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+// addHiddenCalls adds those that no relocation shows.
+func (g *graph) addHiddenCalls(objects []*Object) {
+	all := &atom{}
+	for _, o := range objects {
+		own := &atom{uses: slices.DeleteFunc(slices.Collect(g.atomsOf(o)), func(a *atom) bool { return !a.isFunction() })}
+		all.uses = append(all.uses, own)
+		for a := range g.atomsOf(o) {
+			// Assembly that gives no sizes may also jump or run on into other code.
+			if a.isCode && (a.callsNearby || a.symbol.Size == 0) {
+				a.uses = append(a.uses, own)
+			}
+			// Such a kernel can only have read the address from memory.
+			if a.isKernel && a.calls && len(reach(a)) == 0 {
+				a.uses = append(a.uses, all)
+			}
+		}
+	}
+}
+
+func (c call) cover(p target.Processor, bound map[*atom]bool) error {
+	// The sum of all frames holds whichever way pointers to functions are passed. The kernel's part is for arguments.
+	var used registers
+	stack := c.code.extent
+	for _, f := range c.functions {
+		isForeign := f.object != c.object
+		frame, isKnown := f.frame(c.waveSize())
+		switch {
+		case p.Generation() >= 10 && cmp.Or(f.waveSize, f.object.WaveSize, c.waveSize()) != c.waveSize():
+			return fmt.Errorf("%s is not for its waves of %d lanes; compile all with -mwavefrontsize64, or none", f, c.waveSize())
+		case !isKnown:
+			return fmt.Errorf("nothing records how much stack %s needs; compile it with -fstack-size-section, set %s%s in its assembly, or %s", f, f.symbol.Name, stackSuffix, useSources)
+		case f.switchesBanks:
+			return fmt.Errorf("%s has more than 256 vector registers, which cannot be counted; %s", f, useSources)
+		case isForeign && bound[f]:
+			return fmt.Errorf("%s may use local memory that only the kernels of its own object have; %s", f, useSources)
+		case isForeign && f.object.prints() && !strings.Contains(string(c.fields[".args"]), "hidden_printf_buffer"):
+			return fmt.Errorf("%s calls printf, for which the kernel has no buffer; %s", f.object.Name, useSources)
+		}
+		used.cover(f.registers)
+		stack += frame
+	}
+	return cmp.Or(c.reserveRegisters(p, used), c.reserveStack(stack))
+}
+
+func (a *atom) String() string {
+	return cmp.Or(builtins.SourceName(a.symbol.Name), "code") + " of " + a.object.Name
+}
+
+// stackSuffix ends the symbol in which LLVM's assembly gives the stack of a function with its callees.
+const stackSuffix = ".private_seg_size"
+
+// frame returns a bound on the stack that a function needs for each work-item.
+func (a *atom) frame(waveSize int) (size int, isKnown bool) {
+	size = a.bump
+	if !a.addressesLanes && a.object.scalesStack() {
+		size = blocks(size, waveSize)
+	}
+	// A function that calls no other need not move the stack pointer, and may then index an array beyond it.
+	switch size += a.extent; {
+	case a.bump > 0 || !a.escapes:
+		return size, true
+	case a.recordedFrame != nil:
+		return max(size, *a.recordedFrame), true
+	}
+	stated, isKnown := a.object.statedStack(a.symbol)
+	return max(size, stated), isKnown
+}
+
+// scalesStack reports a processor on which LLVM's stack pointer counts the bytes of a whole wave, unless it is told otherwise.
+func (o *Object) scalesStack() bool {
+	isCDNA3 := strings.HasPrefix(o.Processor, "gfx94") || strings.HasPrefix(o.Processor, "gfx95") || strings.HasPrefix(o.Processor, "gfx9-4")
+	name, _, _ := strings.Cut(o.Processor, ":")
+	return !isCDNA3 && target.Processor{Name: name, Generic: strings.HasSuffix(name, "-generic")}.Generation() < 11
+}
+
+// statedStack looks up a function's symbol. One that is static has none, but counts for those that call it.
+func (o *Object) statedStack(function elf.Symbol) (size int, isKnown bool) {
+	stated := map[string]int{}
+	for _, s := range o.symbols {
+		if name, ok := strings.CutSuffix(s.Name, stackSuffix); ok && s.Section == elf.SHN_ABS {
+			stated[name] = int(uint32(s.Value))
+			size = max(size, stated[name])
+		}
+	}
+	if own, ok := stated[function.Name]; ok || elf.ST_BIND(function.Info) != elf.STB_LOCAL {
+		return own, ok
+	}
+	return size, len(stated) > 0 && !slices.ContainsFunc(o.symbols, func(s elf.Symbol) bool {
+		_, ok := stated[s.Name]
+		return !ok && elf.ST_TYPE(s.Info) == elf.STT_FUNC && elf.ST_BIND(s.Info) != elf.STB_LOCAL && s.Section != elf.SHN_UNDEF
+	})
+}
