@@ -168,6 +168,9 @@ func (d *Driver) plan(ctx context.Context, builds []*build) (*plan.Plan, error) 
 	var failures []error
 	for _, b := range builds {
 		files, err := inputs.Read(ctx, b.Inputs)
+		if err == nil {
+			err = d.adoptNeeds(b, files)
+		}
 		if err != nil {
 			return nil, err
 		}

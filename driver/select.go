@@ -32,6 +32,8 @@ type build struct {
 	notes    []string
 	// anyProcessor is set if the target's processor is only the built-in default.
 	anyProcessor bool
+	// given is the command that was resolved.
+	given *command.Command
 	// typed is the command line before the target added to it.
 	typed command.Options
 	// Planning leaves the inputs that it read, and the toolchain that it took.
@@ -42,7 +44,7 @@ type build struct {
 // resolve settles the target of a command, and folds in the options that come with the target.
 func (d *Driver) resolve(c *command.Command, t Target) (*build, error) {
 	settings, own := d.options.Settings, *c
-	b := &build{Command: &own, format: t.Format, typed: c.Options}
+	b := &build{Command: &own, format: t.Format, given: c, typed: c.Options}
 	d.apply(t, b.Command)
 	resolution, err := d.chooseProfile(b)
 	if err != nil {

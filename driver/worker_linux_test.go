@@ -94,8 +94,8 @@ func TestWorkersGuards(t *testing.T) {
 		"forced":       {options("-include", private), `stage "compile"`},
 		"embed":        {source("constant char text[] = {\n#embed \"" + private + "\"\n};"), `stage "compile"`},
 		"has_include":  {source("#if __has_include(\"" + private + "\")\n#error\n#endif\n"), served},
-		"incbin":       {assembly(`".incbin \"` + private + `\""`), "inline assembly reads a file"},
-		"built incbin": {assembly(`".irp x,bin\n.inc\\x \"` + private + `\"\n.endr"`), "inline assembly reads a file"},
+		"incbin":       {assembly(`".incbin \"` + private + `\""`), "assembly reads a file"},
+		"built incbin": {assembly(`".irp x,bin\n.inc\\x \"` + private + `\"\n.endr"`), "assembly reads a file"},
 	}
 	for name, test := range tests {
 		request := remoteexec.Request{Jobs: slices.Clone(jobs), Needs: []remoteexec.Need{needOf(jobs[0])}, Files: []remoteexec.File{

@@ -1,6 +1,9 @@
 package target
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // amdMachines has the processors in the order of their numbers in an ELF header, eight a line from firstAMDMachine.
 const (
@@ -41,4 +44,10 @@ func (t Target) WithELFFeatures(flags uint32) uint32 {
 		}
 	}
 	return flags
+}
+
+// AcceptsMachineCode is [Target.AcceptsProcessor] for code that is already generated, and so cannot leave open a feature that it sets.
+func (t Target) AcceptsMachineCode(id string) bool {
+	lacks := func(feature string) bool { return !strings.Contains(t.TargetID(), ":"+feature) }
+	return t.AcceptsProcessor(id) && !slices.ContainsFunc(strings.Split(id, ":")[1:], lacks)
 }

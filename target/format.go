@@ -11,24 +11,26 @@ type Format string
 
 // The formats, in the order in which a build meets them.
 const (
-	OpenCLC    Format = "OpenCL C"
-	OpenCLCPP  Format = "C++ for OpenCL"
-	C          Format = "C"
-	CPP        Format = "C++"
-	CUDA       Format = "CUDA"
-	HIP        Format = "HIP"
-	GLSL       Format = "GLSL"
-	HLSL       Format = "HLSL"
-	IR         Format = "LLVM IR"
-	Bitcode    Format = "LLVM bitcode"
-	MachineIR  Format = "LLVM machine IR"
-	Archive    Format = "archive"
-	Assembly   Format = "assembly"
-	Object     Format = "object"
-	SPIRVFile  Format = "SPIR-V"
-	CodeObject Format = "AMD code object"
-	PTX        Format = "PTX"
-	Cubin      Format = "cubin"
+	OpenCLC         Format = "OpenCL C"
+	OpenCLCPP       Format = "C++ for OpenCL"
+	C               Format = "C"
+	CPP             Format = "C++"
+	CUDA            Format = "CUDA"
+	HIP             Format = "HIP"
+	GLSL            Format = "GLSL"
+	HLSL            Format = "HLSL"
+	AssemblyWithCPP Format = "assembly for the preprocessor"
+	IR              Format = "LLVM IR"
+	Bitcode         Format = "LLVM bitcode"
+	MachineIR       Format = "LLVM machine IR"
+	Archive         Format = "archive"
+	Assembly        Format = "assembly"
+	Object          Format = "object"
+	Listing         Format = "disassembly"
+	SPIRVFile       Format = "SPIR-V"
+	CodeObject      Format = "AMD code object"
+	PTX             Format = "PTX"
+	Cubin           Format = "cubin"
 )
 
 // The first row of a format gives its usual extension.
@@ -52,7 +54,9 @@ var extensions = [...]struct {
 	{MachineIR, ".mir"},
 	{Archive, ".a"},
 	{Assembly, ".s"},
+	{AssemblyWithCPP, ".S"},
 	{Object, ".o"},
+	{Listing, ".disassembly"},
 	{SPIRVFile, ".spv"},
 	{CodeObject, ".hsaco"},
 	{CodeObject, ".co"},
@@ -72,12 +76,15 @@ func (f Format) Extension() string {
 
 // IsSource reports whether the format is a language that kernels are written in.
 func (f Format) IsSource() bool {
-	return slices.Contains([]Format{OpenCLC, OpenCLCPP, C, CPP, CUDA, HIP, GLSL, HLSL}, f)
+	return slices.Contains([]Format{OpenCLC, OpenCLCPP, C, CPP, CUDA, HIP, GLSL, HLSL, Assembly, AssemblyWithCPP}, f)
 }
 
 // FormatOf returns the format that a file's name promises, or "" if it promises none.
 func FormatOf(path string) Format {
 	extension := filepath.Ext(path)
+	if extension == AssemblyWithCPP.Extension() { // no other goes by its case
+		return AssemblyWithCPP
+	}
 	for _, row := range extensions {
 		if strings.EqualFold(row.extension, extension) {
 			return row.format

@@ -71,6 +71,8 @@ type Job struct {
 	Args Words           `json:"args,omitempty"`
 	// Stdin is one of Inputs, or "".
 	Stdin string `json:"stdin,omitempty"`
+	// Stdout is one of Outputs, or "". It is for a tool that has no option to name a file.
+	Stdout string `json:"stdout,omitempty"`
 	// Early marks a tool that opens no other input before it has read Stdin to its end, and so may
 	// be started before any of them exists.
 	Early bool `json:"early,omitempty"`

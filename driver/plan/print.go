@@ -26,6 +26,9 @@ func (j Job) String() string {
 		if j.Stdin != "" {
 			line += " < " + quote(j.Stdin)
 		}
+		if j.Stdout != "" {
+			line += " > " + quote(j.Stdout)
+		}
 		if j.Features != "" {
 			line += " # and any features in " + quote(j.Features)
 		}

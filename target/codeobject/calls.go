@@ -23,6 +23,9 @@ func MayCall(objects []*Object) bool {
 	return slices.ContainsFunc(objects, func(o *Object) bool { return slices.ContainsFunc(slices.Concat(o.atoms()...), (*atom).isFunction) })
 }
 
+// HasDisassembler reports a processor whose code LLVM can list.
+func HasDisassembler(p target.Processor) bool { return p.Generation() >= 8 }
+
 // isJoined reports an object that another linker has made of several.
 func (o *Object) isJoined() bool { return len(o.metadata) > 1 }
 
@@ -36,8 +39,10 @@ type call struct {
 // coverCalls gives each kernel the registers and stack for all that it reaches, or says why it cannot.
 func coverCalls(objects []*Object, p target.Processor, listing string) error {
 	g := newGraph(objects)
-	if err := g.readListing(objects, listing); err != nil {
-		return err
+	if HasDisassembler(p) {
+		if err := g.readListing(objects, listing); err != nil {
+			return err
+		}
 	}
 	g.addHiddenCalls(objects)
 	var calls []call
@@ -90,6 +95,9 @@ func (g *graph) addHiddenCalls(objects []*Object) {
 }
 
 func (c call) cover(p target.Processor, bound map[*atom]bool) error {
+	if !HasDisassembler(p) {
+		return fmt.Errorf("LLVM has no disassembler for %s, to tell which registers that needs; %s", p.Name, useSources)
+	}
 	// The sum of all frames holds whichever way pointers to functions are passed. The kernel's part is for arguments.
 	var used registers
 	stack := c.code.extent

@@ -133,11 +133,8 @@ func (k *kernel) reserveRegisters(p target.Processor, callees registers) error {
 	k.report(".agpr_count", callees.accumulator)
 
 	// From gfx10 every wave has all scalar registers. Before, VCC and its like follow the numbered ones.
-	scalars := callees.scalar + 6
-	if p.Generation() < 8 {
-		scalars = min(callees.scalar+4, 104)
-	}
 	if p.Generation() < 10 {
+		scalars := callees.scalar + 6
 		k.raise(scalarBlocks, blocks(scalars, 8)-1)
 		k.report(".sgpr_count", scalars)
 	}

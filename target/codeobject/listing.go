@@ -22,8 +22,8 @@ type usage struct {
 	waveSize int
 	// bump is what it adds to the stack pointer, and extent how far it goes beyond that at fixed offsets.
 	// escapes is set if it has any other use for the pointer.
-	bump, extent int
-	escapes      bool
+	bump, extent             int
+	escapes, hasFramePointer bool
 	// addressesLanes is set if the stack pointer counts the bytes of a work-item, and not of the whole wave.
 	addressesLanes bool
 	// calls is set for a call through registers, and callsNearby for one with an offset, which needs no relocation.
@@ -33,7 +33,7 @@ type usage struct {
 	switchesBanks bool
 }
 
-const stackPointer = "s32"
+const stackPointer, framePointer = "s32", "s33"
 
 // readListing gives each atom of code its usage.
 func (g *graph) readListing(objects []*Object, listing string) error {
@@ -88,24 +88,34 @@ func (u *usage) note(text string) {
 	}
 	u.calls = u.calls || is("s_swappc", "s_swap_pc")
 	u.callsNearby = u.callsNearby || is("s_call")
-	u.addressesLanes = u.addressesLanes || is("scratch_")
 	u.switchesBanks = u.switchesBanks || is("s_set_vgpr_msb")
 	u.usesLocalMemory = u.usesLocalMemory || is("ds_") && !is("ds_permute", "ds_bpermute", "ds_swizzle") || slices.Contains(operands, "src_shared_base")
 
-	if !slices.Contains(operands, stackPointer) {
-		return
+	u.addressesLanes = u.addressesLanes || is("scratch_")
+	if slices.Contains(operands, stackPointer) || u.hasFramePointer && slices.Contains(operands, framePointer) {
+		u.noteStack(is, operands)
 	}
+}
+
+// noteStack takes an instruction that names the stack pointer or its copy.
+func (u *usage) noteStack(is func(prefixes ...string) bool, operands []string) {
 	switch amount, err := strconv.ParseInt(operands[len(operands)-1], 0, 64); {
+	case is("s_mov_b32", "v_readlane") && operands[0] == framePointer:
+		u.hasFramePointer = true
+	case is("s_mov_b32") && slices.Equal(operands, []string{stackPointer, framePointer}):
+	case !slices.Contains(operands, stackPointer):
+		u.escapes = true
 	case is("s_addk") && err == nil:
 		u.bump += max(0, int(int16(amount)))
 	case is("s_add_") && err == nil && operands[0] == stackPointer && operands[1] == stackPointer:
 		u.bump += max(0, int(int32(amount)))
 	case is("scratch_", "buffer_") && slices.Contains(operands, "off"):
 		const widest = 16
-		_, after, _ := strings.Cut(text, "offset:")
-		digits, _, _ := strings.Cut(after, " ")
-		offset, _ := strconv.Atoi(digits)
-		u.extent = max(u.extent, offset+widest)
+		for _, operand := range operands {
+			digits, _ := strings.CutPrefix(operand, "offset:")
+			offset, _ := strconv.Atoi(digits)
+			u.extent = max(u.extent, offset+widest)
+		}
 	default:
 		u.escapes = true
 	}

@@ -131,7 +131,7 @@ func (o *Object) replace(index elf.SectionIndex, contents []byte) {
 }
 
 // Join edits objects so that a linker makes a right code object of them. The listing is what llvm-objdump -d prints for
-// them all, in their order; it may be empty unless [MayCall]. The result names the kernels that no metadata describes.
+// them all, in their order; it may be empty unless [MayCall] and [HasDisassembler]. The result names the kernels that no metadata describes.
 func Join(objects []*Object, t target.Target, listing string) (undescribed []string, err error) {
 	for _, o := range objects {
 		for _, k := range o.kernels {

@@ -45,7 +45,7 @@ func readerFor(data []byte) func([]byte) (*Program, error) {
 		return readBitcode
 	case bytes.HasPrefix(data, []byte(elf.ELFMAG)):
 		return readELF
-	case isPTX(data):
+	case IsPTX(data):
 		return readPTX
 	}
 	return readIR

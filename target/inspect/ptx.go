@@ -29,7 +29,8 @@ type ptxSymbol struct {
 // A ptxLinkage is the directive, if any, with which a declaration starts.
 type ptxLinkage string
 
-func isPTX(data []byte) bool {
+// IsPTX reports text that starts as PTX must.
+func IsPTX(data []byte) bool {
 	s := ptxscan.Scanner{Text: data}
 	return string(s.Token()) == ".version"
 }

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"errors"
 	"os"
 	"strconv"
 
@@ -15,13 +16,27 @@ import (
 )
 
 var amdgpu = Family{
-	Accepts: []language.Code{language.LLVM},
+	Accepts: []language.Code{language.LLVM, language.ELF},
 	Object:  target.Bitcode, Assembly: target.Assembly,
-	Compatible: func(own target.Target, theirs triples.Triple) bool {
-		return sameArch(own, theirs) && theirs.OS == own.Triple.OS
-	},
-	Configure: configureAMDGPU,
-	Lower:     lowerAMDGPU,
+	Assembled:    target.CodeObject,
+	DeviceOutput: deviceOutputAMDGPU,
+	Configure:    configureAMDGPU,
+	Lower:        lowerAMDGPU,
+	Link:         linkAMDGPU,
+}
+
+func deviceOutputAMDGPU(b *Backend) DeviceOutput {
+	d := b.textOrIR(b.EmitLLVM || b.RelocatableDevice)
+	if d.Format == "" {
+		d = DeviceOutput{Format: target.CodeObject, Extension: ".out", IsLinked: true, IsBundled: true}
+	}
+	if b.BundleOutput != nil {
+		d.IsBundled = *b.BundleOutput
+	}
+	if d.IsBundled && b.Mode == command.Assembly {
+		b.Check(errors.New("tricc writes no bundle of text; leave out --gpu-bundle-output or -S"))
+	}
+	return d
 }
 
 func lowerAMDGPU(b *Backend, m Module) string {
@@ -30,6 +45,9 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.SpillInLoop) {
 		flags = flags.Add("-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0")
+	}
+	if m.To == target.Object { // a kernel in another object will have to provide the stack
+		flags = flags.Add("-fstack-size-section")
 	}
 	// Mesa's loader is its own linker, and ld.lld does not know the relocations that it wants.
 	format := m.To

@@ -5,10 +5,10 @@ package backend
 import (
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/triples"
 )
 
 // A Family is the back end for one family of targets.
@@ -17,13 +17,38 @@ type Family struct {
 	Accepts []language.Code
 	// Object and Assembly are what -c and -S write. An object of bitcode is not yet optimised.
 	Object, Assembly target.Format
-	// Compatible reports whether code for a triple has the target's address spaces and conventions.
-	Compatible func(own target.Target, theirs triples.Triple) bool
+	// Assembled is the artifact that is made of machine code.
+	Assembled target.Format
+	// DeviceOutput is set if the family takes CUDA and HIP.
+	DeviceOutput func(*Backend) DeviceOutput
 
 	// Configure refuses the options that do not suit the target, and returns those for clang.
 	Configure func(*Backend) pipeline.ClangFlags
-	// Lower plans the way from LLVM IR, and Finish that from linked SPIR-V. Each returns the last file.
+	// Lower plans the way from LLVM IR, and Finish that from linked SPIR-V or from PTX. Each returns the last file.
 	Lower, Finish func(*Backend, Module) string
+	// Link joins machine code with a module of IR, whose path may be empty. It is nil if the family cannot.
+	Link func(*Backend, Module, Objects) string
+}
+
+// A DeviceOutput is what clang writes for --cuda-device-only with -c or -S.
+type DeviceOutput struct {
+	Format    target.Format
+	Extension string
+	// IsLinked is set if it needs no other file, and IsBundled if it shares one with those of the other processors.
+	IsLinked, IsBundled bool
+}
+
+// textOrIR returns the output of -S, and IR if that is asked for. Its format is "" for any other.
+func (b *Backend) textOrIR(isIR bool) DeviceOutput {
+	switch isText := b.Mode == command.Assembly; {
+	case isText && isIR:
+		return DeviceOutput{Format: target.IR, Extension: target.IR.Extension()}
+	case isText:
+		return DeviceOutput{Format: b.Assembly, Extension: target.Assembly.Extension()}
+	case isIR:
+		return DeviceOutput{Format: target.Bitcode, Extension: target.Bitcode.Extension()}
+	}
+	return DeviceOutput{}
 }
 
 // Of returns a family's back end.
@@ -71,11 +96,11 @@ type Module struct {
 	To      target.Format
 	// Whole is set for a finished program, which is held to having kernels and needing nothing.
 	Whole bool
+	// MayLackKernel excuses it from the first.
+	MayLackKernel bool
 
 	// summary tells later jobs of its IR, which they then need not read. It is "" if there has been none.
 	summary string
 	// libraries are those that clang must link.
 	libraries []string
 }
-
-func sameArch(own target.Target, theirs triples.Triple) bool { return theirs.Arch == own.Triple.Arch }

@@ -123,7 +123,7 @@ func (b *Backend) checkSymbols(m Module, path string, format target.Format, hint
 	if b.Toolchain.NoLibraries {
 		hint = ", or leave out -nogpulib"
 	}
-	pass := &passes.Verify{Format: format, Partial: !m.Whole, Hint: passes.DefineIt + hint}
+	pass := &passes.Verify{Format: format, Partial: !m.Whole, MayLackKernel: m.MayLackKernel, Hint: passes.DefineIt + hint}
 	pass.NewestSPIRV, _ = b.Tools.Target.Triple.SPIRVVersion()
 	inputs := []string{path}
 	if m.summary != "" {

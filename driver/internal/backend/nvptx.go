@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -17,11 +18,17 @@ import (
 )
 
 var nvptx = Family{
-	Accepts: []language.Code{language.LLVM},
+	Accepts: []language.Code{language.LLVM, language.PTX},
 	Object:  target.Bitcode, Assembly: target.PTX,
-	Compatible: sameArch,
-	Configure:  configureNVPTX,
-	Lower:      lowerNVPTX,
+	Assembled:    target.Cubin,
+	DeviceOutput: deviceOutputNVPTX,
+	Configure:    configureNVPTX,
+	Lower:        lowerNVPTX,
+	Finish:       finishNVPTX,
+}
+
+func deviceOutputNVPTX(b *Backend) DeviceOutput {
+	return cmp.Or(b.textOrIR(b.EmitLLVM), DeviceOutput{Format: target.Cubin, Extension: target.Object.Extension(), IsLinked: !b.RelocatableDevice})
 }
 
 func lowerNVPTX(b *Backend, m Module) string {
@@ -56,15 +63,31 @@ func lowerNVPTX(b *Backend, m Module) string {
 	if m.To != target.Cubin {
 		return code
 	}
+	return b.assemblePTX(m, b.RunPass(&passes.FixFileTimes{}, m.Subject, target.PTX, code))
+}
 
+// finishNVPTX takes the user's own PTX, which ptxas checks.
+func finishNVPTX(b *Backend, m Module) string {
+	if m.To == target.Cubin {
+		return b.assemblePTX(m, m.Path)
+	}
+	b.verify(m, m.Path, target.PTX)
+	return b.RunPass(&passes.FixFileTimes{}, m.Subject, target.PTX, m.Path)
+}
+
+func (b *Backend) assemblePTX(m Module, code string) string {
 	assemble := b.ptxas("assemble", target.Cubin)
+	if !m.Whole {
+		assemble.Add("--compile-only")
+	}
 	if !b.Optimise {
 		assemble.Add("-O0")
 	}
 	assemble.Forward(b.Args(command.Ptxas))
 	// It says this of a variable that is declared before its definition, as one in a cycle must be.
 	assemble.Noise = "ptxas warning : Unresolved extern variable"
-	code = b.Run(assemble, m.Subject, b.RunPass(&passes.FixFileTimes{}, m.Subject, target.PTX, code))
+	assemble.Hints = []plan.Hint{{Symptoms: []string{"Unresolved extern function"}, Text: "PTX is linked with nothing else; -c gives an object for NVIDIA's nvlink"}}
+	code = b.Run(assemble, m.Subject, code)
 	b.verify(m, code, target.Cubin)
 	return code
 }

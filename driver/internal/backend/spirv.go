@@ -16,9 +16,8 @@ import (
 var openCLSPIRV = Family{
 	Accepts: []language.Code{language.LLVM, language.KernelSPIRV},
 	Object:  target.SPIRVFile, Assembly: target.Assembly,
-	Compatible: isPortable,
-	Configure:  configureSPIRV,
-	Lower:      lowerSPIRV,
+	Configure: configureSPIRV,
+	Lower:     lowerSPIRV,
 	Finish: func(b *Backend, m Module) string {
 		b.verifySPIRV(m, m.Path)
 		return m.Path

@@ -14,9 +14,8 @@ import (
 var vulkan = Family{
 	Accepts: []language.Code{language.ShaderSPIRV},
 	Object:  target.SPIRVFile, Assembly: target.Assembly,
-	Compatible: func(_ target.Target, theirs triples.Triple) bool { return theirs.OS == triples.Vulkan },
-	Configure:  configureVulkan,
-	Finish:     finishVulkan,
+	Configure: configureVulkan,
+	Finish:    finishVulkan,
 }
 
 // finishVulkan treats an object as a whole module, as an artifact is.

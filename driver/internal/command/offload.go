@@ -31,12 +31,15 @@ func (o Offload) Several() bool { return len(o.Archs) > 1 || o.OutputDir != "" |
 // Each container is named as the extension that asks for it.
 const bundle, offloadBinary = "bundle", "offload"
 
+// ErrOneFile is for -o with the objects of several targets.
+var ErrOneFile = errors.New("only linked artifacts go into one file; leave out -c and -S, or name a folder with --output-dir=")
+
 func (p *parser) finishOffload() error {
 	o := &p.Offload
 	if extension := strings.TrimPrefix(filepath.Ext(p.Output), "."); !o.Packs() && p.Mode == Link && !p.Library {
 		if extension == bundle || extension == offloadBinary {
 			o.Container = extension
-		} else if len(o.Archs) > 1 && p.Output != "" {
+		} else if len(o.Archs) > 1 && p.Output != "" || p.BundleOutput != nil && *p.BundleOutput {
 			o.Container = bundle
 		}
 	}
@@ -58,11 +61,13 @@ func (p *parser) finishOffload() error {
 	case p.Library:
 	case p.Output != "" && o.OutputDir != "":
 		return errors.New("-o names one file and --output-dir= a folder for several; give only one of them")
+	case p.Mode == Object && p.DeviceOnly && !o.Packs(): // the planner knows which go into a bundle
 	case p.Mode != Link && (o.Packs() || p.Output != "" && p.Mode != CheckSyntax):
-		return errors.New("only linked artifacts go into one file; leave out -c and -S, or name a folder with --output-dir=")
+		return ErrOneFile
 	case p.Mode >= Preprocess:
 		return errors.New("-E and -M work for one target at a time; name it with --target= or -mcpu=, or use -MD for a rule that covers all")
 	case o.Embed == "c" && isCFamily(promised): // the host's source
+	case o.Container == bundle && promised == target.CodeObject: // as from hipcc --genco; the planner checks the targets
 	case o.Packs() && promised != "":
 		return fmt.Errorf("%s is a name for %s, which is for one target; name a .bundle, or a folder with --output-dir=", p.Output, promised)
 	}

@@ -13,13 +13,15 @@ import (
 )
 
 // ErrAssemblesFile is for a job whose input [AssemblesFile].
-var ErrAssemblesFile = errors.New("inline assembly reads a file with .incbin or .include, or has macros that could")
+var ErrAssemblesFile = errors.New("assembly reads a file with .incbin or .include, or has macros that could")
 
-// AssemblesFile reports IR or bitcode whose inline assembly may read a file. There, unlike in a source,
+// AssemblesFile reports assembly, or IR or bitcode with inline assembly, that may read a file. There, unlike in a source,
 // the preprocessor's macros have been expanded and strings joined.
 func AssemblesFile(path string, data []byte) bool {
 	var pieces [][]byte
 	switch target.FormatOf(path) {
+	case target.Assembly, target.AssemblyWithCPP:
+		return mayReadFile(data)
 	case target.IR:
 		pieces = assemblyIn(data)
 	case target.Bitcode:

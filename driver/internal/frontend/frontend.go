@@ -25,6 +25,8 @@ type Source struct {
 	pipeline.File
 	// Output is the file that the user asked for.
 	Output string
+	// Processor is the target ID that assembly states, or "".
+	Processor string
 	// Alone is set if no other file will be linked with this one.
 	Alone bool
 	// Relocatable is set for an object, whose link may find other device libraries, and for a source
@@ -36,8 +38,11 @@ type Source struct {
 
 // Run plans an action, and returns the file that it writes. Compiling gives the code that the language produces.
 func Run(b *pipeline.Builder, action Action, s Source) string {
-	if language.Of(s.Format).FrontEnd == language.Glslc {
+	switch language.Of(s.Format).FrontEnd {
+	case language.Glslc:
 		return runGlslc(b, action, s)
+	case language.Assembler:
+		return runAssembler(b, action, s)
 	}
 	return runClang(b, action, s, dialectOf(b, s))
 }

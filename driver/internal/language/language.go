@@ -18,7 +18,12 @@ const (
 	LLVM        Code = iota // as text or bitcode
 	KernelSPIRV             // for OpenCL
 	ShaderSPIRV             // for Vulkan
+	ELF                     // AMD's relocatable machine code
+	PTX                     // NVIDIA's assembly
 )
+
+// IsMachineCode reports the forms that are for one kind of processor, and past the optimiser.
+func (c Code) IsMachineCode() bool { return c == ELF || c == PTX }
 
 // A FrontEnd is a way to compile a source. Each has a file in package frontend.
 type FrontEnd uint8
@@ -30,11 +35,12 @@ const (
 	Freestanding          // clang, with no host
 	Offload               // clang, on the device's side of a program for a host
 	Glslc
+	Assembler // clang's own
 )
 
 // A Language is a row of the table. Its Format has its extensions.
 type Language struct {
-	Name     string // as in -x
+	Name     string // as in -x, or "" if only content tells it
 	Format   target.Format
 	FrontEnd FrontEnd
 	Produces Code
@@ -47,6 +53,7 @@ type Language struct {
 }
 
 const (
+	amdgcn      = "amdgcn-amd-amdhsa"
 	vulkan      = "spirv-unknown-vulkan1.1-compute"
 	cxxStandard = "-std=gnu++17" // the default of clang 16 and later
 )
@@ -61,10 +68,14 @@ var all = [...]Language{
 		Flags: []string{cxxStandard, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-Werror=global-constructors"},
 	},
 	{Name: "cuda", Format: target.CUDA, FrontEnd: Offload, IsCXX: true, Triple: "nvptx64-nvidia-cuda", Flags: []string{cxxStandard}},
-	{Name: "hip", Format: target.HIP, FrontEnd: Offload, IsCXX: true, Triple: "amdgcn-amd-amdhsa", Flags: []string{cxxStandard}},
+	{Name: "hip", Format: target.HIP, FrontEnd: Offload, IsCXX: true, Triple: amdgcn, Flags: []string{cxxStandard}},
 	{Name: "glsl", Format: target.GLSL, FrontEnd: Glslc, Produces: ShaderSPIRV, Triple: vulkan},
 	{Name: "hlsl", Format: target.HLSL, FrontEnd: Glslc, Produces: ShaderSPIRV, Triple: vulkan},
+	{Name: "assembler", Format: target.Assembly, FrontEnd: Assembler, Produces: ELF, Triple: amdgcn},
+	{Name: "assembler-with-cpp", Format: target.AssemblyWithCPP, FrontEnd: Assembler, Produces: ELF, Triple: amdgcn},
 	{Name: "ir", Format: target.IR},
+	{Format: target.Object, Produces: ELF},
+	{Format: target.PTX, Produces: PTX},
 }
 
 // Of returns the language of a format, or the zero value.
@@ -87,9 +98,12 @@ func Named(name string) (Language, error) {
 	if l := first(func(l Language) bool { return l.Name == name }); l.Name != "" || name == "none" {
 		return l, nil
 	}
-	names := xslices.Map(all[:], func(l Language) string { return l.Name })
+	names := slices.DeleteFunc(xslices.Map(all[:], func(l Language) string { return l.Name }), func(name string) bool { return name == "" })
 	return Language{}, fmt.Errorf("tricc does not compile the language %q; -x takes %s or none", name, strings.Join(names, ", "))
 }
 
 // IsCFamily reports C, C++, CUDA and HIP, which have C's rules where OpenCL has its own.
 func (l Language) IsCFamily() bool { return l.FrontEnd == Freestanding || l.FrontEnd == Offload }
+
+// HasHostSide reports CUDA and HIP, for which clang has --cuda-device-only.
+func (l Language) HasHostSide() bool { return l.FrontEnd == Offload }

@@ -2,10 +2,8 @@ package passes
 
 import (
 	"errors"
-	"os"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/triples"
 )
@@ -23,20 +21,17 @@ type LinkSPIRV struct {
 	Weak    bool           `json:"weak,omitempty"`
 }
 
-func (l *LinkSPIRV) run(job files) error {
-	needed := map[string]bool{}
+func (l *LinkSPIRV) run(job files) (err error) {
+	var isNeeded func(path string) bool
 	if l.Listed > 0 {
-		list, err := os.ReadFile(job.inputs[len(l.Names)])
+		isNeeded, err = readList(job.inputs[len(l.Names)])
 		if err != nil {
 			return err
-		}
-		for line := range strings.Lines(string(list)) {
-			needed[line] = true
 		}
 	}
 	var inputs []link.Input
 	for i, name := range l.Names {
-		if i >= l.Listed || needed[args.Line(job.inputs[i])] {
+		if i >= l.Listed || isNeeded(job.inputs[i]) {
 			module, err := readModule(job.inputs[i])
 			if err != nil {
 				return named(name, err)

@@ -84,6 +84,10 @@ var table = [...]struct {
 	{"prepare", (*Prepare)(nil)},
 	{"select", (*Select)(nil)},
 	{"list kernels", (*ListKernels)(nil)},
+	{"list included", (*ListAssembled)(nil)},
+	{"keep exports", (*KeepExports)(nil)},
+	{"collect objects", (*CollectObjects)(nil)},
+	{"join objects", (*JoinObjects)(nil)},
 	{"slice libraries", (*Slice)(nil)},
 	{"fix errata", (*Resume)(nil)},
 	{"finish PTX", (*FinishPTX)(nil)},
@@ -151,6 +155,9 @@ func Run(job plan.Job, inputs, outputs []string, s store.Store, messages io.Writ
 
 // MapPaths returns a job's options with a change to each path that they hold.
 func MapPaths(job plan.Job, change func(path string, role plan.Role) string) json.RawMessage {
+	changeAll := func(paths []string, role plan.Role) []string {
+		return xslices.Map(paths, func(path string) string { return change(path, role) })
+	}
 	pass, _ := decode(job)
 	switch pass := pass.(type) {
 	case *Prepare:
@@ -165,7 +172,13 @@ func MapPaths(job plan.Job, change func(path string, role plan.Role) string) jso
 			pass.Inputs[i].Name = change(in.Name, plan.InputFile)
 		}
 	case *LinkSPIRV:
-		pass.Names = xslices.Map(pass.Names, func(name string) string { return change(name, plan.InputFile) })
+		pass.Names = changeAll(pass.Names, plan.InputFile)
+	case *CollectObjects:
+		pass.Names = changeAll(pass.Names, plan.InputFile)
+	case *KeepExports:
+		pass.Names = changeAll(pass.Names, plan.InputFile)
+	case *ListAssembled:
+		pass.Dir, pass.Folders = depfile.Word(change(string(pass.Dir), plan.SearchDir)), changeAll(pass.Folders, plan.SearchDir)
 	case *TidyShader:
 		pass.PrefixMaps = xslices.Map(pass.PrefixMaps, func(m string) string { return plan.Word{Value: m, Role: plan.PrefixMap}.MapPath(change).Value })
 	case *EscapeRule:

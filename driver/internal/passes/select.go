@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/codeobject"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/transform"
 )
@@ -71,8 +72,22 @@ func (s *Select) run(job files) error {
 	return nil
 }
 
+// readList returns a test for the paths in one of the lists that [Select] writes.
+func readList(path string) (has func(path string) bool, err error) {
+	list, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	words, err := args.Split(string(list))
+	listed := map[string]bool{}
+	for _, word := range words {
+		listed[word] = true
+	}
+	return func(path string) bool { return listed[path] }, err
+}
+
 func symbolsOf(format target.Format, path string) (symbols []bitcode.Symbol, err error) {
-	if format != target.Bitcode && format != target.SPIRVFile {
+	if format != target.Bitcode && format != target.SPIRVFile && format != target.Object {
 		summary, err := readSummary(path)
 		for _, s := range summary.Symbols {
 			symbols = append(symbols, bitcode.Symbol{Name: string(s.Name), Defined: s.Defined, Weak: s.Weak, Kernel: s.Kernel})
@@ -85,6 +100,13 @@ func symbolsOf(format target.Format, path string) (symbols []bitcode.Symbol, err
 	}
 	if format == target.SPIRVFile {
 		return spirvSymbols(data)
+	}
+	if format == target.Object {
+		object, err := codeobject.Read("", data)
+		if err != nil {
+			return nil, err
+		}
+		return object.Symbols(), nil
 	}
 	module, err := bitcode.Read(data)
 	if err != nil {

@@ -41,7 +41,7 @@ func (p *planner) prepareOptions() *passes.Prepare {
 	if p.Mode != command.Link || p.forLibrary { // a link sets them once, for all its modules
 		pass.SpecConstants = p.SpecConstants
 	}
-	if p.Mode != command.Link && (p.EmitLLVM || p.LTO && p.Mode == command.Assembly) { // the optimiser comes before the link
+	if p.Mode != command.Link && (p.EmitLLVM || (p.LTO || p.DeviceOnly) && p.Mode == command.Assembly) { // the optimiser comes before the link
 		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target, p.Runtime, p.Tools.Errata.Passes()
 	}
 	return pass

@@ -37,6 +37,9 @@ func (p *planner) wrongCode(in Input) error {
 	isKernel := func(in Input) bool { return in.Format != "" && in.Format != target.Archive && !isShader(in) }
 	shader, kernel := slices.IndexFunc(files, isShader), slices.IndexFunc(files, isKernel)
 	switch {
+	case in.isMachineCode():
+		cure := map[language.Code]string{language.ELF: "amdgcn", language.PTX: "nvptx64"}[in.code()]
+		return fmt.Errorf("%s is %s, which tricc takes only for %s, and the target is %s; use --target=%[3]s, or give it the source", in.Name, in.describe(), cure, triple)
 	case p.Mode == command.Link && shader >= 0 && kernel >= 0:
 		return fmt.Errorf("cannot link %s, which is %s, with %s, which is %s; no runtime takes both, so build them apart",
 			files[kernel].Name, files[kernel].describe(), files[shader].Name, files[shader].describe())
@@ -50,6 +53,9 @@ func (p *planner) wrongCode(in Input) error {
 }
 
 func (in Input) describe() string {
+	if in.Format == target.Object {
+		return "machine code"
+	}
 	return string(in.Format) + map[language.Code]string{language.ShaderSPIRV: " for Vulkan", language.KernelSPIRV: " for OpenCL"}[in.code()]
 }
 
@@ -58,7 +64,15 @@ func (p *planner) checkTarget(in Input) {
 	if compiler := p.Tools.Compiler; in.LLVM > compiler.Major {
 		p.Check(fmt.Errorf("%s was written by LLVM %d, which %s cannot read; compile it again, or set TRICC_CLANG to clang-%d", in.Name, in.LLVM, compiler, in.LLVM))
 	}
-	if in.Triple != "" && !p.backend.Compatible(p.Tools.Target, in.triple()) && !p.needsRetargeting(in) {
+	if in.Triple != "" && !p.Tools.Target.AcceptsTriple(in.triple()) {
 		p.Check(fmt.Errorf("%s is %s for %s, but the target is %s; build both for the same target", in.Name, in.Format, in.Triple, p.Tools.Target.Triple))
 	}
+	if in.isMachineCode() && p.checkTaken(in) {
+		p.checkNeeds(in)
+	}
+}
+
+// checkTaken is for a library, whose code is known only once it is found.
+func (p *planner) checkTaken(in Input) bool {
+	return p.backend.Takes(in.code()) || p.Check(p.wrongCode(in))
 }

@@ -63,6 +63,15 @@ func (p *planner) scan(in Input) {
 // compile plans -c and -S for one input.
 func (p *planner) compile(in Input) {
 	p.checkTarget(in)
+	if p.isDeviceOnly(in) {
+		p.compileDeviceOnly(in)
+		return
+	}
+	p.checkOneOutput()
+	if in.isMachineCode() {
+		p.assembleOnly(in)
+		return
+	}
 	format, extension := p.unlinkedFormat()
 	output := p.outputFor(in.Name, extension)
 	p.checkName(output, format)
@@ -71,24 +80,26 @@ func (p *planner) compile(in Input) {
 		return
 	}
 
-	m := backend.Module{Subject: in.Name, To: format}
-	var written string
-	switch {
-	case in.code() == language.ShaderSPIRV:
-		m.Path = p.codeOf(in, false, output)
-		written = p.backend.Finish(p.backend, m)
-	case format == target.Bitcode && !p.EmitLLVM:
-		// The link optimises, once it knows what the kernels use.
-		written = p.assemble(p.prepareInput(in, output), in.Name)
-	case format == target.Bitcode, format == target.IR:
-		m.Path = p.prepareInput(in, output)
-		written = p.optimise(m)
-	default:
-		m.Path = p.codeOf(in, false, output)
-		written = p.backend.Lower(p.backend, m)
-	}
+	written := p.compileAlone(in, backend.Module{Subject: in.Name, To: format}, output)
 	p.publishDependencies(output, in)
 	p.publish(written, output)
+}
+
+// compileAlone takes one input to the format that a module asks for.
+func (p *planner) compileAlone(in Input, m backend.Module, output string) string {
+	switch {
+	case m.To == target.Bitcode && !p.EmitLLVM:
+		// The link optimises, once it knows what the kernels use.
+		return p.assemble(p.prepareInput(in, output), in.Name)
+	case m.To == target.Bitcode, m.To == target.IR:
+		m.Path = p.prepareInput(in, output)
+		return p.optimise(m)
+	}
+	m.Path = p.codeOf(in, m.Whole, output)
+	if code := in.code(); code == language.ShaderSPIRV || code.IsMachineCode() {
+		return p.backend.Finish(p.backend, m)
+	}
+	return p.backend.Lower(p.backend, m)
 }
 
 // assemble turns IR into bitcode.
@@ -113,10 +124,13 @@ func (p *planner) unlinkedFormat() (target.Format, string) {
 	return p.backend.Object, target.Object.Extension()
 }
 
-// codeOf returns what a source's language produces, and any other input as IR in the layout of the chosen compiler.
+// codeOf returns what a source's language produces, machine code as it is, and any other input as IR in the layout of the chosen compiler.
 func (p *planner) codeOf(in Input, alone bool, output string) string {
 	if in.isSource() {
 		return p.frontEnd(frontend.Compile, in, alone, output)
+	}
+	if in.isMachineCode() {
+		return p.PathOf(in.File)
 	}
 	return p.importIR(in)
 }
@@ -126,7 +140,7 @@ func (p *planner) frontEnd(action frontend.Action, in Input, alone bool, output 
 }
 
 func (p *planner) source(in Input, alone bool, output string) frontend.Source {
-	return frontend.Source{File: in.File, Output: output, Alone: alone, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
+	return frontend.Source{File: in.File, Output: output, Alone: alone, Processor: in.needs.Processor, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
 }
 
 func (p *planner) isRelocatable() bool {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"debug/elf"
 	"errors"
 	"fmt"
 	"io"
@@ -12,7 +13,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tricc/tricc/driver/internal/archive"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/ctxio"
 	"github.com/tricc/tricc/driver/internal/frontend"
@@ -21,7 +21,10 @@ import (
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/target/bitcode"
+	"github.com/tricc/tricc/target/bundle"
+	"github.com/tricc/tricc/target/codeobject"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/transform"
@@ -45,6 +48,8 @@ type Input struct {
 	// file is a path to what was read, also if that was the standard input, or "".
 	file string
 	need passes.Need
+	// needs are those that machine code states.
+	needs codeobject.Needs
 	// specConstants are the ids of those that a SPIR-V module has.
 	specConstants []uint32
 	// buildOptions are those that a SPIR-V module was compiled with.
@@ -146,8 +151,15 @@ func (in *Input) identify(path string, data []byte) (err error) {
 		err = in.readSPIRV(data)
 	case archive.Is(data):
 		return in.readArchive(path, data)
-	case bytes.HasPrefix(data, []byte("\x7fELF")):
-		err = errors.New("this is machine code, which tricc does not link; compile its source with tricc -c")
+	case isELF(data):
+		err = in.readELF(data)
+	case bundle.ContainerOf(data) != "":
+		err = errors.New("this is a container, which cannot be linked; compile its source with tricc -c, and with -fgpu-rdc beside --cuda-device-only")
+	case promised == target.PTX, promised == target.Assembly, promised == "" && inspect.IsPTX(data):
+		err = in.readAssembly(promised, data)
+	case promised == target.AssemblyWithCPP:
+		in.Format, in.Text = promised, data
+		in.setNeeds(codeobject.NeedsOf(string(data)))
 	case promised == target.IR:
 		// Clang skips a byte-order mark in a source, but LLVM's own parser does not.
 		if text, marked := frontend.Decode(data); marked {
@@ -160,9 +172,7 @@ func (in *Input) identify(path string, data []byte) (err error) {
 	case promised == "" && !in.IsNamed:
 		in.Format = target.OpenCLC
 	case promised == "":
-		err = errors.New("cannot tell its language; tricc takes .cl, .clcpp, .c, .cpp, .cu, .hip, .comp, .hlsl, .ll, .bc, .spv, objects and archives, and -x names the language of any file")
-	case promised == target.PTX, promised == target.Assembly:
-		err = fmt.Errorf("tricc writes %s, but does not read it; give it the source, or an object from tricc -c", promised)
+		err = errors.New("cannot tell its language; tricc takes .cl, .clcpp, .c, .cpp, .cu, .hip, .comp, .hlsl, .ll, .bc, .spv, .s, .ptx, objects and archives, and -x names the language of any file")
 	default:
 		err = fmt.Errorf("its name says %s, but its %d bytes do not start like that; build it again", promised, len(data))
 	}
@@ -179,6 +189,50 @@ func (in *Input) readBitcode(data []byte) error {
 	}
 	in.Format, in.Triple, in.LLVM = target.Bitcode, module.Triple, module.Producer.Major
 	return nil
+}
+
+func isELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) }
+
+func (in *Input) readELF(data []byte) error {
+	object, err := codeobject.Read(in.Name, data)
+	if err == nil {
+		in.Format = target.Object
+		in.setNeeds(object.Needs)
+	}
+	return err
+}
+
+// readAssembly takes AMD's or NVIDIA's, as -S gives both the same extension.
+func (in *Input) readAssembly(promised target.Format, data []byte) error {
+	// Neither assembler skips a byte-order mark.
+	if text, marked := frontend.Decode(data); marked {
+		data, in.Data = text, text
+	}
+	if !inspect.IsPTX(data) {
+		if promised == target.PTX {
+			return errors.New("its name says PTX, but it does not start with .version; build it again")
+		}
+		in.Format, in.Text = target.Assembly, data
+		in.setNeeds(codeobject.NeedsOf(string(data)))
+		return nil
+	}
+	program, err := inspect.Read(data)
+	if err != nil {
+		return err
+	}
+	if fixed := transform.FixFileTimes(string(data)); fixed != string(data) {
+		in.Data = []byte(fixed)
+	}
+	in.Format = target.PTX
+	in.setNeeds(codeobject.Needs{Triple: program.Triple, Processor: program.Processor})
+	return nil
+}
+
+func (in *Input) setNeeds(needs codeobject.Needs) {
+	in.needs = needs
+	if needs.Triple != (triples.Triple{}) {
+		in.Triple = needs.Triple.String()
+	}
 }
 
 func (in *Input) readSPIRV(data []byte) error {
@@ -202,8 +256,8 @@ func (in *Input) readArchive(path string, data []byte) error {
 	for _, member := range members {
 		object := Input{File: pipeline.File{Name: in.Name + "(" + member.Name + ")", Data: member.Data}}
 		switch named := target.FormatOf(member.Name); {
-		case bitcode.Is(member.Data), spirv.Is(member.Data):
-		case named == target.IR, named.IsSource():
+		case bitcode.Is(member.Data), spirv.Is(member.Data), isELF(member.Data):
+		case named == target.IR, named == target.PTX, named.IsSource():
 			object.language = named
 		default:
 			return fmt.Errorf("%s is not an object that tricc can link; compile its source with tricc -c", object.Name)

@@ -18,8 +18,16 @@ import (
 // link plans the build of one artifact from all inputs.
 func (p *planner) link() {
 	inputs := p.linkInputs()
+	if p.Err != nil {
+		return
+	}
 	if len(inputs) == 0 {
 		p.Check(errors.New("the inputs hold nothing to link"))
+		return
+	}
+	hasMachineCode := slices.ContainsFunc(inputs, Input.isMachineCode)
+	if p.isLibrary() && hasMachineCode {
+		p.joinMachineCode(inputs)
 		return
 	}
 	if p.isLibrary() {
@@ -28,11 +36,15 @@ func (p *planner) link() {
 	}
 	formats := p.Tools.Target.Family.Artifacts()
 	format := formats[0]
+	if hasMachineCode {
+		format = p.backend.Assembled
+	}
 	if promised := cmp.Or(p.request.Format, target.FormatOf(p.Output)); slices.Contains(formats, promised) {
 		format = promised
 	}
 	output := p.outputFor(p.firstName(), format.Extension())
 	p.checkName(output, format)
+	p.checkContainerName(format)
 	p.warnOfUnusedFlags(format)
 
 	m := backend.Module{Subject: output, To: format, Whole: true}
@@ -42,6 +54,8 @@ func (p *planner) link() {
 	written := p.request.Artifact
 	switch {
 	case written != "":
+	case hasMachineCode:
+		written = p.linkMachineCode(inputs, m, output)
 	case p.mayBeLibrary(inputs):
 		written = p.shared(inputs, m, output)
 	default:
@@ -52,9 +66,7 @@ func (p *planner) link() {
 }
 
 // firstName is what an output is named after, if the user gives it no name.
-func (p *planner) firstName() string {
-	return cmp.Or(p.request.Files[0].Name, p.request.Files[0].Library)
-}
+func (p *planner) firstName() string { return nameOfFirst(p.request.Files) }
 
 func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) string {
 	if inputs[0].code() == language.ShaderSPIRV {
@@ -126,7 +138,7 @@ func (p *planner) linkInputs() (inputs []Input) {
 		if in.Library != "" {
 			in = p.findLibrary(in.Library, need)
 		}
-		if in.Format != target.Archive {
+		if in.Format != target.Archive && in.Format != "" {
 			inputs = append(inputs, in)
 		}
 		for _, member := range in.Members {
@@ -143,10 +155,11 @@ func (p *planner) linkInputs() (inputs []Input) {
 	return inputs
 }
 
+// findLibrary gives an input of no format for a name such as -lm, which the device libraries stand for.
 func (p *planner) findLibrary(name string, need passes.Need) Input {
 	file, _, err := p.Tools.FindLibrary(name, p.Plan.Dir, p.LibraryFolders)
 	in := Input{File: pipeline.File{Name: file.Path, Path: file.Path}, need: need}
-	if p.Check(err) {
+	if p.Check(err) && file.Path != "" {
 		p.Check(in.read(p.Context, p.Plan.Dir, nil))
 		p.Found = append(p.Found, in.Path)
 	}

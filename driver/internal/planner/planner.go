@@ -40,7 +40,8 @@ type planner struct {
 	request Request
 	backend *backend.Backend
 	// artifacts wait for those of the other targets.
-	artifacts []artifact
+	artifacts   []artifact
+	bundleParts []bundlePart
 	// forLibrary is set while the inputs of one are planned.
 	forLibrary bool
 	// model is the IR that retargeting follows, once it is planned.
@@ -57,7 +58,7 @@ func New(ctx context.Context, r Request) *Builder {
 
 // Add plans a request for one target. If the toolchain cannot serve it, the builder stays as it was.
 func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
-	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts}
+	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts, bundleParts: b.last.bundleParts}
 	p.Command, p.Label, p.Tools = r.Command, r.Label, tc
 	p.NeedsProcessor = r.Mode > command.Assembly
 	p.Warn(r.Warnings...)
@@ -90,6 +91,7 @@ func (b *Builder) Plan() (*plan.Plan, error) {
 	if p.artifacts != nil {
 		p.deliver()
 	}
+	p.deliverBundles()
 	p.publishTrace()
 	if p.Database != "" {
 		p.publish(p.Constant("database", ".json", p.CompileCommands), p.Database)

@@ -23,19 +23,22 @@ type group struct {
 const batch = 256
 
 // selectInputs compiles the sources of a link, and plans the choice of the inputs that it needs.
-func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) {
+// The second group has the code that is past IR: SPIR-V, or machine code.
+func (p *planner) selectInputs(inputs []Input, output string) (ir, native group) {
 	selection := &passes.Select{}
 	var paths, summaries, lists []string
 	for _, in := range inputs {
 		input, g := passes.LinkInput{Name: in.Name, Format: target.IR, Need: in.need, List: 1 + len(ir.paths)/batch}, &ir
 		var path string
 		switch {
+		case in.isMachineCode():
+			input.Format, input.List, g, path = target.Object, 0, &native, p.codeOf(in, false, output)
 		case in.isSource(), p.forLibrary && p.needsRetargeting(in):
 			summary := p.Temp(in.Name, "symbols", ".json")
 			path = p.prepareInput(in, output, summary)
 			input.Summary, summaries = len(inputs)+len(summaries), append(summaries, summary)
 		case p.linksAsSPIRV(in):
-			input.Format, input.List, g, path = in.Format, 0, &spirv, p.specialized(in)
+			input.Format, input.List, g, path = in.Format, 0, &native, p.specialized(in)
 		case in.Format == target.SPIRVFile, p.needsRetargeting(in):
 			path, g.hasOpaque = p.importIR(in), g.hasOpaque || !p.needsRetargeting(in)
 		default:
@@ -44,14 +47,14 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, spirv group) 
 		selection.Inputs, paths = append(selection.Inputs, input), append(paths, path)
 		g.names, g.paths, g.hasForeign = append(g.names, in.Name), append(g.paths, path), g.hasForeign || !in.isSource()
 	}
-	if slices.ContainsFunc(inputs, func(in Input) bool { return in.need != passes.Always }) {
+	if slices.ContainsFunc(inputs, func(in Input) bool { return in.need != passes.Always || in.isMachineCode() }) {
 		for range 1 + (len(ir.paths)+batch-1)/batch {
 			lists = append(lists, p.Temp(output, "select", ".rsp"))
 		}
-		spirv.lists, ir.lists = lists[:1], lists[1:]
+		native.lists, ir.lists = lists[:1], lists[1:]
 	}
 	p.Add(passes.Job(selection, output, append(paths, summaries...), lists...))
-	return ir, spirv
+	return ir, native
 }
 
 // linkIR links a group into one module of IR.

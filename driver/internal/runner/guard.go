@@ -76,16 +76,21 @@ func (r *Run) spareHeaders() error {
 	return nil
 }
 
-// spareAssembled comes before a job that may generate code from IR, whose inline assembly can name files.
+// spareAssembled comes before a job that may generate code from preprocessed assembly, or from IR with inline assembly. Either can name files.
 func (r *Run) spareAssembled(job plan.Job) error {
-	if r.guard.IsIdle() || target.FormatOf(job.Stdin) != target.IR {
+	format := target.FormatOf(job.Stdin)
+	if r.guard.IsIdle() || format != target.IR && format != target.AssemblyWithCPP {
 		return nil
 	}
-	ir, _ := os.ReadFile(r.Path(job.Stdin)) // the job reports a failure
-	if !cppscan.AssemblesFile(job.Stdin, ir) {
+	text, _ := os.ReadFile(r.Path(job.Stdin)) // the job reports a failure
+	switch {
+	case !cppscan.AssemblesFile(job.Stdin, text):
 		return nil
+	case format == target.IR:
+		return r.guard.Spare(cppscan.AssembledFiles(text)...)
 	}
-	return r.guard.Spare(cppscan.AssembledFiles(ir)...)
+	paths, _ := cppscan.ReadByAssembler(text, r.Dir, cppscan.AssemblerFolders(job.Args.Strings()))
+	return r.guard.Spare(paths...)
 }
 
 // systemHeaders returns the places of those that -MMD leaves out. The graph drops the first slash

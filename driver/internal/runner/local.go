@@ -50,6 +50,12 @@ func (w *Workspace) runTool(ctx context.Context, t *Task) (Messages, error) {
 		t.processor = p.ProcessState.UserTime() + p.ProcessState.SystemTime()
 	}
 	job, m := t.Job, Messages{p.stdout.String(), p.stderr.String()}
+	if job.Stdout != "" {
+		if err := os.WriteFile(w.Path(job.Stdout), p.stdout.Bytes(), 0o666); err != nil {
+			return Messages{}, err
+		}
+		m.Stdout = ""
+	}
 	// What a tool prints, such as a dump that -Xclang asked for, must not mix with an output.
 	if err != nil || w.StdoutTaken {
 		m = Messages{Stderr: m.Stderr + m.Stdout}

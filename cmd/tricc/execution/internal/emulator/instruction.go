@@ -13,6 +13,8 @@ type instruction struct {
 	text    string
 	size    uint64
 	execute func(*wave)
+	// checkedFor is the last launch that was seen to have its registers.
+	checkedFor *dispatch
 
 	name      string // with the encoding's suffix, such as _e32, left off
 	stem      string // with the types left off too

@@ -15,10 +15,26 @@ type descriptor struct {
 	LocalSize, PrivateSize uint32
 	_                      [8]byte
 	Entry                  int64 // from the descriptor
-	_                      [28]byte
+	_                      [20]byte
+	Accumulators           uint32 // COMPUTE_PGM_RSRC3
+	Registers              uint32 // COMPUTE_PGM_RSRC1
 	Resources              uint32 // COMPUTE_PGM_RSRC2
 	Properties             uint16
 	_                      [6]byte
+}
+
+// checkRegisters refuses an instruction with a register that the launch did not reserve, and that another wave may have.
+func (d *descriptor) checkRegisters(in *instruction) {
+	const vccAndOthers = 6
+	vectors, all, scalars := 4*int(d.Accumulators&63+1), 8*int(d.Registers&63+1), 8*int(d.Registers>>6&15+1)-vccAndOthers
+	for _, o := range in.operands {
+		switch end := o.first + o.count; {
+		case o.kind == scalarRegister && o.first < vccRegister && end > scalars,
+			o.kind == vectorRegister && o.first < accumulators && end > vectors,
+			o.kind == vectorRegister && o.first >= accumulators && vectors+end-accumulators > all:
+			panic(fault("the kernel's descriptor does not reserve that register"))
+		}
+	}
 }
 
 // A dispatch is one launch under way.

@@ -58,6 +58,10 @@ func (w *wave) runToBarrier(ctx context.Context) (err error) {
 				return runner.Unsupported("the emulator lacks %s", in.text)
 			}
 		}
+		if in.checkedFor != w.dispatch {
+			w.checkRegisters(in)
+			in.checkedFor = w.dispatch
+		}
 		w.pc += in.size
 		if strings.HasPrefix(in.name, "ds_") {
 			w.localStores = append(w.localStores, strings.HasPrefix(in.name, "ds_write"))

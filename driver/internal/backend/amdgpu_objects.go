@@ -1,0 +1,67 @@
+package backend
+
+import (
+	"slices"
+
+	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/codeobject"
+	"github.com/tricc/tricc/toolchains"
+	"github.com/tricc/tricc/triples"
+)
+
+const objdump toolchains.Program = "llvm-objdump"
+
+// Objects are the files of machine code in a link.
+type Objects struct {
+	Names, Paths []string
+	// List is the response file with those of them that are needed.
+	List string
+}
+
+// linkAMDGPU joins ELF objects, and the code of a module of IR if it has a path.
+func linkAMDGPU(b *Backend, m Module, objects Objects) string {
+	collect := passes.CollectObjects{Names: objects.Names, Listed: len(objects.Names)}
+	inputs := slices.Concat([]string{objects.List}, objects.Paths)
+	if m.Path != "" {
+		part := Module{Subject: m.Subject, To: target.Object}
+		part.Path = b.RunPass(new(passes.KeepExports(collect)), m.Subject, target.IR, slices.Concat([]string{m.Path}, inputs)...)
+		collect.Names, inputs = append(slices.Clip(collect.Names), "the code from sources and bitcode"), append(inputs, lowerAMDGPU(b, part))
+	}
+
+	calls := b.Temp(m.Subject, "calls", ".txt")
+	step := pipeline.Pass(&collect, target.Archive)
+	step.Outputs = []string{calls}
+	all := b.Run(step, m.Subject, inputs...)
+
+	// Nothing but its instructions tells which registers a function uses.
+	listing := calls
+	if codeobject.HasDisassembler(b.Tools.Target.Processor) {
+		listing = b.Temp(m.Subject, "objects", target.Listing.Extension())
+		disassemble := b.Tool("disassemble", objdump, "", "-d")
+		disassemble.If, disassemble.Stdout, disassemble.Outputs = calls, listing, []string{listing}
+		b.Run(disassemble, m.Subject, all)
+	}
+	all = b.RunPass(&passes.JoinObjects{Target: b.Tools.Target}, m.Subject, target.Archive, all, listing)
+
+	link := b.Tool("link code object", toolchains.LLD, m.To, "--whole-archive")
+	switch {
+	case m.To == target.Object, b.Tools.Target.Triple.OS == triples.Mesa3D:
+		link.Add("-r")
+	case b.NoVerify:
+		link.Add("-shared", "-Bsymbolic")
+	default:
+		link.Add("-shared", "-Bsymbolic", "--no-undefined")
+	}
+	link.Forward(b.Args(command.Linker))
+	link.Hints = []plan.Hint{{
+		Symptoms: []string{"error: undefined"},
+		Text:     passes.DefineIt + "; machine code gets no device libraries, so one that calls built-in functions must be given as source or bitcode",
+	}}
+	code := b.Run(link, m.Subject, all)
+	b.verify(m, code, m.To)
+	return code
+}

@@ -1,0 +1,128 @@
+package passes
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tricc/tricc/driver/internal/cppscan"
+	"github.com/tricc/tricc/driver/internal/depfile"
+	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
+	"github.com/tricc/tricc/target/codeobject"
+	"github.com/tricc/tricc/target/transform"
+)
+
+// CollectObjects puts the ELF objects that a link takes into one archive, so that later jobs have one input. Its first input
+// is a list from [Select]. The second output is empty unless [JoinObjects] needs the archive disassembled.
+type CollectObjects struct {
+	// Names are those of the other inputs. The first Listed of them are taken only if the list has them.
+	Names  []string `json:"names"`
+	Listed int      `json:"listed"`
+}
+
+func (c *CollectObjects) run(job files) error {
+	objects, err := c.read(job.inputs)
+	if err != nil {
+		return err
+	}
+	if len(objects) == 0 {
+		return noKernel(job.subject)
+	}
+	var calls []byte
+	if codeobject.MayCall(objects) {
+		calls = []byte("a kernel may call another object\n")
+	}
+	return errors.Join(job.write(archiveOf(objects), nil), os.WriteFile(job.outputs[1], calls, 0o666))
+}
+
+func (c *CollectObjects) read(inputs []string) (objects []*codeobject.Object, _ error) {
+	isNeeded, err := readList(inputs[0])
+	if err != nil {
+		return nil, err
+	}
+	for i, name := range c.Names {
+		if path := inputs[1+i]; i >= c.Listed || isNeeded(path) {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				return nil, err
+			}
+			object, err := codeobject.Read(name, data)
+			if err != nil {
+				return nil, named(name, err)
+			}
+			objects = append(objects, object)
+		}
+	}
+	return objects, nil
+}
+
+func archiveOf(objects []*codeobject.Object) []byte {
+	return archive.Write(xslices.Map(objects, func(o *codeobject.Object) archive.Member { return archive.Member{Name: o.Name, Data: o.Data} }))
+}
+
+// KeepExports leaves a module of IR only the exports that some machine code names. Its inputs are the module, and
+// then as for [CollectObjects].
+type KeepExports CollectObjects
+
+func (k *KeepExports) run(job files) error {
+	objects, err := (*CollectObjects)(k).read(job.inputs[1:])
+	if err != nil {
+		return err
+	}
+	wanted := map[string]bool{}
+	for _, o := range objects {
+		for _, s := range o.Symbols() {
+			wanted[s.Name] = true
+		}
+	}
+	return job.rewrite(func(text string) (string, error) { return transform.KeepExports(text, wanted) })
+}
+
+// JoinObjects runs [codeobject.Join] on an archive from [CollectObjects]. Its second input is the disassembly.
+type JoinObjects struct {
+	Target target.Target `json:"target"`
+}
+
+func (j *JoinObjects) run(job files) error {
+	data, err := os.ReadFile(job.inputs[0])
+	if err != nil {
+		return err
+	}
+	members, err := archive.Read(job.inputs[0], data)
+	if err != nil {
+		return err
+	}
+	objects := make([]*codeobject.Object, len(members))
+	for i, member := range members {
+		objects[i], err = codeobject.Read(member.Name, member.Data)
+		if err != nil {
+			return named(member.Name, err)
+		}
+	}
+	listing, err := readText(job.inputs[1])
+	if err != nil {
+		return err
+	}
+	undescribed, err := codeobject.Join(objects, j.Target, listing)
+	if undescribed != nil {
+		job.note(fmt.Sprintf("no .amdgpu_metadata describes %s, so HSA's runtime can launch it, but not HIP or OpenCL", strings.Join(undescribed, " or ")))
+	}
+	return job.write(archiveOf(objects), err)
+}
+
+// ListAssembled writes a rule, as a compiler does for headers, with the files that some assembly reads.
+type ListAssembled struct {
+	Dir     depfile.Word `json:"dir,omitempty"`
+	Folders []string     `json:"folders,omitempty"`
+}
+
+func (l *ListAssembled) run(job files) error {
+	return job.rewrite(func(text string) (string, error) {
+		paths, _ := cppscan.ReadByAssembler(asBytes(text), string(l.Dir), l.Folders)
+		escaped := xslices.Map(paths, strings.NewReplacer(" ", `\ `, "#", `\#`, "$", "$$").Replace)
+		return "files: " + strings.Join(escaped, " ") + "\n", nil
+	})
+}
