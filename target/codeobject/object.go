@@ -57,7 +57,7 @@ func Read(name string, data []byte) (*Object, error) {
 		return nil, errors.New("this is a cubin, which only NVIDIA's nvlink links; compile its source with tricc -c, and without --cuda-device-only")
 	case !program.Relocatable:
 		return nil, errors.New("this code object is already linked; give tricc its sources or objects")
-	case program.PointerBits != 64 || program.Processor == "":
+	case program.PointerBits != 64 || program.Processor == "" || program.CodeObjectVersion != 0 && program.CodeObjectVersion < 4:
 		return nil, errors.New("its processor is unknown, or its code object version is before 4; compile it again with -mcpu=")
 	}
 	o := &Object{Name: name, Needs: Needs{Triple: program.Triple, Processor: program.Processor, Version: program.CodeObjectVersion}, Data: slices.Clone(data)}

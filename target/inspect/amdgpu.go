@@ -35,9 +35,13 @@ func readCodeObject(f elfFile, p *Program) error {
 	case abiMesa:
 		p.Triple = triples.Triple{Arch: triples.AMDGCN, Vendor: triples.Mesa, OS: triples.Mesa3D}
 	}
-	// An object from assembly may have no note.
-	if f.Class == elf.ELFCLASS64 && p.CodeObjectVersion >= 4 {
-		p.Processor = target.FromELFFlags(u32(f.data, flagsOffset))
+	// An object from assembly may have no note. The bits for features mean something else in other versions.
+	if f.Class == elf.ELFCLASS64 {
+		flags := u32(f.data, flagsOffset)
+		if p.CodeObjectVersion < 4 {
+			flags &= 0xff
+		}
+		p.Processor = target.FromELFFlags(flags)
 	}
 	var notes amdMetadata
 	for _, s := range f.Sections {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/cppscan"
@@ -65,20 +66,18 @@ func archiveOf(objects []*codeobject.Object) []byte {
 
 // KeepExports leaves a module of IR only the exports that some machine code names. Its inputs are the module, and
 // then as for [CollectObjects].
-type KeepExports CollectObjects
+type KeepExports struct {
+	CollectObjects
+	Target target.Target `json:"target"`
+}
 
 func (k *KeepExports) run(job files) error {
-	objects, err := (*CollectObjects)(k).read(job.inputs[1:])
+	objects, err := k.read(job.inputs[1:])
 	if err != nil {
 		return err
 	}
-	wanted := map[string]bool{}
-	for _, o := range objects {
-		for _, s := range o.Symbols() {
-			wanted[s.Name] = true
-		}
-	}
-	return job.rewrite(func(text string) (string, error) { return transform.KeepExports(text, wanted) })
+	symbols := slices.Concat(xslices.Map(objects, (*codeobject.Object).Symbols)...)
+	return job.rewrite(func(text string) (string, error) { return transform.KeepExports(text, k.Target, symbols) })
 }
 
 // JoinObjects runs [codeobject.Join] on an archive from [CollectObjects]. Its second input is the disassembly.

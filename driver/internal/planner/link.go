@@ -152,7 +152,20 @@ func (p *planner) linkInputs() (inputs []Input) {
 	for _, in := range inputs {
 		p.checkTarget(in)
 	}
-	return inputs
+	return withoutRepeats(inputs)
+}
+
+// withoutRepeats drops a library that is named again, as build systems do. Later jobs know what was chosen only by its path.
+func withoutRepeats(inputs []Input) []Input {
+	isTaken := map[string]bool{}
+	for _, in := range inputs {
+		isTaken[in.Path] = isTaken[in.Path] || in.need == passes.Always
+	}
+	return slices.DeleteFunc(inputs, func(in Input) bool {
+		isRepeat := isTaken[in.Path] && in.need != passes.Always && in.Data == nil
+		isTaken[in.Path] = true
+		return isRepeat
+	})
 }
 
 // findLibrary gives an input of no format for a name such as -lm, which the device libraries stand for.

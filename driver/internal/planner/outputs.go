@@ -68,6 +68,7 @@ var outputHints = [...]struct {
 	{target.IR, "use -S -emit-llvm", false},
 	{target.Bitcode, "use -c -emit-llvm", false},
 	{target.Assembly, "use -S", false},
+	{target.AssemblyWithCPP, "use -S", false},
 	{target.Archive, "use -c, and then ar", false},
 }
 
