@@ -103,7 +103,7 @@ func (c call) cover(p target.Processor, bound map[*atom]bool) error {
 	stack := c.code.extent
 	for _, f := range c.functions {
 		isForeign := f.object != c.object
-		frame, isKnown := f.frame(c.waveSize())
+		frame, isKnown := f.frame(p, c.waveSize())
 		switch {
 		case p.Generation() >= 10 && cmp.Or(f.waveSize, f.object.WaveSize, c.waveSize()) != c.waveSize():
 			return fmt.Errorf("%s is not for its waves of %d lanes; compile all with -mwavefrontsize64, or none", f, c.waveSize())
@@ -130,43 +130,38 @@ func (a *atom) String() string {
 const stackSuffix = ".private_seg_size"
 
 // frame returns a bound on the stack that a function needs for each work-item.
-func (a *atom) frame(waveSize int) (size int, isKnown bool) {
-	size = a.bump
-	if !a.addressesLanes && a.object.scalesStack() {
-		size = blocks(size, waveSize)
+func (a *atom) frame(p target.Processor, waveSize int) (size int, isKnown bool) {
+	size = a.bump + a.extent
+	// Before CDNA 3 and RDNA 3, LLVM's stack pointer counts the bytes of a whole wave, unless it is told otherwise.
+	if !a.addressesLanes && !isCDNA3OrLater(p) && p.Generation() < 11 {
+		size = blocks(a.bump, waveSize) + a.extent
 	}
 	// A function that calls no other need not move the stack pointer, and may then index an array beyond it.
-	switch size += a.extent; {
+	switch {
 	case a.bump > 0 || !a.escapes:
 		return size, true
 	case a.recordedFrame != nil:
 		return max(size, *a.recordedFrame), true
 	}
-	stated, isKnown := a.object.statedStack(a.symbol)
-	return max(size, stated), isKnown
+	return 0, false
 }
 
-// scalesStack reports a processor on which LLVM's stack pointer counts the bytes of a whole wave, unless it is told otherwise.
-func (o *Object) scalesStack() bool {
-	isCDNA3 := strings.HasPrefix(o.Processor, "gfx94") || strings.HasPrefix(o.Processor, "gfx95") || strings.HasPrefix(o.Processor, "gfx9-4")
-	name, _, _ := strings.Cut(o.Processor, ":")
-	return !isCDNA3 && target.Processor{Name: name, Generic: strings.HasSuffix(name, "-generic")}.Generation() < 11
-}
-
-// statedStack looks up a function's symbol. One that is static has none, but counts for those that call it.
-func (o *Object) statedStack(function elf.Symbol) (size int, isKnown bool) {
-	stated := map[string]int{}
+// readStatedStacks takes the symbols for stacks. A static function has none, but counts for those that call it.
+func (g *graph) readStatedStacks(o *Object) {
+	stated, largest := map[string]*int{}, 0
 	for _, s := range o.symbols {
 		if name, ok := strings.CutSuffix(s.Name, stackSuffix); ok && s.Section == elf.SHN_ABS {
-			stated[name] = int(uint32(s.Value))
-			size = max(size, stated[name])
+			stated[name] = new(int(uint32(s.Value)))
+			largest = max(largest, *stated[name])
 		}
 	}
-	if own, ok := stated[function.Name]; ok || elf.ST_BIND(function.Info) != elf.STB_LOCAL {
-		return own, ok
+	isStatic := func(a *atom) bool { return elf.ST_BIND(a.symbol.Info) == elf.STB_LOCAL }
+	code := slices.DeleteFunc(slices.Collect(g.atomsOf(o)), func(a *atom) bool { return !a.isCode })
+	hasAll := len(stated) > 0 && !slices.ContainsFunc(code, func(a *atom) bool { return !isStatic(a) && stated[a.symbol.Name] == nil })
+	for _, a := range code {
+		a.recordedFrame = stated[a.symbol.Name]
+		if a.recordedFrame == nil && hasAll {
+			a.recordedFrame = &largest
+		}
 	}
-	return size, len(stated) > 0 && !slices.ContainsFunc(o.symbols, func(s elf.Symbol) bool {
-		_, ok := stated[s.Name]
-		return !ok && elf.ST_TYPE(s.Info) == elf.STT_FUNC && elf.ST_BIND(s.Info) != elf.STB_LOCAL && s.Section != elf.SHN_UNDEF
-	})
 }

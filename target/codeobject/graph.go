@@ -16,7 +16,7 @@ type atom struct {
 	uses             []*atom
 	isCode, isKernel bool
 	usage
-	// recordedFrame is the size from .stack_sizes, if that has one.
+	// recordedFrame is a bound on its stack, if the object states one.
 	recordedFrame *int
 }
 
@@ -35,6 +35,7 @@ func newGraph(objects []*Object) *graph {
 	isStrong := map[string]bool{}
 	for _, o := range objects {
 		g.sections[o] = o.atoms()
+		g.readStatedStacks(o)
 		for _, s := range o.symbols {
 			a, binding := g.at(o, s.Section, s.Value), elf.ST_BIND(s.Info)
 			if a != nil && binding != elf.STB_LOCAL && (g.globals[s.Name] == nil || binding == elf.STB_GLOBAL && !isStrong[s.Name]) {
@@ -44,7 +45,7 @@ func newGraph(objects []*Object) *graph {
 	}
 	for _, o := range objects {
 		for _, s := range o.file.Sections {
-			if s.Type == elf.SHT_RELA && int(s.Info) < len(o.file.Sections) {
+			if s.Type == elf.SHT_RELA && int(s.Info) < len(o.file.Sections) { //nolint:misspell // ELF's name
 				g.addRelocations(o, elf.SectionIndex(s.Info), s)
 			}
 		}

@@ -92,16 +92,21 @@ type registerFile struct {
 }
 
 func registerFileOf(p target.Processor, waveSize int) registerFile {
-	hasPrefix := func(prefix string) bool { return strings.HasPrefix(p.Name, prefix) }
 	switch {
-	case slices.ContainsFunc([]string{"gfx90a", "gfx94", "gfx95", "gfx9-4"}, hasPrefix):
+	case p.Name == "gfx90a", isCDNA3OrLater(p):
 		return registerFile{512, 8, true}
 	case p.Generation() < 10:
 		return registerFile{size: 256, block: 4}
-	case hasPrefix("gfx125"), hasPrefix("gfx12-5"):
+	case startsWith(p.Name, "gfx125", "gfx12-5"):
 		return registerFile{size: 1024, block: 16}
 	}
 	return registerFile{size: 1024 * 32 / waveSize, block: 8 * 32 / waveSize} // some have half as many again
+}
+
+func isCDNA3OrLater(p target.Processor) bool { return startsWith(p.Name, "gfx94", "gfx95", "gfx9-4") }
+
+func startsWith(name string, prefixes ...string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
 func blocks(count, block int) int { return (count + block - 1) / block }

@@ -77,9 +77,7 @@ func (u *usage) note(text string) {
 	for _, operand := range operands {
 		u.cover(registersIn(operand))
 	}
-	is := func(prefixes ...string) bool {
-		return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
-	}
+	is := func(prefixes ...string) bool { return startsWith(name, prefixes...) }
 	switch restores := is("s_or_b") && len(operands) > 0; {
 	case strings.HasSuffix(name, "saveexec_b32"), restores && operands[0] == "exec_lo":
 		u.waveSize = 32
@@ -93,23 +91,24 @@ func (u *usage) note(text string) {
 
 	u.addressesLanes = u.addressesLanes || is("scratch_")
 	if slices.Contains(operands, stackPointer) || u.hasFramePointer && slices.Contains(operands, framePointer) {
-		u.noteStack(is, operands)
+		u.noteStack(name, operands)
 	}
 }
 
 // noteStack takes an instruction that names the stack pointer or its copy.
-func (u *usage) noteStack(is func(prefixes ...string) bool, operands []string) {
-	switch amount, err := strconv.ParseInt(operands[len(operands)-1], 0, 64); {
-	case is("s_mov_b32", "v_readlane") && operands[0] == framePointer:
+func (u *usage) noteStack(name string, operands []string) {
+	amount, err := strconv.ParseInt(operands[len(operands)-1], 0, 64)
+	switch {
+	case startsWith(name, "s_mov_b32", "v_readlane") && operands[0] == framePointer:
 		u.hasFramePointer = true
-	case is("s_mov_b32") && slices.Equal(operands, []string{stackPointer, framePointer}):
+	case startsWith(name, "s_mov_b32") && slices.Equal(operands, []string{stackPointer, framePointer}):
 	case !slices.Contains(operands, stackPointer):
 		u.escapes = true
-	case is("s_addk") && err == nil:
+	case startsWith(name, "s_addk") && err == nil:
 		u.bump += max(0, int(int16(amount)))
-	case is("s_add_") && err == nil && operands[0] == stackPointer && operands[1] == stackPointer:
+	case startsWith(name, "s_add_") && err == nil && operands[0] == stackPointer && operands[1] == stackPointer:
 		u.bump += max(0, int(int32(amount)))
-	case is("scratch_", "buffer_") && slices.Contains(operands, "off"):
+	case startsWith(name, "scratch_", "buffer_") && slices.Contains(operands, "off"):
 		const widest = 16
 		for _, operand := range operands {
 			digits, _ := strings.CutPrefix(operand, "offset:")

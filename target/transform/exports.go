@@ -56,7 +56,7 @@ func checkLocalVariables(m *ir.Module, t target.Target, imported map[string]bool
 	}
 	users := m.SymbolGraph().Reach(roots)
 	for _, g := range m.Globals {
-		if user := users[&g.Symbol]; user != nil && g.Typ.Space == int(t.Spaces.Local) {
+		if user := users[&g.Symbol]; user != nil && g.Typ.Space == t.Spaces.Local {
 			return fmt.Errorf("machine code calls %s, which needs %s in local memory, and a kernel's is laid out when it is compiled; link the caller's source or bitcode instead",
 				Demangle(user.Name), Demangle(g.Name))
 		}

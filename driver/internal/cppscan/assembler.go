@@ -22,7 +22,7 @@ func AssemblerFolders(args []string) (folders []string) {
 			own = append(own, word)
 		}
 	}
-	words := append(own, passedOn...)
+	words := slices.Concat(own, passedOn)
 	for i, word := range words {
 		if folder, ok := strings.CutPrefix(word, "-I"); ok && folder != "" {
 			folders = append(folders, folder)
@@ -44,7 +44,8 @@ func ReadByAssembler(assembly []byte, dir string, folders []string) (paths []str
 	if !mayReadFile(assembly) {
 		return nil, true
 	}
-	directive := regexp.MustCompile(`(?im)\.(include|incbin)\b[ \t]*(?:"([^"\\\n]*)")?|^[ \t]*\.\w*\\`)
+	// A backslash starts a macro's parameter, or an escape. Under .altmacro a parameter needs none.
+	directive := regexp.MustCompile(`(?im)\.(include|incbin)\b[^"\\\n]*(?:"([^"\\\n]*)"|"|\\)|^[ \t]*\.(?:\w*\\|altmacro)`)
 	texts, seen, isExact := [][]byte{assembly}, map[string]bool{}, true
 	add := func(name string, isText bool) {
 		path := findAssembled(name, dir, folders)

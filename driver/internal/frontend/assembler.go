@@ -27,6 +27,10 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 		Text:     "that was assembled for " + b.Tools.Target.String() + "; -mcpu= and -mwavefrontsize64 choose the processor and its waves",
 	}}
 
+	included, isExact := cppscan.ReadByAssembler(s.Text, b.Plan.Dir, folders)
+	b.Found = append(b.Found, included...)
+
+	// Its headers and macros may name more, which are known only once the preprocessor has run.
 	if s.Format == target.AssemblyWithCPP {
 		d := dialect{name: language.Of(s.Format).Name, args: plan.Literals(b.TargetArgs()...).Add("-nostdlibinc", "-Qunused-arguments")}
 		text := runClang(b, Preprocess, s, d)
@@ -42,8 +46,7 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 		return b.Run(assemble, s.Name, text)
 	}
 
-	included, isExact := cppscan.ReadByAssembler(s.Text, b.Plan.Dir, folders)
-	assemble.Inputs, b.Found = included, append(b.Found, included...)
+	assemble.Inputs = included
 	if !isExact {
 		assemble.Opaque = ".include or .incbin in a macro"
 	}
