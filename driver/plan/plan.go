@@ -96,6 +96,8 @@ type Job struct {
 	// too, unless an Opaque option may ask for a list of its own and the user asked for no rule.
 	ReadsSource bool     `json:"reads_source,omitempty"`
 	Headers     *Headers `json:"headers,omitempty"`
+	// Included are those of Inputs that assembly names with .include or .incbin.
+	Included []string `json:"included,omitempty"`
 	// UsesDir marks a job whose results may hold the name of the plan's folder.
 	UsesDir bool `json:"uses_dir,omitempty"`
 	// Opaque is an option that may make the job use files of which the plan knows nothing, or "".

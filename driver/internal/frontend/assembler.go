@@ -28,7 +28,7 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 	}}
 
 	included, isExact := cppscan.ReadByAssembler(s.Text, b.Plan.Dir, folders)
-	b.Found = append(b.Found, included...)
+	assemble.Inputs, assemble.Included, b.Found = included, included, append(b.Found, included...)
 
 	// Its headers and macros may name more, which are known only once the preprocessor has run.
 	if s.Format == target.AssemblyWithCPP {
@@ -46,7 +46,6 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 		return b.Run(assemble, s.Name, text)
 	}
 
-	assemble.Inputs = included
 	if !isExact {
 		assemble.Opaque = ".include or .incbin in a macro"
 	}

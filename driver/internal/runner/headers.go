@@ -50,6 +50,9 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 	_ = Runner{Env: env, Stdout: io.Discard, Stderr: io.Discard}.Run(ctx, &scan, Local{})
 
 	var headers []string
+	for _, job := range p.Jobs {
+		headers = append(headers, job.Included...)
+	}
 	for n, job := range scan.Jobs {
 		rule, _ := os.ReadFile(list(n, ".d"))
 		headers = append(headers, depfile.ListedBy(job.Tool.Name, string(rule), p.Dir)...)
