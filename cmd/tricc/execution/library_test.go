@@ -26,7 +26,7 @@ func newGuide(t *testing.T, prefix string, projects ...string) guide {
 	g := guide{t, filepath.Join(t.TempDir(), "a checkout"), prefix}
 	for _, project := range projects {
 		// Only tracked files, whatever someone has built in the example.
-		for _, pattern := range []string{"*.cl", "include/*.h", "Makefile", "CMakeLists.txt", "tricc.toml", "meson.*"} {
+		for _, pattern := range []string{"*.cl", "include/*.h", "Makefile", "CMakeLists.txt", "tricc.toml", "meson*"} {
 			from := os.DirFS(filepath.Join("../../../examples/library", project))
 			names, _ := fs.Glob(from, pattern)
 			for _, name := range names {
@@ -80,12 +80,15 @@ func (g guide) run(start string, env ...string) string {
 func TestShippingALibrary(t *testing.T) {
 	t.Parallel()
 	skipForGPU(t)
+	kinds := []string{"spirv64.spv", "gfx906.hsaco", "gfx90a.hsaco", "gfx942.hsaco", "gfx1100.hsaco", "sm_60.ptx", "sm_90.ptx"}
 	for _, c := range []struct {
 		name, install string
 		files         int
+		// onlyMake leaves the other build systems to a full sweep.
+		onlyMake bool
 	}{
-		{"by-triple", "make -C ease install", 3},
-		{"portable", `make -C ease install PREFIX="$PREFIX" TRICC_LIBRARY_TARGETS=spirv64`, 1},
+		{"by-triple", "make -C ease install", 3, false},
+		{"portable", `make -C ease install PREFIX="$PREFIX" TRICC_LIBRARY_TARGETS=spirv64`, 1, !readSettings(t).full},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -105,11 +108,22 @@ func TestShippingALibrary(t *testing.T) {
 				t.Run(system.name, func(t *testing.T) {
 					g := newGuide(t, prefix, "fade")
 					g.run(system.line)
-					for _, file := range []string{"spirv64.spv", "gfx906.hsaco", "gfx90a.hsaco", "gfx942.hsaco", "gfx1100.hsaco", "sm_60.ptx", "sm_90.ptx"} {
-						g.checkArtifact(filepath.Join(g.folder, system.outputs, "fade."+file), file, checked)
+					for _, kind := range kinds {
+						g.checkArtifact(filepath.Join(g.folder, system.outputs, "fade."+kind), kind, checked)
 					}
 				})
+				if c.onlyMake {
+					return
+				}
 			}
+			t.Run("meson", func(t *testing.T) {
+				g := newGuide(t, prefix, "fade")
+				for _, kind := range kinds {
+					target, _, _ := strings.Cut(kind, ".")
+					g.run("meson setup", "TARGET="+target)
+					g.checkArtifact(filepath.Join(g.folder, "fade", "build-"+target, "fade"), kind, checked)
+				}
+			})
 		})
 	}
 }
