@@ -28,7 +28,10 @@ function(tricc_add_library name)
     LAST COMMAND "${CMAKE_COMMAND}" -E touch "${folder}/${name}.library")
   _tricc_add_target()
   add_library(${name}::${name} ALIAS ${name})
-  set_target_properties(${name} PROPERTIES TRICC_TREE "${folder}/lib" INTERFACE_LINK_DEPENDS "$<BUILD_INTERFACE:${outputs}>")
+  set_target_properties(${name} PROPERTIES TRICC_TREE "${folder}/lib")
+  # This is for the executables of a project whose compiler is tricc. Each install writes the list anew.
+  set_property(TARGET ${name} PROPERTY INTERFACE_LINK_DEPENDS
+    "$<BUILD_INTERFACE:${outputs}>" "$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/lib/tricc/${name}.files>")
   set_property(DIRECTORY APPEND PROPERTY ADDITIONAL_CLEAN_FILES "${folder}/lib")
   # In its own project, a library's folders are options, so that they come before those of any prefix.
   target_compile_options(${name} INTERFACE "$<BUILD_INTERFACE:${includes}>")
@@ -71,6 +74,7 @@ function(tricc_import_library name)
     file(GLOB found CONFIGURE_DEPENDS
       "${tree}/*-*/lib${name}.bc" "${tree}/*-*/*/lib${name}.bc" "${tree}/*-*/lib${name}.spv" "${tree}/lib${name}.spv")
     if(found)
+      set_property(TARGET "Tricc::lib${name}" PROPERTY INTERFACE_LINK_DEPENDS ${found})
       target_link_directories("Tricc::lib${name}" INTERFACE "${prefix}/lib")
       if(IS_DIRECTORY "${prefix}/include")
         target_include_directories("Tricc::lib${name}" INTERFACE "${prefix}/include")
