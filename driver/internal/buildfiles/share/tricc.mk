@@ -144,11 +144,11 @@ tricc.copy = { cmp -s $1 $2 || { mkdir -p "$$(dirname $2)" && install -m 644 $1 
 %.install: %.library tricc-changed
 	@set -e; from=$(call tricc.words,$<) to=$(call tricc.quote,$(DESTDIR))$(call tricc.home,$(or $(PREFIX),$(prefix),/usr/local)) name=$(call tricc.words,$(notdir $(basename $<))); \
 	list=$$to/lib/tricc/$$name.files; files=$$(cd "$$from" && find */ -type f | sed 's,//,/,' | LC_ALL=C sort); umask 022; \
-	echo "$$files" | while read -r file; do echo "Installing $$to/$$file"; $(call tricc.copy,"$$from/$$file","$$to/$$file") || exit; done; \
+	printf '%s\n' "$$files" | while read -r file; do echo "Installing $$to/$$file"; $(call tricc.copy,"$$from/$$file","$$to/$$file") || exit; done; \
 	[ ! -f "$$list" ] || while read -r file; do \
 		case $$file in *..*) ;; lib/*/"lib$$name".*) [ -e "$$from/$$file" ] || rm -f "$$to/$$file";; esac; \
 	done <"$$list"; \
-	mkdir -p "$$to/lib/tricc"; rm -f "$$list"; echo "$$files" >"$$list"
+	mkdir -p "$$to/lib/tricc"; rm -f "$$list"; printf '%s\n' "$$files" >"$$list"
 
 $(tricc.state)/%.command:
 	@touch $(call tricc.words,$@)
