@@ -43,9 +43,10 @@ func TestEarliestModeWins(t *testing.T) {
 
 func TestInputsKeepTheirOrderAndState(t *testing.T) {
 	check(t, func(c *Command) []Input { return c.Inputs }, map[string][]Input{
-		"a -x clcpp - -lm -xnone b":        {{Path: "a"}, {Path: "-", Language: target.OpenCLCPP}, {Library: "m"}, {Path: "b"}},
-		"-o a -I b -include c -Xclang d e": {{Path: "e"}},
-		"-- -c":                            {{Path: "./-c"}},
+		"a -x clcpp - -lm -xnone b":                     {{Path: "a"}, {Path: "-", Language: target.OpenCLCPP}, {Library: "m"}, {Path: "b"}},
+		"-o a -I b -include c -Xclang d e":              {{Path: "e"}},
+		"-- -c":                                         {{Path: "./-c"}},
+		"-x c a.cl b.cu -x c++ c.cl d.cu":               {{Path: "a.cl"}, {Path: "b.cu", Language: target.C}, {Path: "c.cl", Language: target.CPP}, {Path: "d.cu"}},
 		"-Wl,--whole-archive a -Wl,-no-whole-archive b": {{Path: "a", WholeArchive: true}, {Path: "b"}},
 	})
 }
@@ -55,12 +56,13 @@ func TestEachToolGetsItsOptions(t *testing.T) {
 		of := func(tool Tools) string { return strings.Join(c.Args(tool).Strings(), " ") }
 		return [3]string{of(FrontEnd), of(BackEnd), of(Linker)}
 	}, map[string][3]string{
-		"--target=amdgcn -mcpu=gfx90a -MD -c k.cl": {"-O2", "-O2"},
-		"-DA -U A -D A=1 -cl-std=CL2.0 -g":         {"-O2 -DA -U A -D A=1 -cl-std=CL2.0 -g", "-O2 -g"},
-		"-O3 -mllvm -x -Os":                        {"-Os -mllvm -x", "-Os -mllvm -x"},
-		"-cl-opt-disable -O3":                      {"-O0", "-O0"},
-		"-cl-ext=+cl_khr_fp16":                     {"-O2 -Xclang -cl-ext=+cl_khr_fp16", "-O2"},
-		"-Wl,--start-group,-z,defs -Xlinker a,b":   {"-O2", "-O2", "-z defs a,b"},
+		"--target=amdgcn -mcpu=gfx90a -MD -c k.cl":               {"-O2", "-O2"},
+		"-DA -U A -D A=1 -cl-std=CL2.0 -g":                       {"-O2 -DA -U A -D A=1 -cl-std=CL2.0 -g", "-O2 -g"},
+		"-O3 -mllvm -x -Os":                                      {"-Os -mllvm -x", "-Os -mllvm -x"},
+		"-cl-opt-disable -O3":                                    {"-O0", "-O0"},
+		"-cl-ext=+cl_khr_fp16":                                   {"-O2 -Xclang -cl-ext=+cl_khr_fp16", "-O2"},
+		"-Wl,--start-group,-z,defs -Xlinker a,b":                 {"-O2", "-O2", "-z defs a,b"},
+		"-Wl,-rpath -Wl,-s -Wl,-soname=k,-S,--no-undefined,-h,k": {"-O2", "-O2", "-S --no-undefined"},
 	})
 }
 

@@ -15,7 +15,7 @@ var table = [...]section{
 	{"Inputs", []spec{
 		{names: names{""}, role: plan.InputFile, flags: global | remote, set: (*parser).input},
 		{names: names{"-x"}, flags: global | remote, set: (*parser).setLanguage,
-			meta: "LANGUAGE", help: "that of the files after it: cl, clcpp, c, c++, cuda, hip, glsl, hlsl, ir or none"},
+			meta: "LANGUAGE", help: "that of the files after it: cl, clcpp, c, c++, cuda, hip, glsl, hlsl, assembler, assembler-with-cpp, ir or none"},
 	}},
 
 	{"Target", []spec{
@@ -139,6 +139,7 @@ var table = [...]section{
 	{"Options for one tool", []spec{
 		{names: names{"-Xclang"}, to: clang, wraps: cc1, meta: "WORD", help: "for clang's front end"},
 		{names: names{"-mllvm"}, to: clang, wraps: llvm, meta: "WORD", help: "for LLVM"},
+		{names: names{"-Wa,", "-Xassembler"}, to: FrontEnd, meta: "WORDS", help: "for the assembler"},
 		{names: names{"-Wl,", "-Xlinker"}, flags: forLink, rewrite: valuesAlone, set: (*parser).linkerWords, meta: "WORDS", help: "for ld.lld"},
 		{names: names{"-fuse-ld="}, set: (*parser).useLinker},
 		// Build systems pass these unasked. A GPU has no threads of that kind, start-up files or dynamic linker.
