@@ -72,7 +72,7 @@ function(tricc_import_library name)
     cmake_path(ABSOLUTE_PATH prefix NORMALIZE)
     string(REGEX REPLACE "([][*?])" "[\\1]" tree "${prefix}/lib")
     file(GLOB found CONFIGURE_DEPENDS
-      "${tree}/*-*/lib${name}.bc" "${tree}/*-*/*/lib${name}.bc" "${tree}/*-*/lib${name}.spv" "${tree}/lib${name}.spv")
+      "${tree}/*-*/lib${name}.bc" "${tree}/*-*/*/lib${name}.bc" "${tree}/*-*/lib${name}.spv" "${tree}/lib${name}.bc" "${tree}/lib${name}.spv")
     if(found)
       set_property(TARGET "Tricc::lib${name}" PROPERTY INTERFACE_LINK_DEPENDS ${found})
       target_link_directories("Tricc::lib${name}" INTERFACE "${prefix}/lib")
