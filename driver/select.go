@@ -169,7 +169,9 @@ func sameFamily(a, b triples.Triple) bool {
 
 func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err error) {
 	processor := cmp.Or(b.Processor, resolution.Processor)
-	if configured := d.options.Processor; processor == "" && configured != "" {
+	// Whoever lists triples for a library ships it, and so does not mean this machine's processor.
+	isShipped := b.Library && len(b.Offload.Archs) > 0
+	if configured := d.options.Processor; processor == "" && configured != "" && !isShipped {
 		implied, err := target.TripleFor(configured)
 		if err != nil {
 			return fmt.Errorf("the configured processor: %w", err)
