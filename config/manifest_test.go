@@ -53,6 +53,7 @@ func TestManifest(t *testing.T) {
 func TestFaultsOfAManifest(t *testing.T) {
 	const kernel = "[kernel.k]\ntargets = ['sm_80']\nsources = ['k.cl']\n"
 	for text, want := range map[string]string{
+		"library.e.sources = ['e.cl']":                     "is written [lib.e]",
 		"":                                                 "has no kernels",
 		"[kernels.k]":                                      `did you mean "kernel"`,
 		"[kernel.k]\nsource = ['k.cl']":                    `:2: unknown key kernel.k.source; did you mean "sources"`,
