@@ -16,9 +16,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/store"
-	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
-	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
 )
 
@@ -89,7 +87,11 @@ func (d *Driver) fingerprint(ctx context.Context, builds []*build) store.Key {
 		if tc := standIns[i].chosen; tc != nil {
 			found, _, err := d.userLibraries(b, tc)
 			h.Strings(fmt.Sprint(found, err))
-			files = append(files, xslices.Map(found, func(file libs.File) string { return file.Path })...)
+			for _, file := range found {
+				// An install may keep a library's size and time, and these are small enough to read.
+				data, _ := os.ReadFile(file.Path)
+				h.Bytes(data)
+			}
 		}
 	}
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {

@@ -107,7 +107,7 @@ func (p Path) judgeObject(path, name string, promised target.Format, data []byte
 		object.Triple = resolved.Triple
 	}
 	switch builtFor := cmp.Or(object.Processor, object.Triple.String()); {
-	case (object.Format == target.CodeObject && !object.Relocatable) || object.Format == target.Cubin:
+	case object.Format == target.CodeObject && !object.Relocatable, object.Format == target.PTX, object.Format == target.Cubin:
 		return "", misfit{path: path, reason: "is ready to be loaded, and is no library; build one with -r"}
 	case !object.LinksFor(p.Target):
 		reason := "is for " + builtFor

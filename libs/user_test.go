@@ -123,6 +123,7 @@ func TestFindGoesByContent(t *testing.T) {
 		{name: "libx.a", content: archiveOf("metadata", hostELF), passed: "is for the host"},
 		{name: "libx.a", content: archiveOf(narrow), passed: "is for spirv32-unknown-unknown"},
 		{name: "libx.spv", content: spirvOf(spec.AddressingModelLogical), passed: "is for spirv-unknown-vulkan"},
+		{name: "libx.so", content: ".version 7.0\n.target sm_80\n.address_size 64\n", passed: "is ready to be loaded, and is no library; build one with -r"},
 		{name: "libx.so", content: "", failure: "a/libx.so does not start like"},
 		{name: "libx.so", content: hostELF[:10], failure: "a/libx.so: "},
 		{name: "libx.bc", content: "/* a source */", failure: "a/libx.bc does not start like"},

@@ -18,7 +18,7 @@ var ErrHost = errors.New("not for a GPU")
 
 // ReadTarget is [Read] for a search among objects and libraries. It reads no more of bitcode or SPIR-V
 // than tells their target, and so may miss damage, or be content with the start of a file.
-// For any text it fails with [ErrFormat] or [ErrHost].
+// For text other than PTX it fails with [ErrFormat] or [ErrHost].
 func ReadTarget(data []byte) (*Program, error) {
 	switch {
 	case isForHost(data):
@@ -29,7 +29,7 @@ func ReadTarget(data []byte) (*Program, error) {
 		if addressing, ok := addressingOf(data); ok {
 			return newSPIRVProgram(addressing), nil
 		}
-	case !bytes.HasPrefix(data, []byte(elf.ELFMAG)):
+	case !bytes.HasPrefix(data, []byte(elf.ELFMAG)) && !IsPTX(data):
 		return nil, ErrFormat
 	}
 	return Read(data)
