@@ -116,13 +116,14 @@ func typeOfKey(table toml.Key, name string, t reflect.Type) (reflect.Type, error
 	names := slices.Sorted(maps.Keys(fields))
 	hint := nearest.Hint(name, names)
 	// In [build], "target" is more likely meant for "targets".
-	if _, general := fieldsOf(reflect.TypeFor[layer]())[name]; general && fields[name+"s"] == nil {
+	switch _, general := fieldsOf(reflect.TypeFor[layer]())[name]; {
+	case general && fields[name+"s"] == nil:
 		hint = "; a general setting must come before the first [table]"
-	} else if len(table) == 2 && strings.IndexAny(name, "0123456789") == 0 {
+	case len(table) == 2 && strings.IndexAny(name, "0123456789") == 0:
 		hint = fmt.Sprintf("; a name with a dot needs quotes, as in [%s]", toml.Key{table[0], table[1] + "." + name})
-	} else if len(table) == 2 && table[0] == "library" && fieldsOf(reflect.TypeFor[libTable]())[name] != nil {
+	case len(table) == 2 && table[0] == "library" && fieldsOf(reflect.TypeFor[libTable]())[name] != nil:
 		hint = fmt.Sprintf("; a library that tricc builds is written [%s]", toml.Key{"lib", table[1]})
-	} else if hint == "" {
+	case hint == "":
 		hint = "; the keys here are " + strings.Join(names, ", ")
 	}
 	return nil, fmt.Errorf("unknown key %s%s", slices.Concat(table, toml.Key{name}), hint)
