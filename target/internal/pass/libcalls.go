@@ -59,6 +59,14 @@ func (m module) lowerMathIntrinsics() {
 		}
 		return nil
 	})
+	// In a part of a program, some other part may yet define a function of C.
+	for _, fn := range m.declarations() {
+		if name := nameInC(fn, exact); name != "" && !m.Whole && len(m.Libraries) > 0 {
+			b := builder{module: m, fn: fn}.newBlock()
+			b.emit(ir.OpRet, ir.Void, b.callBuiltin(name, fn.Args()))
+			fn.Linkage, fn.Meta = ir.WeakAny, nil
+		}
+	}
 }
 
 // mathCallIn returns the name and the operands of frem, of an intrinsic, or of a function of C that nothing defines.
@@ -74,15 +82,22 @@ func (m module) mathCallIn(in *ir.Inst, exact map[string]int) (name string, oper
 		name, _, _ = strings.Cut(rest, ".")
 		return name, in.Args()
 	}
-	// Clang calls the C library for a built-in that has no intrinsic.
-	name = callee.Name
-	if in.Typ == ir.Float {
-		name = strings.TrimSuffix(name, "f")
-	}
-	if !m.Whole || !slices.Equal(callee.Sig.Fields, slices.Repeat([]*ir.Type{in.Typ}, exact[name])) {
+	if name = nameInC(callee, exact); name == "" || !m.Whole || in.Typ != callee.Sig.Elem {
 		return "", nil
 	}
 	return name, in.Args()
+}
+
+// nameInC returns that of an exact function of C, without its suffix, or "". Clang calls one for a built-in that has no intrinsic.
+func nameInC(fn *ir.Function, exact map[string]int) string {
+	name, result := fn.Name, fn.Sig.Elem
+	if result == ir.Float {
+		name = strings.TrimSuffix(name, "f")
+	}
+	if exact[name] == 0 || result != ir.Float && result != ir.Double || !slices.Equal(fn.Sig.Fields, slices.Repeat([]*ir.Type{result}, exact[name])) {
+		return ""
+	}
+	return name
 }
 
 // intrinsic calls one whose operands and result have the same type.

@@ -1,6 +1,7 @@
 // The back ends would approximate these, or crash. Each result is scaled to an integer that the last bits do not change.
 // build: -march=sm_80
 // build: -mcpu=gfx942
+// build: -mcpu=gfx942 -S -o k.s && -mcpu=gfx942 k.s
 // releases: 19 22 23
 // run: 4000000000 7 1e6 2.0 -2.5 -> 3 -3499 9367 6931 73890 -21850 12599 4000 8 -3 -2
 kernel void k(global const uint *in, global int *out) {
