@@ -108,12 +108,18 @@ func (m module) bindArguments() {
 	}
 }
 
-// shareTemplateKernels lets several files instantiate one kernel. Clang gives every instance the
-// linkage of a plain definition, as it does a static kernel, whose namesakes must stay an error.
-func (m module) shareTemplateKernels() {
-	for _, fn := range m.Functions {
-		if fn.Comdat != nil && fn.Linkage == ir.External && !mangle.IsInternal(fn.Name) {
-			fn.Linkage = ir.WeakODR
+// shareTemplates gives instances the linkage that they have in C++. Clang takes a file to be the whole program: it makes
+// a kernel a plain definition, as it does a static one, whose namesakes must stay an error, and hides an explicit instance.
+func (m module) shareTemplates() {
+	share := func(s *ir.Symbol) {
+		if s.Comdat != nil && (s.Linkage == ir.External || s.Linkage == ir.Internal) && !mangle.IsInternal(s.Name) {
+			s.Linkage = ir.WeakODR
 		}
+	}
+	for _, fn := range m.Functions {
+		share(&fn.Symbol)
+	}
+	for _, g := range m.Globals {
+		share(&g.Symbol)
 	}
 }

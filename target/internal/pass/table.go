@@ -27,7 +27,7 @@ func table() []pass {
 		{name: "place-formats", in: NormalizeC, on: spirv, run: module.placeFormats},
 		{name: "claim-opencl", in: NormalizeC, on: spirv, edit: module.claimOpenCL},
 
-		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplateKernels},
+		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplates},
 		{name: "hide-cuid", in: NormalizeCUDA, edit: module.hideCUID},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
 		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
