@@ -163,7 +163,7 @@ func (a *adapter) outgrows(p passing) bool {
 
 // variable returns private memory that holds both an object and its carrier.
 func (a *adapter) variable(p passing) ir.Value {
-	in := &ir.Inst{Op: ir.OpAlloca, Typ: a.Types.Pointer(a.to.Spaces.Private), Elem: p.object, Align: p.align}
+	in := &ir.Inst{Op: ir.OpAlloca, Typ: a.Types.Pointer(a.Layout.AllocaSpace), Elem: p.object, Align: p.align}
 	if a.outgrows(p) {
 		in.Elem = p.carrier
 	}

@@ -3,6 +3,7 @@ package retarget
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -42,7 +43,7 @@ func (r *retargeter) renameFunctions() error {
 		case fn.IsIntrinsic():
 			name = intrinsicPointer.ReplaceAllStringFunc(name, r.intrinsicPointer)
 		case !fn.Linkage.IsLocal() && !fn.IsKernel():
-			name = mangle.MapSpaces(name, r.mangledSpace)
+			name = r.mangledName(fn)
 		}
 		switch namesake := r.functions[name]; {
 		case namesake == nil || name == "":
@@ -63,6 +64,27 @@ func (r *retargeter) intrinsicPointer(part string) string {
 	rest := strings.TrimLeft(part[start:], "0123456789")
 	space, _ := strconv.Atoi(part[start : len(part)-len(rest)])
 	return part[:start] + strconv.Itoa(r.space(space))
+}
+
+// mangledName returns what clang would have called a function. A pointer with no address space in its name is a
+// private one in OpenCL, but in C and C++ it is generic, and is spelt so on every target.
+func (r *retargeter) mangledName(fn *ir.Function) string {
+	return mangle.MapSpaces(fn.Name, func(space int) int {
+		if space == mangle.NoSpace && r.fromCFamily[fn] {
+			return space
+		}
+		return r.mangledSpace(space)
+	})
+}
+
+// findCFamily notes the functions that take a generic pointer and do not say so in their names, as OpenCL's would.
+func (r *retargeter) findCFamily() error {
+	generic, stated := r.Types.Pointer(r.from.Spaces.Generic), "U3AS"+strconv.Itoa(r.from.Spaces.Generic)
+	r.fromCFamily = map[*ir.Function]bool{}
+	for _, fn := range r.Functions {
+		r.fromCFamily[fn] = slices.Contains(fn.Sig.Fields, generic) && !strings.Contains(fn.Name, stated)
+	}
+	return nil
 }
 
 // mangledSpace returns what the target's names state in place of an address space.

@@ -21,7 +21,7 @@ func differentWidths(what string, args ...any) error {
 // may lead from one kind to the other's narrow pointers.
 func (h narrowHolders) checkVariables(m *ir.Module) error {
 	native, moved := reachedFrom(m, false), reachedFrom(m, true)
-	mayPoint := holders(func(t *ir.Type) bool { return t.Scalar().Kind == ir.PointerKind || t.IsUnion() })
+	mayPoint := holders(mayBePointer)
 	for _, g := range m.Globals {
 		wasMoved := g.Attrs.Has(retargetedMark)
 		isShared := native[g] && (moved[g] || wasMoved) || moved[g] && !wasMoved
@@ -58,6 +58,8 @@ func reachedFrom(m *ir.Module, moved bool) map[*ir.Global]bool {
 	}
 	return reached
 }
+
+func mayBePointer(t *ir.Type) bool { return t.Scalar().Kind == ir.PointerKind || t.IsUnion() }
 
 // holders returns a test for the types that have some kind of type in them.
 func holders(is func(*ir.Type) bool) (holds func(*ir.Type) bool) {

@@ -47,13 +47,12 @@ func (r *retargeter) passings(fn *ir.Function) []passing {
 		isResult := param.Attrs.Has("sret")
 		switch {
 		case isResult && (i > 0 || fn.Sig.Elem != ir.Void || fn.IsKernel()):
-		case isResult && r.to.Family == target.NVPTX:
-			p.mode, p.carrier = asResult, p.object
-		case r.to.Family == target.NVPTX:
+		case isResult && mayPointToItself(fn, p.object):
 		case isResult:
-			if p.carrier = r.amdResult(p.object); p.carrier != nil {
+			if p.carrier = r.resultCarrier(p.object); p.carrier != nil {
 				p.mode = asResult
 			}
+		case r.to.Family == target.NVPTX:
 		case p.object == nil:
 			registers -= min(registers, r.registersFor(param.Typ))
 			if image := r.Types.Pointer(builtins.HandleSpace(builtins.ImageHandle, r.to)); param.Typ != image && takesImage(fn, i) {
@@ -116,8 +115,11 @@ func (r *retargeter) amdArgument(object *ir.Type, free *int) (passMode, *ir.Type
 	return unchanged, nil
 }
 
-// amdResult returns nil for an object that is returned in memory.
-func (r *retargeter) amdResult(object *ir.Type) *ir.Type {
+// resultCarrier returns nil for a plain struct that is returned in memory.
+func (r *retargeter) resultCarrier(object *ir.Type) *ir.Type {
+	if r.to.Family == target.NVPTX {
+		return object
+	}
 	carrier := cmp.Or(r.onlyMember(object), r.packed(object))
 	if carrier == nil && r.registersFor(object) <= argumentRegisters {
 		return object

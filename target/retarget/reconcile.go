@@ -23,10 +23,14 @@ func Reconcile(text string) (string, error) {
 		return "", err
 	}
 	wasMoved := func(s *ir.Symbol) bool { return s.Attrs.Has(retargetedMark) }
-	if m.Metadata(builtins.FromSPIRV) == nil && !slices.ContainsFunc(m.Symbols(), wasMoved) {
+	anyMoved := slices.ContainsFunc(m.Symbols(), wasMoved)
+	if m.Metadata(builtins.FromSPIRV) == nil && !anyMoved {
 		return text, nil
 	}
 	callTwins(m)
+	if anyMoved {
+		matchResults(m)
+	}
 	narrow := spacesWithNarrowPointers(m)
 	for caller, call := range m.Calls() {
 		callee, isDirect := call.Operands[0].(*ir.Function)

@@ -39,7 +39,7 @@ func Module(text string, to target.Target, model string) (string, error) {
 	}
 	r.Triple, r.Layout = r.model.Triple, r.model.Layout
 	for _, pass := range []func() error{
-		r.replaceAliases, r.checkCalls, r.keepOnlyLines,
+		r.replaceAliases, r.checkCalls, r.keepOnlyLines, r.findCFamily,
 		r.moveSpaces, r.renameFunctions, r.separateKernels, r.adaptCalls, r.followModel,
 	} {
 		if err := pass(); err != nil {
@@ -67,6 +67,8 @@ type retargeter struct {
 	valueTypes map[*ir.Type]*ir.Type
 	// strayed is an address space that OpenCL lacks, if one has been met.
 	strayed int
+	// fromCFamily has the functions whose names follow the rules of C++, and not OpenCL's.
+	fromCFamily map[*ir.Function]bool
 	// functions are by their new names.
 	functions map[string]*ir.Function
 }
