@@ -41,15 +41,28 @@ var processorMacros = [...]processorMacro{
 	{family: target.AMDGPU, prefix: "FP_FAST_FMAF"},
 	{family: target.AMDGPU, prefix: "__FP_FAST_FMAF"},
 	{family: target.AMDGPU, prefix: "__HIP_ARCH_GFX"},
-	{family: target.AMDGPU, prefix: "warpSize", language: target.HIP},
+	{family: target.AMDGPU, prefix: "__HIP_NO_IMAGE_SUPPORT"},
+	{family: target.AMDGPU, prefix: "warpSize", language: target.HIP, harmless: isMember},
 	{family: target.AMDGPU, prefix: "__builtin_amdgcn_processor_is"},
-	{family: target.AMDGPU, prefix: "__builtin_amdgcn_", harmless: isNoArgument},
+	{family: target.AMDGPU, prefix: "__builtin_amdgcn_", harmless: isCalled},
 	{family: target.NVPTX, prefix: "__CUDA_ARCH", harmless: func(n cppscan.Name) bool { return n.Text == "__CUDA_ARCH__" && n.IsOnlyTested() }},
-	{family: target.NVPTX, prefix: "__nvvm_", harmless: isNoArgument},
+	{family: target.NVPTX, prefix: "__nvvm_", harmless: isCalled},
+	// The toolkit's own headers are trusted, and pass __CUDA_ARCH__ on under these names.
+	{family: target.NVPTX, prefix: "NV_PROVIDES_SM_"},
+	{family: target.NVPTX, prefix: "NV_IS_EXACTLY_SM_"},
+	{family: target.NVPTX, prefix: "NV_HAS_FEATURE_SM_"},
+	{family: target.NVPTX, prefix: "NV_TARGET_MINIMUM_SM_"},
+	{family: target.NVPTX, prefix: "CUB_PTX_ARCH"},
+	{family: target.NVPTX, prefix: "_CCCL_PTX_ARCH"},
 }
 
-// isNoArgument tells a call of a built-in function, which the IR shows, from a question such as __has_builtin.
-func isNoArgument(n cppscan.Name) bool { return !bytes.HasPrefix(n.After, []byte(")")) }
+// isCalled tells a call of a built-in function, which the IR shows, from what may end up in __has_builtin.
+func isCalled(n cppscan.Name) bool { return bytes.HasPrefix(n.After, []byte("(")) }
+
+// isMember reports a field, such as that of the properties which a host asks of its device.
+func isMember(n cppscan.Name) bool {
+	return bytes.HasSuffix(n.Before, []byte(".")) || bytes.HasSuffix(n.Before, []byte("->"))
+}
 
 func (f *FindMacro) run(job files) error {
 	expanded, err := os.ReadFile(job.inputs[0])
