@@ -38,7 +38,8 @@ func (p *planner) deliverOne(format target.Format, written, output string) {
 		return
 	}
 	p.publishDependencies(output, p.request.Files...)
-	p.publish(written, output).Artifact = format
+	published := p.publish(written, output)
+	published.Artifact, published.MakeFolder = format, published.MakeFolder || p.Library
 }
 
 // deliver publishes the artifacts of all targets, with one rule for make.
