@@ -34,7 +34,7 @@ func Reconcile(text string) (string, error) {
 	narrow := spacesWithNarrowPointers(m)
 	for caller, call := range m.Calls() {
 		callee, isDirect := call.Operands[0].(*ir.Function)
-		if !isDirect || len(callee.Blocks) == 0 || call.Elem != callee.Sig && builtins.IsProbe(caller, call) {
+		if !isDirect || len(callee.Blocks) == 0 || call.Elem != callee.Sig && call == builtins.Probe(caller) {
 			continue
 		}
 		const hint = "if they do, compile both for spirv64 and link those objects"

@@ -19,9 +19,22 @@ func IsMain(fn *ir.Function) bool {
 		(len(parameters) == 0 || len(parameters) == 2 && parameters[0] == ir.I32 && parameters[1].Kind == ir.PointerKind)
 }
 
-// IsProbe reports a program's call of `char f(void)`. Build systems make up that type to ask whether f exists.
-func IsProbe(caller *ir.Function, in *ir.Inst) bool {
-	return in.Op == ir.OpCall && in.Typ == ir.I8 && len(in.Args()) == 0 && (caller.Name == target.MainKernel || IsMain(caller))
+// Probe returns the call by which a build system asks whether a function exists, or nil. It has the
+// made-up type `char f(void)`, and is the only call of a program.
+func Probe(caller *ir.Function) (probe *ir.Inst) {
+	if caller.Name != target.MainKernel && !IsMain(caller) {
+		return nil
+	}
+	for in := range caller.Instructions() {
+		if callee := in.Callee(); in.Op != ir.OpCall || callee != nil && (callee.IsIntrinsic() || IsMain(callee)) {
+			continue
+		}
+		if probe != nil || in.Typ != ir.I8 || len(in.Args()) > 0 {
+			return nil
+		}
+		probe = in
+	}
+	return probe
 }
 
 // IsLibC reports a function of the C library that tricc's headers have, inline or under another symbol.

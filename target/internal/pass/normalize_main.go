@@ -26,7 +26,7 @@ func (m module) startMain() error {
 	main := m.Functions[at]
 	m.recordText()
 	m.answerProbes()
-	needed := m.numberFunctions(main)
+	needed := m.numberFunction(main)
 
 	b := m.define(target.MainKernel, ir.Void, append([]*ir.Type{m.Types.PointerTo(ir.I32, m.Target.Spaces.Generic)}, main.Sig.Fields...))
 	kernel, status := b.fn, b.fn.Params[0]
@@ -36,15 +36,22 @@ func (m module) startMain() error {
 		// No host takes this branch, but the link must find what it calls.
 		never, rest := b.newBlock(), b.newBlock()
 		b.emit(ir.OpBr, ir.Void, b.compare(ir.OpICmp, ir.EQ, status, ir.NewZero(status.Typ)), never.block, rest.block)
-		for _, fn := range needed {
-			never.add(ir.NewCall(fn))
-		}
+		never.add(ir.NewCall(needed))
 		never.emit(ir.OpRet, ir.Void)
 		b = rest
 	}
 	b.store(b.add(ir.NewCall(main, kernel.Args()[1:]...)), status, 0)
 	b.emit(ir.OpRet, ir.Void)
 	return nil
+}
+
+// dropMain leaves the main function out of a link that has kernels of its own, for which it is the host's.
+func (m module) dropMain() {
+	kernels := m.Kernels()
+	at := slices.IndexFunc(kernels, func(k *ir.Function) bool { return k.Name == target.MainKernel })
+	if m.Whole && at >= 0 && len(kernels) > 1 {
+		m.Demote(kernels[at])
+	}
 }
 
 // recordText repeats the arrays that hold text. Tools search an output's bytes for those, and bitcode,
@@ -81,18 +88,14 @@ func bytesOf(v ir.Value) string {
 // answerProbes drops those for functions that exist with another type, or in a header, where no link would find them.
 func (m module) answerProbes() {
 	for _, caller := range m.Functions {
-		if caller.Name != target.MainKernel && !builtins.IsMain(caller) {
+		probe := builtins.Probe(caller)
+		if probe == nil || !hasOtherType(probe) {
 			continue
 		}
-		answers := map[ir.Value]ir.Value{}
-		caller.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
-			if builtins.IsProbe(caller, in) && hasOtherType(in) {
-				answers[in] = ir.NewZero(ir.I8)
-				return list
-			}
-			return append(list, in)
-		})
-		caller.ReplaceUses(answers)
+		for _, block := range caller.Blocks {
+			block.Insts = slices.DeleteFunc(block.Insts, func(in *ir.Inst) bool { return in == probe })
+		}
+		caller.ReplaceUses(map[ir.Value]ir.Value{probe: ir.NewZero(ir.I8)})
 	}
 }
 
@@ -104,36 +107,44 @@ func hasOtherType(call *ir.Inst) bool {
 	return isDirect && (fn.Sig.Elem != ir.I8 || len(fn.Sig.Fields) > 0)
 }
 
-// numberFunctions puts a number in the place of each function's address, if main can neither call it nor
-// pass it on. SPIR-V has no such address, nor has any target for a built-in function. It returns the
-// functions that some other file must still define, declared as `char f(void)`, which fits any.
-func (m module) numberFunctions(main *ir.Function) (needed []*ir.Function) {
+// numberFunction puts a number in the place of a function's address, if main can neither call it, nor pass it on, nor
+// compare it with another. SPIR-V has no such address, nor has any target for a built-in function. It returns the
+// function if some other file must still define it, declared as `char f(void)`, which fits any.
+func (m module) numberFunction(main *ir.Function) (needed *ir.Function) {
 	for in := range main.Instructions() {
 		if mayLeakAddress(in) {
 			return nil
 		}
 	}
-	var numbered []*ir.Function
+	var symbols []ir.Value
 	main.Rewrite(func(v ir.Value) ir.Value {
-		fn, ok := stripped(v).(*ir.Function)
-		if !ok || fn.IsIntrinsic() || v.Type().Kind != ir.PointerKind {
+		fn, isFunction := v.(*ir.Function)
+		_, isVariable := v.(*ir.Global)
+		if (isVariable || isFunction && !fn.IsIntrinsic()) && !slices.Contains(symbols, v) {
+			symbols = append(symbols, v)
+		}
+		return v
+	})
+	if len(symbols) != 1 {
+		return nil
+	}
+	fn, isFunction := symbols[0].(*ir.Function)
+	if !isFunction || fn.Linkage == ir.ExternWeak {
+		return nil
+	}
+	main.Rewrite(func(v ir.Value) ir.Value {
+		if stripped(v) != fn || v.Type().Kind != ir.PointerKind {
 			return v
 		}
-		if !slices.Contains(numbered, fn) {
-			numbered = append(numbered, fn)
-		}
-		const spacing = 256
-		return ir.NewExpr(ir.NewCast(ir.OpIntToPtr, ir.NewInt(m.Types.Int(m.Target.PointerBits), int64(spacing*(1+slices.Index(numbered, fn)))), v.Type()))
+		const address = 256
+		return ir.NewExpr(ir.NewCast(ir.OpIntToPtr, ir.NewInt(m.Types.Int(m.Target.PointerBits), address), v.Type()))
 	})
-	mentions := m.mentions()
-	for _, fn := range numbered {
-		if fn.Blocks == nil && mentions[fn] == 0 && !builtins.Is(fn.Name) && !builtins.IsLibC(fn.Name) {
-			fn.Attrs, fn.ResultAttrs = nil, nil
-			m.redeclare(fn, m.Types.Func(ir.I8, nil, false))
-			needed = append(needed, fn)
-		}
+	if fn.Blocks != nil || m.mentions()[fn] > 0 || builtins.Is(fn.Name) || builtins.IsLibC(fn.Name) {
+		return nil
 	}
-	return needed
+	fn.Attrs, fn.ResultAttrs = nil, nil
+	m.redeclare(fn, m.Types.Func(ir.I8, nil, false))
+	return fn
 }
 
 func mayLeakAddress(in *ir.Inst) bool {

@@ -38,6 +38,7 @@ func table() []pass {
 		{name: "resolve-aliases", in: Lower, run: module.resolveAliases}, // which may add kernels
 		{name: "evaluate-constructors", in: Lower, run: module.evaluateConstructors},
 		{name: "store-addresses", in: Object | Lower, on: known, edit: module.storeInitialAddresses},
+		{name: "drop-main", in: Lower, edit: module.dropMain},
 		{name: "answer-probes", in: Lower, edit: module.answerProbes},
 		{name: "internalize", in: Object | Lower, edit: module.internalize},
 		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused

@@ -55,6 +55,9 @@ func Link(inputs []Input, options Options) (*spirv.Module, error) {
 		return nil, err
 	}
 	l.redirect()
+	if !options.Partial {
+		l.dropMain()
+	}
 	prune.Run(l.m, options.Partial)
 	if len(l.retyped) > 0 {
 		if err := l.reconcile(); err != nil {

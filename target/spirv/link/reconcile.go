@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -98,7 +97,7 @@ func (c *caster) fixCalls(caller spirv.ID, block *spirv.Block) {
 func (c *caster) fixCall(caller spirv.ID, call spirv.Inst) {
 	callee := c.retyped[call.ID(0)]
 	signature := c.b.Def(c.b.Def(callee.id).ID(1))
-	if c.onlyMentions(call) && (len(signature.Operands) > 1 || signature.ID(0) != call.Type) {
+	if (len(signature.Operands) > 1 || signature.ID(0) != call.Type) && c.isProbe(call) {
 		c.out = append(c.out, spirv.Inst{Op: spec.OpUndef, Type: call.Type, Result: call.Result})
 		return
 	}
@@ -123,14 +122,6 @@ func (c *caster) fixCall(caller spirv.ID, call spirv.Inst) {
 		c.fail(callee, caller, "its result is %s", c.contrast(from, to))
 	}
 	c.out[len(c.out)-1].Result = call.Result
-}
-
-// onlyMentions reports a call of `char f(void)` in a C program, which is how build systems ask whether f exists.
-func (c *caster) onlyMentions(call spirv.Inst) bool {
-	isStart := func(kernel symbol) bool {
-		return kernel.name == target.MainKernel && c.inputOf(kernel.id) == c.inputOf(call.Result)
-	}
-	return len(call.Operands) == 1 && c.describe(call.Type) == "i8" && slices.ContainsFunc(c.kernels, isStart)
 }
 
 func (c *caster) contrast(defined, used spirv.ID) string {
