@@ -16,6 +16,7 @@ export CGO_ENABLED = 0
 
 build:
 	go build -o bin/tricc ./cmd/tricc
+	@packaging/archivers bin
 
 install: build
 	packaging/stage "$(DESTDIR)$(PREFIX)" bin/tricc

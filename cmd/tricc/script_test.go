@@ -62,6 +62,10 @@ func setUp(env *testscript.Env, variables []string) error {
 	// Of the developer's PATH, only the folder with the tricc under test is kept.
 	own := filepath.SplitList(env.Getenv("PATH"))[0]
 	env.Vars = append(env.Vars, "PATH="+own+":/usr/bin:/bin", "TRICC_CLANG=clang-22", "TOOLS="+string(tools()), "LC_ALL=C")
-	env.Vars = append(env.Vars, variables...)
+	root, err := filepath.Abs("../..")
+	if err != nil {
+		return err
+	}
+	env.Vars = append(append(env.Vars, "REPOSITORY="+root), variables...)
 	return os.CopyFS(env.WorkDir, os.DirFS("testdata/kernels"))
 }
