@@ -52,6 +52,7 @@ func table() []pass {
 		{name: "check-conversions", in: Lower, run: module.checkConversions},
 		{name: "check-guards", in: Lower, run: module.checkGuards},
 		{name: "check-traps", in: Lower, run: module.checkTraps},
+		{name: "match-pointers", in: Lower, on: gpus, run: module.matchPointers},
 		{name: "calling-conventions", in: Lower, edit: module.adoptConventions},
 		{name: "inline-kernel-calls", in: Lower, edit: module.inlineKernelCalls},
 		{name: "match-library-names", in: Lower, on: amd, run: module.matchLibraryNames},
