@@ -1,6 +1,7 @@
 package libs
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"path/filepath"
@@ -32,7 +33,7 @@ func (p Path) Find(name string) (File, []Attempt, error) {
 	var tried []Attempt
 	var misfits []misfit
 	for _, folder := range p.Folders {
-		for _, layout := range layouts {
+		for _, layout := range slices.Concat(layouts, p.earlierProcessors(folder)) {
 			place, before := filepath.Join(folder, layout), len(tried)
 			for _, path := range filesIn(place, names) {
 				fit, err := p.judge(path)
@@ -94,6 +95,22 @@ func (p Path) layouts() (layouts []string) {
 			}
 		}
 	}
+	return layouts
+}
+
+// earlierProcessors returns the sub-folders that a folder has for NVIDIA's processors before the target's, the latest first.
+func (p Path) earlierProcessors(folder string) (layouts []string) {
+	if p.Target.Family != target.NVPTX || p.AnyProcessor {
+		return nil
+	}
+	triple := TripleFolder(p.Target.Triple)
+	entries, _ := os.ReadDir(filepath.Join(folder, triple)) // most folders have none
+	for _, entry := range entries {
+		if name := entry.Name(); p.Target.AcceptsProcessor(name) && !slices.Contains(processorFolders(p.Target), name) {
+			layouts = append(layouts, filepath.Join(triple, name))
+		}
+	}
+	slices.SortFunc(layouts, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(b, a)) })
 	return layouts
 }
 

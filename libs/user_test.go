@@ -60,10 +60,11 @@ func TestFindSearchOrder(t *testing.T) {
 			"a/spirv64-unknown-unknown/libx.spv", "a/spirv64/libx.a", "a/spir64-unknown-unknown/libx.bc", "b/" + amd + "/gfx90a/libx.bc", "b/libx.bc",
 		}},
 		{"nvptx64", "sm_90a", []string{"a/sm_90a/libx.bc", "a/nvptx64-nvidia-cuda/sm_90/libx.bc", "a/nvptx64-nvidia-cuda/libx.so", "b/libx.spv"}},
+		{"nvptx64", "sm_120", []string{"a/libx.spv", "a/nvptx64-nvidia-cuda/sm_100/libx.bc", "a/nvptx64-nvidia-cuda/sm_80/libx.bc", "a/nvptx64-nvidia-cuda/sm_75/libx.bc", "b/libx.bc"}},
 		{"spirv64v1.2", "", []string{"a/spirv64-unknown-unknown/libx.spv", "a/spirv64/libx.spv", "a/libx.spv", "a/spir64/libx.bc"}},
 	} {
 		tr := newTree(t)
-		for _, name := range append([]string{"a/gfx942/libx.bc", "a/gfx90a_xnack-/libx.bc", "a/sm_100/libx.bc", "a/spirv32/libx.spv", "a/gfx90a/libx.bc/a-folder"}, c.order...) {
+		for _, name := range append([]string{"a/gfx942/libx.bc", "a/gfx90a_xnack-/libx.bc", "a/sm_100/libx.bc", "a/nvptx64-nvidia-cuda/sm_100a/libx.bc", "a/nvptx64-nvidia-cuda/sm_121/libx.bc", "a/spirv32/libx.spv", "a/gfx90a/libx.bc/a-folder"}, c.order...) {
 			tr.write(name, spirvOf(spec.AddressingModelPhysical64))
 		}
 		path := tr.pathFor(c.triple, c.processor, "a", "b")
