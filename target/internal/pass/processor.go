@@ -31,6 +31,8 @@ const (
 	// tiesKey names metadata with a node for each source that is tied to a processor, since a variable
 	// or a missing function has no attributes. A node has the target ID, the source and any cause.
 	tiesKey = "tricc.processor"
+	// mayFlushKey marks a function of OpenCL, whose denormals clang flushes on some of AMD's processors.
+	mayFlushKey = "tricc-may-flush"
 )
 
 // bindProcessor records the processor of a source, or frees it of one that only stood in.
@@ -71,7 +73,12 @@ func (m module) unbind() {
 	isFree := func(feature string) bool {
 		return !slices.Contains(modeFeatures[:], strings.TrimLeft(feature, "+-")) && feature != waveFeature(m.Binding.WaveSize)
 	}
+	// HIP claims a version of OpenCL too.
+	mayFlush := m.Binding.Target.Family == target.AMDGPU && m.Metadata("opencl.ocl.version") != nil && m.ModuleFlag(printfKind) == nil
 	for _, fn := range m.Functions {
+		if mayFlush && fn.Blocks != nil {
+			fn.Attrs = fn.Attrs.With(ir.Attr{Key: mayFlushKey, Quoted: true})
+		}
 		kept := slices.DeleteFunc(strings.Split(fn.Attrs.Value(featuresKey), ","), isFree)
 		fn.Attrs = fn.Attrs.Without(cpuKey, featuresKey)
 		if len(kept) > 0 {
@@ -90,14 +97,14 @@ func (m module) adoptProcessor() {
 		last := len(setting) - 1
 		features = append(features, setting[last:]+setting[:last])
 	}
-	// The mode is the kernel's, and code that counts on denormals must not be called with them off.
-	flushes := m.Target.Processor.FlushesDenormals && m.Metadata("opencl.ocl.version") != nil && m.ModuleFlag(printfKind) == nil
 	for _, fn := range m.Functions {
 		if fn.Blocks == nil || fn.Attrs.Value(cpuKey) != "" {
 			continue
 		}
 		all := strings.TrimSuffix(strings.Join(features, ",")+","+fn.Attrs.Value(featuresKey), ",")
 		fn.Attrs = fn.Attrs.With(ir.Attr{Key: cpuKey, Value: m.Target.Processor.Name, Quoted: true}).With(ir.Attr{Key: featuresKey, Value: all, Quoted: true})
+		flushes := m.Target.Processor.FlushesDenormals && fn.Attrs.Has(mayFlushKey)
+		fn.Attrs = fn.Attrs.Without(mayFlushKey)
 		if flushes && !fn.Attrs.Has(builtins.FlushesDenormals.Key) && !fn.Attrs.Has("denormal_fpenv") {
 			fn.Attrs = fn.Attrs.With(builtins.FlushesDenormals)
 		}
