@@ -10,6 +10,7 @@ import (
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/xslices"
 )
 
 // useSources is the cure for all that only the code generator can get right.
@@ -49,6 +50,7 @@ func coverCalls(objects []*Object, p target.Processor, listing string) error {
 	// bound has the functions that may find a variable where a kernel of their own object keeps it.
 	bound := map[*atom]bool{}
 	for _, o := range objects {
+		g.shareWaveSizes(o)
 		codeOf := map[string]*atom{}
 		for a := range g.atomsOf(o) {
 			codeOf[a.symbol.Name] = a
@@ -69,7 +71,9 @@ func coverCalls(objects []*Object, p target.Processor, listing string) error {
 			continue
 		}
 		if err := c.cover(p, bound); err != nil {
-			failures = append(failures, fmt.Errorf("kernel %s of %s calls %s, but %w", builtins.SourceName(c.name), c.object.Name, c.functions[first], err))
+			callee := c.functions[first]
+			verb := xslices.Pick(callee.isStored, "may call", "calls")
+			failures = append(failures, fmt.Errorf("kernel %s of %s %s %s, but %w", builtins.SourceName(c.name), c.object.Name, verb, callee, err))
 		}
 	}
 	return errors.Join(failures...)
@@ -77,7 +81,7 @@ func coverCalls(objects []*Object, p target.Processor, listing string) error {
 
 // addHiddenCalls adds those that no relocation shows.
 func (g *graph) addHiddenCalls(objects []*Object) {
-	all := &atom{}
+	all, stored := &atom{}, &atom{uses: slices.DeleteFunc(slices.Collect(g.atomsOf(objects...)), func(a *atom) bool { return !a.isStored })}
 	for _, o := range objects {
 		own := &atom{uses: slices.DeleteFunc(slices.Collect(g.atomsOf(o)), func(a *atom) bool { return !a.isFunction() })}
 		all.uses = append(all.uses, own)
@@ -89,6 +93,9 @@ func (g *graph) addHiddenCalls(objects []*Object) {
 			// Such a kernel can only have read the address from memory.
 			if a.isKernel && a.calls && len(reach(a)) == 0 {
 				a.uses = append(a.uses, all)
+			}
+			if a.isKernel && a.calls {
+				a.uses = append(a.uses, stored)
 			}
 		}
 	}
@@ -104,9 +111,10 @@ func (c call) cover(p target.Processor, bound map[*atom]bool) error {
 	for _, f := range c.functions {
 		isForeign := f.object != c.object
 		frame, isKnown := f.frame(p, c.waveSize())
+		if err := f.checkWaves(p, c.waveSize()); err != nil {
+			return err
+		}
 		switch {
-		case p.Generation() >= 10 && cmp.Or(f.waveSize, f.object.WaveSize, c.waveSize()) != c.waveSize():
-			return fmt.Errorf("%s is not for its waves of %d lanes; compile all with -mwavefrontsize64, or none", f, c.waveSize())
 		case !isKnown:
 			return fmt.Errorf("nothing records how much stack %s needs; compile it with -fstack-size-section, set %s%s in its assembly, or %s", f, f.symbol.Name, stackSuffix, useSources)
 		case f.switchesBanks:
@@ -132,8 +140,7 @@ const stackSuffix = ".private_seg_size"
 // frame returns a bound on the stack that a function needs for each work-item.
 func (a *atom) frame(p target.Processor, waveSize int) (size int, isKnown bool) {
 	size = a.bump + a.extent
-	// Before CDNA 3 and RDNA 3, LLVM's stack pointer counts the bytes of a whole wave, unless it is told otherwise.
-	if !a.addressesLanes && !isCDNA3OrLater(p) && p.Generation() < 11 {
+	if !a.countsLanes(p) {
 		size = blocks(a.bump, waveSize) + a.extent
 	}
 	// A function that calls no other need not move the stack pointer, and may then index an array beyond it.
@@ -144,6 +151,12 @@ func (a *atom) frame(p target.Processor, waveSize int) (size int, isKnown bool) 
 		return max(size, *a.recordedFrame), true
 	}
 	return 0, false
+}
+
+// countsLanes reports a stack pointer that counts the bytes of a work-item. Before CDNA 3 and RDNA 3, LLVM's counts
+// those of a whole wave, unless it is told otherwise.
+func (a *atom) countsLanes(p target.Processor) bool {
+	return a.addressesLanes || isCDNA3OrLater(p) || p.Generation() >= 11
 }
 
 // readStatedStacks takes the symbols for stacks. A static function has none, but counts for those that call it.

@@ -111,6 +111,56 @@ func TestJoinReservesAsLLVMDoes(t *testing.T) {
 	}
 }
 
+// TestStoredAddressesCount has a kernel call one function by name, and another that it reads from memory.
+func TestStoredAddressesCount(t *testing.T) {
+	t.Parallel()
+	const (
+		kernel = `__attribute__((amdgpu_kernel)) `
+		caller = `void light(void);` + kernel + `void k(void (**p)(void)) { light(); (*p)(); }`
+		callee = `void light(void) {} __attribute__((noinline)) static void heavy(void) { __asm__ volatile("v_mov_b32 v49, 0" ::: "v49"); }`
+	)
+	for _, c := range []struct {
+		use, options string
+		counts       bool
+	}{
+		{`void (*table[])(void) = {heavy};`, "-mcpu=gfx906", true},
+		{kernel + `void set(void (**p)(void)) { heavy(); *p = heavy; }`, "-mcpu=gfx906", true},
+		{`void *choose(int n) { return n ? heavy : light; }`, "-mcpu=gfx1200", true},
+		{kernel + `void own(int n) { while (n--) heavy(); }`, "-mcpu=gfx906 -g", false},
+		{kernel + `void own(int *p) { heavy(); *p = *p > 3; }`, "-mcpu=gfx1200", false},
+	} {
+		options := c.options + " -x c -O2"
+		apart := compile(t, caller, options)
+		if err := join(t, apart, compile(t, callee+c.use, options)); err != nil {
+			t.Fatal(err)
+		}
+		if got := apart.kernels[0].fields[".vgpr_count"].Number(); got >= 50 != c.counts {
+			t.Errorf("%s: the kernel has %d vector registers", c.use, got)
+		}
+	}
+}
+
+func TestLargeWavesNeedProof(t *testing.T) {
+	t.Parallel()
+	const (
+		large = "-mcpu=gfx1030 -mwavefrontsize64"
+		masks = `void outer(global int *p) { int4 v = *(global int4 *)p; *p = (v.x > 3 ^ v.y < 9 ^ v.z == v.w) ? 5 : v.x; }`
+		plain = `void outer(global int *p) { *p += 1; }`
+	)
+	for _, c := range []struct{ source, options, refusal string }{
+		{masks, "-mcpu=gfx1030", "nothing records whether outer"},
+		{masks + `__asm__(".set ` + WaveSymbol + `, 64");`, large, ""},
+		{masks + `void other(global volatile int *p) { if (*p) *p = 1; }`, large, ""},
+		{plain + `void other(global volatile int *p) { if (*p) *p = 1; }`, "-mcpu=gfx1030", "is not for its waves of 64"},
+		{plain, "-mcpu=gfx1030", ""},
+	} {
+		err := join(t, compile(t, caller, large), compile(t, c.source, c.options))
+		if (err == nil) != (c.refusal == "") || !strings.Contains(fmt.Sprint(err), c.refusal) {
+			t.Errorf("%s with %s: %v", c.source, c.options, err)
+		}
+	}
+}
+
 func TestHeaderNamesEachProcessor(t *testing.T) {
 	t.Parallel()
 	for i, p := range target.Processors(target.AMDGPU) {

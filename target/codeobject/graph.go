@@ -13,8 +13,12 @@ type atom struct {
 	object *Object
 	symbol elf.Symbol
 	// uses are those that it has relocations for.
-	uses             []*atom
+	uses []*atom
+	// named are the functions among those, by the place of the relocation.
+	named            map[uint64]*atom
 	isCode, isKernel bool
+	// isStored is set for a function whose address may be in memory.
+	isStored bool
 	usage
 	// recordedFrame is a bound on its stack, if the object states one.
 	recordedFrame *int
@@ -64,7 +68,7 @@ func (o *Object) atoms() [][]*atom {
 		isLabel := kind == elf.STT_NOTYPE && elf.ST_BIND(s.Info) == elf.STB_LOCAL && !isKernel[s.Name]
 		if int(s.Section) < len(sections) && o.file.Sections[s.Section].Flags&elf.SHF_ALLOC != 0 && !isLabel {
 			isCode := o.file.Sections[s.Section].Flags&elf.SHF_EXECINSTR != 0
-			sections[s.Section] = append(sections[s.Section], &atom{object: o, symbol: s, isCode: isCode, isKernel: isKernel[s.Name]})
+			sections[s.Section] = append(sections[s.Section], &atom{object: o, symbol: s, named: map[uint64]*atom{}, isCode: isCode, isKernel: isKernel[s.Name]})
 		}
 	}
 	// Of the symbols at one address, a kernel says most, and a section's own least.
@@ -144,6 +148,10 @@ func (g *graph) addRelocations(o *Object, section elf.SectionIndex, table *elf.S
 		}
 		if from != nil && to != nil {
 			from.uses = append(from.uses, to)
+			if to.isFunction() {
+				from.named[r.Off] = to
+				to.isStored = to.isStored || !from.isCode && o.file.Sections[section].Name != ".eh_frame"
+			}
 		}
 	}
 }

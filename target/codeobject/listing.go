@@ -20,6 +20,8 @@ type usage struct {
 	registers
 	// waveSize is 0 unless the way that it changes the mask of lanes tells.
 	waveSize int
+	// holdsMasks is set if it may keep such a mask where only its compiler knew how wide that is.
+	holdsMasks bool
 	// bump is what it adds to the stack pointer, and extent how far it goes beyond that at fixed offsets.
 	// escapes is set if it has any other use for the pointer.
 	bump, extent             int
@@ -35,11 +37,14 @@ type usage struct {
 
 const stackPointer, framePointer = "s32", "s33"
 
+// literalOffset is the place of the constant in a scalar instruction.
+const literalOffset = 4
+
 // readListing gives each atom of code its usage.
 func (g *graph) readListing(objects []*Object, listing string) error {
 	var sections []elf.SectionIndex
 	var byName map[string][]elf.SectionIndex
-	current := -1
+	current, held := -1, tracker{}
 	for line := range strings.Lines(listing) {
 		line = strings.TrimRight(line, "\r\n")
 		name, startsSection := strings.CutPrefix(line, "Disassembly of section ")
@@ -54,9 +59,14 @@ func (g *graph) readListing(objects []*Object, listing string) error {
 		case startsSection:
 			sections = byName[strings.TrimSuffix(name, ":")]
 		case err == nil && strings.HasPrefix(line, "\t"):
+			words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t,|()", c) })
 			for _, section := range sections {
-				if a := g.at(objects[current], section, address); a != nil {
-					a.note(text)
+				if a := g.at(objects[current], section, address); a != nil && len(words) > 0 {
+					if address == a.symbol.Value {
+						clear(held)
+					}
+					a.note(words[0], words[1:])
+					held.follow(words[0], words[1:], a.named[address+literalOffset])
 				}
 			}
 		}
@@ -68,22 +78,12 @@ func (g *graph) readListing(objects []*Object, listing string) error {
 }
 
 // note takes in one instruction.
-func (u *usage) note(text string) {
-	words := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(" \t,|()", c) })
-	if len(words) == 0 {
-		return
-	}
-	name, operands := words[0], words[1:]
+func (u *usage) note(name string, operands []string) {
 	for _, operand := range operands {
 		u.cover(registersIn(operand))
 	}
 	is := func(prefixes ...string) bool { return startsWith(name, prefixes...) }
-	switch restores := is("s_or_b") && len(operands) > 0; {
-	case strings.HasSuffix(name, "saveexec_b32"), restores && operands[0] == "exec_lo":
-		u.waveSize = 32
-	case strings.HasSuffix(name, "saveexec_b64"), restores && operands[0] == "exec":
-		u.waveSize = 64
-	}
+	u.noteMasks(name, operands)
 	u.calls = u.calls || is("s_swappc", "s_swap_pc")
 	u.callsNearby = u.callsNearby || is("s_call")
 	u.switchesBanks = u.switchesBanks || is("s_set_vgpr_msb")
@@ -120,25 +120,33 @@ func (u *usage) noteStack(name string, operands []string) {
 	}
 }
 
-// registersIn reads an operand such as s3, -v[4:7] or a0.
-func registersIn(operand string) (r registers) {
+// registerRange reads an operand such as s3, -v[4:7] or a0. The class is its letter, or 0 for any other operand.
+func registerRange(operand string) (class byte, first, last int) {
 	operand = strings.Trim(operand, "-[]")
 	if operand == "" {
-		return r
+		return 0, 0, 0
 	}
-	number, _, _ := strings.Cut(operand[1:], ".") // v1.h is a half
-	if bounds, isRange := strings.CutPrefix(number, "["); isRange {
-		_, number, _ = strings.Cut(bounds, ":")
+	bounds, _, _ := strings.Cut(operand[1:], ".") // v1.h is a half
+	from, to, isRange := strings.Cut(strings.TrimPrefix(bounds, "["), ":")
+	if !isRange {
+		to = from
 	}
-	last, err := strconv.ParseUint(number, 10, 16)
-	switch {
-	case err != nil:
-	case operand[0] == 'v':
-		r.vector = int(last) + 1
-	case operand[0] == 'a':
-		r.accumulator = int(last) + 1
-	case operand[0] == 's':
-		r.scalar = int(last) + 1
+	first, badFirst := strconv.Atoi(from)
+	last, badLast := strconv.Atoi(to)
+	if badFirst != nil || badLast != nil {
+		return 0, 0, 0
+	}
+	return operand[0], first, last
+}
+
+func registersIn(operand string) (r registers) {
+	switch class, _, last := registerRange(operand); class {
+	case 'v':
+		r.vector = last + 1
+	case 'a':
+		r.accumulator = last + 1
+	case 's':
+		r.scalar = last + 1
 	}
 	return r
 }

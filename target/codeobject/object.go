@@ -83,6 +83,7 @@ func (o *Object) parse() (err error) {
 		o.Processor = target.FromELFFlags(binary.LittleEndian.Uint32(o.Data[flagsOffset:]))
 	}
 	o.readMetadata()
+	o.readWaveSymbol()
 	return o.readKernels()
 }
 

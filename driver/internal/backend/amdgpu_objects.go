@@ -28,7 +28,8 @@ func linkAMDGPU(b *Backend, m Module, objects Objects) string {
 	inputs := slices.Concat([]string{objects.List}, objects.Paths)
 	if m.Path != "" {
 		part := Module{Subject: m.Subject, To: target.Object}
-		part.Path = b.RunPass(&passes.KeepExports{CollectObjects: collect, Target: b.Tools.Target}, m.Subject, target.IR, slices.Concat([]string{m.Path}, inputs)...)
+		keep := &passes.KeepExports{CollectObjects: collect, Target: b.Tools.Target, WaveSize: b.Tools.WaveSize()}
+		part.Path = b.RunPass(keep, m.Subject, target.IR, slices.Concat([]string{m.Path}, inputs)...)
 		collect.Names, inputs = append(slices.Clip(collect.Names), "the code from sources and bitcode"), append(inputs, lowerAMDGPU(b, part))
 	}
 

@@ -1,6 +1,8 @@
 package frontend
 
 import (
+	"fmt"
+
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/cppscan"
 	"github.com/tricc/tricc/driver/internal/depfile"
@@ -9,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/codeobject"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -20,6 +23,9 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 	if s.Processor != "" {
 		// The assembler wants the very target ID that the file states, though that may leave open a feature which the target sets.
 		assemble.Add("-mcpu=" + s.Processor)
+	}
+	if size := b.Tools.WaveSize(); size != b.Tools.Target.Processor.WaveSize {
+		assemble.Add(fmt.Sprintf("-Wa,-defsym,%s=%d", codeobject.WaveSymbol, size))
 	}
 	assemble.Forward(flags.Add("-c", "-x", "assembler"))
 	assemble.Hints = []plan.Hint{{

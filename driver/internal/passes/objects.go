@@ -69,6 +69,8 @@ func archiveOf(objects []*codeobject.Object) []byte {
 type KeepExports struct {
 	CollectObjects
 	Target target.Target `json:"target"`
+	// WaveSize is recorded in the module, which may have no kernel to tell it.
+	WaveSize int `json:"wave_size"`
 }
 
 func (k *KeepExports) run(job files) error {
@@ -77,7 +79,9 @@ func (k *KeepExports) run(job files) error {
 		return err
 	}
 	symbols := slices.Concat(xslices.Map(objects, (*codeobject.Object).Symbols)...)
-	return job.rewrite(func(text string) (string, error) { return transform.KeepExports(text, k.Target, symbols) })
+	return job.rewrite(func(text string) (string, error) {
+		return transform.KeepExports(fmt.Sprintf("%s\nmodule asm \".set %s, %d\"\n", text, codeobject.WaveSymbol, k.WaveSize), k.Target, symbols)
+	})
 }
 
 // JoinObjects runs [codeobject.Join] on an archive from [CollectObjects]. Its second input is the disassembly.
