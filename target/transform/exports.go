@@ -2,6 +2,7 @@ package transform
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
@@ -18,6 +19,14 @@ func KeepExports(text string, t target.Target, named []bitcode.Symbol) (string, 
 	wanted, imported := map[string]bool{}, map[string]bool{}
 	for _, s := range named {
 		wanted[s.Name], imported[s.Name] = true, imported[s.Name] || !s.Defined
+	}
+	// Beside other kernels, a main function is the host's.
+	if slices.ContainsFunc(named, func(s bitcode.Symbol) bool { return s.Kernel }) {
+		for _, k := range m.Kernels() {
+			if k.Name == target.MainKernel {
+				m.Demote(k)
+			}
+		}
 	}
 	if err := checkLocalVariables(m, t, imported); err != nil {
 		return "", err

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
@@ -73,7 +74,17 @@ func (v *Verify) run(job files) error {
 		}
 	}
 	undefined := xslices.Map(program.Undefined, func(symbol string) error { return undefinedSymbol(symbol, neededBy[symbol]) })
+	if slices.ContainsFunc(program.Undefined, isFromSDK) {
+		return withHint(undefined, v.Hint+"\n  "+sdkHint)
+	}
 	return withHint(undefined, v.Hint)
+}
+
+const sdkHint = "an SDK's headers call its device libraries, which may lack this processor; --device-headers=prelude compiles a source without either"
+
+// isFromSDK reports a function of ROCm's device libraries or of libdevice.
+func isFromSDK(symbol string) bool {
+	return slices.ContainsFunc([]string{"__ockl_", "__ocml_", "__nv_"}, func(prefix string) bool { return strings.HasPrefix(symbol, prefix) })
 }
 
 // DefineIt is the hint for an undefined symbol of the user's own.

@@ -13,8 +13,14 @@ foreach(_tricc_language C CXX)
   set(CMAKE_${_tricc_language}_ARCHIVE_CREATE "<CMAKE_AR> qcS <TARGET> <LINK_FLAGS> <OBJECTS>")
   set(CMAKE_${_tricc_language}_ARCHIVE_APPEND "<CMAKE_AR> qS <TARGET> <LINK_FLAGS> <OBJECTS>")
   set(CMAKE_${_tricc_language}_ARCHIVE_FINISH "")
+  # Nor does it precompile a header, which is only included.
+  set(CMAKE_${_tricc_language}_COMPILE_OPTIONS_CREATE_PCH -include <PCH_HEADER>)
+  set(CMAKE_${_tricc_language}_COMPILE_OPTIONS_USE_PCH -include <PCH_HEADER>)
+  unset(CMAKE_${_tricc_language}_COMPILE_OPTIONS_INSTANTIATE_TEMPLATES_PCH)
 endforeach()
 unset(_tricc_language)
+# Clang would read a file that ends in .pch in place of the header.
+set(CMAKE_PCH_EXTENSION .unused)
 
 list(APPEND CMAKE_C_SOURCE_FILE_EXTENSIONS cl)
 list(APPEND CMAKE_CXX_SOURCE_FILE_EXTENSIONS clcpp)
