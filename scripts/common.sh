@@ -11,11 +11,6 @@ say() { printf '%s\n' "$*" >&2; }
 
 have() { command -v "$1" >/dev/null 2>&1; }
 
-# Prints the folder of each Go module.
-modules() {
-	find . -name testdata -prune -o -name go.mod -exec dirname {} \; | sort
-}
-
 # conda_tool NAME FILE PACKAGE...
 # Installs conda-forge packages in the folder NAME, which must then hold FILE.
 conda_tool() {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // A build is command lines that lead from some files to an artifact.

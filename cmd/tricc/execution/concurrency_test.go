@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestConcurrency has work-groups talk to each other. The interpreter shows only that the kernels are sound;

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/cases"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/cases"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestConformance has a subtest for each group of cases, and in that one for each way.

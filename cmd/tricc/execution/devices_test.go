@@ -8,11 +8,11 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/emulator"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/ptx"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/worker"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+	"github.com/tricc/tricc/cmd/internal/device/emulator"
+	"github.com/tricc/tricc/cmd/internal/device/ptx"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/worker"
 )
 
 // A device runs kernels.

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/cases"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/ptx"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/cases"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+	"github.com/tricc/tricc/cmd/internal/device/ptx"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // These tests show that the suite can fail.

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
 )
 
 // A gap is something that goes unchecked, for a reason outside the suite.

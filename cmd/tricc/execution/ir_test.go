@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestIR runs what no source can be made to ask for, but an optimiser may write at any time: every

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 func TestExamplesOfLanguages(t *testing.T) {

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/judge"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
 )
 
 // A guide follows docs/shipping-a-library.md, in a copy of examples/library.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestEmulatorRefusesWhatROCmDoes builds with plain clang, as tricc writes none of this.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestLocalArgumentsOnNVIDIA passes offsets, beside a kernel's own array.

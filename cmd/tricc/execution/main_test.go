@@ -6,9 +6,9 @@ import (
 	"os"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/cuda"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/opencl"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/worker"
+	"github.com/tricc/tricc/cmd/internal/device/cuda"
+	"github.com/tricc/tricc/cmd/internal/device/opencl"
+	"github.com/tricc/tricc/cmd/internal/device/worker"
 )
 
 // The test binary is also the worker that holds a native runtime: "BINARY KIND LIBRARY".

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestCallsBetweenObjects has a small kernel call code that was generated apart from it, and that needs many registers and a stack.

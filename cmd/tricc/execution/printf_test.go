@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/emulator"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/emulator"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 func emulatedHIP(t *testing.T) device {

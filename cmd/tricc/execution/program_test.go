@@ -3,7 +3,7 @@ package execution
 import (
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/target"
 )
 

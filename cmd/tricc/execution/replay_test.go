@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
 )
 
 // A recording is a folder that stands in for the compilers and the reference on a machine that has a GPU and neither.

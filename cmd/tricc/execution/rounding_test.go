@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // TestStatedRoundings wants the intrinsics of CUDA and HIP to round as their names say, whatever the options allow.

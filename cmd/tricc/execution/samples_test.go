@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // A sample is a source with a kernel k(in, out), whose comments say how to build it and what it

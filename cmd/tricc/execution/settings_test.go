@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/suite"
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
 )
 
 // settings is the variables that choose cases; docs/testing.md describes them.

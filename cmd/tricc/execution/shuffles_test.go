@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
 // shufflingStatement has pairs of lanes go their own ways, and swap their values. Within a pair, lanes

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/runner"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/vulkan"
-	"github.com/tricc/tricc/cmd/tricc/execution/internal/worker"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/vulkan"
+	"github.com/tricc/tricc/cmd/internal/device/worker"
 )
 
 func serveVulkan(loader string) error {

@@ -1,0 +1,126 @@
+package cuda
+
+import (
+	"errors"
+	"runtime"
+	"unsafe"
+
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+)
+
+// A Descriptor is what an image argument points to. See docs/images.md.
+type Descriptor struct {
+	Texture, Surface             object
+	Buffer                       address
+	Order, Type                  uint32
+	Width, Height, Depth, Layers int32
+}
+
+// An image is in an array, unless its descriptor has a buffer.
+type image struct {
+	Descriptor
+	array handle
+}
+
+// SamplerFlags is the value of a sampler argument.
+func SamplerFlags(s runner.Sampler) uint64 {
+	const normalized, nearest, linear = 0x01, 0x10, 0x20
+	flags := uint64(s.Addressing)<<1 | nearest
+	if s.Linear {
+		flags ^= nearest | linear
+	}
+	if s.Normalized {
+		flags |= normalized
+	}
+	return flags
+}
+
+// formatOf returns a CUarray_format, and the texture's flags.
+func formatOf(channel runner.ChannelType) (format, flags uint32) {
+	row := map[runner.ChannelType][2]uint32{
+		runner.Unorm8: {formatUint8}, runner.Unorm16: {formatUint16}, runner.Snorm8: {formatInt8}, runner.Snorm16: {formatInt16},
+		runner.Uint8: {formatUint8, readAsInteger}, runner.Uint16: {formatUint16, readAsInteger}, runner.Uint32: {formatUint32, readAsInteger},
+		runner.Int8: {formatInt8, readAsInteger}, runner.Int16: {formatInt16, readAsInteger}, runner.Int32: {formatInt32, readAsInteger},
+		runner.Float16: {formatHalf}, runner.Float32: {formatFloat},
+	}[channel]
+	return row[0], row[1]
+}
+
+// Describe leaves the objects and the buffer to the caller.
+func Describe(arg runner.Image) Descriptor {
+	d := Descriptor{Order: uint32(arg.ChannelOrder()), Type: uint32(arg.Channel)}
+	sizes := []*int32{&d.Width, &d.Height, &d.Depth}
+	if arg.Shape.IsArray() {
+		sizes[len(arg.Size)-1] = &d.Layers
+	}
+	for i, n := range arg.Size {
+		*sizes[i] = int32(n)
+	}
+	return d
+}
+
+// createImage leaves in m whatever it has made, even if it fails.
+func (cu *api) createImage(m *image, arg runner.Image) error {
+	if err := arg.Check(); err != nil {
+		return err
+	}
+	m.Descriptor = Describe(arg)
+	if arg.Shape == runner.Image1DBuffer {
+		return cu.upload(&m.Buffer, arg.Pixels)
+	}
+	format, flags := formatOf(arg.Channel)
+	shape := arrayDescriptor{
+		Width: size(m.Width), Height: size(m.Height), Depth: size(m.Depth + m.Layers),
+		Format: format, NumChannels: uint32(arg.ChannelOrder().Channels()), Flags: arraySurface,
+	}
+	if arg.Shape.IsArray() {
+		shape.Flags |= arrayLayered
+	}
+	if err := cu.check("cuArray3DCreate", cu.Array3DCreate(&m.array, &shape)); err != nil {
+		return err
+	}
+	resource := resourceDescriptor{Array: m.array}
+	texture := textureDescriptor{AddressMode: [3]uint32{addressClamp, addressClamp, addressClamp}, Flags: flags}
+	return errors.Join(
+		cu.check("cuTexObjectCreate", cu.TexObjectCreate(&m.Texture, &resource, &texture, 0)),
+		cu.check("cuSurfObjectCreate", cu.SurfObjectCreate(&m.Surface, &resource)),
+		cu.copyPixels(m, arg.Pixels, true),
+	)
+}
+
+func (cu *api) copyPixels(m *image, pixels []byte, toDevice bool) error {
+	var pinner runtime.Pinner
+	defer pinner.Unpin()
+	pinner.Pin(&pixels[0])
+	rows, slices := size(max(m.Height, 1)), size(max(m.Depth+m.Layers, 1))
+	row := size(len(pixels)) / rows / slices
+	job := copy3D{
+		From:         copySide{MemoryType: memoryArray, Array: m.array},
+		To:           copySide{MemoryType: memoryHost, Host: unsafe.Pointer(&pixels[0]), Pitch: row, Height: rows},
+		WidthInBytes: row, Height: rows, Depth: slices,
+	}
+	if toDevice {
+		job.From, job.To = job.To, job.From
+	}
+	return cu.check("cuMemcpy3D", cu.Memcpy3D(&job))
+}
+
+func (cu *api) readImage(m *image, pixels []byte) error {
+	if m.Buffer != 0 {
+		return cu.download(pixels, m.Buffer)
+	}
+	return cu.copyPixels(m, pixels, false)
+}
+
+func (cu *api) destroyImage(m *image) (err error) {
+	if m.Texture != 0 {
+		err = cu.check("cuTexObjectDestroy", cu.TexObjectDestroy(m.Texture))
+	}
+	if m.Surface != 0 {
+		err = errors.Join(err, cu.check("cuSurfObjectDestroy", cu.SurfObjectDestroy(m.Surface)))
+	}
+	if m.array != 0 {
+		err = errors.Join(err, cu.check("cuArrayDestroy", cu.ArrayDestroy(m.array)))
+	}
+	return errors.Join(err, cu.free(m.Buffer))
+}
