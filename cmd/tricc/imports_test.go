@@ -21,12 +21,14 @@ func TestLayers(t *testing.T) {
 		"os/exec":                "driver",
 		"net":                    "driver",
 	}
-	// Within the driver, each of these packages is kept from some others.
+	// Each of these packages is kept from some others.
 	const internal = module + "driver/internal/"
 	apart := map[string][]string{
 		internal + "runner":  {internal + "cache", internal + "remotecache", internal + "remoteexec"},
 		internal + "cache":   {internal + "remoteexec"},
 		internal + "planner": {internal + "runner", internal + "cache", internal + "remoteexec"},
+		// Only the companion runs kernels. Every runner has the first, and the second would make tricc dynamic.
+		module + "cmd/tricc": {module + "cmd/internal/device/runner", "github.com/ebitengine/purego", "github.com/sarchlab/mgpusim/v4/amd/insts"},
 	}
 	layerOf := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")

@@ -3,8 +3,13 @@
 package main
 
 import (
+	"context"
+	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"slices"
+	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
@@ -61,7 +66,20 @@ func require(t interface{ Skip(...any) }, names ...string) {
 	}
 }
 
+// buildCompanion puts tricc-run beside the tricc under test, in the folder that testscript has put first on PATH.
+var buildCompanion = sync.OnceValue(func() error {
+	own := filepath.SplitList(os.Getenv("PATH"))[0]
+	if output, err := exec.CommandContext(context.Background(), "go", "build", "-o", own, "../tricc-run").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, output)
+	}
+	return nil
+})
+
 // needs skips the script unless the named things are installed.
 func needs(ts *testscript.TestScript, names []string) {
+	if i := slices.Index(names, "tricc-run"); i >= 0 {
+		ts.Check(buildCompanion())
+		names = slices.Delete(slices.Clone(names), i, i+1)
+	}
 	require(ts.Value(testKey{}).(testscript.T), names...)
 }

@@ -18,8 +18,12 @@ import (
 // Main runs the command and ends the process.
 func Main() {
 	growStack(len(os.Args))
+	exitAfter(func(ctx context.Context) error { return run(ctx, filepath.Base(os.Args[0]), os.Args[1:]) })
+}
+
+func exitAfter(command func(ctx context.Context) error) {
 	ctx, dieOfSignal := watchSignals()
-	err := run(ctx, filepath.Base(os.Args[0]), os.Args[1:])
+	err := command(ctx)
 	dieOfSignal()
 	if err != nil {
 		fmt.Fprint(os.Stderr, project.FormatError(err))
@@ -44,7 +48,7 @@ func run(ctx context.Context, program string, args []string) error {
 	}
 	if triple, ok := strings.CutSuffix(strings.TrimSuffix(program, ".exe"), "-tricc"); ok && namesTarget(triple) {
 		implied := "--target=" + triple
-		if len(args) > 0 && args[0] == "libs" {
+		if len(args) > 0 && (args[0] == "libs" || args[0] == "run") {
 			args = slices.Insert(slices.Clone(args), 1, implied)
 		} else if len(args) == 0 || !isSubcommand(args[0]) {
 			args = append([]string{implied}, args...)
@@ -64,6 +68,9 @@ func run(ctx context.Context, program string, args []string) error {
 	}
 	return d.Execute(ctx, driver.Request{Args: args})
 }
+
+// NewDriver returns the driver that the command builds with: that of this process and its settings.
+func NewDriver() (*driver.Driver, error) { return newDriver(os.Stdin, os.Stderr) }
 
 func newDriver(stdin io.Reader, stderr io.Writer) (*driver.Driver, error) {
 	settings, err := config.Load("", os.Environ())

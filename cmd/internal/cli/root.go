@@ -29,6 +29,7 @@ var subcommands = [...]struct {
 	{"inspect", inspectCommand},
 	{"libs", libsCommand},
 	{"manual", manualCommand},
+	{"run", runCommand},
 	{"spirv", spirvCommand},
 	{"targets", targetsCommand},
 	{"triple", tripleCommand},
