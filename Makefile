@@ -15,11 +15,11 @@ export CGO_ENABLED = 0
 .PHONY: build install dist demo examples test lint corpus bench clean test-tools
 
 build:
-	go build -o bin/tricc ./cmd/tricc
+	go build -o bin/ ./cmd/tricc ./cmd/tricc-run
 	@packaging/archivers bin
 
 install: build
-	packaging/stage "$(DESTDIR)$(PREFIX)" bin/tricc
+	packaging/stage "$(DESTDIR)$(PREFIX)" bin/tricc bin/tricc-run
 
 dist: build
 	packaging/dist $(PLATFORMS)

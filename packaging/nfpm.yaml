@@ -10,6 +10,7 @@ description: |-
   tricc compiles OpenCL, C, C++, CUDA, HIP, GLSL and HLSL into SPIR-V modules,
   AMD code objects and NVIDIA PTX. It takes clang's options, finds the device
   libraries that suit the target, and checks each artifact before it writes it.
+  It also runs kernels, on a GPU or on simulators of its own.
 
 # The three tools must be of one release, which alternatives could not promise. The releases of
 # libclc conflict with each other, and clang reads the older ones.
@@ -18,6 +19,7 @@ depends:
   - lld-${LLVM}
   - llvm-${LLVM}
   - ${LIBCLC}
+  - libc6
   - rocm-device-libs
   - spirv-tools
 suggests:

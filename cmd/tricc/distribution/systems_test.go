@@ -25,14 +25,14 @@ type importer func(path string) (*types.Package, error)
 
 func (i importer) Import(path string) (*types.Package, error) { return i(path) }
 
-// TestOtherSystems checks the command's types for each system that make dist builds for. To compile
-// it, as go vet would too, takes a minute for each.
+// TestOtherSystems checks the commands' types for each system that make dist builds for. To compile
+// them, as go vet would too, takes a minute for each.
 func TestOtherSystems(t *testing.T) {
 	for _, platform := range []string{"darwin/arm64", "windows/amd64"} {
 		t.Run(platform, func(t *testing.T) {
 			t.Parallel()
 			system, arch, _ := strings.Cut(platform, "/")
-			list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-json=ImportPath,Dir,GoFiles,ImportMap", "..")
+			list := exec.CommandContext(t.Context(), "go", "list", "-deps", "-json=ImportPath,Dir,GoFiles,ImportMap", "..", "../../tricc-run")
 			list.Env, list.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+arch, "CGO_ENABLED=0"), t.Output()
 			listing, err := list.Output()
 			if err != nil {
@@ -49,8 +49,8 @@ func TestOtherSystems(t *testing.T) {
 					checked[p.ImportPath] = checkTypes(t, p, arch, positions, checked)
 				}
 			}
-			if checked["github.com/tricc/tricc/cmd/tricc"] == nil {
-				t.Error("the command was not listed")
+			if checked["github.com/tricc/tricc/cmd/tricc"] == nil || checked["github.com/tricc/tricc/cmd/tricc-run"] == nil {
+				t.Error("a command was not listed")
 			}
 		})
 	}
