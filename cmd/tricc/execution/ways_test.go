@@ -29,7 +29,7 @@ var ways = []way{{
 	artifact: "k.hsaco", device: emulated, sample: 50, share: 3,
 }, {
 	name:     "amd-libclc",
-	steps:    []string{"tricc -mcpu=gfx942 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
+	steps:    []string{"tricc -mcpu=gfx90a --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 50, share: 3,
 }, {
 	name:     "amd-rocm-7",

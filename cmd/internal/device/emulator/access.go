@@ -87,15 +87,20 @@ func newAccess(in *instruction) access {
 func memoryInstruction(in *instruction) func(*wave) {
 	words, o, a := strings.Split(in.name, "_"), in.operands, newAccess(in)
 	space, verb, detail := words[0], words[1], words[2]
-	if verb == "load" || verb == "atomic" && in.has("sc0") {
+	if verb == "load" || verb == "atomic" && (in.has("sc0") || in.has("glc")) {
 		a.result, o = o[0], o[1:]
 	}
-	if verb != "load" {
+	if verb != "load" && space == "buffer" {
+		a.data, o = o[0], o[1:]
+	} else if verb != "load" {
 		a.data = o[1]
 		o = slices.Delete(slices.Clone(o), 1, 2)
 	}
 	offset := uint64(in.number("offset"))
 	a.address = func(w *wave, lane int) uint64 {
+		if space == "buffer" {
+			return privateBase + uint64(uint32(offset+w.read(o[0], lane, format{})+w.read(o[2], lane, format{})/lanes))
+		}
 		address := offset
 		for _, term := range o {
 			address += w.read(term, lane, format{})

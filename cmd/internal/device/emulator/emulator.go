@@ -18,10 +18,12 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/target"
 )
 
 // A Runner loads code objects of versions 4 to 6.
@@ -62,9 +64,13 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	if err != nil {
 		return nil, fmt.Errorf("not a code object: %w", err)
 	}
-	const flagsOffset, gfx940, gfx942 = 48, 0x40, 0x4C // which have the same instructions
-	if machine := program.Artifact[flagsOffset]; file.Machine != elf.EM_AMDGPU || file.Type != elf.ET_DYN || machine != gfx940 && machine != gfx942 {
-		return nil, runner.Unsupported("the emulator takes linked code for gfx942 only")
+	const flagsOffset = 48
+	if file.Machine != elf.EM_AMDGPU || file.Type != elf.ET_DYN {
+		return nil, runner.Unsupported("the emulator takes only linked code for AMD's processors")
+	}
+	processor := target.FromELFFlags(uint32(program.Artifact[flagsOffset]))
+	if !slices.Contains(Processors(), processor) {
+		return nil, runner.Unsupported("the emulator takes code for %v only", Processors())
 	}
 	if version := codeObjectVersion(file); file.OSABI != hsaABI || version < 4 || version > 6 {
 		return nil, fmt.Errorf("it is not for HSA, or has the unknown version %d", version)
@@ -73,7 +79,7 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	if err := errors.Join(m.mapSegments(file), m.link(file), m.readMetadata(file)); err != nil {
 		return nil, err
 	}
-	disassemble := exec.CommandContext(ctx, r.Disassembler, "--disassemble", "--mcpu=gfx942", "-")
+	disassemble := exec.CommandContext(ctx, r.Disassembler, "--disassemble", "--mcpu="+strings.Replace(processor, "gfx940", "gfx942", 1), "-")
 	disassemble.Stdin = bytes.NewReader(program.Artifact)
 	listing, err := disassemble.Output()
 	if err != nil {

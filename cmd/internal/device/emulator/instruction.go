@@ -207,6 +207,8 @@ func (o *operand) setName(word string) bool {
 		o.kind, o.bits = smallInteger, localBase
 	case word == "src_private_base":
 		o.kind, o.bits = smallInteger, privateBase
+	case word == "flat_scratch_lo" || word == "flat_scratch_hi":
+		o.kind, o.first, o.count = scalarRegister, m0Register+1, 1
 	case word == "m0":
 		o.kind, o.first, o.count = scalarRegister, m0Register, 1
 	case name == "vcc" || name == "exec":

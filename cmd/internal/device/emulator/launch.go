@@ -25,7 +25,7 @@ type descriptor struct {
 
 // checkRegisters refuses an instruction with a register that the launch did not reserve, and that another wave may have.
 func (d *descriptor) checkRegisters(in *instruction) {
-	const vccAndOthers = 6
+	const vccAndOthers = 0
 	vectors, all, scalars := 4*int(d.Accumulators&63+1), 8*int(d.Registers&63+1), 8*int(d.Registers>>6&15+1)-vccAndOthers
 	for _, o := range in.operands {
 		switch end := o.first + o.count; {
@@ -252,8 +252,11 @@ func (d *dispatch) waves(id [3]int) []*wave {
 // firstScalars returns the registers that the descriptor asks to have set.
 func (d *dispatch) firstScalars(id [3]int) []uint32 {
 	var scalars []uint32
-	const queue, dispatchID = 0, 0
-	for n, value := range []uint64{d.packet, queue, d.arguments, dispatchID} {
+	if d.Properties&1 != 0 {
+		scalars = append(scalars, 0, 0, 0, 0)
+	}
+	const queue, dispatchID, flatScratch = 0, 0, 0
+	for n, value := range []uint64{d.packet, queue, d.arguments, dispatchID, flatScratch} {
 		if d.Properties>>(1+n)&1 != 0 {
 			scalars = append(scalars, uint32(value), uint32(value>>32))
 		}

@@ -12,7 +12,7 @@ import (
 func scalarInstruction(in *instruction) func(*wave) {
 	o := in.operands
 	switch in.stem {
-	case "s_nop", "s_sleep", "buffer_inv", "buffer_wbl2":
+	case "s_nop", "s_sleep", "buffer_inv", "buffer_invl2", "buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2":
 		return func(*wave) {}
 	case "s_sendmsg":
 		return func(w *wave) { w.interrupt(w.scalars[m0Register]) }

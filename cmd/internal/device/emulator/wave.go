@@ -76,6 +76,9 @@ func (w *wave) implement(in *instruction) func(*wave) {
 	if execute := w.unit.implement(in, w.image[w.pc-imageBase:][:in.size]); execute != nil {
 		return execute
 	}
+	if strings.HasPrefix(in.name, "buffer_load") || strings.HasPrefix(in.name, "buffer_store") {
+		return memoryInstruction(in)
+	}
 	switch unit, _, _ := strings.Cut(in.name, "_"); unit {
 	case "s", "buffer":
 		return scalarInstruction(in)
