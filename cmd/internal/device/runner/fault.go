@@ -16,9 +16,19 @@ type Fault struct {
 	// File and Line are known if the artifact has a table of lines.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
+	// Callers are the calls that led there, inlined or not, from the innermost.
+	Callers []Location `json:"callers,omitempty"`
 	// Detail says what the other fields cannot, such as where the rest of a work-group is.
 	Detail string `json:"detail,omitempty"`
 }
+
+// A Location is a line of source.
+type Location struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+func (l Location) String() string { return fmt.Sprintf("%s:%d", l.File, l.Line) }
 
 // A FaultKind is a class of mistakes.
 type FaultKind string
@@ -27,18 +37,22 @@ type FaultKind string
 const (
 	OutOfBounds      FaultKind = "out_of_bounds"
 	Misaligned       FaultKind = "misaligned"
+	Forbidden        FaultKind = "forbidden" // as a write to constant memory
 	Uninitialised    FaultKind = "uninitialised"
 	DivergentBarrier FaultKind = "divergent_barrier"
-	Trap             FaultKind = "trap"
-	Stopped          FaultKind = "stopped" // still running when its context ended
+	Trap             FaultKind = "trap"      // or a failed assertion
+	Exhausted        FaultKind = "exhausted" // its stack, or the room for what it prints
+	Stopped          FaultKind = "stopped"   // still running when its context ended
 )
 
 var faultWords = map[FaultKind]string{
 	OutOfBounds:      "access out of bounds",
 	Misaligned:       "misaligned access",
+	Forbidden:        "forbidden operation",
 	Uninitialised:    "read of uninitialised local memory",
 	DivergentBarrier: "a barrier that not all work-items reach",
 	Trap:             "trap",
+	Exhausted:        "out of memory",
 	Stopped:          "stopped",
 }
 
@@ -55,7 +69,7 @@ type Access struct {
 type Region struct {
 	// Argument is the index of the argument that it was passed as, if any.
 	Argument *int `json:"argument,omitempty"`
-	// Name is that of the argument or variable, or else of the kind of memory.
+	// Name is that of the argument, or else words such as "local variable tile".
 	Name  string `json:"name,omitempty"`
 	Bytes int    `json:"bytes"`
 }
@@ -63,11 +77,11 @@ type Region struct {
 func (f *Fault) Error() string {
 	var text strings.Builder
 	if f.File != "" {
-		fmt.Fprintf(&text, "%s:%d: ", f.File, f.Line)
+		fmt.Fprintf(&text, "%s: ", Location{f.File, f.Line})
 	}
 	fmt.Fprintf(&text, "kernel %s", f.Kernel)
 	if f.WorkItem != nil {
-		fmt.Fprintf(&text, ", work-item %s", strings.ReplaceAll(strings.Trim(fmt.Sprint(f.WorkItem), "[]"), " ", ","))
+		fmt.Fprintf(&text, ", work-item %s", FormatID(f.WorkItem))
 	}
 	fmt.Fprintf(&text, ": %s", faultWords[f.Kind])
 	if f.Access != nil {
@@ -76,18 +90,29 @@ func (f *Fault) Error() string {
 	if f.Detail != "" {
 		fmt.Fprintf(&text, ": %s", f.Detail)
 	}
+	for _, caller := range f.Callers {
+		fmt.Fprintf(&text, "\n  called from %s", caller)
+	}
 	return text.String()
 }
 
+// FormatID spells a work-item's id as a launch's sizes are spelled.
+func FormatID(id []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(id), "[]"), " ", ",")
+}
+
 func (a *Access) String() string {
-	verb := "reads"
+	verb, unit := "reads", "bytes"
 	if a.Write {
 		verb = "writes"
 	}
-	if a.Region == nil {
-		return fmt.Sprintf("it %s %d bytes at address %#x, which is in no buffer", verb, a.Bytes, uint64(a.Offset))
+	if a.Bytes == 1 {
+		unit = "byte"
 	}
-	return fmt.Sprintf("it %s %d bytes at offset %d of %s, which has %d", verb, a.Bytes, a.Offset, a.Region, a.Region.Bytes)
+	if a.Region == nil {
+		return fmt.Sprintf("it %s %d %s at address %#x, which is in no buffer", verb, a.Bytes, unit, uint64(a.Offset))
+	}
+	return fmt.Sprintf("it %s %d %s at offset %d of %s, which has %d", verb, a.Bytes, unit, a.Offset, a.Region, a.Region.Bytes)
 }
 
 func (r *Region) String() string {
