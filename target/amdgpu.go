@@ -2,15 +2,6 @@ package target
 
 import "strings"
 
-// A Runtime is the library with which a host loads an AMD code object. Both load any, but they differ in how a kernel prints.
-type Runtime string
-
-// The runtimes of ROCm.
-const (
-	OpenCLRuntime Runtime = "opencl"
-	HIPRuntime    Runtime = "hip"
-)
-
 type amdTraits uint8
 
 const (

@@ -1,7 +1,7 @@
 // Package bundle reads and writes the containers that hold one program built for several targets,
 // and picks the image that suits a device.
 //
-// It starts no tool. It tells an image's format from its first bytes, and checks no more of it.
+// It starts no tool. It tells an image's format from its first bytes, and does not check the rest.
 package bundle
 
 import (

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/target"
 )
 
 // Select returns the index of the best image for a device: one for the very processor, or else for
@@ -13,8 +15,18 @@ import (
 // be one that package target knows. A name that starts with "spir" asks for just that kind of code:
 // "spirv32", "spirv64v1.2" for no later version, or an image's triple. "vulkan1.2" asks for a shader
 // for that release, or else for the nearest before it. Any other gets portable SPIR-V.
+//
+// A host wants [SelectFor], since its runtime may not load what the device could run.
 func Select(images []Image, device string) int {
-	rules := Rules(images)
+	return SelectFor(images, "", device)
+}
+
+// SelectFor is [Select] among the images that a runtime loads, or among all if that is "".
+//
+// It gives portable SPIR-V only to a device that asks for it by name. CUDA and HIP load none, nor
+// does the OpenCL of AMD or NVIDIA; an OpenCL device that does says so in CL_DEVICE_IL_VERSION.
+func SelectFor(images []Image, runtime target.Runtime, device string) int {
+	rules := Rules(images, runtime)
 	return rules[slices.IndexFunc(rules, func(r Rule) bool { return r.matches(device) })].Image
 }
 
@@ -53,14 +65,18 @@ func cutNumber(text string) (number int, rest string) {
 	return number, text[i:]
 }
 
-// Rules returns the rules for some images. The first that matches a device decides, and the last
+// Rules returns the rules of [SelectFor]. The first that matches a device decides, and the last
 // matches every device.
-func Rules(images []Image) []Rule {
+func Rules(images []Image, runtime target.Runtime) []Rule {
 	var all []offer
 	for i, image := range images {
+		if runtime != "" && !image.LoadsIn(runtime) {
+			continue
+		}
 		for _, o := range offers(image) {
-			o.Image = i
-			all = append(all, o)
+			if o.Image = i; runtime == "" || o.tier != portable {
+				all = append(all, o)
+			}
 		}
 	}
 	for _, o := range refusals() {

@@ -55,6 +55,46 @@ func TestSelect(t *testing.T) {
 	}
 }
 
+func TestSelectFor(t *testing.T) {
+	// Each image is triple/name, or a name; each answer is runtime/device=image.
+	for held, answers := range map[string]string{
+		"spirv64 gfx90a:xnack- sm_80 spirv-unknown-vulkan1.1-compute": "cuda/sm_86=sm_80 cuda/sm_75= cuda/spirv64= cuda/gfx90a:xnack-= " +
+			"hip/gfx90a:sramecc+:xnack-=gfx90a:xnack- hip/gfx90a:sramecc+:xnack+= hip/gfx1100= hip/sm_80= hip/spirv64= " +
+			"opencl/gfx90a:sramecc+:xnack-=gfx90a:xnack- opencl/gfx1100= opencl/sm_80= opencl/pocl= opencl/spirv64v1.2=spirv64 opencl/spirv32= " +
+			"opencl/vulkan1.3= vulkan/vulkan1.3=spirv-unknown-vulkan1.1-compute vulkan/vulkan1.0= vulkan/spirv64= vulkan/gfx90a:xnack-= metal/spirv64=",
+		"nvptx64-nvidia-nvcl/sm_86 sm_70":                         "cuda/sm_86=sm_70 opencl/sm_89=nvptx64-nvidia-nvcl/sm_86 opencl/sm_80=",
+		"nvptx64-nvidia-nvcl/sm_80 sm_80 sm_80.cubin":             "cuda/sm_80=sm_80.cubin cuda/sm_90=sm_80 opencl/sm_80=nvptx64-nvidia-nvcl/sm_80",
+		"nvptx64-nvidia-nvcl/sm_80.cubin nvptx-nvidia-cuda/sm_80": "cuda/sm_80= opencl/sm_80=",
+		"amdgcn-mesa-mesa3d/gfx900 gfx9-generic":                  "hip/gfx900=gfx9-generic opencl/gfx900=gfx9-generic",
+		"spirv64-amd-amdhsa spirv64-unknown-vulkan spir64":        "hip/gfx900= opencl/gfx900= opencl/spirv64= opencl/spirv64-unknown-vulkan= opencl/spir64=spir64",
+	} {
+		names := strings.Fields(held)
+		for range 2 {
+			slices.Reverse(names)
+			var all []Image
+			for _, name := range names {
+				if triple, processor, ok := strings.Cut(name, "/"); ok {
+					all = append(all, image(processor))
+					all[len(all)-1].Triple = readTriple(triple)
+				} else {
+					all = append(all, image(name))
+				}
+			}
+			for answer := range strings.FieldsSeq(answers) {
+				question, want, _ := strings.Cut(answer, "=")
+				runtime, device, _ := strings.Cut(question, "/")
+				got := ""
+				if i := SelectFor(all, target.Runtime(runtime), device); i != None {
+					got = names[i]
+				}
+				if got != want {
+					t.Errorf("of %q, %s gets %q, want %q", names, question, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestEveryProcessorGetsItsOwnImage(t *testing.T) {
 	var all []Image
 	for _, p := range append(target.Processors(target.AMDGPU), target.Processors(target.NVPTX)...) {

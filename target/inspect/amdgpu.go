@@ -5,6 +5,7 @@ import (
 	"debug/elf"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -59,7 +60,30 @@ func readCodeObject(f elfFile, p *Program) error {
 		}
 		p.Triple, p.Processor = triple, parts[4]
 	}
-	return readAMDSymbols(f, p, notes.kernels)
+	if err := readAMDSymbols(f, p, notes.kernels); err != nil {
+		return err
+	}
+	if notes.hasOpenCLFormats {
+		p.Runtime = target.OpenCLRuntime
+	} else if notes.hasHIPFormats || p.callsHost() {
+		p.Runtime = target.HIPRuntime
+	}
+	return nil
+}
+
+// callsHost reports code that uses the hostcall buffer, which ROCclr supplies only under HIP.
+//
+// That hidden argument alone does not tell: LLVM lists every one that it has not proved unused,
+// and so all of them at -O0. The library's functions are then not inlined, and tell instead.
+func (p *Program) callsHost() bool {
+	return slices.ContainsFunc(p.Kernels, func(k Kernel) bool {
+		has := func(name string) bool {
+			return slices.ContainsFunc(k.HiddenArguments, func(a Argument) bool { return a.Name == name })
+		}
+		return has("hostcall_buffer") && !has("multigrid_sync_arg")
+	}) || slices.ContainsFunc(p.Functions, func(f Function) bool {
+		return strings.HasPrefix(f.Name, "__ockl_hostcall_") || strings.HasPrefix(f.Name, "__ockl_printf_")
+	})
 }
 
 func readAMDSymbols(f elfFile, p *Program, described []Kernel) error {

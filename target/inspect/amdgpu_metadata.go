@@ -12,6 +12,8 @@ import (
 type amdMetadata struct {
 	target  string
 	kernels []Kernel
+	// hasOpenCLFormats and hasHIPFormats report formats of printf, for records in a buffer.
+	hasOpenCLFormats, hasHIPFormats bool
 }
 
 // read takes in one metadata note. It passes over keys that it does not know, as the format asks.
@@ -24,6 +26,15 @@ func (m *amdMetadata) read(note string) error {
 		case "amdhsa.kernels":
 			for range r.Elements() {
 				m.kernels = append(m.kernels, readAMDKernel(r))
+			}
+		case "amdhsa.printf":
+			for range r.Elements() {
+				// LLVM gives the number 0 to every format of HIP's -mprintf-kind=buffered.
+				if strings.HasPrefix(r.Text(), "0:") {
+					m.hasHIPFormats = true
+				} else {
+					m.hasOpenCLFormats = true
+				}
 			}
 		default:
 			r.Skip()

@@ -18,6 +18,8 @@ type Program struct {
 	Triple triples.Triple `json:"triple,omitzero"`
 	// Processor is in the form of [target.Query]: "sm_80", or "gfx90a:xnack+".
 	Processor string `json:"processor,omitempty"`
+	// Runtime is set for an AMD code object that prints, and so runs under only one of ROCm's two.
+	Runtime target.Runtime `json:"runtime,omitempty"`
 	// PointerBits is the width of a global pointer. Vulkan's logical pointers have none.
 	PointerBits int `json:"pointer_bits,omitempty"`
 	// Relocatable reports an ELF file that has not been linked.

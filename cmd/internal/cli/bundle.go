@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -80,12 +81,17 @@ func selectCommand() *cobra.Command {
 		Use: "select FILE DEVICE", Short: "Pick the best image for a device",
 		Long: "Pick the best image for a device: one for the very processor, or else for a compatible one, or else\n" +
 			"portable SPIR-V. DEVICE is a target ID, an NVIDIA processor, a release such as vulkan1.2, or spirv64\n" +
-			"for any other device.",
+			"for any other device. With --runtime, only an image that that runtime loads is picked.",
 		Args:    operands(2, 2, "one container and one device"),
-		Example: "  tricc bundle select k.bundle sm_86\n  tricc bundle select k.bundle gfx90a:sramecc+:xnack- -o k.hsaco",
+		Example: "  tricc bundle select k.bundle sm_86\n  tricc bundle select k.bundle gfx90a:sramecc+:xnack- --runtime=hip -o k.hsaco",
 	}
 	output := cmd.Flags().StringP("output", "o", "", "also write the image to this `file`; - writes only the image, to the standard output")
+	runtime := cmd.Flags().String("runtime", "", "the `name` of what will load the image: opencl, cuda, hip or vulkan")
 	return withListing(cmd, func(cmd *cobra.Command, args []string) (listing, error) {
+		runtime := target.Runtime(*runtime)
+		if runtime != "" && !slices.Contains(target.Runtimes(), runtime) {
+			return nil, fmt.Errorf("--runtime= takes opencl, cuda, hip or vulkan, not %q", runtime)
+		}
 		device, err := deviceName(args[1])
 		if err != nil {
 			return nil, err
@@ -94,9 +100,9 @@ func selectCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		i := bundle.Select(c.images, device)
+		i := bundle.SelectFor(c.images, runtime, device)
 		if i == bundle.None {
-			return nil, fmt.Errorf("%s has no image that loads on %s; it holds %s", c.path, args[1], c.targets())
+			return nil, c.noImage(runtime, device, args[1])
 		}
 		if *output != "" {
 			var p plan.Plan
@@ -107,6 +113,25 @@ func selectCommand() *cobra.Command {
 		}
 		return c.row(i), nil
 	})
+}
+
+// noImage says why nothing is selected: no image suits the device, or the runtime cannot load the one that does.
+func (c container) noImage(runtime target.Runtime, device, typed string) error {
+	i := bundle.Select(c.images, device)
+	if i == bundle.None {
+		return fmt.Errorf("%s has no image that loads on %s; it holds %s", c.path, typed, c.targets())
+	}
+	image := c.images[i]
+	cure := "add a target that it takes to --offload-arch="
+	switch isROCm := runtime == target.OpenCLRuntime || runtime == target.HIPRuntime; {
+	case image.LoadsIn(runtime):
+		cure = "for a device that takes SPIR-V, name spirv64"
+	case isROCm && image.Format == target.CodeObject && image.Triple.OS == triples.AMDHSA:
+		cure = "it prints for ROCm's other runtime, so build it with --runtime=" + string(runtime)
+	case runtime == target.OpenCLRuntime && image.Triple.OS == triples.CUDA:
+		cure = "build it with --target=nvptx64-nvidia-nvcl"
+	}
+	return fmt.Errorf("%s has no image that %s loads on %s; the nearest is %s for %s: %s", c.path, runtime, typed, image.Format, printable(image.Triple.String()), cure)
 }
 
 // deviceName formats a typed device as its runtime would. It refuses a mistyped one, which would get

@@ -74,6 +74,7 @@ func (p inspection) print(w io.Writer) {
 		{"processor", p.Processor},
 		{"suits", p.Targets()},
 		{"code object", count("version %d", p.CodeObjectVersion)},
+		{"runtime", string(p.Runtime)},
 		{"pointers", count("%d bits", p.PointerBits)},
 		{"capabilities", list(p.Capabilities...)},
 		{"extensions", list(p.Extensions...)},

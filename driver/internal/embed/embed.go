@@ -44,5 +44,5 @@ func Describe(images []bundle.Image) ([]Image, error) {
 }
 
 func rules(images []Image) []bundle.Rule {
-	return bundle.Rules(xslices.Map(images, func(image Image) bundle.Image { return image.Image }))
+	return bundle.Rules(xslices.Map(images, func(image Image) bundle.Image { return image.Image }), "")
 }
