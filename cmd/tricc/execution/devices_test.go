@@ -2,17 +2,18 @@ package execution
 
 import (
 	"cmp"
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+	devices "github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/emulator"
-	"github.com/tricc/tricc/cmd/internal/device/ptx"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
-	"github.com/tricc/tricc/cmd/internal/device/worker"
 )
 
 // A device runs kernels.
@@ -28,9 +29,28 @@ func icdFile() string {
 	return cmp.Or(os.Getenv("TRICC_TEST_ICD"), inPoCL("etc/OpenCL/vendors/pocl.icd"))
 }
 
-var openCLWorkers = sync.OnceValue(func() *worker.Runner {
-	return newWorkers(openCLWorker, inPoCL("lib/libOpenCL.so.1"),
-		"OCL_ICD_VENDORS="+icdFile(),
+func machineWith(env ...string) *devices.Machine {
+	// A busy machine must not pass for a hung driver.
+	return &devices.Machine{Env: append(os.Environ(), env...), Patience: 3 * time.Minute}
+}
+
+// open returns the best of the devices that want names.
+func open(t *testing.T, m *devices.Machine, want string) runner.Runner {
+	t.Helper()
+	d, err := m.Best(context.WithoutCancel(t.Context()), want)
+	if err != nil {
+		t.Fatal(err)
+	}
+	r, err := m.Open(t.Context(), d)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+var referenceMachine = sync.OnceValue(func() *devices.Machine {
+	return machineWith(
+		"LD_LIBRARY_PATH="+inPoCL("lib"), "OCL_ICD_VENDORS="+icdFile(),
 		"POCL_CACHE_DIR="+cmp.Or(os.Getenv("POCL_CACHE_DIR"), filepath.Join(scratch, "pocl")),
 		"POCL_DEVICES=cpu",
 		"POCL_WORK_GROUP_METHOD=loops", // Vectorising would take longer than running.
@@ -48,7 +68,7 @@ func referenceDevice(t *testing.T) device {
 	t.Helper()
 	need(t, filepath.Join(toolsFolder(t), "pocl/lib/libOpenCL.so.1"))
 	need(t, icdFile())
-	return device{referenceName(), openCLWorkers(), suite.Batching{PerProgram: 240, PerKernel: 20}}
+	return device{referenceName(), open(t, referenceMachine(), "opencl"), suite.Batching{PerProgram: 240, PerKernel: 20}}
 }
 
 func referenceName() string { return strings.TrimSuffix(filepath.Base(icdFile()), ".icd") }
@@ -62,26 +82,52 @@ func emulated(t *testing.T) device {
 	return device{"emulator", emulator.Runner{Disassembler: findProgram(t, "llvm-objdump-22")}, gpuBatching}
 }
 
-// A driver that loads lazily would not show the faults of a kernel that is never launched.
-var cudaWorkers = sync.OnceValue(func() *worker.Runner { return newWorkers(cudaWorker, "libcuda.so.1", "CUDA_MODULE_LOADING=EAGER") })
-
-// nvidia is the interpreter of PTX, or the CUDA driver.
-func nvidia(*testing.T) device {
-	if onGPU {
-		return device{"cuda", cudaWorkers(), gpuBatching}
-	}
-	return device{"cuda", ptx.Runner{}, gpuBatching}
-}
-
-var nvidiaOpenCLWorkers = sync.OnceValue(func() *worker.Runner {
-	return newWorkers(openCLWorker, "libOpenCL.so.1", "OCL_ICD_VENDORS=libnvidia-opencl.so.1")
+// gpuMachine has NVIDIA's drivers alone. One that loads lazily would not show the faults of a kernel that is never launched.
+var gpuMachine = sync.OnceValue(func() *devices.Machine {
+	return machineWith("CUDA_MODULE_LOADING=EAGER", "OCL_ICD_VENDORS=libnvidia-opencl.so.1", "VK_LOADER_DRIVERS_SELECT=*nvidia*", noLayers)
 })
 
+// nvidia is the interpreter of PTX, or the CUDA driver.
+func nvidia(t *testing.T) device {
+	t.Helper()
+	want := devices.PTXSimulator
+	if onGPU {
+		want = "cuda"
+	}
+	return device{"cuda", open(t, gpuMachine(), want), gpuBatching}
+}
+
 // nvidiaOpenCL has no simulator, so without a GPU its programs are only built.
-func nvidiaOpenCL(*testing.T) device {
+func nvidiaOpenCL(t *testing.T) device {
+	t.Helper()
 	d := device{name: "nvcl", batching: gpuBatching}
 	if onGPU {
-		d.runner = nvidiaOpenCLWorkers()
+		d.runner = open(t, gpuMachine(), "opencl")
 	}
 	return d
+}
+
+// Mesa's layer would look for a display.
+const noLayers = "VK_LOADER_LAYERS_DISABLE=~all~"
+
+// lavapipeFiles has one for each architecture.
+func lavapipeFiles() string {
+	files, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
+	return strings.Join(files, ":")
+}
+
+var lavapipeMachine = sync.OnceValue(func() *devices.Machine {
+	return machineWith("VK_DRIVER_FILES="+lavapipeFiles(), "VK_ICD_FILENAMES="+lavapipeFiles(), noLayers, "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true")
+})
+
+// vulkanDevice is lavapipe or NVIDIA's driver.
+func vulkanDevice(t *testing.T) device {
+	t.Helper()
+	m := lavapipeMachine
+	if onGPU {
+		m = gpuMachine
+	} else if lavapipeFiles() == "" {
+		t.Skip("lavapipe is missing")
+	}
+	return device{name: "vulkan", runner: open(t, m(), "vulkan")}
 }

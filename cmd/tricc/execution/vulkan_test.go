@@ -2,45 +2,11 @@ package execution
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
-	"github.com/tricc/tricc/cmd/internal/device/vulkan"
-	"github.com/tricc/tricc/cmd/internal/device/worker"
 )
-
-func serveVulkan(loader string) error {
-	r, err := vulkan.Open(loader)
-	if err != nil {
-		return err
-	}
-	return worker.Serve(r)
-}
-
-// vulkanDevice is lavapipe or NVIDIA's driver. It hides every other, and the layers, of which Mesa's would look for a display.
-func vulkanDevice(t *testing.T) device {
-	t.Helper()
-	env := []string{"VK_LOADER_LAYERS_DISABLE=~all~", "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true"}
-	files, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
-	switch drivers := strings.Join(files, ":"); { // one for each architecture
-	case onGPU:
-		env = append(env, "VK_LOADER_DRIVERS_SELECT=*nvidia*")
-	case drivers == "":
-		t.Skip("lavapipe is missing")
-	default:
-		env = append(env, "VK_DRIVER_FILES="+drivers, "VK_ICD_FILENAMES="+drivers)
-	}
-	workers := newWorkers(vulkanWorker, "libvulkan.so.1", env...)
-	t.Cleanup(func() {
-		if err := workers.Close(); err != nil {
-			t.Error(err)
-		}
-	})
-	return device{name: "vulkan", runner: workers}
-}
 
 // A shaderRun is a launch, and what its last argument must hold afterwards.
 type shaderRun struct {

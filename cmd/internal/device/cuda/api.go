@@ -3,46 +3,70 @@ package cuda
 import (
 	"fmt"
 	"unsafe"
+
+	"github.com/tricc/tricc/cmd/internal/device/native"
 )
 
+var library = native.Library{
+	Prefix: "cu", Origin: "NVIDIA's driver",
+	Names: map[string][]string{"linux": {"libcuda.so.1"}, "windows": {"nvcuda.dll"}},
+}
+
 type (
-	handle  uintptr  // a context, module, function, stream or array
+	handle  uintptr  // a context, module, function, stream, event or array
 	object  = uint64 // a texture or surface object
 	address = uint64 // CUdeviceptr
 	size    = uintptr
 	status  uint32 // CUresult
 )
 
-// api is the part of the driver API in use; each symbol is "cu" and the field's name.
-// Where cuda.h redirects a name to a _v2 symbol, the plain one takes 32-bit sizes.
+// api is the part of the driver API in use. Where cuda.h redirects a name to a _v2 symbol, the plain one takes 32-bit sizes.
 type api struct {
-	Init                    func(flags uint32) status
-	GetErrorName            func(s status, name **byte) status
-	DeviceGet               func(device *int32, ordinal int32) status
-	DevicePrimaryCtxRetain  func(context *handle, device int32) status
-	DevicePrimaryCtxRelease func(device int32) status `suffix:"_v2"`
-	CtxSetCurrent           func(context handle) status
-	CtxSynchronize          func() status
-	ModuleLoadDataEx        func(module *handle, image []byte, count uint32, options []uint32, values []uintptr) status
-	ModuleUnload            func(module handle) status
-	ModuleGetFunction       func(function *handle, module handle, name string) status
-	MemAlloc                func(memory *address, length size) status          `suffix:"_v2"`
-	MemFree                 func(memory address) status                        `suffix:"_v2"`
-	MemcpyHtoD              func(to address, from []byte, length size) status  `suffix:"_v2"`
-	MemcpyDtoH              func(to []byte, from address, length size) status  `suffix:"_v2"`
-	Array3DCreate           func(array *handle, shape *arrayDescriptor) status `suffix:"_v2"`
-	ArrayDestroy            func(array handle) status
-	Memcpy3D                func(job *copy3D) status `suffix:"_v2"`
-	TexObjectCreate         func(texture *object, resource *resourceDescriptor, how *textureDescriptor, view uintptr) status
-	TexObjectDestroy        func(texture object) status
-	SurfObjectCreate        func(surface *object, resource *resourceDescriptor) status
-	SurfObjectDestroy       func(surface object) status
-	LaunchKernel            func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, params []unsafe.Pointer, extra uintptr) status
+	Init                   func(flags uint32) status
+	GetErrorName           func(s status, name **byte) status
+	GetErrorString         func(s status, text **byte) status
+	DriverGetVersion       func(version *int32) status
+	DeviceGetCount         func(count *int32) status
+	DeviceGet              func(device *int32, ordinal int32) status
+	DeviceGetName          func(name []byte, capacity, device int32) status
+	DeviceGetAttribute     func(value *int32, attribute uint32, device int32) status
+	DevicePrimaryCtxRetain func(context *handle, device int32) status
+	CtxSetCurrent          func(context handle) status
+	CtxSynchronize         func() status
+
+	ModuleLoadDataEx  func(module *handle, image []byte, count uint32, options []uint32, values []uintptr) status
+	ModuleUnload      func(module handle) status
+	ModuleGetFunction func(function *handle, module handle, name string) status
+	FuncGetAttribute  func(value *int32, attribute uint32, function handle) status
+	FuncSetAttribute  func(function handle, attribute uint32, value int32) status
+	LaunchKernel      func(function handle, gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes uint32, stream handle, params []unsafe.Pointer, extra uintptr) status
+
+	MemAlloc          func(memory *address, length size) status          `suffix:"_v2"`
+	MemFree           func(memory address) status                        `suffix:"_v2"`
+	MemcpyHtoD        func(to address, from []byte, length size) status  `suffix:"_v2"`
+	MemcpyDtoH        func(to []byte, from address, length size) status  `suffix:"_v2"`
+	Array3DCreate     func(array *handle, shape *arrayDescriptor) status `suffix:"_v2"`
+	ArrayDestroy      func(array handle) status
+	Memcpy3D          func(job *copy3D) status `suffix:"_v2"`
+	TexObjectCreate   func(texture *object, resource *resourceDescriptor, how *textureDescriptor, view uintptr) status
+	TexObjectDestroy  func(texture object) status
+	SurfObjectCreate  func(surface *object, resource *resourceDescriptor) status
+	SurfObjectDestroy func(surface object) status
+
+	EventCreate      func(event *handle, flags uint32) status
+	EventDestroy     func(event handle) status `suffix:"_v2"`
+	EventRecord      func(event, stream handle) status
+	EventElapsedTime func(milliseconds *float32, start, end handle) status
 }
 
 const (
-	jitErrorLogBuffer     = 5 // CUjit_option
-	jitErrorLogBufferSize = 6
+	errorNoDevice status = 100
+
+	defaultStream = 0
+
+	deviceMaxThreads, deviceIntegrated, deviceMajor, deviceMinor = 1, 18, 75, 76 // CUdevice_attribute
+	functionMaxThreads, functionMaxDynamicShared                 = 0, 8          // CUfunction_attribute
+	jitErrorLogBuffer, jitErrorLogBufferSize                     = 5, 6          // CUjit_option
 
 	formatUint8, formatUint16, formatUint32 = 0x01, 0x02, 0x03 // CUarray_format
 	formatInt8, formatInt16, formatInt32    = 0x08, 0x09, 0x0a
@@ -86,35 +110,13 @@ type (
 	}
 )
 
-func (cu *api) upload(to *address, data []byte) error {
-	if err := cu.check("cuMemAlloc", cu.MemAlloc(to, size(len(data)))); err != nil {
-		return err
-	}
-	return cu.check("cuMemcpyHtoD", cu.MemcpyHtoD(*to, data, size(len(data))))
-}
-
-func (cu *api) download(data []byte, from address) error {
-	return cu.check("cuMemcpyDtoH", cu.MemcpyDtoH(data, from, size(len(data))))
-}
-
-func (cu *api) free(memory address) error {
-	if memory == 0 {
-		return nil
-	}
-	return cu.check("cuMemFree", cu.MemFree(memory))
-}
-
 func (cu *api) check(call string, s status) error {
 	if s == 0 {
 		return nil
 	}
-	var name *byte
-	if cu.GetErrorName(s, &name) != 0 || name == nil {
+	var name, meaning *byte
+	if cu.GetErrorName(s, &name) != 0 || cu.GetErrorString(s, &meaning) != 0 {
 		return fmt.Errorf("%s: error %d", call, s)
 	}
-	length := 0
-	for *(*byte)(unsafe.Add(unsafe.Pointer(name), length)) != 0 {
-		length++
-	}
-	return fmt.Errorf("%s: %s (%d)", call, unsafe.String(name, length), s)
+	return fmt.Errorf("%s: %s (%s)", call, native.TextAt(meaning), native.TextAt(name))
 }

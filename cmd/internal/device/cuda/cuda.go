@@ -1,16 +1,11 @@
-// Package cuda runs PTX and cubins on the first GPU of NVIDIA's driver.
+// Package cuda is the host of NVIDIA's driver, which loads PTX and cubins.
 //
 // CUDA has no global offset and no partial groups. It also has no count of
 // dimensions, so get_work_dim counts up to the last one that is larger than 1. The driver takes
 // each argument's size from the kernel, so it cannot report a wrong number or size of arguments.
-//
-// A faulting kernel spoils the process's context for good, and printf goes to standard output, so
-// use it through package worker.
 package cuda
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"runtime"
@@ -19,67 +14,89 @@ import (
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/triples"
 )
 
-// A Runner uses NVIDIA's driver library.
-type Runner struct {
-	Driver string // name or path of libcuda.so.1
+type host struct {
+	cu      api
+	devices []runner.Device
+	ids     []int32
 }
 
-// Load gives the artifact to the driver, which compiles it if it is PTX.
-func (r Runner) Load(_ context.Context, program runner.Program) (runner.Module, error) {
-	if len(program.Artifact) == 0 {
-		return nil, runner.Unsupported("CUDA takes PTX or a cubin, not source")
-	}
-	m := new(module)
-	cu := &m.cu
-	if err := native.Bind(cu, r.Driver, "cu"); err != nil {
+// Open finds the GPUs that the driver shows to this process.
+func Open() (native.Host, error) {
+	h := new(host)
+	cu := &h.cu
+	if err := library.Bind(cu); err != nil {
 		return nil, err
 	}
-	if err := cu.check("cuInit", cu.Init(0)); err != nil {
+	s := cu.Init(0)
+	if s == errorNoDevice {
+		return h, nil
+	}
+	if err := cu.check("cuInit", s); err != nil {
 		return nil, err
 	}
-	if err := cu.check("cuDeviceGet", cu.DeviceGet(&m.device, 0)); err != nil {
+	var version, count int32
+	if err := errors.Join(cu.check("cuDriverGetVersion", cu.DriverGetVersion(&version)), cu.check("cuDeviceGetCount", cu.DeviceGetCount(&count))); err != nil {
 		return nil, err
 	}
-	if err := cu.check("cuDevicePrimaryCtxRetain", cu.DevicePrimaryCtxRetain(&m.context, m.device)); err != nil {
-		return nil, err
+	h.devices, h.ids = make([]runner.Device, count), make([]int32, count)
+	for i := range count {
+		err := cu.check("cuDeviceGet", cu.DeviceGet(&h.ids[i], i))
+		if err == nil {
+			h.devices[i], err = cu.describe(h.ids[i])
+		}
+		if h.devices[i].Driver = fmt.Sprintf("CUDA %d.%d", version/1000, version%1000/10); err != nil {
+			h.devices[i].Problem = err.Error()
+		}
 	}
-	err := m.inContext(func() (err error) {
-		m.code, err = m.load(program.Artifact)
-		return err
-	})
+	return h, nil
+}
+
+func (h *host) Devices() []runner.Device { return h.devices }
+
+func (cu *api) describe(id int32) (runner.Device, error) {
+	name := make([]byte, 256)
+	err := cu.check("cuDeviceGetName", cu.DeviceGetName(name, int32(len(name)), id))
+	attribute := func(which uint32) (value int32) {
+		if err == nil {
+			err = cu.check("cuDeviceGetAttribute", cu.DeviceGetAttribute(&value, which, id))
+		}
+		return value
+	}
+	processor := fmt.Sprintf("sm_%d%d", attribute(deviceMajor), attribute(deviceMinor))
+	d := runner.Device{
+		Name: native.Text(name), Kind: runner.GPU, Processor: processor,
+		Takes: []runner.Target{runner.NVIDIA(triples.CUDA, processor)}, MaxGroupSize: int(attribute(deviceMaxThreads)),
+	}
+	if attribute(deviceIntegrated) != 0 {
+		d.Kind = runner.IntegratedGPU
+	}
 	if err != nil {
-		return nil, errors.Join(err, m.releaseContext())
+		return runner.Device{Name: d.Name}, err
 	}
-	return m, nil
+	return d, nil
 }
 
 type module struct {
-	cu            api
-	device        int32
-	context, code handle
+	cu   *api
+	code handle
 }
 
-func (m *module) Close() error {
-	return errors.Join(m.inContext(func() error { return m.unload(m.code) }), m.releaseContext())
-}
-
-func (m *module) releaseContext() error {
-	return m.cu.check("cuDevicePrimaryCtxRelease", m.cu.DevicePrimaryCtxRelease(m.device))
-}
-
-// inContext keeps work on one thread, because the current context belongs to a thread.
-func (m *module) inContext(work func() error) error {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
-	if err := m.cu.check("cuCtxSetCurrent", m.cu.CtxSetCurrent(m.context)); err != nil {
-		return err
+// Load gives the artifact to the driver, which compiles it if it is PTX.
+func (h *host) Load(device int, program runner.Program) (native.Module, error) {
+	if len(program.Artifact) == 0 {
+		return nil, runner.Unsupported("CUDA takes PTX or a cubin, not source")
 	}
-	return work()
-}
-
-func (m *module) load(artifact []byte) (handle, error) {
+	cu := &h.cu
+	var context handle
+	if err := cu.check("cuDevicePrimaryCtxRetain", cu.DevicePrimaryCtxRetain(&context, h.ids[device])); err != nil {
+		return nil, err
+	}
+	if err := cu.check("cuCtxSetCurrent", cu.CtxSetCurrent(context)); err != nil {
+		return nil, err
+	}
 	log := make([]byte, 16<<10)
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
@@ -88,16 +105,12 @@ func (m *module) load(artifact []byte) (handle, error) {
 	values := []uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log))}
 
 	// PTX must end with NUL, and one more byte does a cubin no harm.
-	text := slices.Concat(artifact, []byte{0})
-	var code handle
-	s := m.cu.ModuleLoadDataEx(&code, text, uint32(len(options)), options, values)
-	if err := m.cu.check("cuModuleLoadDataEx", s); err != nil {
-		said, _, _ := bytes.Cut(log, []byte{0})
-		return 0, fmt.Errorf("%w\n%s", err, said)
+	m, text := &module{cu: cu}, slices.Concat(program.Artifact, []byte{0})
+	err := cu.check("cuModuleLoadDataEx", cu.ModuleLoadDataEx(&m.code, text, uint32(len(options)), options, values))
+	if said := native.Text(log); err != nil && said != "" {
+		err = fmt.Errorf("%w\n%s", err, said)
 	}
-	return code, nil
+	return m, err
 }
 
-func (m *module) unload(code handle) error {
-	return m.cu.check("cuModuleUnload", m.cu.ModuleUnload(code))
-}
+func (m *module) Close() error { return m.cu.check("cuModuleUnload", m.cu.ModuleUnload(m.code)) }

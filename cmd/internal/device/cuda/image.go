@@ -59,14 +59,14 @@ func Describe(arg runner.Image) Descriptor {
 	return d
 }
 
-// createImage leaves in m whatever it has made, even if it fails.
-func (cu *api) createImage(m *image, arg runner.Image) error {
+func (c *call) createImage(arg runner.Image) (_ *image, err error) {
 	if err := arg.Check(); err != nil {
-		return err
+		return nil, err
 	}
-	m.Descriptor = Describe(arg)
+	cu, m := c.cu, &image{Descriptor: Describe(arg)}
 	if arg.Shape == runner.Image1DBuffer {
-		return cu.upload(&m.Buffer, arg.Pixels)
+		m.Buffer, err = c.allocate(len(arg.Pixels))
+		return m, err
 	}
 	format, flags := formatOf(arg.Channel)
 	shape := arrayDescriptor{
@@ -76,15 +76,14 @@ func (cu *api) createImage(m *image, arg runner.Image) error {
 	if arg.Shape.IsArray() {
 		shape.Flags |= arrayLayered
 	}
-	if err := cu.check("cuArray3DCreate", cu.Array3DCreate(&m.array, &shape)); err != nil {
-		return err
+	if err := own(c, &m.array, cu.ArrayDestroy, cu.check("cuArray3DCreate", cu.Array3DCreate(&m.array, &shape))); err != nil {
+		return nil, err
 	}
 	resource := resourceDescriptor{Array: m.array}
 	texture := textureDescriptor{AddressMode: [3]uint32{addressClamp, addressClamp, addressClamp}, Flags: flags}
-	return errors.Join(
-		cu.check("cuTexObjectCreate", cu.TexObjectCreate(&m.Texture, &resource, &texture, 0)),
-		cu.check("cuSurfObjectCreate", cu.SurfObjectCreate(&m.Surface, &resource)),
-		cu.copyPixels(m, arg.Pixels, true),
+	return m, errors.Join(
+		own(c, &m.Texture, cu.TexObjectDestroy, cu.check("cuTexObjectCreate", cu.TexObjectCreate(&m.Texture, &resource, &texture, 0))),
+		own(c, &m.Surface, cu.SurfObjectDestroy, cu.check("cuSurfObjectCreate", cu.SurfObjectCreate(&m.Surface, &resource))),
 	)
 }
 
@@ -103,24 +102,4 @@ func (cu *api) copyPixels(m *image, pixels []byte, toDevice bool) error {
 		job.From, job.To = job.To, job.From
 	}
 	return cu.check("cuMemcpy3D", cu.Memcpy3D(&job))
-}
-
-func (cu *api) readImage(m *image, pixels []byte) error {
-	if m.Buffer != 0 {
-		return cu.download(pixels, m.Buffer)
-	}
-	return cu.copyPixels(m, pixels, false)
-}
-
-func (cu *api) destroyImage(m *image) (err error) {
-	if m.Texture != 0 {
-		err = cu.check("cuTexObjectDestroy", cu.TexObjectDestroy(m.Texture))
-	}
-	if m.Surface != 0 {
-		err = errors.Join(err, cu.check("cuSurfObjectDestroy", cu.SurfObjectDestroy(m.Surface)))
-	}
-	if m.array != 0 {
-		err = errors.Join(err, cu.check("cuArrayDestroy", cu.ArrayDestroy(m.array)))
-	}
-	return errors.Join(err, cu.free(m.Buffer))
 }

@@ -1,37 +1,75 @@
-// Package native calls into shared libraries without cgo.
+// Package native calls the vendors' runtimes without cgo, and says what a host of one must do.
 package native
 
 import (
+	"bytes"
 	"cmp"
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"reflect"
 	"runtime"
+	"unsafe"
 
 	"github.com/ebitengine/purego"
 )
 
-// Bind opens a library and fills in a struct of functions. A field's symbol is prefix + its name,
-// and then what its `suffix` tag holds. The library stays open for the life of the process.
-func Bind(functions any, library, prefix string) error {
-	handle, err := purego.Dlopen(library, purego.RTLD_NOW|purego.RTLD_LOCAL)
+// A Library is a runtime's shared library.
+type Library struct {
+	// Names has those to try on each system, by GOOS.
+	Names map[string][]string
+	// Prefix starts each of its symbols.
+	Prefix string
+	// Origin is what a user installs to get it.
+	Origin string
+}
+
+// Bind opens the library for the life of the process, and fills in a struct of functions. A field's symbol is the prefix,
+// its name, and then its tag `suffix`. With the tag `optional`, it stays nil if the library lacks it.
+func (l Library) Bind(functions any) error {
+	handle, err := l.open()
 	if err != nil {
 		return err
 	}
 	for field, value := range reflect.ValueOf(functions).Elem().Fields() {
-		address, err := purego.Dlsym(handle, prefix+field.Name+field.Tag.Get("suffix"))
-		if err != nil {
-			return fmt.Errorf("%s: %w", library, err)
+		name := l.Symbol(field)
+		if address, err := lookUp(handle, name); err == nil {
+			purego.RegisterFunc(value.Addr().Interface(), address)
+		} else if field.Tag.Get("optional") == "" {
+			return fmt.Errorf("the library is too old to have %s; update %s", name, l.Origin)
 		}
-		purego.RegisterFunc(value.Addr().Interface(), address)
 	}
 	return nil
 }
 
+// Symbol names the function that [Library.Bind] puts in a field.
+func (l Library) Symbol(field reflect.StructField) string {
+	return l.Prefix + field.Name + field.Tag.Get("suffix")
+}
+
+func (l Library) open() (uintptr, error) {
+	var reason error
+	for _, name := range l.Names[runtime.GOOS] {
+		handle, err := openLibrary(name)
+		if err == nil {
+			return handle, nil
+		}
+		// One that is there and cannot be loaded has more to tell than those that are not.
+		if !isAbsent(name, err) {
+			reason = cmp.Or(reason, err)
+		}
+	}
+	switch names := l.Names[runtime.GOOS]; {
+	case reason != nil:
+		return 0, fmt.Errorf("its library cannot be loaded: %w", reason)
+	case names == nil:
+		return 0, fmt.Errorf("there is none for %s", runtime.GOOS)
+	default:
+		return 0, fmt.Errorf("%s is not installed; it comes with %s", names[0], l.Origin)
+	}
+}
+
 // Flush writes out what C's standard streams hold, such as the output of a kernel's printf.
 func Flush() error {
-	address, err := purego.Dlsym(purego.RTLD_DEFAULT, "fflush")
+	address, err := cFunction("fflush")
 	if err != nil {
 		return err
 	}
@@ -40,33 +78,17 @@ func Flush() error {
 	return nil
 }
 
-// Sprintf formats as the C library does. An argument is a string, or the bits of a number.
-func Sprintf(format string, args ...any) (string, error) {
-	address, err := purego.Dlsym(purego.RTLD_DEFAULT, "vsnprintf")
-	if err != nil || runtime.GOARCH != "amd64" {
-		return "", cmp.Or(err, errors.ErrUnsupported)
+// Text is the C string that a buffer holds.
+func Text(buffer []byte) string {
+	text, _, _ := bytes.Cut(buffer, []byte{0})
+	return string(bytes.TrimSpace(text))
+}
+
+// TextAt is the C string at an address.
+func TextAt(start *byte) string {
+	length := 0
+	for start != nil && *(*byte)(unsafe.Add(unsafe.Pointer(start), length)) != 0 {
+		length++
 	}
-	var pins runtime.Pinner
-	defer pins.Unpin()
-	addressOf := func(data []byte) uintptr {
-		pins.Pin(&data[0])
-		return reflect.ValueOf(data).Pointer()
-	}
-	var stack []byte
-	for _, arg := range args {
-		bits, _ := arg.(uint64)
-		if text, ok := arg.(string); ok {
-			bits = uint64(addressOf([]byte(text + "\x00")))
-		}
-		stack = binary.LittleEndian.AppendUint64(stack, bits)
-	}
-	// purego cannot pass a double to a variadic function. This is a va_list whose registers are used up.
-	const integerRegisters, allRegisters = 48, 176
-	list, _ := binary.Append(nil, binary.LittleEndian, []uint64{integerRegisters | allRegisters<<32, uint64(addressOf(append(stack, make([]byte, 64)...))), 0})
-	text := make([]byte, 1<<14)
-	length, _, _ := purego.SyscallN(address, addressOf(text), uintptr(len(text)), addressOf([]byte(format+"\x00")), addressOf(list))
-	if uint32(length) >= uint32(len(text)) {
-		return "", fmt.Errorf("the C library cannot print %q", format)
-	}
-	return string(text[:uint32(length)]), nil
+	return string(unsafe.Slice(start, length))
 }

@@ -1,57 +1,67 @@
 package opencl
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
+	"time"
 	"unsafe"
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-func (m *module) Launch(_ context.Context, launch runner.Launch) (_ runner.Result, err error) {
-	if err := launch.Range.Check(); err != nil {
-		return runner.Result{}, err
-	}
-	var owned objects
-	defer func() { err = errors.Join(err, owned.release()) }()
-
-	var s status
-	kernel := owned.add(m.cl.CreateKernel(m.program, launch.Kernel, &s), m.cl.ReleaseKernel)
-	if err := s.of("clCreateKernel"); err != nil {
-		return runner.Result{}, fmt.Errorf("kernel %s: %w", launch.Kernel, err)
-	}
-	handles := make([]handle, len(launch.Args))
-	for i, arg := range launch.Args {
-		if handles[i], err = m.create(arg, &owned); err == nil {
-			err = m.set(kernel, uint32(i), arg, handles[i])
-		}
-		if err != nil {
-			return runner.Result{}, fmt.Errorf("argument %d of %s: %w", i, launch.Kernel, err)
-		}
-	}
-	if err := m.run(kernel, launch.Range); err != nil {
-		return runner.Result{}, fmt.Errorf("kernel %s: %w", launch.Kernel, err)
-	}
-	result := runner.Result{Memory: make([][]byte, len(launch.Args))}
-	for i, arg := range launch.Args {
-		if result.Memory[i], err = m.read(arg, handles[i]); err != nil {
-			return runner.Result{}, err
-		}
-	}
-	return result, native.Flush()
+type call struct {
+	*device
+	runner.Launch
+	scope   *native.Scope
+	kernel  handle
+	objects []handle // by argument
 }
 
-// create makes the OpenCL object behind an argument, if it has one.
-func (m *module) create(arg runner.Arg, owned *objects) (handle, error) {
+func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Call, err error) {
+	if launch.DynamicLocal != 0 {
+		return nil, runner.Unsupported("OpenCL has no extern __shared__ array")
+	}
+	c := &call{device: m.device, Launch: launch, scope: scope, objects: make([]handle, len(launch.Args))}
+	var s status
+	c.kernel = c.cl.CreateKernel(m.program, launch.Kernel, &s)
+	if err := own(scope, c.kernel, c.cl.ReleaseKernel, s.of("clCreateKernel")); err != nil {
+		return nil, err
+	}
+	for i, arg := range launch.Args {
+		if c.objects[i], err = c.create(arg); err == nil {
+			err = c.set(i)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	return c, c.checkLimits()
+}
+
+// checkLimits says what an error code would not, if indeed the runtime checks.
+func (c *call) checkLimits() error {
+	ofKernel := about(c.id, c.cl.GetKernelWorkGroupInfo)
+	if err := c.Range.CheckGroup(cmp.Or(int(number[size](ofKernel, c.kernel, kernelGroupSize)), c.MaxGroupSize)); err != nil {
+		return err
+	}
+	if need, limit := number[uint64](ofKernel, c.kernel, kernelLocalMemory), number[uint64](c.cl.GetDeviceInfo, c.id, deviceLocalMemory); need > limit {
+		return fmt.Errorf("it needs %d bytes of local memory, and the device has %d", need, limit)
+	}
+	return nil
+}
+
+// create makes the OpenCL object behind an argument, if it has one. An empty buffer is a null pointer.
+func (c *call) create(arg runner.Arg) (handle, error) {
 	var s status
 	switch arg := arg.(type) {
 	case runner.Buffer:
-		h := m.cl.CreateBuffer(m.context, memReadWrite|memCopyHostPtr, size(len(arg)), arg, &s)
-		return owned.add(h, m.cl.ReleaseMemObject), s.of("clCreateBuffer")
+		if len(arg) > 0 {
+			h := c.cl.CreateBuffer(c.context, memReadWrite, size(len(arg)), 0, &s)
+			return h, own(c.scope, h, c.cl.ReleaseMemObject, s.of("clCreateBuffer"))
+		}
 	case runner.Image:
-		return m.createImage(arg, owned)
+		return c.createImage(arg)
 	case runner.Sampler:
 		normalized, filter := bool32(0), uint32(filterNearest)
 		if arg.Normalized {
@@ -60,61 +70,87 @@ func (m *module) create(arg runner.Arg, owned *objects) (handle, error) {
 		if arg.Linear {
 			filter = filterLinear
 		}
-		h := m.cl.CreateSampler(m.context, normalized, addressNone+uint32(arg.Addressing), filter, &s)
-		return owned.add(h, m.cl.ReleaseSampler), s.of("clCreateSampler")
+		h := c.cl.CreateSampler(c.context, normalized, addressNone+uint32(arg.Addressing), filter, &s)
+		return h, own(c.scope, h, c.cl.ReleaseSampler, s.of("clCreateSampler"))
 	}
 	return 0, nil
 }
 
-func (m *module) createImage(image runner.Image, owned *objects) (_ handle, err error) {
+func (c *call) createImage(image runner.Image) (_ handle, err error) {
 	if err := image.Check(); err != nil {
 		return 0, err
 	}
 	shape := imageShape{kind: uint32(image.Shape), extent: *sizes(image.Size, 0)}
-	flags, pixels := uint64(memReadWrite|memCopyHostPtr), image.Pixels
 	switch last := len(image.Size) - 1; {
 	case image.Shape.IsArray():
 		shape.layers, shape.extent[last] = shape.extent[last], 0
 	case image.Shape == runner.Image1DBuffer:
-		if shape.buffer, err = m.create(runner.Buffer(pixels), owned); err != nil {
+		if shape.buffer, err = c.create(runner.Buffer(image.Pixels)); err != nil {
 			return 0, err
 		}
-		flags, pixels = memReadWrite, nil
 	}
 	var s status
-	h := m.cl.CreateImage(m.context, flags, &imageFormat{uint32(image.ChannelOrder()), uint32(image.Channel)}, &shape, pixels, &s)
-	return owned.add(h, m.cl.ReleaseMemObject), s.of("clCreateImage")
+	h := c.cl.CreateImage(c.context, memReadWrite, &imageFormat{uint32(image.ChannelOrder()), uint32(image.Channel)}, &shape, 0, &s)
+	return h, own(c.scope, h, c.cl.ReleaseMemObject, s.of("clCreateImage"))
 }
 
-func (m *module) set(kernel handle, index uint32, arg runner.Arg, object handle) error {
-	length, value := unsafe.Sizeof(object), unsafe.Pointer(&object)
-	switch arg := arg.(type) {
+func (c *call) set(index int) error {
+	length, value := unsafe.Sizeof(handle(0)), unsafe.Pointer(&c.objects[index])
+	switch arg := c.Args[index].(type) {
 	case runner.Value:
 		length, value = size(len(arg)), unsafe.Pointer(unsafe.SliceData(arg))
 	case runner.Local:
 		length, value = size(arg), nil
 	}
-	return m.cl.SetKernelArg(kernel, index, length, value).of("clSetKernelArg")
+	return c.cl.SetKernelArg(c.kernel, uint32(index), length, value).of("clSetKernelArg")
 }
 
-func (m *module) run(kernel handle, r runner.Range) error {
-	s := m.cl.EnqueueNDRangeKernel(m.queue, kernel, uint32(len(r.Global)), sizes(r.Offset, 0), sizes(r.Global, 1), sizes(r.Local, 1), 0, 0, 0)
+func (c *call) Write() error {
+	for i, arg := range c.Args {
+		if err := c.transfer(i, runner.Contents(arg), c.cl.EnqueueWriteBuffer, c.cl.EnqueueWriteImage).of("clEnqueueWrite"); err != nil {
+			return fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	return nil
+}
+
+func (c *call) Read() ([][]byte, error) {
+	memory := native.MemoryFor(c.Args)
+	for i, data := range memory {
+		if err := c.transfer(i, data, c.cl.EnqueueReadBuffer, c.cl.EnqueueReadImage).of("clEnqueueRead"); err != nil {
+			return nil, fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	return memory, nil
+}
+
+func (c *call) transfer(index int, data []byte, ofBuffer copyBuffer, ofImage copyImage) status {
+	if len(data) == 0 {
+		return 0
+	}
+	if image, ok := c.Args[index].(runner.Image); ok {
+		return ofImage(c.queue, c.objects[index], yes, sizes(nil, 0), sizes(image.Size, 1), 0, 0, data, 0, 0, 0)
+	}
+	return ofBuffer(c.queue, c.objects[index], yes, 0, size(len(data)), data, 0, 0, 0)
+}
+
+func (c *call) Run() (time.Duration, error) {
+	var event handle
+	r := c.Range
+	s := c.cl.EnqueueNDRangeKernel(c.queue, c.kernel, uint32(len(r.Global)), sizes(r.Offset, 0), sizes(r.Global, 1), sizes(r.Local, 1), 0, 0, &event)
 	if err := s.of("clEnqueueNDRangeKernel"); err != nil {
-		return err
+		return 0, err
 	}
-	return m.cl.Finish(m.queue).of("clFinish")
-}
-
-func (m *module) read(arg runner.Arg, object handle) ([]byte, error) {
-	switch arg := arg.(type) {
-	case runner.Buffer:
-		data := make([]byte, len(arg))
-		return data, m.cl.EnqueueReadBuffer(m.queue, object, yes, 0, size(len(data)), data, 0, 0, 0).of("clEnqueueReadBuffer")
-	case runner.Image:
-		data := make([]byte, len(arg.Pixels))
-		return data, m.cl.EnqueueReadImage(m.queue, object, yes, sizes(nil, 0), sizes(arg.Size, 1), 0, 0, data, 0, 0, 0).of("clEnqueueReadImage")
+	defer c.cl.ReleaseEvent(event)
+	// The first prints what the kernel has printed, and the second reports its failure.
+	if err := c.cl.Finish(c.queue).of("clFinish"); err != nil {
+		return 0, err
 	}
-	return nil, nil
+	if err := c.cl.WaitForEvents(1, &event).of("clWaitForEvents"); err != nil {
+		return 0, err
+	}
+	clock := c.cl.GetEventProfilingInfo
+	return time.Duration(number[uint64](clock, event, profilingEnd) - number[uint64](clock, event, profilingStart)), nil
 }
 
 func sizes(values []int, padding size) *[3]size {

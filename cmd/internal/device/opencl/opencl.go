@@ -1,122 +1,141 @@
-// Package opencl runs SPIR-V, a runtime's own binaries, or OpenCL C for reference values, on an OpenCL runtime.
-//
-// The runtime shares the calling process and prints to its standard output, so use it through
-// package worker.
+// Package opencl is the host of OpenCL's runtimes. It loads SPIR-V, AMD's code objects and NVIDIA's PTX, each
+// where the runtime takes it, and OpenCL C for reference values.
 package opencl
 
 import (
-	"bytes"
-	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/triples"
 )
 
-// A Runner is a context on one device. It lasts as long as the process, since PoCL spends two
-// seconds on the first program of each.
-type Runner struct {
-	cl                     api
-	device, context, queue handle
+type host struct {
+	cl      api
+	devices []*device
 }
 
-// Open uses the first device of the first platform that an ICD loader, libOpenCL.so.1, offers.
-// The loader takes its platforms from the variable OCL_ICD_VENDORS.
-func Open(loader string) (*Runner, error) {
-	r := new(Runner)
-	if err := native.Bind(&r.cl, loader, "cl"); err != nil {
-		return nil, err
-	}
-	var platform handle
-	if err := r.cl.GetPlatformIDs(1, &platform, 0).of("clGetPlatformIDs"); err != nil {
-		return nil, err
-	}
-	if err := r.cl.GetDeviceIDs(platform, deviceTypeAll, 1, &r.device, 0).of("clGetDeviceIDs"); err != nil {
-		return nil, err
-	}
-	var s status
-	r.context = r.cl.CreateContext(0, 1, &r.device, 0, 0, &s)
-	if err := s.of("clCreateContext"); err != nil {
-		return nil, err
-	}
-	r.queue = r.cl.CreateCommandQueue(r.context, r.device, 0, &s)
-	return r, s.of("clCreateCommandQueue")
+type device struct {
+	runner.Device
+	cl           *api
+	platform, id handle
+	// These are made for its first program, and kept: PoCL spends two seconds on the first of each context.
+	context, queue handle
 }
 
-// Load builds the program for the device.
-func (r *Runner) Load(_ context.Context, program runner.Program) (runner.Module, error) {
-	if len(program.Artifact) == 0 && program.Source == "" {
-		return nil, errors.New("the program is empty")
+// Open finds the devices of every platform that the loader offers.
+func Open() (native.Host, error) {
+	h := new(host)
+	cl := &h.cl
+	if err := library.Bind(cl); err != nil {
+		return nil, err
 	}
-	m := &module{Runner: r}
-	if err := m.build(program); err != nil {
-		return nil, errors.Join(err, m.Close())
+	platforms, s := enumerate(cl.GetPlatformIDs)
+	if s != 0 && s != platformNotFound {
+		return nil, s.of("clGetPlatformIDs")
 	}
-	return m, nil
+	if len(platforms) == 0 {
+		return nil, errors.New("the loader finds no platform; install the GPU's OpenCL driver, or PoCL for the CPU")
+	}
+	for _, platform := range platforms {
+		ids, s := enumerate(func(capacity uint32, ids []handle, count *uint32) status {
+			return cl.GetDeviceIDs(platform, deviceTypeAll, capacity, ids, count)
+		})
+		for _, id := range ids {
+			d := &device{cl: cl, platform: platform, id: id}
+			d.describe()
+			h.devices = append(h.devices, d)
+		}
+		if len(ids) == 0 {
+			problem := "the platform has no device"
+			if s != 0 && s != deviceNotFound {
+				problem = s.of("clGetDeviceIDs").Error()
+			}
+			h.devices = append(h.devices, &device{Device: runner.Device{Name: text(cl.GetPlatformInfo, platform, platformName), Problem: problem}})
+		}
+	}
+	// A loader's order of platforms may be that of a folder's entries.
+	slices.SortStableFunc(h.devices, func(a, b *device) int {
+		if (a.id == 0) != (b.id == 0) {
+			return int(min(b.id, 1)) - int(min(a.id, 1))
+		}
+		return strings.Compare(a.Driver, b.Driver)
+	})
+	return h, nil
 }
 
-type module struct {
-	*Runner
-	program handle
-	owned   objects
+func (h *host) Devices() (all []runner.Device) {
+	for _, d := range h.devices {
+		all = append(all, d.Device)
+	}
+	return all
 }
 
-func (m *module) Close() error { return m.owned.release() }
-
-const spirvMagic = "\x03\x02\x23\x07"
-
-func (m *module) build(program runner.Program) error {
-	var s status
-	data := slices.Concat(program.Artifact, []byte(program.Source), []byte{0})
-	start, length := &data[0], size(len(data)-1)
-	var pinner runtime.Pinner
-	defer pinner.Unpin()
-	pinner.Pin(start)
+func (d *device) describe() {
+	get, platform := d.cl.GetDeviceInfo, text(d.cl.GetPlatformInfo, d.platform, platformName)
+	d.Name, d.Driver = text(get, d.id, deviceName), platform+" "+text(get, d.id, driverVersion)
+	d.Kind, d.Features = d.kind(), d.features()
+	d.MaxGroupSize = int(number[size](get, d.id, deviceMaxGroupSize))
+	// Other platforms drive these GPUs too, but load no such code.
 	switch {
-	case program.Source != "":
-		m.program = m.cl.CreateProgramWithSource(m.context, 1, &start, &length, &s)
-	case bytes.HasPrefix(data, []byte(spirvMagic)):
-		m.program = m.cl.CreateProgramWithIL(m.context, data, length, &s)
-	default:
-		m.program = m.cl.CreateProgramWithBinary(m.context, 1, &m.device, &length, &start, 0, &s)
+	case platform == "AMD Accelerated Parallel Processing" && strings.HasPrefix(d.Name, "gfx"):
+		d.Processor, d.Takes = d.Name, []runner.Target{runner.AMD(d.Name)}
+		if board := text(get, d.id, deviceBoardAMD); board != "" {
+			d.Name = board
+		}
+	case platform == "NVIDIA CUDA":
+		d.Processor = fmt.Sprintf("sm_%d%d", number[uint32](get, d.id, deviceMajorNVIDIA), number[uint32](get, d.id, deviceMinorNVIDIA))
+		d.Takes = []runner.Target{runner.NVIDIA(triples.NVCL, d.Processor)}
 	}
-	m.owned.add(m.program, m.cl.ReleaseProgram)
-	if err := s.of("clCreateProgram"); err != nil {
-		return err
+	if version := newestSPIRV(text(get, d.id, deviceILVersion)); version != "" {
+		arch := triples.Arch(fmt.Sprint("spirv", number[uint32](get, d.id, deviceAddressBits)))
+		d.Takes = append(d.Takes, runner.Target{Triple: triples.Triple{Arch: arch, SubArch: "v" + version, Vendor: triples.UnknownVendor, OS: triples.UnknownOS}})
 	}
-	if err := m.cl.BuildProgram(m.program, 1, &m.device, program.Options, 0, 0).of("clBuildProgram"); err != nil {
-		return fmt.Errorf("%w\n%s", err, m.buildLog())
+	switch {
+	case number[uint32](get, d.id, deviceAvailable) == 0:
+		d.Problem = "its driver says that it is not available"
+	case d.Takes == nil:
+		d.Problem = "its driver takes no SPIR-V"
 	}
-	return nil
 }
 
-func (m *module) buildLog() string {
-	var length size
-	m.cl.GetProgramBuildInfo(m.program, m.device, programBuildLog, 0, nil, &length)
-	log := make([]byte, length)
-	m.cl.GetProgramBuildInfo(m.program, m.device, programBuildLog, length, log, nil)
-	return strings.TrimRight(string(log), "\x00\n")
+func (d *device) kind() runner.Kind {
+	switch bits := number[uint64](d.cl.GetDeviceInfo, d.id, deviceType); {
+	case bits&deviceTypeCPU != 0:
+		return runner.CPU
+	case bits&deviceTypeGPU == 0:
+		return runner.Accelerator
+	case number[uint32](d.cl.GetDeviceInfo, d.id, deviceUnifiedMemory) != 0:
+		return runner.IntegratedGPU
+	}
+	return runner.GPU
 }
 
-// objects holds what must be released together.
-type objects []func() status
-
-// add ignores the null handle of a creation that failed.
-func (o *objects) add(h handle, release func(handle) status) handle {
-	if h != 0 {
-		*o = append(*o, func() status { return release(h) })
+func (d *device) features() []string {
+	get := d.cl.GetDeviceInfo
+	names := strings.Fields(text(get, d.id, deviceExtensions))
+	for _, feature := range array[nameVersion](get, d.id, deviceCFeatures) {
+		names = append(names, native.Text(feature.name[:]))
 	}
-	return h
+	if number[uint32](get, d.id, deviceImageSupport) != 0 {
+		names = append(names, "__opencl_c_images")
+	}
+	if number[uint64](get, d.id, deviceSingleConfig)&hasDenorms != 0 {
+		names = append(names, "CL_FP_DENORM")
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-func (o *objects) release() (err error) {
-	for _, release := range slices.Backward(*o) {
-		err = errors.Join(err, release().of("clRelease"))
+// newestSPIRV reads a list such as "SPIR-V_1.2 SPIR-V_1.0".
+func newestSPIRV(languages string) (newest string) {
+	for language := range strings.FieldsSeq(languages) {
+		if version, ok := strings.CutPrefix(language, "SPIR-V_"); ok {
+			newest = max(newest, version)
+		}
 	}
-	*o = nil
-	return err
+	return newest
 }

@@ -156,3 +156,14 @@ func Elements[T any](data []byte) []T {
 	}
 	return out
 }
+
+// Contents returns the bytes of a Buffer or the pixels of an Image, and nil for any other argument.
+func Contents(arg Arg) []byte {
+	switch arg := arg.(type) {
+	case Buffer:
+		return arg
+	case Image:
+		return arg.Pixels
+	}
+	return nil
+}

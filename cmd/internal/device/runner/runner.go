@@ -37,7 +37,8 @@ type Launch struct {
 	Args   []Arg
 	// DynamicLocal is the bytes of CUDA's and HIP's extern __shared__ array.
 	DynamicLocal int
-	// Repeats is how many more times a real device runs the kernel, to time it. The result is that of the first run.
+	// Repeats is how many more times a real device runs the kernel, to time it. Each starts from the arguments'
+	// first contents. The result, and what is printed, are those of the first run.
 	Repeats int
 }
 
@@ -79,6 +80,36 @@ func (r Range) Padded() (global, local, offset [3]int) {
 	copy(local[:], r.Local)
 	copy(offset[:], r.Offset)
 	return global, local, offset
+}
+
+// CheckGroup reports a work-group with more work-items than a device allows the kernel.
+func (r Range) CheckGroup(limit int) error {
+	items := 1.0 // which cannot overflow
+	for _, n := range r.Local {
+		items *= float64(n)
+	}
+	if items > float64(limit) {
+		return fmt.Errorf("a work-group of %.0f work-items is more than the %d that the device allows it", items, limit)
+	}
+	return nil
+}
+
+// Grid counts the work-groups, for a runtime that has neither an offset nor partial groups.
+func (r Range) Grid(runtime string) (groups, local [3]uint32, err error) {
+	if err := r.Check(); err != nil {
+		return groups, local, err
+	}
+	items, size, offset := r.Padded()
+	for d := range 3 {
+		if offset[d] != 0 {
+			return groups, local, Unsupported("%s has no global offset", runtime)
+		}
+		if items[d]%size[d] != 0 {
+			return groups, local, Unsupported("%s has no partial groups: %d work-items are no multiple of %d", runtime, items[d], size[d])
+		}
+		groups[d], local[d] = uint32(items[d]/size[d]), uint32(size[d])
+	}
+	return groups, local, nil
 }
 
 // Unsupported returns the error for something that a runner cannot do.

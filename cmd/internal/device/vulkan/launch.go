@@ -1,130 +1,165 @@
 package vulkan
 
 import (
-	"bytes"
-	"context"
-	"math/bits"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
 	"unsafe"
 
+	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/target/inspect"
 )
 
-// A dispatch is the objects of one launch.
-type dispatch struct {
-	scope
-	buffers []bufferRange
-	pushed  []byte
+// A call is the objects of one launch.
+type call struct {
+	builder
+	args      []runner.Arg
+	unbound   []int       // the arguments that are yet to fill a binding
+	resources []*resource // by argument
+	// These are command buffers.
+	upload, dispatch, download handle
+	timestamps                 handle
 }
 
-// Launch takes the range's local size to be the shader's own, and uses it only to count the groups.
-func (m *module) Launch(_ context.Context, launch runner.Launch) (runner.Result, error) {
-	if err := launch.Range.Check(); err != nil {
-		return runner.Result{}, err
+func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (native.Call, error) {
+	groups, local, err := launch.Range.Grid("Vulkan")
+	if err != nil {
+		return nil, err
 	}
-	global, local, offset := launch.Range.Padded()
-	var groups [3]uint32
-	for i := range groups {
-		if groups[i] = uint32(global[i] / local[i]); global[i]%local[i] != 0 || offset[i] != 0 {
-			return runner.Result{}, runner.Unsupported("a partial group, or an offset")
+	if launch.DynamicLocal != 0 {
+		return nil, runner.Unsupported("Vulkan has no extern __shared__ array")
+	}
+	index := slices.IndexFunc(m.kernels, func(k inspect.Kernel) bool { return k.Name == launch.Kernel })
+	if index < 0 {
+		return nil, errors.New("the module has no such entry point")
+	}
+	k := m.kernels[index]
+	c := &call{builder: builder{device: m.device, scope: scope}, args: launch.Args, resources: make([]*resource, len(launch.Args))}
+	pushed, err := c.sortArguments(k)
+	if err != nil {
+		return nil, err
+	}
+	specialisation, err := specialise(k, local)
+	if err != nil {
+		return nil, err
+	}
+	c.checkLimits(k, launch.Range, groups, len(pushed))
+	sets, layouts := c.describe(Slots(k))
+	if c.err == nil && len(c.unbound) > 0 {
+		return nil, fmt.Errorf("argument %d has no binding to fill", c.unbound[0])
+	}
+	vk := c.vk
+	layout := create(&c.builder, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, &pipelineLayoutCreateInfo{
+		header: header{sType: structureTypePipelineLayoutCreateInfo}, setLayoutCount: uint32(len(layouts)), pSetLayouts: unsafe.SliceData(layouts),
+		pushConstantRangeCount: uint32(min(len(pushed), 1)), pPushConstantRanges: &pushConstantRange{stageFlags: shaderStageComputeBit, size: uint32(len(pushed))},
+	})
+	pipeline := create(&c.builder, c.createPipeline, vk.DestroyPipeline, &computePipelineCreateInfo{
+		header: header{sType: structureTypeComputePipelineCreateInfo}, layout: layout,
+		stage: pipelineShaderStageCreateInfo{
+			header: header{sType: structureTypePipelineShaderStageCreateInfo}, stage: shaderStageComputeBit,
+			module: m.shader, pName: cString(k.Name), pSpecializationInfo: specialisation,
+		},
+	})
+	c.recordAll(func(commands handle) {
+		vk.CmdBindPipeline(commands, pipelineBindPointCompute, pipeline)
+		if len(sets) > 0 {
+			vk.CmdBindDescriptorSets(commands, pipelineBindPointCompute, layout, 0, uint32(len(sets)), &sets[0], 0, 0)
 		}
-	}
-	d := &dispatch{scope: scope{Runner: m.Runner}}
-	defer d.Close()
-	memory := make([][]byte, len(launch.Args))
-	for i, arg := range launch.Args {
-		if data, isBuffer := arg.(runner.Buffer); isBuffer {
-			memory[i] = d.addBuffer(data)
-		} else if value, isValue := arg.(runner.Value); isValue && d.pushed == nil {
-			d.pushed = value
-		} else {
-			return runner.Result{}, runner.Unsupported("argument %d, a %T", i, arg)
-		}
-	}
-	if len(d.buffers) == 0 {
-		return runner.Result{}, runner.Unsupported("a launch without a buffer")
-	}
-	if d.run(m.shader, launch.Kernel, groups); d.err != nil {
-		return runner.Result{}, d.err
-	}
-	for i := range memory {
-		memory[i] = bytes.Clone(memory[i])
-	}
-	return runner.Result{Memory: memory}, nil
-}
-
-// addBuffer returns the buffer's own memory.
-func (d *dispatch) addBuffer(data []byte) []byte {
-	vk, size := &d.vk, uint64(len(data))
-	buffer := create(&d.scope, vk.CreateBuffer, vk.DestroyBuffer, &bufferInfo{header: header{kind: bufferKind}, size: size, usage: storageUsage})
-	if d.buffers = append(d.buffers, bufferRange{buffer, 0, wholeSize}); d.err != nil {
-		return nil
-	}
-	var needs memoryNeeds
-	vk.GetBufferMemoryRequirements(d.device, buffer, &needs)
-	memory := create(&d.scope, vk.AllocateMemory, vk.FreeMemory,
-		&memoryInfo{header{kind: memoryKind}, needs.size, uint32(bits.TrailingZeros32(needs.types & d.hostMemory))})
-	var start unsafe.Pointer
-	d.call("vkBindBufferMemory", func() result { return vk.BindBufferMemory(d.device, buffer, memory, 0) })
-	if d.call("vkMapMemory", func() result { return vk.MapMemory(d.device, memory, 0, wholeSize, 0, &start) }); d.err != nil {
-		return nil
-	}
-	mapped := unsafe.Slice((*byte)(start), size)
-	copy(mapped, data)
-	return mapped
-}
-
-// describe returns the descriptor set of the buffers, and a pipeline's layout that has it.
-func (d *dispatch) describe() (set, layout handle) {
-	vk, count := &d.vk, uint32(len(d.buffers))
-	var bindings []layoutBinding
-	for i := range count {
-		bindings = append(bindings, layoutBinding{binding: i, descriptor: storageBuffer, count: 1, stages: computeStage})
-	}
-	setLayout := create(&d.scope, vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
-		&setLayoutInfo{header: header{kind: setLayoutKind}, count: count, bindings: &bindings[0]})
-	layout = create(&d.scope, vk.CreatePipelineLayout, vk.DestroyPipelineLayout, &pipelineLayoutInfo{
-		header: header{kind: pipelineLayoutKind}, setCount: 1, sets: &setLayout,
-		rangeCount: uint32(min(len(d.pushed), 1)), ranges: &pushRange{computeStage, 0, uint32(len(d.pushed))},
-	})
-	pool := create(&d.scope, vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
-		&descriptorPoolInfo{header: header{kind: descriptorPoolKind}, maxSets: 1, sizeCount: 1, sizes: &poolSize{storageBuffer, count}})
-	d.call("vkAllocateDescriptorSets", func() result {
-		return vk.AllocateDescriptorSets(d.device, &setInfo{header{kind: setKind}, pool, 1, &setLayout}, &set)
-	})
-	for i := uint32(0); i < count && d.err == nil; i++ {
-		write := &descriptorWrite{header: header{kind: writeKind}, set: set, binding: i, count: 1, descriptor: storageBuffer, buffers: &d.buffers[i]}
-		vk.UpdateDescriptorSets(d.device, 1, write, 0, 0)
-	}
-	return set, layout
-}
-
-func (d *dispatch) run(shader handle, entry string, groups [3]uint32) {
-	vk := &d.vk
-	set, layout := d.describe()
-	createPipeline := func(device handle, info *pipelineInfo, allocator none, made *handle) result {
-		return vk.CreateComputePipelines(device, 0, 1, info, allocator, made)
-	}
-	stage := stageInfo{header: header{kind: stageKind}, stage: computeStage, module: shader, name: &[]byte(entry + "\x00")[0]}
-	pipeline := create(&d.scope, createPipeline, vk.DestroyPipeline, &pipelineInfo{header: header{kind: pipelineKind}, stage: stage, layout: layout})
-
-	var commands handle
-	pool := create(&d.scope, vk.CreateCommandPool, vk.DestroyCommandPool, &commandPoolInfo{header: header{kind: commandPoolKind}})
-	d.call("vkAllocateCommandBuffers", func() result {
-		return vk.AllocateCommandBuffers(d.device, &commandBufferInfo{header: header{kind: commandBufferKind}, pool: pool, count: 1}, &commands)
-	})
-	d.call("vkBeginCommandBuffer", func() result { return vk.BeginCommandBuffer(commands, &beginInfo{header: header{kind: beginKind}}) })
-	d.call("vkEndCommandBuffer", func() result {
-		vk.CmdBindPipeline(commands, computeBindPoint, pipeline)
-		vk.CmdBindDescriptorSets(commands, computeBindPoint, layout, 0, 1, &set, 0, 0)
-		if len(d.pushed) > 0 {
-			vk.CmdPushConstants(commands, layout, computeStage, 0, uint32(len(d.pushed)), d.pushed)
+		if len(pushed) > 0 {
+			vk.CmdPushConstants(commands, layout, shaderStageComputeBit, 0, uint32(len(pushed)), pushed)
 		}
 		vk.CmdDispatch(commands, groups[0], groups[1], groups[2])
-		vk.CmdPipelineBarrier(commands, computePipelineStage, hostPipelineStage, 0, 1, &memoryBarrier{header{kind: barrierKind}, shaderWrite, hostRead}, 0, 0, 0, 0)
-		return vk.EndCommandBuffer(commands)
 	})
-	d.call("vkQueueSubmit", func() result {
-		return vk.QueueSubmit(d.queue, 1, &submitInfo{header: header{kind: submitKind}, count: 1, commands: &commands}, 0)
-	})
-	d.call("vkQueueWaitIdle", func() result { return vk.QueueWaitIdle(d.queue) })
+	return c, c.err
+}
+
+func (c *call) createPipeline(device handle, info *computePipelineCreateInfo, allocator none, made *handle) result {
+	return c.vk.CreateComputePipelines(device, 0, 1, info, allocator, made)
+}
+
+// sortArguments returns the push constants, in whole words, and leaves the other arguments unbound.
+func (c *call) sortArguments(k inspect.Kernel) (pushed []byte, err error) {
+	for i, arg := range c.args {
+		if value, ok := arg.(runner.Value); ok && pushed == nil {
+			pushed = value
+		} else {
+			c.unbound = append(c.unbound, i)
+		}
+	}
+	if block := k.PushConstants; block != nil && block.Size != nil && int64(len(pushed)) < *block.Size {
+		return nil, fmt.Errorf("its push constants take %d bytes, and the launch has %d", *block.Size, len(pushed))
+	}
+	return slices.Concat(pushed, make([]byte, -len(pushed)&3)), nil
+}
+
+// specialise sets those sides of the work-group that the shader leaves open. The others must be as it has them.
+func specialise(k inspect.Kernel, local [3]uint32) (*specializationInfo, error) {
+	var entries []specializationMapEntry
+	for d, n := range local {
+		side := inspect.Dimension{Size: k.RequiredWorkGroupSize[d]}
+		if d < len(k.OpenWorkGroupSize) {
+			side = k.OpenWorkGroupSize[d]
+		}
+		if side.SpecID != nil {
+			earlier := slices.IndexFunc(entries, func(e specializationMapEntry) bool { return e.constantID == *side.SpecID })
+			if earlier < 0 {
+				entries = append(entries, specializationMapEntry{*side.SpecID, uint32(4 * d), 4})
+				continue
+			}
+			side.Size = int(local[entries[earlier].offset/4])
+		}
+		if side.Size != 0 && side.Size != int(n) {
+			return nil, fmt.Errorf("its work-groups have the size %d in dimension %d, not %d", side.Size, d, n)
+		}
+	}
+	return &specializationInfo{uint32(len(entries)), unsafe.SliceData(entries), unsafe.Sizeof(local), &local}, nil
+}
+
+func (c *call) checkLimits(k inspect.Kernel, r runner.Range, groups [3]uint32, pushed int) {
+	limits := &c.properties.limits
+	c.err = r.CheckGroup(int(limits.maxComputeWorkGroupInvocations))
+	for d, n := range r.Local {
+		c.within(fmt.Sprint("the work-group's size in dimension ", d), int64(n), limits.maxComputeWorkGroupSize[d])
+		c.within(fmt.Sprint("the number of work-groups in dimension ", d), int64(groups[d]), limits.maxComputeWorkGroupCount[d])
+	}
+	c.within("the size of the push constants", int64(pushed), limits.maxPushConstantsSize)
+	if k.LocalMemory != nil {
+		c.within("the size of the shared memory", *k.LocalMemory, limits.maxComputeSharedMemorySize)
+	}
+}
+
+func (c *call) Write() error {
+	for i, r := range c.resources {
+		if r != nil {
+			copy(r.mapped, runner.Contents(c.args[i]))
+		}
+	}
+	return c.submit(c.upload)
+}
+
+func (c *call) Read() ([][]byte, error) {
+	if err := c.submit(c.download); err != nil {
+		return nil, err
+	}
+	memory := native.MemoryFor(c.args)
+	for i, r := range c.resources {
+		if r != nil {
+			copy(memory[i], r.mapped)
+		}
+	}
+	return memory, nil
+}
+
+// Run goes by the host's clock only if the queue has none.
+func (c *call) Run() (time.Duration, error) {
+	start := time.Now()
+	if err := c.submit(c.dispatch); err != nil || c.clockBits == 0 {
+		return time.Since(start), err
+	}
+	var ticks [2]uint64
+	r := c.vk.GetQueryPoolResults(c.logical, c.timestamps, 0, 2, unsafe.Sizeof(ticks), &ticks, 8, queryResult64Bit|queryResultWaitBit)
+	elapsed := (ticks[1] - ticks[0]) & (1<<c.clockBits - 1)
+	return time.Duration(float64(elapsed) * float64(c.properties.limits.timestampPeriod)), r.of("vkGetQueryPoolResults")
 }

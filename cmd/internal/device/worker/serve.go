@@ -1,97 +1,134 @@
 package worker
 
 import (
-	"context"
 	"encoding/gob"
 	"errors"
+	"fmt"
 	"io"
 	"os"
-	"syscall"
+	"runtime"
+	"runtime/debug"
 
+	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-// The descriptors on which a child finds its parent.
-const (
-	requestsFD = 3
-	repliesFD  = 4
-)
-
-// Serve is the main function of a child. It returns when the parent has gone.
-func Serve(r runner.Runner) error {
+// Serve is the main function of a child, whose last argument is channel. It returns
+// as soon as the parent has gone, even from the midst of a kernel; the process must then end.
+func Serve(channel string, open func() (native.Host, error)) error {
 	registerArgs()
-	// A program that the runtime starts must not hold the pipes open after a crash.
-	syscall.CloseOnExec(requestsFD)
-	syscall.CloseOnExec(repliesFD)
-	requests := gob.NewDecoder(os.NewFile(requestsFD, "requests"))
-	replies := gob.NewEncoder(os.NewFile(repliesFD, "replies"))
-	ctx := context.Background() // The parent cancels by ending this process.
-
-	var module runner.Module
-	for {
-		var next request
-		if err := requests.Decode(&next); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		var result runner.Result
-		var err error
-		if next.Launch != nil {
-			result, err = module.Launch(ctx, *next.Launch)
-		} else {
-			if module != nil {
-				if err := module.Close(); err != nil {
-					return err
-				}
-			}
-			module, err = r.Load(ctx, *next.Program)
-		}
-		if err := replies.Encode(newReply(result, err)); err != nil {
-			return err
-		}
-	}
-}
-
-// A request has a program to replace the last one, or else a launch in it.
-type request struct {
-	Program *runner.Program
-	Launch  *runner.Launch
-}
-
-func registerArgs() {
-	for _, arg := range []runner.Arg{runner.Buffer{}, runner.Value{}, runner.Local(0), runner.Image{}, runner.Sampler{}} {
-		gob.Register(arg)
-	}
-}
-
-type reply struct {
-	Result  runner.Result
-	Failure *failure
-}
-
-func newReply(result runner.Result, err error) reply {
+	debug.SetTraceback("none") // Go's stacks say nothing of a crash in a runtime.
+	replies, err := inherited(channel)
 	if err != nil {
+		return err
+	}
+	requests, ended := make(chan request), make(chan error, 2)
+	go func() {
+		runtime.LockOSThread()
+		encoder, s := gob.NewEncoder(replies), server{open: open}
+		for r := range requests {
+			if err := encoder.Encode(s.answer(r)); err != nil {
+				ended <- err
+			}
+		}
+	}()
+	go func() {
+		for decoder := gob.NewDecoder(os.Stdin); ; {
+			var r request
+			if err := decoder.Decode(&r); err != nil {
+				ended <- err
+				return
+			}
+			requests <- r
+		}
+	}()
+	if err := <-ended; !errors.Is(err, io.EOF) {
+		return err
+	}
+	return nil
+}
+
+type server struct {
+	open   func() (native.Host, error)
+	host   native.Host
+	module native.Module
+}
+
+func (s *server) answer(r request) (answer reply) {
+	if err := s.carryOut(r, &answer); err != nil {
 		return reply{Failure: &failure{err.Error(), errors.Is(err, errors.ErrUnsupported)}}
 	}
-	return reply{Result: result}
+	return answer
 }
 
-func (r reply) err() error {
-	if r.Failure == nil {
-		return nil
+func (s *server) carryOut(r request, answer *reply) error {
+	if s.host == nil {
+		host, err := s.open()
+		if err != nil {
+			return err
+		}
+		s.host = host
 	}
-	return r.Failure
+	switch {
+	case r.Launch != nil:
+		if err := s.launch(*r.Launch, answer); err != nil {
+			return fmt.Errorf("kernel %s: %w", r.Launch.Kernel, err)
+		}
+	case r.Program != nil:
+		return s.load(r.Device, *r.Program)
+	default:
+		answer.Devices = s.host.Devices()
+	}
+	return nil
 }
 
-// A failure is an error in a form that crosses between processes.
-type failure struct {
-	Message     string
-	Unsupported bool
+func (s *server) load(device int, program runner.Program) error {
+	if last := s.module; last != nil {
+		s.module = nil
+		if err := last.Close(); err != nil {
+			return err
+		}
+	}
+	if device >= len(s.host.Devices()) {
+		return errors.New("the device has gone")
+	}
+	module, err := s.host.Load(device, program)
+	if err == nil {
+		s.module = module
+	}
+	return err
 }
 
-func (f *failure) Error() string { return f.Message }
-
-func (f *failure) Is(target error) bool {
-	return f.Unsupported && target == errors.ErrUnsupported
+func (s *server) launch(launch runner.Launch, answer *reply) (err error) {
+	var scope native.Scope
+	defer func() {
+		// After a kernel's fault, every release would fail in the same words.
+		if closing := scope.Close(); err == nil {
+			err = closing
+		}
+	}()
+	call, err := s.module.Prepare(launch, &scope)
+	if err != nil {
+		return err
+	}
+	for n := range 1 + max(launch.Repeats, 0) {
+		if err := call.Write(); err != nil {
+			return err
+		}
+		took, err := call.Run()
+		if err := errors.Join(err, native.Flush()); err != nil {
+			return err
+		}
+		if n > 0 {
+			answer.Result.Times = append(answer.Result.Times, took)
+			continue
+		}
+		if answer.Result.Memory, err = call.Read(); err != nil {
+			return err
+		}
+		if answer.PrintedTo, err = os.Stdout.Seek(0, io.SeekCurrent); err != nil {
+			return err
+		}
+	}
+	return nil
 }

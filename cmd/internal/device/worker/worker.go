@@ -1,25 +1,22 @@
 // Package worker keeps a native runtime in child processes, one for each open module.
 //
-// A runtime that crashes or hangs then fails one module instead of the whole test binary.
+// A driver or a kernel that crashes or hangs then fails one call, and not the program.
 // And as such runtimes implement printf on standard output, that is where it is captured.
 package worker
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"os/exec"
+	"slices"
 	"sync"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-// A Runner runs kernels in child processes that call [Serve]. Since a runtime is slow to start,
-// a child goes on to serve another module unless a launch has failed in it.
-type Runner struct {
+// A Pool has the children that hold one runtime, each of which calls [Serve]. Since a runtime is slow to start,
+// the child that has listed the devices goes on to load a module, and then another, unless a launch has failed in it.
+type Pool struct {
 	Command []string
 	Env     []string // the child's whole environment
 
@@ -27,153 +24,113 @@ type Runner struct {
 	idle  []*child
 }
 
-// Load loads the program in a child.
-func (r *Runner) Load(ctx context.Context, program runner.Program) (runner.Module, error) {
-	c, err := r.take()
+// Devices asks the runtime for them.
+func (p *Pool) Devices(ctx context.Context) ([]runner.Device, error) {
+	c, err := p.take()
 	if err != nil {
-		return nil, fmt.Errorf("starting a worker: %w", err)
+		return nil, err
 	}
-	if _, err := c.call(ctx, request{Program: &program}); err != nil {
-		return nil, errors.Join(err, c.Close())
+	answer, err := c.call(ctx, request{})
+	if err != nil {
+		c.stop()
 	}
-	return c, nil
+	return answer.Devices, errors.Join(err, p.put(c))
 }
 
+// Runner takes an index among the devices.
+func (p *Pool) Runner(device int) runner.Runner { return deviceRunner{p, device} }
+
 // Close ends the children that hold no module.
-func (r *Runner) Close() (err error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	for _, c := range r.idle {
+func (p *Pool) Close() (err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for _, c := range p.idle {
 		c.stop()
 		err = errors.Join(err, c.closeFiles())
 	}
-	r.idle = nil
+	p.idle = nil
 	return err
 }
 
-func (r *Runner) take() (*child, error) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if len(r.idle) == 0 {
-		return r.start()
-	}
-	c := r.idle[0]
-	r.idle = r.idle[1:]
-	return c, nil
-}
-
-type child struct {
-	owner   *Runner
-	process *exec.Cmd
-	// Files rather than pipes, so that all output is there to read once a reply has come.
-	stdout, stderr *os.File
-	requests       *os.File
-	replies        *os.File
-	encoder        *gob.Encoder
-	decoder        *gob.Decoder
-}
-
-func (r *Runner) start() (*child, error) {
-	registerArgs()
-	childRequests, requests, err1 := os.Pipe()
-	replies, childReplies, err2 := os.Pipe()
-	stdout, err3 := namelessFile()
-	stderr, err4 := namelessFile()
-	defer childRequests.Close()
-	defer childReplies.Close()
-
-	c := &child{
-		owner:   r,
-		process: exec.Command(r.Command[0], r.Command[1:]...),
-		stdout:  stdout, stderr: stderr, requests: requests, replies: replies,
-		encoder: gob.NewEncoder(requests), decoder: gob.NewDecoder(replies),
-	}
-	c.process.Env, c.process.Stdout, c.process.Stderr = r.Env, stdout, stderr
-	c.process.ExtraFiles = []*os.File{childRequests, childReplies}
-	err := errors.Join(err1, err2, err3, err4)
-	if err == nil {
-		err = c.process.Start()
-	}
-	if err != nil {
-		_ = c.closeFiles() // Some were never opened.
-		return nil, err
-	}
-	return c, nil
-}
-
-func (c *child) Launch(ctx context.Context, launch runner.Launch) (runner.Result, error) {
-	if err := launch.Range.Check(); err != nil {
-		return runner.Result{}, err
-	}
-	before, err := c.stdout.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return runner.Result{}, err
-	}
-	result, err := c.call(ctx, request{Launch: &launch})
-	if err != nil {
-		if !errors.Is(err, errors.ErrUnsupported) {
-			c.stop()
+func (p *Pool) take() (*child, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.idle) == 0 {
+		c, err := start(p.Command, p.Env)
+		if err != nil {
+			return nil, fmt.Errorf("cannot start a process for the runtime: %w", err)
 		}
-		return runner.Result{}, err
+		return c, nil
 	}
-	result.Printed += readFrom(c.stdout, before, maxPrinted)
-	return result, nil
+	c := p.idle[0]
+	p.idle = slices.Delete(p.idle, 0, 1)
+	return c, nil
 }
 
-func (c *child) call(ctx context.Context, r request) (runner.Result, error) {
-	defer context.AfterFunc(ctx, func() { _ = c.process.Process.Kill() })()
-	var answer reply
-	before, _ := c.stderr.Seek(0, io.SeekCurrent)
-	err := c.encoder.Encode(r)
-	if err == nil {
-		err = c.decoder.Decode(&answer)
-	}
-	if err == nil {
-		return answer.Result, answer.err()
-	}
-	c.stop()
-	if ctx.Err() != nil {
-		return runner.Result{}, fmt.Errorf("the runtime was stopped: %w", ctx.Err())
-	}
-	return runner.Result{}, fmt.Errorf("the runtime crashed (%v):\n%s", c.process.ProcessState, readFrom(c.stderr, before, maxCrashReport))
-}
-
-func (c *child) Close() error {
-	if c.process.ProcessState != nil {
+func (p *Pool) put(c *child) error {
+	if c.hasEnded() {
 		return c.closeFiles()
 	}
-	c.owner.mutex.Lock()
-	defer c.owner.mutex.Unlock()
-	c.owner.idle = append(c.owner.idle, c)
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.idle = append(p.idle, c)
 	return nil
 }
 
-func (c *child) stop() {
-	if c.process.ProcessState == nil {
-		_ = c.process.Process.Kill()
-		_ = c.process.Wait() // ProcessState says how it ended.
+type deviceRunner struct {
+	pool   *Pool
+	device int
+}
+
+func (r deviceRunner) Load(ctx context.Context, program runner.Program) (runner.Module, error) {
+	if len(program.Artifact) == 0 && program.Source == "" {
+		return nil, errors.New("the program is empty")
 	}
-}
-
-func (c *child) closeFiles() error {
-	return errors.Join(c.requests.Close(), c.replies.Close(), c.stdout.Close(), c.stderr.Close())
-}
-
-const (
-	maxPrinted     = 64 << 20
-	maxCrashReport = 2 << 10 // The cause comes first, and pages of stack after it.
-)
-
-func namelessFile() (*os.File, error) {
-	f, err := os.CreateTemp("", "worker")
+	c, err := r.pool.take()
 	if err != nil {
 		return nil, err
 	}
-	return f, os.Remove(f.Name())
+	if _, err := c.call(ctx, request{Device: r.device, Program: &program}); err != nil {
+		return nil, errors.Join(err, r.pool.put(c))
+	}
+	return &module{r.pool, c}, nil
 }
 
-// readFrom leaves the file's position alone, since the child shares it.
-func readFrom(f *os.File, offset, limit int64) string {
-	text, _ := io.ReadAll(io.NewSectionReader(f, offset, limit))
-	return string(text)
+type module struct {
+	pool  *Pool
+	child *child // nil once closed
+}
+
+func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Result, error) {
+	c := m.child
+	if c == nil || c.hasEnded() {
+		return runner.Result{}, errors.New("the program is no longer loaded")
+	}
+	if err := launch.Range.Check(); err != nil {
+		return runner.Result{}, err
+	}
+	before := position(c.stdout)
+	answer, err := c.call(ctx, request{Launch: &launch})
+	if err == nil {
+		answer.Result.Printed = readRange(c.stdout, before, answer.PrintedTo, maxPrinted)
+		return answer.Result, nil
+	}
+	// A kernel that has gone wrong may have spoilt its context for good.
+	if !errors.Is(err, errors.ErrUnsupported) {
+		c.stop()
+	}
+	if ended := (*crash)(nil); errors.As(err, &ended) {
+		err = fmt.Errorf("kernel %s: %w", launch.Kernel, err)
+	} else if ctx.Err() != nil {
+		err = &runner.Fault{Kind: runner.Stopped, Kernel: launch.Kernel}
+	}
+	return runner.Result{Printed: readRange(c.stdout, before, position(c.stdout), maxPrinted)}, err
+}
+
+func (m *module) Close() error {
+	c := m.child
+	if m.child = nil; c == nil {
+		return nil
+	}
+	return m.pool.put(c)
 }
