@@ -8,9 +8,11 @@ import (
 	"log"
 
 	"github.com/tricc/tricc/cmd/internal/cli"
+	"github.com/tricc/tricc/cmd/internal/device"
 )
 
 func main() {
+	device.ServeIfWorker()
 	// As in tricc: net/http may log the credentials of a remote cache.
 	log.SetOutput(io.Discard)
 	cli.CompanionMain(run)
