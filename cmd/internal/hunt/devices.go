@@ -1,52 +1,46 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
-	"github.com/tricc/tricc/cmd/internal/device/emulator"
-	"github.com/tricc/tricc/cmd/internal/device/opencl"
-	"github.com/tricc/tricc/cmd/internal/device/ptx"
+	"github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
-	"github.com/tricc/tricc/cmd/internal/device/worker"
 	"github.com/tricc/tricc/cmd/internal/hunt/hunter"
 )
 
-const workerMode = "opencl-worker"
-
-type devices struct {
-	pocl  *worker.Runner
-	cache string // PoCL's
-}
-
-func newDevices(tools, scratch string) devices {
-	cache := filepath.Join(scratch, "pocl")
-	return devices{cache: cache, pocl: &worker.Runner{
-		Command: []string{os.Args[0], workerMode, filepath.Join(tools, "pocl/lib/libOpenCL.so.1")},
-		Env: append(os.Environ(), "OCL_ICD_VENDORS="+filepath.Join(tools, "pocl/etc/OpenCL/vendors/pocl.icd"), "POCL_CACHE_DIR="+cache,
-			"POCL_DEVICES=cpu", "POCL_WORK_GROUP_METHOD=loops"),
-	}}
-}
-
-func (d devices) runner(w hunter.Way) runner.Runner {
-	switch {
-	case strings.HasPrefix(w.Device(), "gfx"):
-		return emulator.Runner{Disassembler: "llvm-objdump-22"}
-	case strings.HasPrefix(w.Device(), "sm_"):
-		return ptx.Runner{}
+// hunt tries one batch on a machine of its own, since the time of PoCL's processes counts only once they have ended.
+func hunt(ctx context.Context, h *hunter.Hunter, w hunter.Way, seed uint64, programs int) (_ hunter.Report, err error) {
+	cache := filepath.Join(h.Scratch, "pocl")
+	m := &device.Machine{
+		Env: append(os.Environ(), "LD_LIBRARY_PATH="+filepath.Join(h.Tools, "pocl/lib"), "OCL_ICD_VENDORS="+filepath.Join(h.Tools, "pocl/etc/OpenCL/vendors/pocl.icd"),
+			"POCL_CACHE_DIR="+cache, "POCL_DEVICES=cpu", "POCL_WORK_GROUP_METHOD=loops"),
+		Disassembler: func(context.Context) (string, error) { return exec.LookPath("llvm-objdump-22") },
+		Patience:     3 * time.Minute,
 	}
-	return d.pocl
-}
-
-// rest ends PoCL's processes, whose time only then counts, and drops what they have compiled.
-func (d devices) rest() error { return errors.Join(d.pocl.Close(), os.RemoveAll(d.cache)) }
-
-func serveOpenCL(loader string) error {
-	r, err := opencl.Open(loader)
+	defer func() { err = errors.Join(err, m.Close(), os.RemoveAll(cache)) }()
+	r, err := open(ctx, m, w)
 	if err != nil {
-		return err
+		return hunter.Report{}, err
 	}
-	return worker.Serve(r)
+	return h.Hunt(ctx, w, r, seed, programs)
+}
+
+func open(ctx context.Context, m *device.Machine, w hunter.Way) (runner.Runner, error) {
+	want := string(device.OpenCL)
+	if strings.HasPrefix(w.Device(), "gfx") {
+		want = device.AMDSimulator
+	} else if strings.HasPrefix(w.Device(), "sm_") {
+		want = device.PTXSimulator
+	}
+	d, err := m.Best(ctx, want)
+	if err != nil {
+		return nil, err
+	}
+	return m.Open(ctx, d)
 }

@@ -17,11 +17,13 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/hunt/hunter"
 	"github.com/tricc/tricc/target/errata"
 )
 
 func main() {
+	device.ServeIfWorker()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout)
 	stop()
@@ -41,9 +43,6 @@ type plan struct {
 }
 
 func run(ctx context.Context, args []string, out io.Writer) error {
-	if len(args) == 2 && args[0] == workerMode {
-		return serveOpenCL(args[1])
-	}
 	p, err := parseFlags(args)
 	if err != nil {
 		return err
@@ -57,14 +56,13 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	d := newDevices(p.tools, scratch)
-	h := hunter.Hunter{Tricc: p.tricc, Tools: p.tools, Scratch: scratch, Cache: filepath.Join(cache, "tricc-hunt"), Runner: d.runner}
+	h := hunter.Hunter{Tricc: p.tricc, Tools: p.tools, Scratch: scratch, Cache: filepath.Join(cache, "tricc-hunt")}
 
 	var total tally
 	for turn := 0; turn == 0 || processorTime() < p.budget; turn++ {
 		way, seed := p.ways[turn%len(p.ways)], p.seed+uint64(turn)
-		report, err := h.Hunt(ctx, way, seed, p.programs)
-		if err = errors.Join(err, d.rest()); ctx.Err() != nil {
+		report, err := hunt(ctx, &h, way, seed, p.programs)
+		if ctx.Err() != nil {
 			break
 		} else if err != nil {
 			return fmt.Errorf("seed %d, %s: %w", seed, way, err)

@@ -24,8 +24,8 @@ type Hunter struct {
 	Tools   string // as scripts/test-tools fills it
 	Scratch string // an empty folder
 	Cache   string // where tricc keeps the libraries that it builds
-	Runner  func(Way) runner.Runner
 
+	runner  runner.Runner // of the batch in hand
 	hasHost bool
 	shown   []errata.ID
 }
@@ -53,7 +53,8 @@ const (
 )
 
 // Hunt tries the programs of a seed, which share one compilation. An error is the hunter's own.
-func (h *Hunter) Hunt(ctx context.Context, w Way, seed uint64, programs int) (report Report, err error) {
+func (h *Hunter) Hunt(ctx context.Context, w Way, device runner.Runner, seed uint64, programs int) (report Report, err error) {
+	h.runner = device
 	if !h.hasHost {
 		if err := h.buildHost(ctx); err != nil {
 			return report, err

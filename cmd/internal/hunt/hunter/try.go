@@ -79,7 +79,7 @@ func (h *Hunter) runBatch(ctx context.Context, w Way, trials []trial, groupSize 
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	// An OpenCL runtime's own optimiser is not on trial.
-	module, err := h.Runner(w).Load(ctx, runner.Program{Artifact: artifact, Options: "-cl-opt-disable"})
+	module, err := h.runner.Load(ctx, runner.Program{Artifact: artifact, Options: "-cl-opt-disable"})
 	if err != nil {
 		return nil, Fault, err
 	}
