@@ -64,7 +64,7 @@ func named(name string) (Type, error) {
 		names = append(names, row.openCL)
 	}
 	return Type{}, fmt.Errorf("%q is not a type, as are i8 to i64, u8 to u64, f16, f32, f64, vectors such as f32x4, and structs such as {u8,f32}%s",
-		name, nearest.Hint(name, append(names, "local", "sampler", "null", "image2d")))
+		name, nearest.Hint(name, append(names, "local", "sampler", "image2d")))
 }
 
 var errLarge = fmt.Errorf("a struct may have %d bytes at most", MaxSize)

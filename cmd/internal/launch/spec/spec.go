@@ -124,3 +124,12 @@ func parseLengths(text string) (lengths []int, rest string, err error) {
 }
 
 var errLarge = fmt.Errorf("an argument may have %d GiB at most", MaxBytes>>30)
+
+// String is the text, cut short if it is long.
+func (a Argument) String() string {
+	const most = 60
+	if text := []rune(a.Text); len(text) > most && a.File == "" {
+		return string(text[:most]) + "..."
+	}
+	return a.Text
+}

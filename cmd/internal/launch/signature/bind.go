@@ -1,0 +1,139 @@
+package signature
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/launch/layout"
+	"github.com/tricc/tricc/cmd/internal/launch/spec"
+	"github.com/tricc/tricc/target/inspect"
+)
+
+// Bind checks the arguments, and returns them as a runner takes them. Each buffer keeps its index.
+func (s Signature) Bind(arguments []spec.Argument) ([]runner.Arg, error) {
+	parameters, buffers := s.Parameters, len(s.Kernel.Bindings)
+	var offsets []int
+	if s.block != nil {
+		offsets = s.block.offsets
+		if len(arguments) == buffers+1 && len(offsets) > 1 && arguments[buffers].Data.Type.IsStruct() {
+			parameters, offsets = append(slices.Clip(parameters[:buffers]), s.block.whole), []int{0}
+		}
+	}
+	if len(arguments) != len(parameters) {
+		return nil, fmt.Errorf("kernel %s takes %d %s, not %d%s:\n%s", s.Name(), len(parameters), plural(len(parameters), "argument"), len(arguments), s.countHint(arguments), s)
+	}
+	args := make([]runner.Arg, len(arguments))
+	for i, a := range arguments {
+		var err error
+		if args[i], err = parameters[i].take(a); err != nil {
+			return nil, fmt.Errorf("argument %d, %s, %w:\n%s", i, a, err, s)
+		}
+	}
+	if s.block == nil {
+		return args, nil
+	}
+	block := make(runner.Value, s.block.whole.size())
+	for i, offset := range offsets {
+		copy(block[offset:], args[buffers+i].(runner.Value))
+	}
+	return append(args[:buffers], block), nil
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return noun
+	}
+	return noun + "s"
+}
+
+func (s Signature) countHint(arguments []spec.Argument) string {
+	if n := len(s.Parameters); len(arguments) > n {
+		if _, isLocal := arguments[n].Arg.(runner.Local); isLocal {
+			return "; the size of an extern __shared__ array goes in --shared"
+		}
+	}
+	return ""
+}
+
+func (p Parameter) take(a spec.Argument) (runner.Arg, error) {
+	given, fits := "", false
+	var err error
+	switch arg := a.Arg.(type) {
+	case runner.Value:
+		if given, fits = "a value", p.Kind == inspect.Value || p.Kind == ""; fits {
+			return p.takeValue(a.Data)
+		}
+	case runner.Buffer:
+		given, fits = "a buffer", p.Kind == "" || p.Kind == inspect.Pointer && p.AddressSpace != inspect.Local
+		err = p.checkBuffer(a)
+	case runner.Local:
+		given, fits = "local memory", p.AddressSpace == inspect.Local
+	case runner.Sampler:
+		given, fits = "a sampler", p.Kind == inspect.Sampler
+	case runner.Image:
+		shape, isKnown := spec.ShapeOf(p.Type)
+		given, fits = "an image", p.Kind == inspect.Image
+		if isKnown && shape != arg.Shape {
+			given, fits = "an image of another shape", false
+		}
+	}
+	if !fits {
+		return nil, fmt.Errorf("is %s, but the kernel takes %s", given, p)
+	}
+	return a.Arg, err
+}
+
+// takeValue moves each number to where the kernel has it, if that is known.
+func (p Parameter) takeValue(given layout.Data) (runner.Arg, error) {
+	t, want := given.Type, p.Element
+	switch {
+	case want.Fields != nil && t.Resembles(want):
+		value := layout.Data{Type: want, Bytes: make([]byte, max(want.Size, p.size()))}
+		for i := range want.Fields {
+			_, bits := given.Get(i)
+			value.Set(i, bits)
+		}
+		return runner.Value(value.Bytes[:p.size()]), nil
+	case want.Fields != nil || p.isInteger && !t.IsStruct() && (len(t.Fields) > 1 || t.Fields[0].Class == layout.Float):
+		return nil, fmt.Errorf("is %s, but the kernel takes %s", t.Name, p)
+	case t.Size != p.size():
+		return nil, fmt.Errorf("has %d %s, but the kernel takes %d", t.Size, plural(t.Size, "byte"), p.size())
+	}
+	return runner.Value(given.Bytes), nil
+}
+
+func (p Parameter) checkBuffer(a spec.Argument) error {
+	t, want := a.Data.Type, p.Element
+	isAligned := func(f layout.Field) bool { return t.Fields[0].Resembles(f.Scalar) }
+	switch {
+	case len(a.Data.Bytes) < max(p.leastBytes, want.Size):
+		return fmt.Errorf("has %d bytes, but %s needs at least %d", len(a.Data.Bytes), p, max(p.leastBytes, want.Size))
+	case want.Fields == nil || IsRaw(a) || want.Size == 1:
+	case t.Resembles(want) && (t.Size != want.Size || !slices.EqualFunc(t.Fields, want.Fields, func(a, b layout.Field) bool { return a.Offset == b.Offset })):
+		if t.Name == want.Name {
+			return errors.New("lacks the padding that the kernel has in each element; spell that out as members of a struct")
+		}
+		return fmt.Errorf("has elements of %d bytes, but those of %s are laid out in %d, as %s", t.Size, p, want.Size, want.Name)
+	case t.Resembles(want) || t.IsStruct() && want.IsStruct() && t.Size == want.Size:
+	// Scalars may fill vectors, and the reverse, unless the numbers would slip into the padding.
+	case slices.ContainsFunc(slices.Concat(t.Fields, want.Fields), func(f layout.Field) bool { return !isAligned(f) }):
+		return fmt.Errorf("holds %s, but the kernel takes %s%s", t.Name, p, conversionHint(a, want))
+	case isPadded(t) != isPadded(want) && !slices.Contains([]int{len(t.Fields), a.Data.Shape[len(a.Data.Shape)-1]}, want.Size/want.Fields[0].Size):
+		return fmt.Errorf("holds %s, but the kernel takes %s, and only one of them has padding; write %s[]", t.Name, p, want.Name)
+	}
+	return nil
+}
+
+func isPadded(t layout.Type) bool { return t.Size != len(t.Fields)*t.Fields[0].Size }
+
+// IsRaw reports a buffer whose type says nothing of what it holds: bytes, or zeros.
+func IsRaw(a spec.Argument) bool { return a.Zeroed || a.Data.Type.Size == 1 }
+
+func conversionHint(a spec.Argument, want layout.Type) string {
+	if !spec.IsArrayName(a.File) {
+		return ""
+	}
+	return fmt.Sprintf("; %s[]=@%s converts it", want.Name, a.File)
+}

@@ -1,0 +1,91 @@
+package signature
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
+
+	"github.com/tricc/tricc/cmd/internal/launch/layout"
+	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/triples/nearest"
+)
+
+// namesOf lists what a kernel may be called, from the most to the least exact.
+func namesOf(symbol string) [5]string {
+	plain := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
+	return [...]string{symbol, demangle.Filter(symbol, demangle.NoParams), demangle.Filter(symbol), plain, plain[strings.LastIndex(plain, ":")+1:]}
+}
+
+func find(kernels []inspect.Kernel, name string) (inspect.Kernel, error) {
+	unspaced := strings.NewReplacer(" ", "").Replace
+	matches := kernels
+	for level := 0; name != "" && level < len(namesOf("")); level++ {
+		matches = slices.DeleteFunc(slices.Clone(kernels), func(k inspect.Kernel) bool { return unspaced(namesOf(k.Name)[level]) != unspaced(name) })
+		if len(matches) > 0 {
+			break
+		}
+	}
+	switch {
+	case len(matches) == 1:
+		return matches[0], nil
+	case len(kernels) == 0:
+		return inspect.Kernel{}, errors.New("it has no kernel; name the file that has one beside it")
+	case len(matches) == 0:
+		names := distinctNames(kernels)
+		return inspect.Kernel{}, fmt.Errorf("there is no kernel %q, only %s%s", name, strings.Join(names, ", "), nearest.Hint(name, names))
+	}
+	return inspect.Kernel{}, fmt.Errorf("choose one of these with --kernel: %s", strings.Join(distinctNames(matches), ", "))
+}
+
+// distinctNames adds the parameters to those that are overloaded.
+func distinctNames(kernels []inspect.Kernel) (names []string) {
+	uses := map[string]int{}
+	for _, k := range kernels {
+		uses[namesOf(k.Name)[1]]++
+	}
+	for _, k := range kernels {
+		all := namesOf(k.Name)
+		names = append(names, all[min(uses[all[1]], 2)])
+	}
+	return names
+}
+
+// parameterTypes returns those that a mangled name has.
+func parameterTypes(symbol string) (types []string) {
+	tree, _ := demangle.ToAST(symbol)
+	if typed, ok := tree.(*demangle.Typed); ok {
+		if function, ok := typed.Type.(*demangle.FunctionType); ok {
+			for _, parameter := range function.Args {
+				types = append(types, demangle.ASTToString(parameter))
+			}
+		}
+	}
+	return types
+}
+
+// toOpenCL respells C++'s scalars, and CUDA's and HIP's vectors.
+var (
+	toOpenCL  = strings.NewReplacer("unsigned ", "u", "signed ", "", "long long", "long", "longlong", "long", "bool", "uchar", "__half", "half", "_Float16", "half")
+	hipVector = regexp.MustCompile(`^HIP_vector_type<(.*), (\d)u>$`)
+	qualifier = regexp.MustCompile(` (const|volatile|restrict|AS\d)\b`)
+)
+
+func (p *Parameter) declareInCXX(declared string) {
+	name, isPointer := strings.CutSuffix(qualifier.ReplaceAllString(declared, ""), "*")
+	p.Type = declared
+	p.Element, _ = layout.OpenCL(toOpenCL.Replace(hipVector.ReplaceAllString(name, "$1$2")))
+	if first := p.Element.Fields; len(first) == 3 { // unlike OpenCL's, they have no padding
+		p.Element = layout.Struct(layout.Array(layout.Of(first[0].Scalar), 3, first[0].Size))
+	}
+	switch {
+	case p.Kind != "":
+	case isPointer:
+		p.Kind = inspect.Pointer
+	case p.Element.Fields != nil:
+		p.Kind = inspect.Value
+	}
+}
