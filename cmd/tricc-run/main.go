@@ -3,12 +3,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"log"
+	"os"
 
 	"github.com/tricc/tricc/cmd/internal/cli"
 	"github.com/tricc/tricc/cmd/internal/device"
+	"github.com/tricc/tricc/cmd/internal/launch"
+	"github.com/tricc/tricc/driver"
 )
 
 func main() {
@@ -18,6 +20,16 @@ func main() {
 	cli.CompanionMain(run)
 }
 
-func run(_ context.Context, _ []string) error {
-	return errors.ErrUnsupported
+func run(ctx context.Context, args []string) error {
+	d, err := cli.NewDriver()
+	if err != nil {
+		return err
+	}
+	machine := newMachine(d)
+	defer machine.Close()
+	return launch.Run(ctx, launch.Host{Driver: d, Machine: machine, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, args)
+}
+
+func newMachine(d *driver.Driver) *device.Machine {
+	return &device.Machine{Env: os.Environ(), Disassembler: func(ctx context.Context) (string, error) { return d.Tool(ctx, "llvm-objdump") }}
 }

@@ -11,7 +11,7 @@ import (
 type Options struct {
 	Kernel                string
 	Global, Local, Offset Sizes
-	DynamicLocal          uint32
+	DynamicLocal          int
 	Args                  []string
 
 	Device  string
@@ -33,7 +33,7 @@ func Declare(set *pflag.FlagSet) *Options {
 	set.Var(&o.Global, "global", "the number of work-items")
 	set.Var(&o.Local, "local", "that of a work-group (default: the required size, or else one that divides --global)")
 	set.Var(&o.Offset, "offset", "the first global id")
-	set.Uint32Var(&o.DynamicLocal, "shared", 0, "the `BYTES` of CUDA's or HIP's extern __shared__ array")
+	set.Var((*count)(&o.DynamicLocal), "shared", "the `BYTES` of CUDA's or HIP's extern __shared__ array")
 	set.StringArrayVar(&o.Args, "arg", nil, "the `SPEC` of the next argument, as in u32=6, f32[]=1,2, f32[64]=random, u8[]=@in.bin or local[256]")
 	set.StringArrayVar(&o.Saves, "save", nil, "`INDEX=FILE`: write an argument after the launch, as raw bytes or .npy")
 	set.StringArrayVar(&o.Expectations, "expect", nil, "`INDEX=VALUES`: fail unless an argument then holds these, or those of @FILE")
@@ -43,7 +43,7 @@ func Declare(set *pflag.FlagSet) *Options {
 	set.BoolVar(&o.Quiet, "quiet", false, "print no buffer")
 	set.StringVar(&o.Device, "device", "", "the `ID` of a device, or a runtime: opencl, cuda, hip, vulkan or simulator")
 	set.BoolVar(&o.List, "list", false, "show the devices of this machine")
-	set.IntVar(&o.Repeats, "repeat", 0, "time `N` more launches on a real device (default: up to 10, within a second)")
+	set.Var((*count)(&o.Repeats), "repeat", "time `N` more launches on a real device (default: 10, or fewer of a slow kernel)")
 	o.Repeats, o.Timeout = -1, 30*time.Second
 	set.Var((*seconds)(&o.Timeout), "timeout", "stop a kernel after this long; 0 for never")
 	return o

@@ -38,6 +38,22 @@ func (s *Sizes) String() string {
 // Type names the value in the help.
 func (*Sizes) Type() string { return "X[,Y[,Z]]" }
 
+// count is a number that is not negative.
+type count int
+
+func (c *count) Set(text string) error {
+	n, err := strconv.ParseUint(text, 10, 31)
+	if err != nil {
+		return errors.New("write a whole number from 0 to " + strconv.Itoa(math.MaxInt32))
+	}
+	*c = count(n)
+	return nil
+}
+
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+
+func (*count) Type() string { return "int" }
+
 // seconds is a duration that needs no unit.
 type seconds time.Duration
 

@@ -133,3 +133,6 @@ func (a Argument) String() string {
 	}
 	return a.Text
 }
+
+// HasMemory reports a buffer or an image.
+func (a Argument) HasMemory() bool { return len(a.Data.Shape) > 0 }

@@ -1,0 +1,120 @@
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/cmd/internal/device"
+	"github.com/tricc/tricc/driver"
+	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/bundle"
+	"github.com/tricc/tricc/triples"
+)
+
+// A code is an artifact, or while it has no data the way to build one.
+type code struct {
+	bundle.Image
+	// line is a command line without a target or an output.
+	line []string
+}
+
+func familyOf(t triples.Triple) target.Family {
+	family, _ := target.FamilyOf(t)
+	return family
+}
+
+func isPortable(t triples.Triple) bool {
+	return familyOf(t) == target.SPIRV || familyOf(t) == target.SPIR
+}
+
+func (s *session) hasOnlyOpenCL() bool {
+	return s.outline.Languages != nil && !slices.ContainsFunc(s.outline.Languages, func(f target.Format) bool { return f != target.OpenCLC && f != target.OpenCLCPP })
+}
+
+// fromInputs is the command's own build, for some target.
+func (s *session) fromInputs(wanted bundle.Image) *code {
+	if s.hasOnlyOpenCL() {
+		return &code{wanted, append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the names of the arguments
+	}
+	return &code{wanted, s.outline.Args}
+}
+
+// fromPortable retargets SPIR-V.
+func (s *session) fromPortable(portable []byte, wanted bundle.Image, options []string) (*code, error) {
+	path := s.scratchFile("portable", target.SPIRVFile)
+	return &code{wanted, append([]string{path}, options...)}, os.WriteFile(path, portable, 0o600)
+}
+
+// suit makes code that is still to be built print in the way of a device's runtime, unless the command line says otherwise.
+func (c *code) suit(d device.Device) {
+	if d.Runtime == device.HIP {
+		c.line = append([]string{"--runtime=" + string(target.HIPRuntime)}, c.line...)
+	}
+}
+
+func (s *session) plan(ctx context.Context, c *code) (p *plan.Plan, output string, err error) {
+	if c.Format == "" {
+		c.Format = familyOf(c.Triple).Artifacts()[0]
+	}
+	output = s.scratchFile("artifact", c.Format)
+	args := append(slices.Clone(c.line), "--no-offload-arch=all", "--target="+c.Triple.String(), "-o", output)
+	if c.Processor != "" {
+		args = append(args, "-mcpu="+c.Processor)
+	}
+	if p, err = s.Driver.Plan(ctx, driver.Request{Args: args}); err != nil {
+		return nil, "", err
+	}
+	// The report names the processor, and the output lasts only for this run.
+	p.Notes = slices.DeleteFunc(p.Notes, func(note string) bool { return strings.HasPrefix(note, "no processor was named") })
+	p.Writes = append(p.Writes, s.savedPaths()...)
+	return p, output, nil
+}
+
+// build makes those of some codes that have no data yet, all at once.
+func (s *session) build(ctx context.Context, messages io.Writer, codes ...*code) error {
+	codes = slices.DeleteFunc(slices.Clone(codes), func(c *code) bool { return c.Data != nil })
+	plans, outputs := make([]*plan.Plan, len(codes)), make([]string, len(codes))
+	said, failures := make([]string, len(codes)), make([]error, len(codes))
+	named := func(i int, err error) error {
+		if err == nil || len(codes) == 1 {
+			return err
+		}
+		return fmt.Errorf("for %s: %w", codes[i].Name(), err)
+	}
+	for i, c := range codes {
+		var err error
+		if plans[i], outputs[i], err = s.plan(ctx, c); err != nil {
+			return named(i, err)
+		}
+	}
+	if len(plans) == 0 {
+		return nil
+	}
+	err := s.Driver.RunAll(ctx, plans, plans[0].Parallel, func(i int, result driver.Result, err error) {
+		if err == nil {
+			err = codes[i].load(outputs[i])
+		}
+		said[i], failures[i] = result.Messages, named(i, err)
+	})
+	for i, text := range said {
+		if slices.Index(said, text) == i { // each target has the same warnings
+			fmt.Fprint(messages, text)
+		}
+	}
+	return errors.Join(append(failures, err)...)
+}
+
+func (c *code) load(path string) (err error) {
+	if c.Data, err = os.ReadFile(path); err != nil || c.Processor != "" {
+		return err
+	}
+	built, err := device.ImageOf(c.Data)
+	c.Processor = built.Processor
+	return err
+}

@@ -1,0 +1,195 @@
+package launch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tricc/tricc/cmd/internal/device"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/launch/signature"
+	"github.com/tricc/tricc/driver"
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/bundle"
+	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/triples"
+)
+
+// A run is the launch for one target.
+type run struct {
+	// name is the target's, or "" if any will do.
+	name string
+	// way is the one in hand, and ways are those that are left to try.
+	way
+	ways []way
+
+	program   *inspect.Program
+	signature signature.Signature
+	args      []runner.Arg
+
+	result runner.Result
+	err    error
+}
+
+// advance takes the next way that can be built, and checks the arguments against it.
+func (s *session) advance(ctx context.Context, r *run) (err error) {
+	for {
+		r.way, r.ways = r.ways[0], r.ways[1:]
+		err := s.build(ctx, s.Stderr, r.code)
+		if err == nil {
+			break
+		}
+		// A target may lack a feature or a library. What a compiler has complained of, it would again.
+		if len(r.ways) == 0 || errors.Is(err, driver.ErrDiagnosed) || ctx.Err() != nil || !s.isSound(ctx, r) {
+			return err
+		}
+		s.tellOfFallback(r, err)
+	}
+	if r.program, r.signature, err = s.signatureOf(r.code); err != nil {
+		return err
+	}
+	// PTX records few types, and no names.
+	if familyOf(r.Triple) == target.NVPTX && (r.origin != nil || r.line != nil && s.hasOnlyOpenCL()) {
+		if _, known, err := s.signatureOf(cmp.Or(r.origin, s.asPortable(ctx, r))); err == nil {
+			r.signature.Learn(known)
+		}
+	}
+	r.args, err = r.signature.Bind(s.arguments)
+	return err
+}
+
+// isSound reports whether a build's failure may be the target's doing, and not that of the inputs.
+func (s *session) isSound(ctx context.Context, r *run) bool {
+	return r.origin != nil || s.asPortable(ctx, r).Data != nil
+}
+
+// asPortable builds the inputs to SPIR-V, only to look at that. It has no data if that fails.
+func (s *session) asPortable(ctx context.Context, r *run) *code {
+	if s.portable == nil && r.origin == nil {
+		s.portable = s.fromInputs(bundle.Image{Triple: triples.Triple{Arch: triples.SPIRV64, Vendor: triples.UnknownVendor, OS: triples.UnknownOS}})
+		_ = s.build(ctx, io.Discard, s.portable)
+	}
+	return s.portable
+}
+
+func (s *session) signatureOf(c *code) (*inspect.Program, signature.Signature, error) {
+	program, err := inspect.Read(c.Data)
+	if err != nil {
+		return nil, signature.Signature{}, fmt.Errorf("%s: %w", s.outline.Inputs[0], err)
+	}
+	sig, err := signature.Of(program, c.Data, s.Kernel)
+	return program, sig, err
+}
+
+func (s *session) tellOfFallback(r *run, err error) {
+	reason, _, _ := strings.Cut(strings.Replace(err.Error(), errors.ErrUnsupported.Error()+": ", "", 1), "\n")
+	s.tell(driver.Note, "trying %s, as %s cannot do this: %s", r.ways[0].device.ID, r.device.ID, reason)
+}
+
+// launch goes on to the next way for as long as a device lacks something.
+func (s *session) launch(ctx context.Context, r *run) error {
+	for r.err = s.attempt(ctx, r); errors.Is(r.err, errors.ErrUnsupported) && len(r.ways) > 0; r.err = s.attempt(ctx, r) {
+		s.tellOfFallback(r, r.err)
+		if r.err = s.advance(ctx, r); r.err != nil {
+			return r.err
+		}
+	}
+	if r.err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s on %s: %w", r.title(), r.device.ID, s.explain(r))
+}
+
+func (s *session) attempt(ctx context.Context, r *run) (err error) {
+	r.result = runner.Result{}
+	artifact, err := withGroupSize(r.Data, r.signature.Kernel, s.workItems)
+	if err != nil {
+		return err
+	}
+	opened, err := s.Machine.Open(ctx, r.device)
+	if err != nil {
+		return err
+	}
+	module, err := opened.Load(ctx, runner.Program{Artifact: artifact, Options: strings.Join(r.program.BuildOptions, " ")})
+	if err != nil {
+		return err
+	}
+	defer module.Close()
+	launch := func(repeats int) (runner.Result, error) {
+		ctx, cancel := s.withTimeout(ctx, 1+repeats)
+		defer cancel()
+		return module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats})
+	}
+	start := time.Now()
+	if r.result, err = launch(0); err != nil || r.device.Runtime == device.Simulator {
+		return err
+	}
+	r.result.Times, err = s.measure(launch, time.Since(start))
+	return err
+}
+
+func (s *session) withTimeout(ctx context.Context, launches int) (context.Context, context.CancelFunc) {
+	limit := time.Duration(launches) * s.Timeout
+	if s.Timeout == 0 || limit/s.Timeout != time.Duration(launches) {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%v have passed, and --timeout allows no more", limit))
+}
+
+// measure times a kernel apart from its first launch, which a runtime may spend compiling.
+func (s *session) measure(launch func(repeats int) (runner.Result, error), first time.Duration) ([]time.Duration, error) {
+	const usual, budget, tooSlow = 10, time.Second, 10 * time.Second
+	repeats := s.Repeats
+	if repeats == 0 || repeats < 0 && first > tooSlow {
+		return nil, nil
+	}
+	if repeats < 0 {
+		trial, err := launch(1)
+		if err != nil || len(trial.Times) == 0 || usual*trial.Times[0] > budget {
+			return trial.Times, err
+		}
+		repeats = usual
+	}
+	timed, err := launch(repeats)
+	return timed.Times, err
+}
+
+// explain adds to a launch's error what only the command knows.
+func (s *session) explain(r *run) error {
+	fault, isFault := errors.AsType[*runner.Fault](r.err)
+	switch {
+	case isFault:
+		if fault.Kernel = r.signature.Name(); fault.Access != nil && fault.Access.Region != nil {
+			if region := fault.Access.Region; region.Argument != nil && *region.Argument < len(r.signature.Parameters) {
+				region.Name = cmp.Or(r.signature.Parameters[*region.Argument].Name, region.Name)
+			}
+		}
+		if fault.File = shortened(fault.File); fault.File == "" && r.line != nil && r.device.Runtime == device.Simulator && !slices.Contains(s.outline.Options, "-g") && s.outline.Languages != nil {
+			return fmt.Errorf("%w; -g shows the line", fault)
+		}
+		return fault
+	case !isUniform(s.workItems):
+		return fmt.Errorf("%w; %w", r.err, errPartialGroup(s.workItems))
+	case errors.Is(r.err, errors.ErrUnsupported):
+		return fmt.Errorf("%w; given the source or SPIR-V, and no target or device, tricc looks for one that can", r.err)
+	}
+	return r.err
+}
+
+// shortened gives a path below the working folder as the user would type it.
+func shortened(path string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}
+
+func (r *run) title() string { return cmp.Or(r.name, nameOf(r.Image)) }
