@@ -81,6 +81,22 @@ func (d *Driver) ask(ctx context.Context, b *build, query command.Query) (string
 	return "", fmt.Errorf("tricc has no answer to %s; `tricc --help` lists its queries, and the compiler is %s", query.Name, tc.Compiler.Path)
 }
 
+// Tool returns the path of one of LLVM's programs, such as llvm-objdump, from the first toolchain that has it.
+func (d *Driver) Tool(ctx context.Context, program toolchains.Program) (string, error) {
+	var first error
+	for tc, err := range d.bareToolchains(ctx, defaultTriple) {
+		var tool toolchains.Tool
+		if err == nil {
+			tool, err = tc.Tool(ctx, program)
+		}
+		if err == nil {
+			return tool.Path, nil
+		}
+		first = cmp.Or(first, err)
+	}
+	return "", first
+}
+
 // crossFile gives Meson the other options of the command line, and names the triple even if they only imply it.
 func (d *Driver) crossFile(ctx context.Context, b *build, tc *toolchains.Toolchain) (string, error) {
 	options := slices.DeleteFunc(slices.Clone(b.typed), func(o command.Option) bool { return o.Name == "-print-file-name=" })
