@@ -136,7 +136,7 @@ func checkNames(s driver.Settings, origins map[string]string) error {
 			return fmt.Errorf("%s: %w", origins["target"], err)
 		}
 	}
-	if s.Processor != "" {
+	if s.Processor != "" && s.Processor != target.Native {
 		if _, err := target.TripleFor(s.Processor); err != nil {
 			return fmt.Errorf("%s: %w", origins["processor"], err)
 		}

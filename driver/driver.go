@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tricc/tricc/driver/internal/buildfiles"
 	"github.com/tricc/tricc/driver/internal/cache"
@@ -48,6 +49,9 @@ func New(o Options) (*Driver, error) {
 		if o.Dir, err = filepath.Abs(o.Dir); err != nil {
 			return nil, err
 		}
+	}
+	if o.GPUs != nil {
+		o.GPUs = sync.OnceValues(o.GPUs)
 	}
 	o.Stdin = cmp.Or[io.Reader](o.Stdin, strings.NewReader(""))
 	o.Stdout, o.Stderr = cmp.Or(o.Stdout, io.Discard), cmp.Or(o.Stderr, io.Discard)

@@ -27,7 +27,7 @@ func (d *Driver) parse(r Request) (*command.Command, error) {
 	if err != nil {
 		return nil, err
 	}
-	return overrides.Over(typed.Over(configured)).Interpret()
+	return d.withoutNative(overrides.Over(typed.Over(configured)))
 }
 
 // interpretAll returns a build for each target of a request, and so at least one.

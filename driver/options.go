@@ -21,6 +21,9 @@ type Options struct {
 	// Program is the path of the tricc command, which the rules for make and CMake then run.
 	// With "", they look for it on PATH.
 	Program string
+	// GPUs returns the processors of this machine's, the best first, or else why it has none.
+	// It is called at most once, and only for a build that says "native".
+	GPUs func() ([]string, error)
 	// Color asks compilers for coloured diagnostics.
 	Color bool
 }

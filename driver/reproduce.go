@@ -13,6 +13,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/reproducer"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/target"
 )
 
 // reproduce carries out a command that has --reproduce=. The archive is written before the build,
@@ -62,6 +63,9 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 	build := reproducer.Build{
 		Version: Version + revision(), Dir: dir, Env: d.options.Env, Inputs: builds[0].files, Plan: p,
 		DefaultTarget: settings.Target, DefaultProcessor: settings.Processor, Roots: settings.Roots, Definitions: settings.Definitions,
+	}
+	if settings.Processor == target.Native {
+		build.DefaultProcessor = builds[0].target.TargetID()
 	}
 	var flags []string
 	if settings.Route != "" {

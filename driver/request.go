@@ -34,8 +34,16 @@ func (t Target) String() string {
 	return cmp.Or(t.Processor, t.Triple)
 }
 
-// ParseTarget reads a name such as gfx90a, sm_80.cubin or spirv64. It fails if no build could have that target.
+// ParseTarget reads a name such as gfx90a, sm_80.cubin, spirv64, or native for this machine's best GPU.
+// It fails if no build could have that target.
 func (d *Driver) ParseTarget(name string) (Target, error) {
+	if format, isNative := strings.CutPrefix(name, target.Native); isNative && (format == "" || format == target.Cubin.Extension()) {
+		processor, err := d.bestGPU(d.options.Target)
+		if err != nil {
+			return Target{}, err
+		}
+		name = processor + format
+	}
 	t, err := d.parseTarget(name)
 	if err == nil {
 		_, err = d.interpret(Request{Targets: []Target{t}})
@@ -59,7 +67,7 @@ func (d *Driver) parseTarget(typed string) (Target, error) {
 		return Target{Processor: name}, nil
 	case unknownTriple == nil:
 		return Target{Triple: name}, nil
-	case name == "native" || strings.HasPrefix(name, "gf") || strings.HasPrefix(name, "sm") || strings.HasPrefix(name, "compute"):
+	case name == target.Native || strings.HasPrefix(name, "gf") || strings.HasPrefix(name, "sm") || strings.HasPrefix(name, "compute"):
 		return Target{}, unknownProcessor
 	default:
 		return Target{}, unknownTriple

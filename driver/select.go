@@ -142,11 +142,13 @@ func (d *Driver) tripleOf(p toolchains.Profile) triples.Triple {
 // language, belongs to another family.
 func (d *Driver) impliedTriple(processor, ofLanguage string) (string, error) {
 	configured := d.options.Target
-	if configured == "" && ofLanguage == "" {
-		processor = cmp.Or(processor, d.options.Processor)
-	}
 	var implied triples.Triple
 	var err error
+	if configured == "" && ofLanguage == "" && processor == "" {
+		if processor, err = d.configuredProcessor(""); err != nil {
+			return "", err
+		}
+	}
 	switch {
 	case processor != "":
 		implied, err = target.TripleFor(processor)
@@ -171,7 +173,13 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 	processor := cmp.Or(b.Processor, resolution.Processor)
 	// Whoever lists triples for a library ships it, and so does not mean this machine's processor.
 	isShipped := b.Library && len(b.Offload.Archs) > 0
-	if configured := d.options.Processor; processor == "" && configured != "" && !isShipped {
+	var configured string
+	if processor == "" && !isShipped {
+		if configured, err = d.configuredProcessor(resolution.Triple.String()); err != nil {
+			return err
+		}
+	}
+	if configured != "" {
 		implied, err := target.TripleFor(configured)
 		if err != nil {
 			return fmt.Errorf("the configured processor: %w", err)

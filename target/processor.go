@@ -10,6 +10,9 @@ import (
 	"github.com/tricc/tricc/triples/nearest"
 )
 
+// Native stands for the processor of the machine's own GPU, which only a driver can look up.
+const Native = "native"
+
 // Processor is a GPU's instruction set, as -mcpu= names it.
 type Processor struct {
 	Name   string `json:"name"`
@@ -108,8 +111,8 @@ func unknownProcessor(id string, among ...vendor) error {
 	}
 	hint := "name one such as " + strings.Join(examples, " or ")
 	name, _, _ := strings.Cut(id, ":")
-	if name == "native" {
-		return fmt.Errorf("processor %q is not supported; %s (to see this machine's, run %s)", name, hint, strings.Join(listers, ", "))
+	if name == Native {
+		return fmt.Errorf("processor %q cannot stand here; %s (to see this machine's, run %s)", name, hint, strings.Join(listers, ", "))
 	}
 	if hint := nearest.Hint(name, names); hint != "" {
 		return fmt.Errorf("unknown processor %q%s", name, hint)

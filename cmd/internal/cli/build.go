@@ -54,7 +54,7 @@ func buildCommand() *cobra.Command {
 		}
 		choice.Names = names
 		color := wantsColor(os.Stderr) && !flags.Changed("json")
-		build, err := project.Plan(cmd.Context(), p, driver.Options{Settings: settings.Settings, Env: os.Environ(), Color: color}, choice)
+		build, err := project.Plan(cmd.Context(), p, driver.Options{Settings: settings.Settings, Env: os.Environ(), GPUs: gpus, Color: color}, choice)
 		if err != nil {
 			return nil, err
 		}

@@ -62,7 +62,7 @@ func doctorCommand() *cobra.Command {
 			return nil, err
 		}
 		// A trial needs less patience than a build, unless the user has asked for more.
-		options := driver.Options{Settings: loaded.Settings, Env: append([]string{"DISTCC_IO_TIMEOUT=20"}, os.Environ()...)}
+		options := driver.Options{Settings: loaded.Settings, Env: append([]string{"DISTCC_IO_TIMEOUT=20"}, os.Environ()...), GPUs: gpus}
 		remote, errRemote := driver.New(options)
 		// Another machine's result would prove nothing of this one's tools.
 		options.RemoteCache, options.Workers = driver.RemoteCache{}, nil

@@ -79,7 +79,7 @@ func newDriver(stdin io.Reader, stderr io.Writer) (*driver.Driver, error) {
 	}
 	program, _ := os.Executable() // PATH will do instead
 	return driver.New(driver.Options{
-		Settings: settings.Settings, Env: os.Environ(), Program: program,
+		Settings: settings.Settings, Env: os.Environ(), Program: program, GPUs: gpus,
 		Stdin: stdin, Stdout: os.Stdout, Stderr: stderr, Color: wantsColor(stderr),
 	})
 }

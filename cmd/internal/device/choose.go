@@ -1,13 +1,13 @@
 package device
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/triples/nearest"
 )
@@ -18,12 +18,11 @@ var ErrNone = errors.New("no device")
 // Choose returns the best device for any of some images, and the index of its image: a GPU before a CPU, and that before
 // a simulator. want is a runtime, an id, or "" for any. An image that is yet to be built needs neither data nor a format.
 func (m *Machine) Choose(ctx context.Context, want string, images ...bundle.Image) (Device, int, error) {
-	codes := make([]code, len(images))
+	images = withFormats(images)
 	var among []Runtime
 	var names []string
-	for i, image := range images {
-		codes[i] = newCode(image)
-		among, names = append(among, codes[i].runtimes()...), append(names, image.Name())
+	for _, image := range images {
+		among, names = append(among, runtimesFor(image)...), append(names, image.Name())
 	}
 	devices, err := m.wanted(ctx, want, among)
 	if err != nil {
@@ -31,11 +30,10 @@ func (m *Machine) Choose(ctx context.Context, want string, images ...bundle.Imag
 	}
 	var reasons []string
 	for _, d := range devices {
-		index, reason := pick(d, codes)
-		if reason == "" {
+		if index := d.Select(images); index != bundle.None && d.Problem == "" {
 			return d, index, nil
 		}
-		reasons = append(reasons, fmt.Sprintf("\n  %s: %s", d, reason))
+		reasons = append(reasons, fmt.Sprintf("\n  %s: %s", d, d.refusal(images)))
 	}
 	return Device{}, 0, fmt.Errorf("%w takes %s%s", ErrNone, strings.Join(names, " or "), strings.Join(reasons, ""))
 }
@@ -98,36 +96,18 @@ func (m *Machine) wanted(ctx context.Context, want string, among []Runtime) (dev
 	return devices, errors.Join(err, ctx.Err())
 }
 
-// pick returns the index of the best code for a device, or else why it takes none.
-func pick(d Device, codes []code) (index int, reason string) {
-	if d.Problem != "" {
-		return 0, d.Problem
-	}
-	reason = "it takes " + targetNames(d.Takes)
-	for _, takes := range d.Takes {
-		var images []bundle.Image
-		var indexes []int
-		for i, c := range codes {
-			if !c.isOfKind(takes) {
-				continue
-			}
-			if objection := c.objection(d); objection != "" {
-				reason = objection
-			} else {
-				images, indexes = append(images, c.Image), append(indexes, i)
-			}
+// GPUs returns the processor of each AMD and NVIDIA GPU, the best first, or else why there is none.
+func (m *Machine) GPUs(ctx context.Context) (processors []string, err error) {
+	devices, err := m.wanted(ctx, "", []Runtime{CUDA, HIP, OpenCL})
+	var reasons []string
+	for _, d := range devices {
+		if d.Processor != "" {
+			processors = append(processors, d.Processor)
 		}
-		if i := selectFor(d, takes, images); i != bundle.None {
-			return indexes[i], ""
-		}
+		reasons = append(reasons, fmt.Sprintf("  %s: %s", d, cmp.Or(d.Problem, "it names no such processor")))
 	}
-	return 0, reason
-}
-
-func targetNames(targets []runner.Target) string {
-	names := make([]string, len(targets))
-	for i, t := range targets {
-		names[i] = t.String()
+	if processors == nil && err == nil {
+		err = errors.New(strings.Join(reasons, "\n"))
 	}
-	return strings.Join(names, ", ")
+	return processors, err
 }

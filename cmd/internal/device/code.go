@@ -1,7 +1,7 @@
 package device
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -24,108 +24,99 @@ func ImageOf(artifact []byte) (bundle.Image, error) {
 	return bundle.Image{Triple: program.Triple, Processor: program.Processor, Format: program.Format, Data: artifact}, nil
 }
 
-// A code is an image, with what decides who can run it.
-type code struct {
-	bundle.Image
-	family target.Family
-	needs  needs
+// runtimesFor returns those that could take an image, the fittest first.
+func runtimesFor(image bundle.Image) []Runtime {
+	order := []Runtime{CUDA, HIP, OpenCL, Vulkan}
+	if isFromOpenCL(image) {
+		order = []Runtime{OpenCL, HIP}
+	}
+	order = slices.DeleteFunc(order, func(r Runtime) bool { return !image.LoadsIn(r) })
+	if slices.Contains(order, CUDA) || familyOf(image.Triple) == target.AMDGPU {
+		order = append(order, Simulator)
+	}
+	return order
 }
 
-func newCode(image bundle.Image) code {
-	c := code{Image: image}
-	c.family, _ = target.FamilyOf(image.Triple)
-	if artifacts := c.family.Artifacts(); c.Format == "" && len(artifacts) > 0 {
-		c.Format = artifacts[0]
-	}
-	if c.family == target.AMDGPU {
-		c.needs = needsOf(image.Data)
-	}
-	return c
-}
-
-// needs say why a code object is for one of ROCm's runtimes, if it is. Both would load it.
-type needs struct {
-	openCL, hip string
-	// prefersOpenCL is set for kernels from OpenCL C, which may be launched as only that can.
-	prefersOpenCL bool
-}
-
-func needsOf(codeObject []byte) (n needs) {
-	program, err := inspect.Read(codeObject)
-	if err != nil {
-		return n // Its loader will say what is wrong.
-	}
-	for _, k := range program.Kernels {
-		for _, a := range k.HiddenArguments {
-			switch a.Name {
-			case "printf_buffer":
-				n.openCL = "the code prints for OpenCL's runtime; build it with --runtime=hip"
-			case "hostcall_buffer":
-				n.hip = "the code makes calls to HIP's runtime; build it with --runtime=opencl"
-			}
-		}
-		n.prefersOpenCL = n.prefersOpenCL || slices.ContainsFunc(k.Arguments, func(a inspect.Argument) bool { return a.Type != "" })
-	}
-	if n.openCL != "" {
-		n.hip = ""
-	}
-	return n
-}
-
-// runtimes are those that could take the code, the fittest first.
-func (c code) runtimes() []Runtime {
-	switch {
-	case c.family == target.SPIRV, c.Triple.OS == triples.NVCL:
-		return []Runtime{OpenCL}
-	case c.family == target.Vulkan:
-		return []Runtime{Vulkan}
-	case c.family == target.NVPTX:
-		return []Runtime{CUDA, Simulator}
-	case c.family == target.AMDGPU && c.needs.prefersOpenCL:
-		return []Runtime{OpenCL, HIP, Simulator}
-	case c.family == target.AMDGPU:
-		return []Runtime{HIP, OpenCL, Simulator}
-	}
-	return nil
-}
-
-// isOfKind compares all but processors and versions.
-func (c code) isOfKind(t runner.Target) bool {
-	family, _ := target.FamilyOf(t.Triple)
-	switch {
-	case family != c.family:
+// isFromOpenCL reports a code object whose kernels may be launched as only OpenCL can. Only they name their arguments' types.
+func isFromOpenCL(image bundle.Image) bool {
+	if familyOf(image.Triple) != target.AMDGPU {
 		return false
-	case family == target.Vulkan:
-		return true
 	}
-	return (family == target.AMDGPU || c.Triple.Arch == t.Triple.Arch) && cmp.Or(c.Triple.OS, triples.UnknownOS) == t.Triple.OS
+	program, err := inspect.Read(image.Data)
+	return err == nil && slices.ContainsFunc(program.Kernels, func(k inspect.Kernel) bool {
+		return slices.ContainsFunc(k.Arguments, func(a inspect.Argument) bool { return a.Type != "" })
+	})
 }
 
-// objection is why a device cannot run code of a kind that it takes.
-func (c code) objection(d Device) string {
-	switch {
-	case d.Runtime == Simulator && c.Format == target.Cubin:
-		return "it takes PTX, but no cubin"
-	case d.Runtime == HIP:
-		return c.needs.openCL
-	case d.Runtime == OpenCL:
-		return c.needs.hip
-	}
-	return ""
+func familyOf(t triples.Triple) target.Family {
+	family, _ := target.FamilyOf(t)
+	return family
 }
 
-// selectFor returns the index of the best of some images, all of a target's kind, or [bundle.None].
-func selectFor(d Device, t runner.Target, images []bundle.Image) int {
+// withFormats gives the usual format to each image that is yet to be built.
+func withFormats(images []bundle.Image) []bundle.Image {
+	images = slices.Clone(images)
+	for i, image := range images {
+		if formats := familyOf(image.Triple).Artifacts(); image.Format == "" && image.Data == nil && len(formats) > 0 {
+			images[i].Format = formats[0]
+		}
+	}
+	return images
+}
+
+// Select returns the index of the best image for the device, or [bundle.None].
+func (d Device) Select(images []bundle.Image) int {
+	images = withFormats(images)
+	for _, t := range d.Takes {
+		if i := d.selectAs(t, images); i != bundle.None {
+			return i
+		}
+	}
+	return bundle.None
+}
+
+func (d Device) selectAs(t runner.Target, images []bundle.Image) int {
 	switch {
 	case d.Runtime != Simulator:
-		return bundle.Select(images, t.String())
-	case t.Processor == "" && len(images) > 0:
-		return 0
+		return bundle.SelectFor(images, d.Runtime, t.String())
+	case t.Processor == "":
+		return slices.IndexFunc(images, func(i bundle.Image) bool { return i.Format == target.PTX && i.LoadsIn(target.CUDARuntime) })
 	}
-	// A simulator is in whichever mode the code asks for.
-	images = slices.Clone(images)
-	for i := range images {
-		images[i].Processor, _, _ = strings.Cut(images[i].Processor, ":")
+	// The emulator is in whichever mode the code asks for, and acts as either runtime.
+	bare := make([]bundle.Image, len(images))
+	for i, image := range images {
+		bare[i] = bundle.Image{Triple: image.Triple, Format: image.Format}
+		bare[i].Processor, _, _ = strings.Cut(image.Processor, ":")
 	}
-	return bundle.Select(images, t.Processor)
+	return bundle.SelectFor(bare, target.HIPRuntime, t.Processor)
+}
+
+// refusal says why the device takes none of some images.
+func (d Device) refusal(images []bundle.Image) string {
+	if d.Problem != "" {
+		return d.Problem
+	}
+	for _, image := range images {
+		other := runtimeOf(image.Data)
+		if image.Data = nil; other != "" && d.Select([]bundle.Image{image}) != bundle.None {
+			return fmt.Sprintf("the code prints for the runtime %s; build it with --runtime=%s", other, d.Runtime)
+		}
+	}
+	var names []string
+	for _, t := range d.Takes {
+		names = append(names, t.String())
+	}
+	if d.ID == PTXSimulator {
+		return "it takes PTX for " + names[0]
+	}
+	return "it takes " + strings.Join(names, ", ")
+}
+
+// runtimeOf is "" for a code object that both of ROCm's runtimes serve, and for any other artifact.
+func runtimeOf(artifact []byte) target.Runtime {
+	program, err := inspect.Read(artifact)
+	if err != nil {
+		return "" // Its loader will say what is wrong.
+	}
+	return program.Runtime
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/device/vulkan"
 	"github.com/tricc/tricc/cmd/internal/device/worker"
+	"github.com/tricc/tricc/target"
 )
 
 // A Device runs kernels, unless it has a problem. A runtime that offers no device is listed as one with a problem.
@@ -36,14 +37,14 @@ func (d Device) String() string {
 }
 
 // A Runtime is a way to reach devices.
-type Runtime string
+type Runtime = target.Runtime
 
 // The runtimes.
 const (
-	CUDA      Runtime = "cuda"
-	OpenCL    Runtime = "opencl"
-	HIP       Runtime = "hip"
-	Vulkan    Runtime = "vulkan"
+	CUDA              = target.CUDARuntime
+	OpenCL            = target.OpenCLRuntime
+	HIP               = target.HIPRuntime
+	Vulkan            = target.VulkanRuntime
 	Simulator Runtime = "simulator"
 )
 

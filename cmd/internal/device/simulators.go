@@ -62,5 +62,5 @@ func openEmulator(ctx context.Context, m *Machine) (runner.Runner, error) {
 type eitherRuntime struct{ disassembler string }
 
 func (e eitherRuntime) Load(ctx context.Context, program runner.Program) (runner.Module, error) {
-	return emulator.Runner{Disassembler: e.disassembler, HIP: needsOf(program.Artifact).hip != ""}.Load(ctx, program)
+	return emulator.Runner{Disassembler: e.disassembler, HIP: runtimeOf(program.Artifact) == HIP}.Load(ctx, program)
 }

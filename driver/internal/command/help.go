@@ -67,7 +67,7 @@ func tripleNames(catalog *toolchains.Catalog) (list []string) {
 
 func processorNames(*toolchains.Catalog) []string {
 	all := slices.Concat(target.Processors(target.AMDGPU), target.Processors(target.NVPTX))
-	return xslices.Map(all, func(p target.Processor) string { return p.Name })
+	return append(xslices.Map(all, func(p target.Processor) string { return p.Name }), target.Native)
 }
 
 func profileNames(catalog *toolchains.Catalog) []string {

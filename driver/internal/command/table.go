@@ -22,7 +22,7 @@ var table = [...]section{
 		{names: names{"--target="}, flags: global | required | remote | untrusted, set: func(p *parser, o Option) { p.Triple = o.Value() },
 			complete: tripleNames, meta: "TRIPLE", help: "spirv64 (the default), amdgcn, nvptx64, vulkan1.1, ..."},
 		{names: names{"-mcpu=", "-march="}, flags: global | required | remote | untrusted, set: func(p *parser, o Option) { p.Processor = o.Value() },
-			complete: processorNames, meta: "P", help: "the processor, as in gfx90a:xnack+ or sm_80; -march= is the same"},
+			complete: processorNames, meta: "P", help: "the processor, as in gfx90a:xnack+, sm_80 or native; -march= is the same"},
 		{names: names{"--profile="}, shape: args.Joined, flags: global | required | untrusted, set: func(p *parser, o Option) { p.Profile = o.Value() },
 			complete: profileNames, meta: "NAME", help: "a toolchain profile, instead of the one that the triple selects"},
 		{names: names{"--spirv-route="}, shape: args.Joined, flags: required | untrusted,
