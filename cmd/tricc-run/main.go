@@ -3,9 +3,12 @@ package main
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"log"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/cli"
 	"github.com/tricc/tricc/cmd/internal/device"
@@ -27,6 +30,11 @@ func run(ctx context.Context, args []string) error {
 	}
 	machine := newMachine(d)
 	defer machine.Close()
+	if slices.Equal(args, []string{cli.ListGPUs}) {
+		processors, err := machine.GPUs(ctx)
+		fmt.Println(strings.Join(processors, "\n"))
+		return err
+	}
 	return launch.Run(ctx, launch.Host{Driver: d, Machine: machine, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr}, args)
 }
 
