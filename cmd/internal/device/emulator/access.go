@@ -2,225 +2,243 @@ package emulator
 
 import (
 	"encoding/binary"
-	"fmt"
-	"math"
-	"slices"
 	"strings"
 )
 
-// An access is a load, store or atomic operation, whatever the space.
+// memoryOpcodes has loads, stores and atomic operations in every space. The first type is that of the memory.
+func memoryOpcodes() []opcode {
+	const loads, stores, reads, writes = " {global,flat,scratch,buffer}_load_", " {global,flat,scratch,buffer}_store_", " ds_{read,load}_", " ds_{write,store}_"
+	rows := []opcode{
+		{"s_load_{dword,dwordx2,dwordx4,dwordx8,dwordx16,b32,b64,b128,b256,b512}", "", scalarLoad},
+		{"ds_{read2,read2st64,load_2addr,load_2addr_stride64}_{b32,b64}", "", loadTwo},
+		{"ds_{write2,write2st64,store_2addr,store_2addr_stride64}_{b32,b64}", "", storeTwo},
+		{loads + "{short_d16,d16_b16}" + reads + "u16_d16", "u16", load(lowHalf)},
+		{loads + "{short_d16_hi,d16_hi_b16}" + reads + "u16_d16_hi", "u16", load(highHalf)},
+		{stores + "{byte,b8}" + writes + "b8", "b8", store(part{})},
+		{stores + "{short,b16}" + writes + "b16", "b16", store(part{})},
+		{stores + "{byte_d16_hi,d16_hi_b8}" + writes + "b8_d16_hi", "b8", store(highHalf)},
+		{stores + "{short_d16_hi,d16_hi_b16}" + writes + "b16_d16_hi", "b16", store(highHalf)},
+	}
+	for f, old := range map[string]string{
+		"u8": "ubyte", "i8": "sbyte", "u16": "ushort", "i16": "sshort", "b32": "dword", "b64": "dwordx2", "b96": "dwordx3", "b128": "dwordx4",
+	} {
+		rows = append(rows, opcode{loads + old + loads + f + reads + f, f, load(part{})})
+		if f[0] == 'b' {
+			rows = append(rows, opcode{stores + old + stores + f + writes + f, f, store(part{})})
+		} else if f[1:] == "8" {
+			rows = append(rows,
+				opcode{loads + old + "_d16" + loads + "d16_" + f + reads + f + "_d16", f, load(lowHalf)},
+				opcode{loads + old + "_d16_hi" + loads + "d16_hi_" + f + reads + f + "_d16_hi", f, load(highHalf)})
+		}
+	}
+	return append(rows, atomicOpcodes()...)
+}
+
+// An update gives the new value of memory. Only an exchange has a second source.
+type update func(f format, old, x, y uint64) uint64
+
+func atomicOpcodes() (rows []opcode) {
+	isLess := func(f format, a, b uint64) bool { return choose(f.kind == 'i', f.integer(a) < f.integer(b), a < b) }
+	lesser := func(f format, old, x, _ uint64) uint64 { return choose(isLess(f, x, old), x, old) }
+	larger := func(f format, old, x, _ uint64) uint64 { return choose(isLess(f, old, x), x, old) }
+	// CDNA's names, RDNA's, and those for local memory.
+	for _, row := range []struct {
+		old, name, local, kind string
+		update                 update
+	}{
+		{"swap", "swap", "{wrxchg,storexchg}", "b", func(_ format, _, x, _ uint64) uint64 { return x }},
+		{"cmpswap", "cmpswap", "cmpstore", "b", func(_ format, old, x, expected uint64) uint64 { return choose(old == expected, x, old) }},
+		{"and", "and", "and", "b", func(_ format, old, x, _ uint64) uint64 { return old & x }},
+		{"or", "or", "or", "b", func(_ format, old, x, _ uint64) uint64 { return old | x }},
+		{"xor", "xor", "xor", "b", func(_ format, old, x, _ uint64) uint64 { return old ^ x }},
+		{"add", "add", "add", "u", func(_ format, old, x, _ uint64) uint64 { return old + x }},
+		{"sub", "sub", "sub", "u", func(_ format, old, x, _ uint64) uint64 { return old - x }},
+		{"inc", "inc", "inc", "u", func(_ format, old, x, _ uint64) uint64 { return choose(old >= x, 0, old+1) }},
+		{"dec", "dec", "dec", "u", func(_ format, old, x, _ uint64) uint64 { return choose(old == 0 || old > x, x, old-1) }},
+		{"umin", "min", "min", "u", lesser},
+		{"smin", "min", "min", "i", lesser},
+		{"umax", "max", "max", "u", larger},
+		{"smax", "max", "max", "i", larger},
+	} {
+		for bits, suffix := range map[string]string{"32": "", "64": "_x2"} {
+			f := row.kind + bits
+			names := "{global,flat}_atomic_{" + row.old + suffix + "," + row.name + "_" + f + "} ds_" + row.local + "{,_rtn}_" + f
+			rows = append(rows, opcode{names, f, atomic(row.update)})
+		}
+	}
+	onFloats := func(compute func(a, b float64) float64) builder {
+		return atomic(func(f format, old, x, _ uint64) uint64 {
+			return f.encode(compute(quiet(f.value(old)), quiet(f.value(x))))
+		})
+	}
+	return append(rows, []opcode{
+		{"ds_cmpst{,_rtn}_{b32,b64}", "", atomic(func(_ format, old, expected, x uint64) uint64 { return choose(old == expected, x, old) })},
+		{"global_atomic_csub_u32", "", atomic(func(_ format, old, x, _ uint64) uint64 { return old - min(old, x) })},
+		{"{global,flat}_atomic_add_{f32,f64} ds_add{,_rtn}_{f32,f64}", "", onFloats(func(a, b float64) float64 { return a + b })},
+		{"{global,flat}_atomic_min_{f32,f64} ds_min{,_rtn}_{f32,f64}", "", onFloats(minNumber)},
+		{"{global,flat}_atomic_max_{f32,f64} ds_max{,_rtn}_{f32,f64}", "", onFloats(maxNumber)},
+		{"{global,flat}_atomic_pk_add_f16 ds_pk_add{,_rtn}_f16", "b32", atomic(func(_ format, old, x, _ uint64) uint64 {
+			return f16.encode(f16.value(old)+f16.value(x)) | f16.encode(f16.value(old>>16)+f16.value(x>>16))<<16
+		})},
+	}...)
+}
+
+// An access is what the instructions of all spaces have in common.
 type access struct {
-	address      func(w *wave, lane int) uint64 // a flat one
-	element      format
-	result, data operand
-	isHigh       bool // 16 bits go to or from a register's high half
-	keepsRest    bool
+	address func(w *wave, lane int) uint64 // a flat one
+	data    [2]operand
+	isLocal bool
 }
 
-func (a access) load(w *wave, lane int) {
-	data := w.flat(a.address(w, lane), lane, a.element.bits/8)
-	if a.element.bits >= 32 {
-		w.load(a.result, lane, data)
-		return
+// access takes the operands that follow the result, if any.
+func (d *decoder) access(hasData bool) (a access) {
+	space, _, _ := strings.Cut(d.name, "_")
+	offset := uint64(d.number("offset"))
+	d.has("glc", "slc", "dlc", "scc", "sc0", "sc1", "nt") // They only steer caches.
+	if space == "buffer" && hasData {
+		a.data[0] = d.next()
 	}
-	value := uint64(a.element.integer(number(data)))
-	if a.keepsRest {
-		value = part{16 * int(bit(a.isHigh)), 16}.insert(w.read(a.result, lane, a.element), value)
+	base := d.next()
+	if space != "buffer" && hasData {
+		a.data[0] = d.next()
 	}
-	w.write(a.result, lane, value)
-}
-
-func (a access) store(w *wave, lane int) {
-	copy(w.flat(a.address(w, lane), lane, a.element.bits/8), w.bytes(a.data, lane)[2*bit(a.isHigh):])
-}
-
-// atomic returns nil for an operation that is not known. Only an exchange has a comparand.
-func (a access) atomic(name string, comparand operand) func(*wave) {
-	less := comparison("lt", a.element)
-	choose := func(condition bool, yes, no uint64) uint64 { return no + (yes-no)*bit(condition) }
-	update := map[string]func(old, x, expected uint64) uint64{
-		"swap":    func(_, x, _ uint64) uint64 { return x },
-		"cmpswap": func(old, x, expected uint64) uint64 { return choose(old == expected, x, old) },
-		"add":     func(old, x, _ uint64) uint64 { return old + x },
-		"sub":     func(old, x, _ uint64) uint64 { return old - x },
-		"and":     func(old, x, _ uint64) uint64 { return old & x },
-		"or":      func(old, x, _ uint64) uint64 { return old | x },
-		"xor":     func(old, x, _ uint64) uint64 { return old ^ x },
-		"min":     func(old, x, _ uint64) uint64 { return choose(less(x, old), x, old) },
-		"max":     func(old, x, _ uint64) uint64 { return choose(less(old, x), x, old) },
-		"inc":     func(old, x, _ uint64) uint64 { return choose(old >= x, 0, old+1) },
-		"dec":     func(old, x, _ uint64) uint64 { return choose(old == 0 || old > x, x, old-1) },
-	}[name]
-	if a.element.kind == 'f' {
-		if name != "add" || a.element.bits != 32 {
-			return nil
+	switch space {
+	case "ds":
+		if len(d.operands) > 0 {
+			a.data[1] = d.next()
 		}
-		a.element.kind = 'u'
-		update = func(old, x, _ uint64) uint64 {
-			return uint64(math.Float32bits(math.Float32frombits(uint32(old)) + math.Float32frombits(uint32(x))))
+		a.isLocal = true
+		a.address = func(w *wave, lane int) uint64 { return localBase + uint64(uint32(w.read(base, lane)+offset)) }
+	case "global":
+		common := d.next()
+		a.address = func(w *wave, lane int) uint64 { return w.read(common, 0) + w.read(base, lane) + offset }
+	case "flat":
+		a.address = func(w *wave, lane int) uint64 {
+			address := w.read(base, lane)
+			if address>>32 == privateBase>>32 {
+				w.checkFlatScratch()
+			}
+			return address + offset
+		}
+	case "scratch":
+		common := d.next()
+		a.address = func(w *wave, lane int) uint64 {
+			w.checkFlatScratch()
+			return privateBase + uint64(uint32(w.read(common, 0)+w.read(base, lane)+offset))
+		}
+	case "buffer":
+		d.has("offen")
+		resource, common := d.next(), d.next().as(b32)
+		a.address = func(w *wave, lane int) uint64 {
+			start := w.read(resource, 0)
+			if start&swizzled == 0 {
+				lacks("buffers other than that of private memory")
+			}
+			// The lanes' words alternate, and scalar offsets count the bytes of them all.
+			frame := int32(start&^swizzled-waveScratch+w.read(common, 0)) / maxLanes
+			return privateBase + uint64(uint32(frame)+uint32(w.read(base, lane)+offset))
 		}
 	}
-	if update == nil {
-		return nil
+	return a
+}
+
+func (w *wave) checkFlatScratch() {
+	if !w.setsScratchUp && w.read(scalars(flatScratchRegister, 2), 0) != waveScratch {
+		panic(fault("the kernel has not set flat_scratch up"))
 	}
-	return eachLane(func(w *wave, lane int) {
-		cell := w.flat(a.address(w, lane), lane, a.element.bits/8)
-		old := number(cell)
-		copy(cell, binary.LittleEndian.AppendUint64(nil, update(old, w.read(a.data, lane, a.element), w.read(comparand, lane, a.element))))
-		w.write(a.result, lane, old)
+}
+
+func (a access) eachLane(use use, do func(w *wave, lane int, address uint64)) action {
+	return func(w *wave) {
+		if a.isLocal {
+			w.localStores = w.localStores<<1 | bit(use == writing)
+		}
+		for lane := range lanesOf(w.exec()) {
+			do(w, lane, a.address(w, lane))
+		}
+	}
+}
+
+// load keeps the rest of the register, if it loads into a part.
+func load(into part) builder {
+	return func(d *decoder) action {
+		f, to, a := d.result, d.next(), d.access(false)
+		return a.eachLane(reading, func(w *wave, lane int, address uint64) {
+			data := w.reach(address, lane, f.bits/8, reading)
+			if f.bits >= 32 {
+				w.load(to, lane, data)
+				return
+			}
+			w.write(to, lane, into.insert(w.read(to, lane), uint64(f.integer(number(data)))))
+		})
+	}
+}
+
+func store(from part) builder {
+	return func(d *decoder) action {
+		f, a := d.result, d.access(true)
+		return a.eachLane(writing, func(w *wave, lane int, address uint64) {
+			data := w.reach(address, lane, f.bits/8, writing)
+			if f.bits >= 32 {
+				w.store(a.data[0], lane, data)
+				return
+			}
+			setNumber(data, from.extract(w.read(a.data[0], lane), false))
+		})
+	}
+}
+
+// twoOffsets takes those of an access to two places in local memory.
+func (d *decoder) twoOffsets() [2]uint32 {
+	step := d.result.bits / 8 * choose(strings.Contains(d.name, "st64") || strings.Contains(d.name, "stride64"), 64, 1)
+	return [2]uint32{uint32(step * d.number("offset0")), uint32(step * d.number("offset1"))}
+}
+
+func loadTwo(d *decoder) action {
+	words, offsets, to, a := d.result.bits/32, d.twoOffsets(), d.next(), d.access(false)
+	return a.eachLane(reading, func(w *wave, lane int, address uint64) {
+		for n, offset := range offsets {
+			w.load(to.slice(n*words, words), lane, w.reach(localBase+uint64(uint32(address)+offset), lane, 4*words, reading))
+		}
 	})
 }
 
-func eachLane(do func(w *wave, lane int)) func(*wave) {
-	return func(w *wave) {
-		for lane := range w.activeLanes() {
-			do(w, lane)
+func storeTwo(d *decoder) action {
+	size, offsets, a := d.result.bits/8, d.twoOffsets(), d.access(true)
+	return a.eachLane(writing, func(w *wave, lane int, address uint64) {
+		for n, offset := range offsets {
+			w.store(a.data[n], lane, w.reach(localBase+uint64(uint32(address)+offset), lane, size, writing))
 		}
-	}
+	})
 }
 
-func newAccess(in *instruction) access {
-	return access{isHigh: strings.HasSuffix(in.name, "_d16_hi"), keepsRest: strings.Contains(in.name, "_d16")}
-}
-
-// memoryInstruction implements the global, flat and scratch instructions.
-func memoryInstruction(in *instruction) func(*wave) {
-	words, o, a := strings.Split(in.name, "_"), in.operands, newAccess(in)
-	space, verb, detail := words[0], words[1], words[2]
-	if verb == "load" || verb == "atomic" && (in.has("sc0") || in.has("glc")) {
-		a.result, o = o[0], o[1:]
-	}
-	if verb != "load" && space == "buffer" {
-		a.data, o = o[0], o[1:]
-	} else if verb != "load" {
-		a.data = o[1]
-		o = slices.Delete(slices.Clone(o), 1, 2)
-	}
-	offset := uint64(in.number("offset"))
-	a.address = func(w *wave, lane int) uint64 {
-		if space == "buffer" {
-			return privateBase + uint64(uint32(offset+w.read(o[0], lane, format{})+w.read(o[2], lane, format{})/lanes))
+func atomic(change update) builder {
+	return func(d *decoder) action {
+		f, to := d.result, operand{}
+		if d.has("glc", "sc0") || strings.Contains(d.name, "_rtn") {
+			to = d.next()
 		}
-		address := offset
-		for _, term := range o {
-			address += w.read(term, lane, format{})
+		a := d.access(true)
+		if words := f.bits / 32; a.data[0].count > words {
+			a.data = [2]operand{a.data[0].slice(0, words), a.data[0].slice(words, words)}
 		}
-		if space == "scratch" {
-			return privateBase + uint64(uint32(address))
-		}
-		return address
-	}
-	if verb == "atomic" {
-		a.element = format{'u', 32 << bit(strings.HasSuffix(in.name, "_x2"))}
-		if name, ok := strings.CutPrefix(detail, "sm"); ok {
-			a.element.kind, detail = 'i', "m"+name
-		}
-		// The comparand, if any, follows the new value.
-		a.data.count = a.element.bits / 32
-		comparand := operand{kind: vectorRegister, first: a.data.first + a.data.count, count: a.data.count}
-		if in.from.kind == 'f' {
-			a.element = in.from
-		}
-		return a.atomic(strings.TrimPrefix(detail, "u"), comparand)
-	}
-	a.element = format{'u', 32 * max(a.result.count, a.data.count)}
-	if strings.HasSuffix(detail, "byte") {
-		a.element.bits = 8
-	} else if strings.HasSuffix(detail, "short") {
-		a.element.bits = 16
-	}
-	if detail == "sbyte" || detail == "sshort" {
-		a.element.kind = 'i'
-	}
-	if verb == "load" {
-		return eachLane(a.load)
-	}
-	return eachLane(a.store)
-}
-
-// localInstruction implements the ds instructions.
-func localInstruction(in *instruction) func(*wave) {
-	words, o, a := strings.Split(in.name, "_"), in.operands, newAccess(in)
-	verb := words[1]
-	if verb == "bpermute" {
-		return backwardPermute(in)
-	}
-	if verb == "swizzle" {
-		return swizzle(in)
-	}
-	if strings.HasPrefix(verb, "read") || words[2] == "rtn" {
-		a.result, o = o[0], o[1:]
-	}
-	if a.element = in.from; a.keepsRest {
-		a.element, _ = parseFormat(words[2])
-	}
-	at := func(offset int) func(*wave, int) uint64 {
-		return func(w *wave, lane int) uint64 {
-			return localBase + uint64(uint32(w.read(o[0], lane, format{}))+uint32(offset))
-		}
-	}
-	a.address = at(in.number("offset"))
-	if len(o) > 1 {
-		a.data = o[len(o)-1]
-	}
-	size := a.element.bits / 8
-	if strings.HasSuffix(verb, "st64") {
-		size *= 64
-	}
-	first, second := a, a
-	first.address, second.address = at(size*in.number("offset0")), at(size*in.number("offset1"))
-	switch verb {
-	case "read":
-		return eachLane(a.load)
-	case "write":
-		return eachLane(a.store)
-	case "read2", "read2st64":
-		return eachLane(func(w *wave, lane int) {
-			bytes := a.element.bits / 8
-			w.load(a.result, lane, slices.Concat(w.flat(first.address(w, lane), lane, bytes), w.flat(second.address(w, lane), lane, bytes)))
+		return a.eachLane(updatingMemory, func(w *wave, lane int, address uint64) {
+			cell := w.reach(address, lane, f.bits/8, updatingMemory)
+			old := number(cell)
+			setNumber(cell, change(f, old, w.read(a.data[0], lane), w.read(a.data[1], lane)))
+			w.write(to, lane, old)
 		})
-	case "write2", "write2st64":
-		first.data = o[1]
-		return eachLane(func(w *wave, lane int) {
-			first.store(w, lane)
-			second.store(w, lane)
-		})
-	case "wrxchg":
-		verb = "swap"
-	case "cmpst":
-		return a.atomic("cmpswap", o[1])
-	}
-	return a.atomic(verb, operand{})
-}
-
-// swizzle knows only the broadcasts, which LLVM 23 makes of a shuffle from a constant lane.
-func swizzle(in *instruction) func(*wave) {
-	size, source := 32, 0
-	if pattern, ok := in.modifiers["offset"]; ok {
-		if _, err := fmt.Sscanf(pattern, "swizzle(BROADCAST,%d,%d)", &size, &source); err != nil {
-			return nil
-		}
-	}
-	return func(w *wave) {
-		var offered [lanes]uint64
-		for lane := range w.activeLanes() {
-			offered[lane] = w.read(in.operands[1], lane, in.from)
-		}
-		for lane := range w.activeLanes() {
-			w.write(in.operands[0], lane, offered[lane/size*size+source])
-		}
 	}
 }
 
-func backwardPermute(in *instruction) func(*wave) {
-	o := in.operands
+func scalarLoad(d *decoder) action {
+	to, base, index, offset := d.next(), d.next(), d.next(), uint64(d.number("offset"))
+	d.has("glc", "dlc")
 	return func(w *wave) {
-		var offered [lanes]uint64
-		for lane := range w.activeLanes() {
-			offered[lane] = w.read(o[2], lane, in.from)
-		}
-		for lane := range w.activeLanes() {
-			w.write(o[0], lane, offered[(w.read(o[1], lane, in.from)+uint64(in.number("offset")))/4%lanes])
+		// It ignores the low bits, and may read beyond a buffer but not beyond its page.
+		data := w.memory.padded((w.read(base, 0)+w.read(index, 0)+offset)&^3, 4*to.count)
+		for n := range to.count {
+			w.scalars[to.first+n] = binary.LittleEndian.Uint32(data[4*n:])
 		}
 	}
 }

@@ -1,22 +1,20 @@
-// Package emulator runs gfx942 code objects on the CPU.
+// Package emulator runs AMD's code objects on the CPU: those for CDNA 2, CDNA 3 and RDNA 3.
 //
-// It drives mgpusim's decoder and arithmetic unit directly, so no simulation is built and no port
-// is opened. That unit lacks many instructions and ignores most modifiers; this package executes
-// those itself, from LLVM's disassembly. Timing, caches and the limited precision of instructions
-// such as v_rcp_f32 are not modelled. There are no images.
+// It executes LLVM's disassembly by a table of instructions. Timing, caches and the limited precision
+// of instructions such as v_rcp_f32 are not modelled. There are no images.
 //
 // It loads, launches and prints as ROCm's runtimes do, and refuses what they refuse.
 package emulator
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"debug/elf"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"strings"
 
@@ -34,12 +32,12 @@ type Runner struct {
 
 type module struct {
 	Runner
-	formats []string // of printf
-	image   []byte   // the segments, as they lie from imageBase on
-	symbols map[string]uint64
-	kernels []kernelInfo
-	code    map[uint64]*instruction // by address
-	unit    *unit
+	architecture
+	formats  []string // of printf
+	image    []byte   // the segments, as they lie from imageBase on
+	symbols  map[string]uint64
+	kernels  []kernelInfo
+	listings map[int]listing // by the lanes of a wave
 }
 
 type kernelInfo struct {
@@ -69,24 +67,30 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 		return nil, runner.Unsupported("the emulator takes only linked code for AMD's processors")
 	}
 	processor := target.FromELFFlags(uint32(program.Artifact[flagsOffset]))
-	if !slices.Contains(Processors(), processor) {
-		return nil, runner.Unsupported("the emulator takes code for %v only", Processors())
+	family, ok := architectureOf(processor)
+	if !ok {
+		return nil, runner.Unsupported("the emulator takes code for %s, and not for %s", strings.Join(Processors(), ", "), cmp.Or(processor, "this processor"))
 	}
 	if version := codeObjectVersion(file); file.OSABI != hsaABI || version < 4 || version > 6 {
 		return nil, fmt.Errorf("it is not for HSA, or has the unknown version %d", version)
 	}
-	m := &module{Runner: r, symbols: make(map[string]uint64), unit: newUnit()}
+	m := &module{Runner: r, architecture: family, symbols: make(map[string]uint64), listings: make(map[int]listing)}
 	if err := errors.Join(m.mapSegments(file), m.link(file), m.readMetadata(file)); err != nil {
 		return nil, err
 	}
-	disassemble := exec.CommandContext(ctx, r.Disassembler, "--disassemble", "--mcpu="+strings.Replace(processor, "gfx940", "gfx942", 1), "-")
-	disassemble.Stdin = bytes.NewReader(program.Artifact)
-	listing, err := disassemble.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.Disassembler, err)
+	for _, k := range m.kernels {
+		d := m.descriptorOf(k)
+		if lanes := d.waveSize(); m.listings[lanes] == nil {
+			if m.listings[lanes], err = m.disassemble(ctx, program.Artifact, lanes); err != nil {
+				return nil, err
+			}
+		}
 	}
-	m.code = readListing(string(listing))
 	return m, nil
+}
+
+func (m *module) descriptorOf(k kernelInfo) descriptor {
+	return runner.Elements[descriptor](m.image[m.symbols[k.Symbol]:][:descriptorSize])[0]
 }
 
 const hsaABI = 64
@@ -161,7 +165,7 @@ func (m *module) readMetadata(file *elf.File) error {
 		return fmt.Errorf("the metadata has the version %v, and the header asks for %v", metadata.Version, want)
 	}
 	for _, k := range m.kernels {
-		if _, ok := m.symbols[k.Symbol]; !ok || k.MaxGroupSize == 0 {
+		if at, ok := m.symbols[k.Symbol]; !ok || at+descriptorSize > uint64(len(m.image)) || k.MaxGroupSize == 0 {
 			return fmt.Errorf("kernel %s lacks its descriptor %s, or a size of work-group", k.Name, k.Symbol)
 		}
 	}

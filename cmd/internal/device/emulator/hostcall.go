@@ -46,7 +46,7 @@ func (d *dispatch) addHostcallBuffer() (address uint64) {
 	headers := add(&h.headers, 0, 0, 0, packets, 0, 0)
 	const userSignal = 1
 	doorbell := add(&h.doorbell, userSignal, 0, add(&h.mailbox, 0), doorbellEvent)
-	return add(&h.buffer, headers, add(&h.words, make([]uint64, packets*lanes*8)...), doorbell, 1, 0, packets-1)
+	return add(&h.buffer, headers, add(&h.words, make([]uint64, packets*maxLanes*8)...), doorbell, 1, 0, packets-1)
 }
 
 func (d *dispatch) interrupt(event uint32) {
@@ -64,7 +64,7 @@ func (d *dispatch) interrupt(event uint32) {
 			panic(fault("the packet is no request for printf"))
 		}
 		for mask := header.get(headerLanes); mask != 0; mask &= mask - 1 {
-			d.receive(h.words[64*(index*lanes+uint64(bits.TrailingZeros64(mask))):])
+			d.receive(h.words[64*(index*maxLanes+uint64(bits.TrailingZeros64(mask))):])
 		}
 		header.set(headerStatus, printfService)
 		handle = header.get(headerBelow)

@@ -1,246 +1,248 @@
 package emulator
 
 import (
-	"math"
+	"bytes"
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
-	"github.com/tricc/tricc/cmd/internal/device/half"
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-// An instruction is a line of LLVM's disassembly. It is parsed when it is first reached.
+// An instruction is a line of LLVM's disassembly. It is decoded when it is first reached.
 type instruction struct {
-	text    string
-	size    uint64
-	execute func(*wave)
-	// checkedFor is the last launch that was seen to have its registers.
-	checkedFor *dispatch
+	text string
+	size uint64
+	word uint32 // the first of its encoding
 
-	name      string // with the encoding's suffix, such as _e32, left off
-	stem      string // with the types left off too
-	to, from  format // the first and last types in the name
-	operands  []operand
-	modifiers map[string]string
+	execute   action
+	registers registerCounts
 }
 
-func readListing(listing string) map[uint64]*instruction {
-	code := make(map[uint64]*instruction)
-	for line := range strings.Lines(listing) {
+type action func(*wave)
+
+// A listing has the instruction at each word of the image, if one starts there.
+type listing []*instruction
+
+func (l listing) at(address uint64) *instruction {
+	if n := (address - imageBase) / 4; n < uint64(len(l)) && address%4 == 0 {
+		return l[n]
+	}
+	return nil
+}
+
+// disassemble needs the lanes of a wave, since the same encoding names one register or two for a mask.
+func (m *module) disassemble(ctx context.Context, artifact []byte, lanes int) (listing, error) {
+	process := exec.CommandContext(ctx, m.Disassembler, "--disassemble", "--disassemble-zeroes",
+		"--mcpu="+m.listedAs, fmt.Sprint("--mattr=+wavefrontsize", lanes), "-")
+	var complaints strings.Builder
+	process.Stdin, process.Stderr = bytes.NewReader(artifact), &complaints
+	text, err := process.Output()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w\n%s", m.Disassembler, err, &complaints)
+	}
+	return readListing(string(text)), nil
+}
+
+func readListing(text string) (code listing) {
+	for line := range strings.Lines(text) {
 		text, comment, _ := strings.Cut(line, "// ")
 		digits, encoding, _ := strings.Cut(comment, ":")
 		encoding, _, _ = strings.Cut(encoding, "<")
-		if address, err := strconv.ParseUint(digits, 16, 64); err == nil {
-			code[imageBase+address] = &instruction{text: strings.TrimSpace(text), size: uint64(4 * len(strings.Fields(encoding)))}
+		encoding, _, _ = strings.Cut(encoding, ";")
+		words := strings.Fields(encoding)
+		address, err := strconv.ParseUint(digits, 16, 32)
+		if err != nil || len(words) == 0 {
+			continue
 		}
+		word, _ := strconv.ParseUint(words[0], 16, 32)
+		code = append(code, make(listing, max(0, int(address/4)+1-len(code)))...)
+		code[address/4] = &instruction{text: strings.TrimSpace(text), size: uint64(4 * len(words)), word: uint32(word)}
 	}
 	return code
 }
 
-func (in *instruction) parse() {
-	words := strings.Fields(in.text)
-	in.name = words[0]
-	for _, encoding := range []string{"_e32", "_e64", "_sdwa", "_dpp"} {
-		in.name = strings.TrimSuffix(in.name, encoding)
-	}
-	in.stem = in.name
-	for {
-		n := strings.LastIndexByte(in.stem, '_')
-		f, ok := parseFormat(in.stem[n+1:])
-		if !ok {
-			break
+// An opcode is a row of the table of instructions.
+type opcode struct {
+	// names has the mnemonics of all architectures, with alternatives in braces as a shell has them.
+	names string
+	// types has the formats of the result and the sources. By default, and for "_", the result
+	// has the first format in the mnemonic and the sources have the last.
+	types string
+	build builder
+}
+
+// A builder takes what it understands from a decoder. Whatever it leaves makes the instruction unknown.
+type builder func(*decoder) action
+
+var opcodes = sync.OnceValue(func() map[string]opcode {
+	table := make(map[string]opcode)
+	for _, row := range slices.Concat(controlOpcodes(), scalarOpcodes(), integerOpcodes(), floatOpcodes(), laneOpcodes(), memoryOpcodes()) {
+		for _, pattern := range strings.Fields(row.names) {
+			for _, name := range expand(pattern) {
+				table[name] = row
+			}
 		}
-		if in.stem, in.to = in.stem[:n], f; in.from == (format{}) {
-			in.from = f
+	}
+	return table
+})
+
+func expand(pattern string) (names []string) {
+	before, rest, found := strings.Cut(pattern, "{")
+	if !found {
+		return []string{pattern}
+	}
+	choices, after, _ := strings.Cut(rest, "}")
+	for choice := range strings.SplitSeq(choices, ",") {
+		names = append(names, expand(before+choice+after)...)
+	}
+	return names
+}
+
+// A decoder has the parts of an instruction that no builder has taken yet.
+type decoder struct {
+	architecture
+	lanes int
+	word  uint32
+
+	name      string // without the encoding
+	encoding  string // such as e32 or sdwa; none if the instruction has only one
+	result    format
+	sources   [3]format
+	operands  []operand
+	modifiers map[string]string
+	strange   []string // what is not understood
+
+	sourceCount   int  // how many a vector instruction has
+	neverDenormal bool // it flushes them in every mode
+}
+
+func (in *instruction) decode(a architecture, lanes int) error {
+	var actions []action
+	var results []operand
+	for text := range strings.SplitSeq(in.text, " :: ") {
+		d := &decoder{architecture: a, lanes: lanes, word: in.word}
+		d.parse(text)
+		row, known := opcodes()[d.name]
+		if !known {
+			return runner.Unsupported("the emulator lacks %s", in.text)
+		}
+		d.setTypes(row.types)
+		in.registers.include(d.operands)
+		results = append(results, d.operands[:min(1, len(d.operands))]...)
+		actions = append(actions, row.build(d))
+		for modifier := range d.modifiers {
+			d.refuse(modifier)
+		}
+		if len(d.operands) > 0 {
+			d.refuse("so many operands")
+		}
+		if len(d.strange) > 0 {
+			return runner.Unsupported("the emulator lacks %s in %s", slices.Min(d.strange), in.text)
 		}
 	}
-	in.modifiers = make(map[string]string)
-	for _, word := range words[1:] {
-		if o, ok := parseOperand(strings.TrimSuffix(word, ",")); ok {
-			in.operands = append(in.operands, o)
-		} else {
+	if in.execute = actions[0]; len(actions) == 2 {
+		in.execute = dual(actions[0], actions[1], results[0])
+	}
+	return nil
+}
+
+func (d *decoder) parse(text string) {
+	words := strings.Fields(text)
+	d.name, d.modifiers = words[0], make(map[string]string)
+	for _, encoding := range []string{"dpp", "sdwa", "e32", "e64"} {
+		if name, ok := strings.CutSuffix(d.name, "_"+encoding); ok {
+			d.name, d.encoding = name, encoding
+		}
+	}
+	for n, word := range words[1:] {
+		word, isFollowed := strings.CutSuffix(word, ",")
+		switch o, ok := parseOperand(word); {
+		case ok:
+			d.operands = append(d.operands, o)
+		case isFollowed || strings.HasSuffix(words[n], ","):
+			d.operands = append(d.operands, operand{})
+			d.refuse(word)
+		default:
 			key, value, _ := strings.Cut(word, ":")
-			in.modifiers[key] = value
+			d.modifiers[key] = value
 		}
 	}
 }
 
-func (in *instruction) has(modifier string) bool {
-	_, ok := in.modifiers[modifier]
-	return ok
+func (d *decoder) setTypes(types string) {
+	for word := range strings.SplitSeq(d.name, "_") {
+		if f, ok := parseFormat(word); ok {
+			d.sources = [3]format{f, f, f}
+			d.result = choose(d.result.bits == 0, f, d.result)
+		}
+	}
+	places := []*format{&d.result, &d.sources[0], &d.sources[1], &d.sources[2]}
+	for n, word := range strings.Fields(types) {
+		if f, ok := parseFormat(word); ok {
+			*places[n] = f
+		}
+	}
+}
+
+func (d *decoder) refuse(what string) { d.strange = append(d.strange, what) }
+
+// next takes an operand.
+func (d *decoder) next() operand {
+	if len(d.operands) == 0 {
+		d.refuse("so few operands")
+		return operand{}
+	}
+	o := d.operands[0]
+	d.operands = d.operands[1:]
+	return o
+}
+
+// immediate takes all that is left as a spelling of the encoding's low 16 bits.
+func (d *decoder) immediate() uint16 {
+	d.operands, d.modifiers, d.strange = nil, nil, nil
+	return uint16(d.word)
+}
+
+func (d *decoder) modifier(name string) (value string, found bool) {
+	value, found = d.modifiers[name]
+	delete(d.modifiers, name)
+	return value, found
+}
+
+// has takes each of the modifiers, and reports whether there was any.
+func (d *decoder) has(names ...string) (found bool) {
+	for _, name := range names {
+		_, ok := d.modifier(name)
+		found = found || ok
+	}
+	return found
 }
 
 // number is 0 for a modifier that is absent.
-func (in *instruction) number(modifier string) int {
-	n, _ := strconv.ParseInt(in.modifiers[modifier], 0, 64)
+func (d *decoder) number(name string) int {
+	value, found := d.modifier(name)
+	n, err := strconv.ParseInt(value, 0, 64)
+	if found && err != nil {
+		d.refuse(name + ":" + value)
+	}
 	return int(n)
 }
 
-// flag reads an element of a modifier such as op_sel:[0,1,0].
-func (in *instruction) flag(modifier string, n int, absent bool) bool {
-	if list := in.modifiers[modifier]; 2*n+1 < len(list) {
-		return list[2*n+1] == '1'
+// list takes a modifier such as op_sel:[0,1,0].
+func (d *decoder) list(name string) (digits []int) {
+	value, _ := d.modifier(name)
+	for n := 1; n < len(value); n += 2 {
+		digits = append(digits, int(value[n]-'0'))
 	}
-	return absent
+	return digits
 }
 
-// A format is a type such as u32 or f16.
-type format struct {
-	kind byte // b, u, i or f
-	bits int
-}
+func isSet(list []int, n int) bool { return n < len(list) && list[n] == 1 }
 
-var (
-	f16 = format{'f', 16}
-	f32 = format{'f', 32}
-)
-
-func parseFormat(word string) (format, bool) {
-	bits, err := strconv.Atoi(word[1:])
-	return format{word[0], bits}, err == nil && bits >= 8 && strings.ContainsAny(word[:1], "buif")
-}
-
-func (f format) truncate(bits uint64) uint64 { return bits & (1<<f.bits - 1) }
-func (f format) sign() uint64                { return 1 << (f.bits - 1) }
-
-func (f format) integer(bits uint64) int64 {
-	if f.kind == 'i' {
-		return int64(bits<<(64-f.bits)) >> (64 - f.bits)
-	}
-	return int64(f.truncate(bits))
-}
-
-// limits is for integers of up to 32 bits.
-func (f format) limits() (low, high int64) {
-	if f.kind == 'i' {
-		return -1 << (f.bits - 1), 1<<(f.bits-1) - 1
-	}
-	return 0, 1<<f.bits - 1
-}
-
-func (f format) value(bits uint64) float64 {
-	switch {
-	case f.kind != 'f':
-		return float64(f.integer(bits))
-	case f.bits == 16:
-		return half.Value(uint16(bits))
-	case f.bits == 32:
-		return float64(math.Float32frombits(uint32(bits)))
-	}
-	return math.Float64frombits(bits)
-}
-
-// encode rounds to the nearest float, or towards zero to an integer, which it saturates.
-func (f format) encode(x float64) uint64 {
-	switch {
-	case f.kind != 'f' && math.IsNaN(x):
-		return 0
-	case f.kind != 'f':
-		low, high := f.limits()
-		return f.truncate(uint64(int64(min(max(x, float64(low)), float64(high)))))
-	case f.bits == 16:
-		return uint64(half.Bits(x))
-	case f.bits == 32:
-		return uint64(math.Float32bits(float32(x)))
-	}
-	return math.Float64bits(x)
-}
-
-type operandKind uint8
-
-const (
-	absent operandKind = iota // "off"
-	scalarRegister
-	vectorRegister
-	smallInteger
-	literal
-	floatConstant
-)
-
-type operand struct {
-	kind         operandKind
-	first, count int // registers
-	bits         uint64
-
-	negated, absolute, signExtended bool
-}
-
-// The numbers of registers with names, as instructions encode them.
-const (
-	vccRegister  = 106
-	m0Register   = 124
-	execRegister = 126
-	accumulators = 256 // follow the vector registers
-)
-
-func parseOperand(word string) (o operand, ok bool) {
-	unwrap := func(before, after string) bool {
-		found := strings.HasPrefix(word, before) && strings.HasSuffix(word, after)
-		if found {
-			word = word[len(before) : len(word)-len(after)]
-		}
-		return found
-	}
-	unwrap("lit(", ")")
-	o.signExtended = unwrap("sext(", ")")
-	o.negated = unwrap("neg(", ")") || strings.IndexAny(word, "|vs") == 1 && unwrap("-", "")
-	o.absolute = unwrap("|", "|")
-
-	if n, err := strconv.ParseInt(word, 0, 64); err == nil {
-		o.kind, o.bits = smallInteger, uint64(n)
-		if strings.HasPrefix(word, "0x") {
-			o.kind = literal
-		}
-		return o, true
-	}
-	if x, err := strconv.ParseFloat(word, 64); err == nil {
-		o.kind, o.bits = floatConstant, math.Float64bits(x)
-		return o, true
-	}
-	return o, o.setName(word) || o.setRegisters(word)
-}
-
-func (o *operand) setName(word string) bool {
-	name, part, _ := strings.Cut(word, "_")
-	switch {
-	case word == "off":
-	case word == "src_shared_base":
-		o.kind, o.bits = smallInteger, localBase
-	case word == "src_private_base":
-		o.kind, o.bits = smallInteger, privateBase
-	case word == "flat_scratch_lo" || word == "flat_scratch_hi":
-		o.kind, o.first, o.count = scalarRegister, m0Register+1, 1
-	case word == "m0":
-		o.kind, o.first, o.count = scalarRegister, m0Register, 1
-	case name == "vcc" || name == "exec":
-		o.kind, o.first, o.count = scalarRegister, vccRegister, 2
-		if name == "exec" {
-			o.first = execRegister
-		}
-		if part != "" {
-			o.count = 1
-		}
-		if part == "hi" {
-			o.first++
-		}
-	default:
-		return false
-	}
-	return true
-}
-
-// setRegisters takes such words as s3, v[4:7] and a0.
-func (o *operand) setRegisters(word string) bool {
-	low, high, isRange := strings.Cut(strings.Trim(word[1:], "[]"), ":")
-	first, err := strconv.Atoi(low)
-	o.kind, o.first, o.count = vectorRegister, first, 1
-	if last, _ := strconv.Atoi(high); isRange {
-		o.count = last - first + 1
-	}
-	switch word[0] {
-	case 's':
-		o.kind = scalarRegister
-	case 'a':
-		o.first += accumulators
-	}
-	return err == nil && strings.ContainsAny(word[:1], "sva")
-}
+// mask is vcc or exec, as wide as the wave.
+func (d *decoder) mask(register int) operand { return scalars(register, d.lanes/32) }

@@ -1,6 +1,7 @@
 package emulator
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 )
@@ -43,8 +44,17 @@ func within(region []byte, offset uint64, size int) []byte {
 	return region[offset:][:size]
 }
 
-// flat finds an address in any space.
-func (w *wave) flat(address uint64, lane, size int) []byte {
+// A use is what an instruction does with memory.
+type use uint8
+
+const (
+	reading use = iota
+	writing
+	updatingMemory
+)
+
+// reach finds an address in any space. Every access but a scalar load goes through it.
+func (w *wave) reach(address uint64, lane, size int, _ use) []byte {
 	switch offset := uint64(uint32(address)); address - offset {
 	case localBase:
 		return within(w.local, offset, size)
@@ -57,17 +67,14 @@ func (w *wave) flat(address uint64, lane, size int) []byte {
 
 func (w *wave) load(to operand, lane int, data []byte) {
 	for n := range to.count {
-		*w.register(to, n, lane) = binary.LittleEndian.Uint32(data[4*n:])
+		w.vectors[to.first+n][lane] = binary.LittleEndian.Uint32(data[4*n:])
 	}
 }
 
-// bytes returns the contents of up to four registers.
-func (w *wave) bytes(from operand, lane int) []byte {
-	data := make([]byte, 0, 16)
+func (w *wave) store(from operand, lane int, data []byte) {
 	for n := range from.count {
-		data = binary.LittleEndian.AppendUint32(data, *w.register(from, n, lane))
+		binary.LittleEndian.PutUint32(data[4*n:], w.vectors[from.first+n][lane])
 	}
-	return data
 }
 
 func number(data []byte) uint64 {
@@ -75,3 +82,11 @@ func number(data []byte) uint64 {
 	copy(word[:], data)
 	return binary.LittleEndian.Uint64(word[:])
 }
+
+func setNumber(data []byte, value uint64) {
+	for n := range data {
+		data[n] = byte(value >> (8 * n))
+	}
+}
+
+func junkBytes(size int) []byte { return bytes.Repeat([]byte{junk & 255}, size) }

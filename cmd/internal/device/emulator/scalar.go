@@ -1,143 +1,172 @@
 package emulator
 
 import (
-	"math"
 	"math/bits"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// scalarInstruction implements the scalar instructions that are not left to mgpusim.
-func scalarInstruction(in *instruction) func(*wave) {
-	o := in.operands
-	switch in.stem {
-	case "s_nop", "s_sleep", "buffer_inv", "buffer_invl2", "buffer_wbinvl1", "buffer_wbinvl1_vol", "buffer_wbl2":
-		return func(*wave) {}
-	case "s_sendmsg":
-		return func(w *wave) { w.interrupt(w.scalars[m0Register]) }
-	case "s_getreg": // with which LLVM 15 finds the apertures
-		for start, base := range map[string]uint64{"0": privateBase, "16": localBase} {
-			if strings.HasSuffix(in.text, "(HW_REG_SH_MEM_BASES, "+start+", 16)") {
-				return func(w *wave) { w.write(o[0], 0, base>>48) }
-			}
-		}
-	case "s_waitcnt":
-		allowed := math.MaxInt
-		if _, count, ok := strings.Cut(in.text, "lgkmcnt("); ok {
-			allowed, _ = strconv.Atoi(strings.TrimSuffix(count, ")"))
-		}
-		return func(w *wave) { w.localStores = w.localStores[max(0, len(w.localStores)-allowed):] }
-	case "s_endpgm":
-		return func(w *wave) { w.ended = true }
-	case "s_barrier":
-		return func(w *wave) {
-			if slices.Contains(w.localStores, true) {
-				panic(fault("a store to local memory has not been waited for, so another wave may miss it"))
-			}
-			w.waiting = true
-		}
-	case "s_trap":
-		return func(*wave) { panic(fault("the kernel trapped")) }
-	case "s_setpc":
-		return func(w *wave) { w.pc = w.mask(o[0].first) }
-	case "s_swappc":
-		return func(w *wave) {
-			target := w.mask(o[1].first)
-			w.write(o[0], 0, w.pc)
-			w.pc = target
-		}
-	}
-	if strings.HasPrefix(in.stem, "s_load_dword") {
-		return func(w *wave) {
-			address := w.mask(o[1].first) + w.read(o[2], 0, format{}) + uint64(in.number("offset"))
-			// It ignores the low bits, and may read beyond a buffer but not beyond its page.
-			w.load(o[0], 0, w.memory.padded(address&^3, 4*o[0].count))
-		}
-	}
+// scalarOpcodes has the scalar arithmetic. The third source of its functions is scc.
+func scalarOpcodes() []opcode {
+	var (
+		move   = func(a, _, _ int64) int64 { return a }
+		add    = func(a, b, _ int64) int64 { return a + b }
+		mul    = func(a, b, _ int64) int64 { return a * b }
+		moveIf = func(old, a, scc int64) int64 { return choose(scc != 0, a, old) }
+	)
+	rows := []opcode{
+		{"s_mov_{b32,b64} s_sext_i32_{i8,i16}", "", scalar(nil, move)},
+		{"s_movk_i32", "", shortConstant(scalar(nil, move))},
+		{"s_cmov_{b32,b64}", "", updating(scalar(nil, moveIf))},
+		{"s_cmovk_i32", "", shortConstant(updating(scalar(nil, moveIf)))},
+		{"s_cselect_{b32,b64}", "", scalar(nil, func(a, b, scc int64) int64 { return choose(scc != 0, a, b) })},
 
-	// The K forms have a constant of 16 bits as their last operand.
-	if prefix, ok := strings.CutPrefix(in.stem, "s_cmpk_"); ok || strings.HasSuffix(in.stem, "k") {
-		last := &o[len(o)-1]
-		last.bits = uint64(format{in.from.kind, 16}.integer(last.bits))
-		if ok {
-			in.stem = "s_cmp_" + prefix
+		{"s_add_{u32,i32}", "", scalar(overflows, add)},
+		{"s_addk_i32", "", shortConstant(updating(scalar(overflows, add)))},
+		{"s_addc_u32", "", scalar(overflows, func(a, b, scc int64) int64 { return a + b + scc })},
+		{"s_sub_{u32,i32}", "", scalar(overflows, func(a, b, _ int64) int64 { return a - b })},
+		{"s_subb_u32", "", scalar(overflows, func(a, b, scc int64) int64 { return a - b - scc })},
+		{"s_lshl1_add_u32", "", scalar(overflows, func(a, b, _ int64) int64 { return a<<1 + b })},
+		{"s_lshl2_add_u32", "", scalar(overflows, func(a, b, _ int64) int64 { return a<<2 + b })},
+		{"s_lshl3_add_u32", "", scalar(overflows, func(a, b, _ int64) int64 { return a<<3 + b })},
+		{"s_lshl4_add_u32", "", scalar(overflows, func(a, b, _ int64) int64 { return a<<4 + b })},
+		{"s_mul_i32", "", scalar(nil, mul)},
+		{"s_mulk_i32", "", shortConstant(updating(scalar(nil, mul)))},
+		{"s_mul_hi_{u32,i32}", "", scalar(nil, func(a, b, _ int64) int64 { return a * b >> 32 })},
+		{"s_abs_i32", "", scalar(isNotZero, func(a, _, _ int64) int64 { return max(a, -a) })},
+		{"s_absdiff_i32", "", scalar(isNotZero, func(a, b, _ int64) int64 { return int64(max(int32(a-b), int32(b-a))) })},
+		{"s_min_{u32,i32}", "", scalar(func(_ format, a, b, _ int64) bool { return a < b }, func(a, b, _ int64) int64 { return min(a, b) })},
+		{"s_max_{u32,i32}", "", scalar(func(_ format, a, b, _ int64) bool { return a >= b }, func(a, b, _ int64) int64 { return max(a, b) })},
+
+		{"s_not_{b32,b64}", "", scalar(isNotZero, func(a, _, _ int64) int64 { return ^a })},
+		{"s_lshl_b32", "", scalar(isNotZero, func(a, b, _ int64) int64 { return a << (b & 31) })},
+		{"s_lshl_b64", "_ _ u32", scalar(isNotZero, func(a, b, _ int64) int64 { return a << (b & 63) })},
+		{"s_lshr_b32 s_ashr_i32", "", scalar(isNotZero, func(a, b, _ int64) int64 { return a >> (b & 31) })},
+		{"s_lshr_b64", "_ _ u32", scalar(isNotZero, func(a, b, _ int64) int64 { return int64(uint64(a) >> (b & 63)) })},
+		{"s_ashr_i64", "_ _ u32", scalar(isNotZero, func(a, b, _ int64) int64 { return a >> (b & 63) })},
+		{"s_bfm_b32", "", scalar(nil, func(a, b, _ int64) int64 { return (1<<(a&31) - 1) << (b & 31) })},
+		{"s_bfm_b64", "_ u32 u32", scalar(nil, func(a, b, _ int64) int64 { return (1<<(a&63) - 1) << (b & 63) })},
+		{"s_bfe_u32", "", scalar(isNotZero, func(a, b, _ int64) int64 { return field('u', a>>(b&31), b>>16&127) })},
+		{"s_bfe_i32", "", scalar(isNotZero, func(a, b, _ int64) int64 { return field('i', a>>(b&31), b>>16&127) })},
+		{"s_bfe_u64", "_ _ u32", scalar(isNotZero, func(a, b, _ int64) int64 { return field('u', int64(uint64(a)>>(b&63)), b>>16&127) })},
+		{"s_bfe_i64", "_ _ u32", scalar(isNotZero, func(a, b, _ int64) int64 { return field('i', a>>(b&63), b>>16&127) })},
+		{"s_bitset0_b32", "", updating(scalar(nil, func(a, b, _ int64) int64 { return a &^ (1 << (b & 31)) }))},
+		{"s_bitset0_b64", "_ _ u32", updating(scalar(nil, func(a, b, _ int64) int64 { return a &^ (1 << (b & 63)) }))},
+		{"s_bitset1_b32", "", updating(scalar(nil, func(a, b, _ int64) int64 { return a | 1<<(b&31) }))},
+		{"s_bitset1_b64", "_ _ u32", updating(scalar(nil, func(a, b, _ int64) int64 { return a | 1<<(b&63) }))},
+		{"s_brev_b32", "", scalar(nil, reverse32)},
+		{"s_brev_b64", "", scalar(nil, func(a, _, _ int64) int64 { return int64(bits.Reverse64(uint64(a))) })},
+		{"s_bcnt1_i32_{b32,b64}", "", scalar(isNotZero, func(a, _, _ int64) int64 { return ones(a) })},
+		{"s_bcnt0_i32_b32", "", scalar(isNotZero, func(a, _, _ int64) int64 { return 32 - ones(a) })},
+		{"s_bcnt0_i32_b64", "", scalar(isNotZero, func(a, _, _ int64) int64 { return 64 - ones(a) })},
+		{"s_{ff1,ctz}_i32_{b32,b64}", "", scalar(nil, trailingZeros)},
+		{"s_ff0_i32_b32", "_ i32", scalar(nil, trailingOnes)},
+		{"s_ff0_i32_b64", "", scalar(nil, trailingOnes)},
+		{"s_flbit_i32_b32 s_clz_i32_u32 s_{flbit,cls}_i32", "", scalar(nil, leadingBits32)},
+		{"s_flbit_i32_b64 s_clz_i32_u64", "", scalar(nil, func(a, _, _ int64) int64 { return leadingZeros(a) })},
+		{"s_{flbit,cls}_i32_i64", "", scalar(nil, func(a, _, _ int64) int64 { return leadingZeros(a ^ a>>63) })},
+		{"s_pack_ll_b32_b16", "b32 b32 b32", scalar(nil, func(a, b, _ int64) int64 { return pair(a, b) })},
+		{"s_pack_lh_b32_b16", "b32 b32 b32", scalar(nil, func(a, b, _ int64) int64 { return pair(a, b>>16) })},
+		{"s_pack_hl_b32_b16", "b32 b32 b32", scalar(nil, func(a, b, _ int64) int64 { return pair(a>>16, b) })},
+		{"s_pack_hh_b32_b16", "b32 b32 b32", scalar(nil, func(a, b, _ int64) int64 { return pair(a>>16, b>>16) })},
+
+		{"s_bitcmp0_b32", "", scalarTest(func(a, b int64) bool { return a>>(b&31)&1 == 0 })},
+		{"s_bitcmp1_b32", "", scalarTest(func(a, b int64) bool { return a>>(b&31)&1 != 0 })},
+		{"s_bitcmp0_b64", "_ _ u32", scalarTest(func(a, b int64) bool { return a>>(b&63)&1 == 0 })},
+		{"s_bitcmp1_b64", "_ _ u32", scalarTest(func(a, b int64) bool { return a>>(b&63)&1 != 0 })},
+	}
+	for name, holds := range integerConditions() {
+		test := scalarTest(func(a, b int64) bool { return holds.between(a, b) })
+		rows = append(rows, opcode{"s_cmp_" + name + "_{u32,i32}", "", test}, opcode{"s_cmpk_" + name + "_{u32,i32}", "", shortConstant(test)})
+		if holds == equal || holds == less|greater {
+			rows = append(rows, opcode{"s_cmp_" + name + "_u64", "", test})
 		}
 	}
-	if condition, ok := strings.CutPrefix(in.stem, "s_cmp_"); ok {
-		holds := comparison(condition, in.from)
-		if holds == nil {
-			return nil
-		}
-		return func(w *wave) { w.scc = holds(w.read(o[0], 0, in.from), w.read(o[1], 0, in.from)) }
+	for names, logic := range map[string]integerFunction{
+		"and":              func(a, b, _ int64) int64 { return a & b },
+		"or":               func(a, b, _ int64) int64 { return a | b },
+		"xor":              func(a, b, _ int64) int64 { return a ^ b },
+		"nand":             func(a, b, _ int64) int64 { return ^(a & b) },
+		"nor":              func(a, b, _ int64) int64 { return ^(a | b) },
+		"xnor":             func(a, b, _ int64) int64 { return ^(a ^ b) },
+		"{andn2,and_not1}": func(a, b, _ int64) int64 { return a &^ b },
+		"{orn2,or_not1}":   func(a, b, _ int64) int64 { return a | ^b },
+		"{andn1,and_not0}": func(a, b, _ int64) int64 { return b &^ a },
+		"{orn1,or_not0}":   func(a, b, _ int64) int64 { return b | ^a },
+	} {
+		rows = append(rows,
+			opcode{"s_" + names + "_{b32,b64}", "", scalar(isNotZero, logic)},
+			opcode{"s_" + names + "_{saveexec,wrexec}_{b32,b64}", "", changeExec(logic)})
 	}
-	if want, ok := strings.CutPrefix(in.stem, "s_bitcmp"); ok {
-		return func(w *wave) {
-			w.scc = w.read(o[0], 0, in.from)>>(w.read(o[1], 0, in.from)%uint64(in.from.bits))&1 == bit(want == "1")
-		}
-	}
-	return scalarArithmetic(in)
+	return rows
 }
 
-func scalarArithmetic(in *instruction) func(*wave) {
-	// In compute, a and b are the last two operands.
-	var compute func(a, b int64) int64
-	setsSCC := false // to whether the result is other than 0. No compiled code reads a carry of these.
-	switch in.stem {
-	case "s_mov", "s_movk", "s_sext":
-		compute = func(_, b int64) int64 { return b }
-	case "s_addk":
-		compute = func(a, b int64) int64 { return a + b }
-	case "s_mulk":
-		compute = func(a, b int64) int64 { return a * b }
-	case "s_mul_hi":
-		compute = func(a, b int64) int64 { return a * b >> 32 }
-	case "s_lshl1_add", "s_lshl2_add", "s_lshl3_add", "s_lshl4_add":
-		compute = func(a, b int64) int64 { return a<<(in.stem[len("s_lshl")]-'0') + b }
-	case "s_pack_ll", "s_pack_lh", "s_pack_hh":
-		in.from = in.to
-		shift := map[byte]int{'l': 0, 'h': 16}
-		low, high := shift[in.stem[len("s_pack_")]], shift[in.stem[len("s_pack_l")]]
-		compute = func(a, b int64) int64 { return a>>low&0xffff | b>>high<<16 }
-	case "s_ff1":
-		compute = func(_, b int64) int64 { return firstSet(b) }
-	case "s_flbit":
-		compute = func(_, b int64) int64 {
-			if in.from.kind == 'i' {
-				b ^= b >> 63
-			}
-			return firstSet(int64(bits.Reverse64(uint64(b) << (64 - in.from.bits))))
-		}
-	case "s_bitset0":
-		compute = func(a, b int64) int64 { return a &^ (1 << (b & 31)) }
-	case "s_bitset1":
-		compute = func(a, b int64) int64 { return a | 1<<(b&31) }
-	case "s_abs":
-		compute, setsSCC = func(_, b int64) int64 { return max(b, -b) }, true
-	case "s_absdiff":
-		compute, setsSCC = func(a, b int64) int64 { d := int64(int32(a - b)); return max(d, -d) }, true
-	case "s_not":
-		compute, setsSCC = func(_, b int64) int64 { return ^b }, true
-	case "s_nor":
-		compute, setsSCC = func(a, b int64) int64 { return ^(a | b) }, true
-	case "s_nand":
-		compute, setsSCC = func(a, b int64) int64 { return ^(a & b) }, true
-	case "s_xnor":
-		compute, setsSCC = func(a, b int64) int64 { return ^(a ^ b) }, true
-	case "s_bcnt1":
-		compute, setsSCC = func(_, b int64) int64 { return int64(bits.OnesCount64(uint64(b))) }, true
-	case "s_bfe":
-		compute, setsSCC = func(a, b int64) int64 { return format{in.from.kind, int(b >> 16 & 127)}.integer(uint64(a >> (b & 63))) }, true
-	default:
-		return nil
+// An sccRule gives scc from the sources and the exact result. Without one, scc stays.
+type sccRule func(result format, a, b, exact int64) bool
+
+func isNotZero(f format, _, _, exact int64) bool { return f.truncate(uint64(exact)) != 0 }
+func overflows(f format, _, _, exact int64) bool { return f.saturate(exact) != exact }
+
+// scalarSources takes one or two.
+func (d *decoder) scalarSources() func(*wave) (a, b int64) {
+	formats := d.sources
+	first, second := d.next().as(formats[0]), operand{}
+	if len(d.operands) > 0 {
+		second = d.next().as(formats[1])
 	}
-	sources := in.operands[len(in.operands)-2:]
-	return func(w *wave) {
-		a, b := w.read(sources[0], 0, in.from), w.read(sources[1], 0, in.from)
-		result := in.to.truncate(uint64(compute(in.from.integer(a), in.from.integer(b))))
-		w.write(in.operands[0], 0, result)
-		if setsSCC {
-			w.scc = result != 0
+	return func(w *wave) (a, b int64) {
+		return formats[0].integer(w.read(first, 0)), formats[1].integer(w.read(second, 0))
+	}
+}
+
+func scalar(rule sccRule, compute integerFunction) builder {
+	return func(d *decoder) action {
+		result, f, sources := d.next(), d.result, d.scalarSources()
+		return func(w *wave) {
+			a, b := sources(w)
+			exact := compute(a, b, int64(bit(w.scc)))
+			w.write(result, 0, uint64(exact))
+			if rule != nil {
+				w.scc = rule(f, a, b, exact)
+			}
 		}
+	}
+}
+
+func scalarTest(holds func(a, b int64) bool) builder {
+	return func(d *decoder) action {
+		sources := d.scalarSources()
+		return func(w *wave) { w.scc = holds(sources(w)) }
+	}
+}
+
+// changeExec combines a source with exec, whose old or new value is the result.
+func changeExec(logic integerFunction) builder {
+	return func(d *decoder) action {
+		f, saves := d.result, strings.Contains(d.name, "saveexec")
+		result, source, exec := d.next(), d.next().as(f), scalars(execRegister, f.bits/32)
+		return func(w *wave) {
+			old := w.read(exec, 0)
+			changed := f.truncate(uint64(logic(int64(w.read(source, 0)), int64(old), 0)))
+			w.write(exec, 0, changed)
+			w.write(result, 0, choose(saves, old, changed))
+			w.scc = changed != 0
+		}
+	}
+}
+
+// shortConstant extends a last operand of 16 bits.
+func shortConstant(build builder) builder {
+	return func(d *decoder) action {
+		d.operands[len(d.operands)-1] = operand{kind: smallInteger, bits: uint64(format{d.result.kind, 16}.integer(uint64(d.word)))}
+		return build(d)
+	}
+}
+
+// updating makes the result's register the first source.
+func updating(build builder) builder {
+	return func(d *decoder) action {
+		d.operands = slices.Insert(d.operands, 0, d.operands[0])
+		return build(d)
 	}
 }

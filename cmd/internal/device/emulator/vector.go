@@ -6,206 +6,255 @@ import (
 	"strings"
 )
 
-// vectorInstruction implements the vector instructions that are not left to mgpusim.
-func vectorInstruction(in *instruction) func(*wave) {
-	o := in.operands
-	switch in.stem {
-	case "v_readlane":
-		return func(w *wave) { w.write(o[0], 0, w.read(o[1], int(w.read(o[2], 0, in.from)%lanes), in.from)) }
-	case "v_writelane":
-		return func(w *wave) { w.write(o[0], int(w.read(o[2], 0, in.from)%lanes), w.read(o[1], 0, in.from)) }
-	case "v_swap":
-		return func(w *wave) {
-			for lane := range w.activeLanes() {
-				a, b := w.register(o[0], 0, lane), w.register(o[1], 0, lane)
-				*a, *b = *b, *a
-			}
-		}
-	case "v_readfirstlane":
-		return func(w *wave) {
-			w.write(o[0], 0, w.read(o[1], bits.TrailingZeros64(w.mask(execRegister))%lanes, in.from))
-		}
-	}
-	switch {
-	case in.has("mul") || in.has("div"):
-		return nil
-	case strings.HasPrefix(in.stem, "v_pk_"):
-		return packedInstruction(in)
-	case strings.HasPrefix(in.stem, "v_fma_mix"):
-		return mixedInstruction(in)
-	}
-	return plainInstruction(in)
+// A column has a value for each lane.
+type column [maxLanes]uint64
+
+// A batch is the sources and results of one vector instruction. Lanes that are not active are computed too, and then dropped.
+type batch struct {
+	count   int // the lanes up to the last active one
+	sources [3]column
+	results column
+	flags   uint64 // a bit for each lane, such as a carry
 }
 
-// plainInstruction has a result in vector registers, or a bit for each lane in scalar ones, or both.
-func plainInstruction(in *instruction) func(*wave) {
-	compute, source := operation(in.stem, in.to, in.from, in.has("clamp")), sourceLane(in)
-	if compute == nil || source == nil {
-		return nil
+// An operation takes the modifiers that concern its arithmetic, and returns the loop over the lanes.
+type operation func(*decoder) func(*wave, *batch)
+
+// A source is an operand as an instruction reads it. It comes extended to 64 bits.
+type source struct {
+	operand
+	format format
+}
+
+func (s *source) refine(value uint64) uint64 {
+	value = s.part.extract(value, s.signExtended)
+	if s.absolute {
+		value &^= s.format.sign()
 	}
-	result, flags, sources := in.operands[0], operand{}, in.operands[1:]
+	if s.negated {
+		value ^= s.format.sign()
+	}
+	return uint64(s.format.integer(value))
+}
+
+func (w *wave) fetch(s *source, values []uint64) {
 	switch {
-	case result.kind == scalarRegister:
-		result, flags = operand{}, result
-	case strings.HasSuffix(in.stem, "_co") || in.stem == "v_div_scale" || in.stem == "v_mad" && in.to.bits == 64:
-		flags, sources = sources[0], sources[1:]
-	case in.stem == "v_fmac" || in.stem == "v_dot4c":
-		sources = slices.Concat(sources, []operand{result})
-	}
-	var parts [4]part // of each source, and then of the result
-	for n, selector := range []string{"src0_sel", "src1_sel", "src2_sel", "dst_sel"} {
-		parts[n] = parsePart(in.modifiers[selector])
-		if n < len(sources) && in.flag("op_sel", n, false) {
-			parts[n] = highHalf
+	case s.format.kind == 'm':
+		mask := w.read(s.operand, 0)
+		for lane := range values {
+			values[lane] = mask >> uint(lane) & 1
+		}
+		return
+	case s.kind != vectorRegister:
+		value := s.refine(w.read(s.operand, 0))
+		for lane := range values {
+			values[lane] = value
+		}
+		return
+	case s.count == 1:
+		for lane, value := range w.vectors[s.first][:len(values)] {
+			values[lane] = uint64(value)
+		}
+	default:
+		high := w.vectors[s.first+1][:len(values)]
+		for lane, low := range w.vectors[s.first][:len(values)] {
+			values[lane] = uint64(low) | uint64(high[lane])<<32
 		}
 	}
-	keepsRest := in.modifiers["dst_unused"] == "UNUSED_PRESERVE"
-	if in.flag("op_sel", len(sources), false) {
-		parts[3], keepsRest = highHalf, true
+	if s.part.bits != 0 || s.absolute || s.negated || s.format.bits < 32 || s.format == (format{'i', 32}) {
+		for lane, value := range values {
+			values[lane] = s.refine(value)
+		}
 	}
-	formats := sourceFormats(in)
+}
+
+// A destination is an operand as an instruction writes it. What is outside its part becomes 0, or the sign above it, unless it is kept.
+type destination struct {
+	operand
+	keepsRest bool
+}
+
+func (w *wave) commit(to *destination, values *column, mask uint64) {
+	if to.part.bits != 0 {
+		for lane := range lanesOf(mask) {
+			value := to.part.insert(choose(to.keepsRest, uint64(w.vectors[to.first][lane]), 0), values[lane])
+			if to.signExtended {
+				value = part{0, to.part.shift + to.part.bits}.extract(value, true)
+			}
+			values[lane] = value
+		}
+	}
+	for n := range to.count {
+		register, shift := &w.vectors[to.first+n], uint(32*n)&63
+		if mask&(mask+1) == 0 {
+			for lane, value := range values[:bits.Len64(mask)] {
+				register[lane] = uint32(value >> shift)
+			}
+			continue
+		}
+		for lane := range lanesOf(mask) {
+			register[lane] = uint32(values[lane] >> shift)
+		}
+	}
+}
+
+// vector builds an instruction whose first operand is its result.
+func vector(op operation) builder {
+	return func(d *decoder) action {
+		if strings.HasPrefix(d.name, "v_pk_") {
+			return d.packed(op)
+		}
+		return d.lanewise(op, d.next(), operand{})
+	}
+}
+
+// flagging builds an instruction with a result and then a mask.
+func flagging(op operation) builder {
+	return func(d *decoder) action { return d.lanewise(op, d.next(), d.next()) }
+}
+
+// comparing builds an instruction whose result is a mask. That of v_cmpx goes to exec, on RDNA alone.
+func comparing(op operation) builder {
+	return func(d *decoder) action {
+		d.result = format{}
+		if !strings.HasPrefix(d.name, "v_cmpx") {
+			return d.lanewise(op, operand{}, d.next())
+		}
+		if d.isRDNA {
+			return d.lanewise(op, operand{}, d.mask(execRegister))
+		}
+		return d.lanewise(op, operand{}, d.next(), d.mask(execRegister))
+	}
+}
+
+// accumulating makes the result's register the last source.
+func accumulating(build builder) builder {
+	return func(d *decoder) action {
+		d.operands = append(d.operands, d.operands[0])
+		return build(d)
+	}
+}
+
+// readingVCC adds vcc as the last source, if the listing has only so many operands.
+func readingVCC(operands int, build builder) builder {
+	return func(d *decoder) action {
+		if len(d.operands) == operands {
+			d.operands = append(d.operands, d.mask(vccRegister))
+		}
+		return build(d)
+	}
+}
+
+func (d *decoder) lanewise(op operation, result operand, masks ...operand) action {
+	to, sources := d.selectParts(result, d.takeSources())
+	loop, exchange := op(d), d.dataParallel()
 	return func(w *wave) {
-		// A lane may read another's register, so nothing is written until all have been read.
-		var results [lanes]uint64
-		var written, raised uint64
-		for lane := range w.activeLanes() {
-			x := inputs{lane: lane}
-			for n, o := range sources {
-				x.v[n] = o.modify(parts[n].extract(w.read(o, lane, formats[n]), o.signExtended), formats[n])
-			}
-			if from := source(w, lane); from == skipLane {
-				continue
-			} else if from == zeroLane {
-				x.v[0] = 0
-			} else if from != lane {
-				x.v[0] = sources[0].modify(w.read(sources[0], from, formats[0]), formats[0])
-			}
-			value, flag := compute(x)
-			results[lane], written, raised = value, written|1<<lane, raised|bit(flag)<<lane
+		if w.indexes {
+			lacks("the indexing of registers in any instruction but a move")
 		}
-		for ; written != 0; written &= written - 1 {
-			lane, rest := bits.TrailingZeros64(written), uint64(0)
-			if keepsRest {
-				rest = w.read(result, lane, in.to)
-			}
-			w.write(result, lane, parts[3].insert(rest, results[lane]))
+		x, active := &w.batch, w.exec()
+		x.count, x.flags = choose(exchange == nil, bits.Len64(active), w.lanes), 0
+		for n := range sources {
+			w.fetch(&sources[n], x.sources[n][:x.count])
 		}
-		w.write(flags, 0, raised)
+		if exchange != nil {
+			active = exchange.apply(&x.sources[0], active, sources[0].refine(0))
+		}
+		loop(w, x)
+		w.commit(&to, &x.results, active)
+		for _, mask := range masks {
+			w.write(mask, 0, x.flags&active)
+		}
 	}
 }
 
-func sourceFormats(in *instruction) [3]format {
-	formats := [3]format{in.from, in.from, in.from}
-	switch in.stem {
-	case "v_ldexp", "v_cmp_class", "v_trig_preop":
-		formats[1] = format{'i', 32}
-	case "v_mad":
-		formats[2] = in.to
+func (d *decoder) takeSources() (sources []source) {
+	d.sourceCount = min(len(d.sources), len(d.operands))
+	for _, f := range d.sources[:d.sourceCount] {
+		sources = append(sources, source{d.next().as(f), f})
 	}
-	return formats
+	return sources
 }
 
-func (o operand) modify(value uint64, f format) uint64 {
-	if o.absolute {
-		value &^= f.sign()
+// selectParts applies SDWA's and op_sel's choice of bytes and halves.
+func (d *decoder) selectParts(result operand, sources []source) (destination, []source) {
+	to := destination{operand: result}
+	if d.encoding == "sdwa" {
+		for n, name := range []string{"src0_sel", "src1_sel"}[:min(2, len(sources))] {
+			sources[n].part = d.selector(name)
+		}
+		unused, _ := d.modifier("dst_unused")
+		to.part, to.keepsRest, to.signExtended = d.selector("dst_sel"), unused == "UNUSED_PRESERVE", unused == "UNUSED_SEXT"
+		return to, sources
 	}
-	if o.negated {
-		value ^= f.sign()
+	halves := d.list("op_sel")
+	if last := len(halves) - 1; last > 0 && result.count > 0 {
+		to.part, halves = choose(isSet(halves, last), highHalf, to.part), halves[:last]
 	}
-	return value
+	for n := range sources {
+		sources[n].part = choose(isSet(halves, n), highHalf, sources[n].part)
+	}
+	// CDNA clears the other half in the instructions that it has from before op_sel.
+	to.keepsRest = d.isRDNA || d.encoding == "" && !strings.Contains(d.name, "legacy")
+	if d.result.bits == 16 && to.part.bits == 0 {
+		to.part = lowHalf
+	}
+	return to, sources
 }
 
-// A part is some bits of a register. The zero value is all of them.
-type part struct{ shift, bits int }
-
-var highHalf = part{16, 16}
-
-func parsePart(selector string) part {
-	unit, index, _ := strings.Cut(selector, "_")
-	switch unit {
-	case "BYTE":
-		return part{8 * int(index[0]-'0'), 8}
-	case "WORD":
-		return part{16 * int(index[0]-'0'), 16}
+func (d *decoder) selector(name string) part {
+	value, _ := d.modifier(name)
+	unit, index, _ := strings.Cut(value, "_")
+	if size := map[string]int{"BYTE": 8, "WORD": 16}[unit]; size != 0 {
+		return part{size * int(index[0]-'0'), size}
 	}
 	return part{}
 }
 
-func (p part) extract(value uint64, signed bool) uint64 {
-	switch {
-	case p.bits == 0:
-		return value
-	case signed:
-		return uint64(format{'i', p.bits}.integer(value >> p.shift))
-	}
-	return format{'u', p.bits}.truncate(value >> p.shift)
-}
-
-func (p part) insert(whole, value uint64) uint64 {
-	if p.bits == 0 {
-		return value
-	}
-	mask := uint64(1<<p.bits-1) << p.shift
-	return whole&^mask | value<<p.shift&mask
-}
-
-// packedInstruction works on both halves of its operands.
-func packedInstruction(in *instruction) func(*wave) {
-	compute := operation("v_"+strings.TrimPrefix(in.stem, "v_pk_"), in.to, in.from, in.has("clamp"))
-	if compute == nil {
-		return nil
-	}
-	size := in.from.bits
-	return func(w *wave) {
-		for lane := range w.activeLanes() {
-			var result uint64
-			for side, names := range [2][2]string{{"op_sel", "neg_lo"}, {"op_sel_hi", "neg_hi"}} {
-				var x inputs
-				for n, o := range in.operands[1:] {
-					// A move takes one half from each source, and op_sel chooses both.
-					isHigh := in.flag(names[0], n, side == 1)
-					if in.stem == "v_pk_mov" {
-						isHigh = in.flag("op_sel", n, false)
-					}
-					o.negated = in.flag(names[1], n, false)
-					whole := w.read(o, lane, in.from)
-					if o.count == 0 {
-						whole = uint64(uint32(whole))
-					}
-					x.v[n] = o.modify(in.from.truncate(whole>>(bit(isHigh)*uint64(size))), in.from)
-				}
-				if in.stem == "v_pk_mov" {
-					x.v[0] = x.v[side]
-				}
-				value, _ := compute(x)
-				result |= value << (side * size)
-			}
-			w.write(in.operands[0], lane, result)
+// takeHalves returns the sources of the low and of the high half of a packed instruction.
+func (d *decoder) takeHalves() (sides [2][]source) {
+	sources := d.takeSources()
+	for side, names := range [2][2]string{{"op_sel", "neg_lo"}, {"op_sel_hi", "neg_hi"}} {
+		selects, negates := d.list(names[0]), d.list(names[1])
+		sides[side] = slices.Clone(sources)
+		for n := range sources {
+			s := &sides[side][n]
+			isHigh := isSet(selects, n) || side == 1 && n >= len(selects)
+			s.part, s.negated = part{choose(isHigh, s.format.bits, 0), s.format.bits}, isSet(negates, n)
 		}
 	}
+	return sides
 }
 
-// mixedInstruction is a float's fma whose operands and result may each be a half.
-func mixedInstruction(in *instruction) func(*wave) {
-	var target part
-	if in.to == f16 {
-		target = part{16 * int(bit(in.stem == "v_fma_mixhi")), 16}
-	}
+func (d *decoder) packed(op operation) action {
+	to, size := destination{operand: d.next()}, d.result.bits
+	sides, loop := d.takeHalves(), op(d)
 	return func(w *wave) {
-		for lane := range w.activeLanes() {
-			var x [3]float64
-			for n, o := range in.operands[1:] {
-				f, shift := f32, 0
-				if in.flag("op_sel_hi", n, false) {
-					f, shift = f16, 16*int(bit(in.flag("op_sel", n, false)))
-				}
-				x[n] = f.value(o.modify(w.read(o, lane, f)>>shift, f))
+		x, active := &w.batch, w.exec()
+		x.count = bits.Len64(active)
+		var results column
+		for side, sources := range sides {
+			for n := range sources {
+				w.fetch(&sources[n], x.sources[n][:x.count])
 			}
-			sum := float64(float32(fma(f32, x[0], x[1], x[2])))
-			if in.has("clamp") {
-				sum = saturate(sum)
+			loop(w, x)
+			for lane, value := range x.results[:x.count] {
+				results[lane] |= value << uint(side*size)
 			}
-			w.write(in.operands[0], lane, target.insert(w.read(in.operands[0], lane, f32), in.to.encode(sum)))
 		}
+		w.commit(&to, &results, active)
+	}
+}
+
+// dual runs the two halves of a VOPD instruction, each of which may read what the other overwrites.
+func dual(first, second action, firstResult operand) action {
+	return func(w *wave) {
+		register := &w.vectors[firstResult.first]
+		before := *register
+		first(w)
+		after := *register
+		*register = before
+		second(w)
+		*register = after
 	}
 }

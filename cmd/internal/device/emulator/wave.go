@@ -1,147 +1,151 @@
 package emulator
 
 import (
-	"context"
 	"fmt"
 	"iter"
-	"math"
 	"math/bits"
-	"runtime"
-	"strings"
-
-	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-const lanes = 64
+const maxLanes = 64
 
-// A wave is up to 64 work-items that run in step.
+// A wave is up to 32 or 64 work-items that run in step.
 type wave struct {
 	*dispatch
+	*workGroup
+	firstItem int // the place of lane 0 in the group
+
 	pc      uint64
 	scc     bool
+	mode    mode
+	indexes bool // m0 is added to the numbers of some vector registers
 	scalars [128]uint32
-	vectors [2 * accumulators][lanes]uint32
-	local   []byte
-	private [lanes][]byte
+	vectors [2 * accumulators][maxLanes]uint32
+	private [maxLanes][]byte
 
-	// localStores has an entry for each access to local memory that has not been waited for.
-	localStores []bool
+	// localStores has a bit for each access to local memory that has not been waited for, the latest lowest. It is set for a store.
+	localStores uint64
 
 	waiting, ended bool
+}
+
+// junk is in registers and private memory at first, so that code which counts on zeros shows.
+const junk = 0xCDCDCDCD
+
+func (d *dispatch) newWave() *wave {
+	w := &wave{dispatch: d}
+	for n := range w.scalars {
+		w.scalars[n] = junk
+	}
+	for lane := range maxLanes {
+		w.vectors[0][lane] = junk
+	}
+	for n := range w.vectors {
+		w.vectors[n] = w.vectors[0]
+	}
+	// A function saves the registers of all lanes, also of those with no work-item.
+	for lane := range d.lanes {
+		w.private[lane] = junkBytes(choose(d.usesPrivateMemory(), int(d.PrivateSize), 0))
+	}
+	return w
+}
+
+// start puts a wave at the kernel's entry. As on hardware, it keeps what the last group left in it.
+func (w *wave) start(group *workGroup, firstItem int) {
+	w.workGroup, w.firstItem, w.pc, w.mode = group, firstItem, w.entry, w.firstMode()
+	w.indexes, w.localStores, w.waiting, w.ended = false, 0, false, false
+	copy(w.scalars[:], w.user)
+	w.setSystemScalars((group.items() + w.lanes - 1) / w.lanes)
+	count := min(w.lanes, group.items()-firstItem)
+	w.write(scalars(execRegister, 2), 0, 1<<count-1)
+	for lane := range count {
+		id := group.localID(firstItem + lane)
+		w.vectors[0][lane] = uint32(id[0]|id[1]<<10|id[2]<<20) & (1<<(10*w.idCount()) - 1)
+	}
+}
+
+// workItem returns a lane's global id.
+func (w *wave) workItem(lane int) []int {
+	id := w.localID(w.firstItem + lane)
+	for n := range id {
+		id[n] += w.groupID[n]*w.group[n] + w.offset[n]
+	}
+	return id[:w.dimensions]
 }
 
 // A fault is what an instruction panics with when the program is to blame.
 type fault string
 
-func (w *wave) runToBarrier(ctx context.Context) (err error) {
+// turn is how many instructions a wave runs at most, so that one which waits for another lets it go on.
+const turn = 1 << 14
+
+// takeTurn runs the wave until it ends, reaches a barrier or has had its turn.
+func (w *wave) takeTurn() (err error) {
 	var in *instruction
 	defer func() {
 		switch problem := recover().(type) {
 		case nil:
-		case fault, runtime.Error:
-			err = fmt.Errorf("%s: %v", in.text, problem)
+		case fault:
+			err = fmt.Errorf("%s: %s", in.text, problem)
+		case error:
+			err = fmt.Errorf("%s: %w", in.text, problem)
 		default:
 			panic(problem)
 		}
 	}()
-	w.waiting = false
-	for steps := 0; !w.waiting && !w.ended; steps++ {
-		if steps%1024 == 0 && ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if in = w.code[w.pc]; in == nil {
+	for steps := 0; steps < turn && !w.waiting && !w.ended; steps++ {
+		if in = w.code.at(w.pc); in == nil {
 			return fmt.Errorf("there is no instruction at %#x", w.pc-imageBase)
 		}
 		if in.execute == nil {
-			in.parse()
-			if in.execute = w.implement(in); in.execute == nil {
-				return runner.Unsupported("the emulator lacks %s", in.text)
+			if err := in.decode(w.architecture, w.lanes); err != nil {
+				return err
 			}
 		}
-		if in.checkedFor != w.dispatch {
-			w.checkRegisters(in)
-			in.checkedFor = w.dispatch
+		if in.registers.exceed(w.reserved) {
+			panic(fault("the kernel's descriptor does not reserve that register"))
 		}
 		w.pc += in.size
-		if strings.HasPrefix(in.name, "ds_") {
-			w.localStores = append(w.localStores, strings.HasPrefix(in.name, "ds_write"))
-		}
 		in.execute(w)
 	}
 	return nil
 }
 
-// implement returns nil for an instruction that cannot be run.
-func (w *wave) implement(in *instruction) func(*wave) {
-	if execute := w.unit.implement(in, w.image[w.pc-imageBase:][:in.size]); execute != nil {
-		return execute
-	}
-	if strings.HasPrefix(in.name, "buffer_load") || strings.HasPrefix(in.name, "buffer_store") {
-		return memoryInstruction(in)
-	}
-	switch unit, _, _ := strings.Cut(in.name, "_"); unit {
-	case "s", "buffer":
-		return scalarInstruction(in)
-	case "v":
-		return vectorInstruction(in)
-	case "global", "flat", "scratch":
-		return memoryInstruction(in)
-	case "ds":
-		return localInstruction(in)
-	}
-	return nil
+// mask reads vcc or exec, which have a bit for each lane.
+func (w *wave) mask(register int) uint64 {
+	return (uint64(w.scalars[register]) | uint64(w.scalars[register+1])<<32) & (1<<uint(w.lanes) - 1)
 }
 
-func (w *wave) activeLanes() iter.Seq[int] {
+func (w *wave) exec() uint64 { return w.mask(execRegister) }
+
+func lanesOf(mask uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for mask := w.mask(execRegister); mask != 0; mask &= mask - 1 {
-			if !yield(bits.TrailingZeros64(mask)) {
-				return
-			}
+		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
 		}
 	}
 }
 
-func (w *wave) register(o operand, n, lane int) *uint32 {
-	if o.kind == scalarRegister {
-		return &w.scalars[o.first+n]
-	}
-	return &w.vectors[o.first+n][lane]
-}
-
-// read returns up to 64 bits. What a constant's are depends on the format.
-func (w *wave) read(o operand, lane int, f format) uint64 {
+// read returns up to 64 bits.
+func (w *wave) read(o operand, lane int) uint64 {
 	switch {
-	case o.kind == floatConstant:
-		return format{'f', max(f.bits, 16)}.encode(math.Float64frombits(o.bits))
-	case o.kind == literal && f == format{'f', 64}:
-		return o.bits << 32
 	case o.count == 0:
 		return o.bits
+	case o.kind == scalarRegister && o.count == 1:
+		return uint64(w.scalars[o.first])
+	case o.kind == scalarRegister:
+		return uint64(w.scalars[o.first]) | uint64(w.scalars[o.first+1])<<32
 	case o.count == 1:
-		return uint64(*w.register(o, 0, lane))
+		return uint64(w.vectors[o.first][lane])
 	}
-	return uint64(*w.register(o, 0, lane)) | uint64(*w.register(o, 1, lane))<<32
+	return uint64(w.vectors[o.first][lane]) | uint64(w.vectors[o.first+1][lane])<<32
 }
 
 func (w *wave) write(o operand, lane int, value uint64) {
 	for n := range o.count {
-		*w.register(o, n, lane) = uint32(value >> (32 * n))
+		if o.kind == scalarRegister {
+			w.scalars[o.first+n] = uint32(value)
+		} else {
+			w.vectors[o.first+n][lane] = uint32(value)
+		}
+		value >>= 32
 	}
-}
-
-func bit(condition bool) uint64 {
-	if condition {
-		return 1
-	}
-	return 0
-}
-
-// mask reads a pair of scalar registers that has a bit for each lane.
-func (w *wave) mask(register int) uint64 {
-	return uint64(w.scalars[register]) | uint64(w.scalars[register+1])<<32
-}
-
-func (w *wave) setMask(register int, mask uint64) {
-	w.scalars[register], w.scalars[register+1] = uint32(mask), uint32(mask>>32)
 }
