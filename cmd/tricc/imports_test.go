@@ -28,7 +28,7 @@ func TestLayers(t *testing.T) {
 		internal + "cache":   {internal + "remoteexec"},
 		internal + "planner": {internal + "runner", internal + "cache", internal + "remoteexec"},
 		// Only the companion runs kernels. Every runner has the first, and the second would make tricc dynamic.
-		module + "cmd/tricc": {module + "cmd/internal/device/runner", "github.com/ebitengine/purego", "github.com/sarchlab/mgpusim/v4/amd/insts"},
+		module + "cmd/tricc": {module + "cmd/internal/device/runner", "github.com/ebitengine/purego"},
 	}
 	layerOf := func(path string) int {
 		top, _, _ := strings.Cut(strings.TrimPrefix(path, module), "/")
