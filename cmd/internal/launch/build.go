@@ -22,6 +22,8 @@ type code struct {
 	bundle.Image
 	// line is a command line without a target or an output.
 	line []string
+	// origin is the SPIR-V that it is retargeted from, if it is.
+	origin *code
 }
 
 func familyOf(t triples.Triple) target.Family {
@@ -40,15 +42,15 @@ func (s *session) hasOnlyOpenCL() bool {
 // fromInputs is the command's own build, for some target.
 func (s *session) fromInputs(wanted bundle.Image) *code {
 	if s.hasOnlyOpenCL() {
-		return &code{wanted, append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the names of the arguments
+		return &code{Image: wanted, line: append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the names of the arguments
 	}
-	return &code{wanted, s.outline.Args}
+	return &code{Image: wanted, line: s.outline.Args}
 }
 
 // fromPortable retargets SPIR-V.
-func (s *session) fromPortable(portable []byte, wanted bundle.Image, options []string) (*code, error) {
+func (s *session) fromPortable(portable *code, wanted bundle.Image, options []string) (*code, error) {
 	path := s.scratchFile("portable", target.SPIRVFile)
-	return &code{wanted, append([]string{path}, options...)}, os.WriteFile(path, portable, 0o600)
+	return &code{wanted, append([]string{path}, options...), portable}, os.WriteFile(path, portable.Data, 0o600)
 }
 
 // suit makes code that is still to be built print in the way of a device's runtime, unless the command line says otherwise.

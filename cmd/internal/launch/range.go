@@ -102,13 +102,15 @@ func checkGroup(r runner.Range, each *run) error {
 			return fmt.Errorf("kernel %s requires work-groups of %s, not %s; leave out --local", name, sizes(own), sizes(r.Local))
 		}
 	}
-	switch family := familyOf(each.Triple); {
+	// Only a runtime for OpenCL, or a code object that says whether it allows them, can be left to judge partial groups.
+	mayBePartial := familyOf(each.Triple) == target.SPIRV || each.program.CodeObjectVersion >= 5
+	switch {
 	case k.MaxWorkGroupSize != 0 && product(r.Local) > float64(k.MaxWorkGroupSize):
 		return fmt.Errorf("--local %s is more than the %d work-items that kernel %s is built for; take fewer, or state the size in its source, with reqd_work_group_size or __launch_bounds__",
 			sizes(r.Local), k.MaxWorkGroupSize, name)
 	case each.device.MaxGroupSize != 0 && product(r.Local) > float64(each.device.MaxGroupSize):
 		return fmt.Errorf("work-groups of %s are more than the %d work-items that %s allows", sizes(r.Local), each.device.MaxGroupSize, each.device.ID)
-	case !isUniform(r) && (family == target.NVPTX || family == target.Vulkan):
+	case !isUniform(r) && !mayBePartial:
 		return errPartialGroup(r)
 	}
 	return nil
@@ -125,7 +127,7 @@ func roundedUp(r runner.Range) []int {
 }
 
 func errPartialGroup(r runner.Range) error {
-	return fmt.Errorf("--global %s is not a multiple of the work-group, %s; take another --local, or --global %s and have the kernel test its id",
+	return fmt.Errorf("--global %s is not a multiple of the work-group, %s; round it up to %s, and have the kernel test its id",
 		sizes(r.Global), sizes(r.Local), sizes(roundedUp(r)))
 }
 

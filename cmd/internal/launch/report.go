@@ -13,7 +13,6 @@ import (
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/launch/compare"
 	"github.com/tricc/tricc/cmd/internal/launch/layout"
-	"github.com/tricc/tricc/cmd/internal/launch/signature"
 )
 
 // A report is all that a command has found. Its JSON is that of `tricc run --json`.
@@ -120,7 +119,7 @@ func (s *session) report(runs []*run) report {
 
 func (s *session) reportOf(r *run) runReport {
 	out := runReport{Target: r.title(), Device: r.device, Printed: r.result.Printed, Times: r.result.Times}
-	if r.origin != nil {
+	if r.title() != nameOf(r.Image) {
 		out.RetargetedTo = nameOf(r.Image)
 	}
 	if r.err != nil {
@@ -144,8 +143,8 @@ func (s *session) reportOf(r *run) runReport {
 // add compares an argument of a run with some bytes.
 func (all *report) add(s *session, r *run, index int, against string, want []byte) {
 	p, got := r.signature.Parameters[index], s.after(r, index)
-	// Floats are compared as such even if they came as bytes.
-	if t := p.Element; signature.IsRaw(s.arguments[index]) && t.Fields != nil && len(got.Bytes)%t.Size == 0 && !got.Type.Fields[0].Resembles(t.Fields[0].Scalar) {
+	// What came as bytes is compared as what the kernel takes it for.
+	if t := p.Element; got.Type.Size == 1 && t.Size > 1 && len(got.Bytes)%t.Size == 0 {
 		got.Type, got.Shape = t, []int{len(got.Bytes) / t.Size}
 	}
 	reference := layout.Data{Type: got.Type, Bytes: want}

@@ -46,8 +46,8 @@ func (s *session) advance(ctx context.Context, r *run) (err error) {
 		if err == nil {
 			break
 		}
-		// A target may lack a feature or a library. What a compiler has complained of, it would again.
-		if len(r.ways) == 0 || errors.Is(err, driver.ErrDiagnosed) || ctx.Err() != nil || !s.isSound(ctx, r) {
+		// A target may lack a feature or a library, but a fault of the inputs would only be reported again.
+		if len(r.ways) == 0 || errors.Is(err, driver.ErrDiagnosed) || s.asPortable(ctx, r).Data == nil {
 			return err
 		}
 		s.tellOfFallback(r, err)
@@ -57,7 +57,7 @@ func (s *session) advance(ctx context.Context, r *run) (err error) {
 	}
 	// PTX records few types, and no names.
 	if familyOf(r.Triple) == target.NVPTX && (r.origin != nil || r.line != nil && s.hasOnlyOpenCL()) {
-		if _, known, err := s.signatureOf(cmp.Or(r.origin, s.asPortable(ctx, r))); err == nil {
+		if _, known, err := s.signatureOf(s.asPortable(ctx, r)); err == nil {
 			r.signature.Learn(known)
 		}
 	}
@@ -65,14 +65,12 @@ func (s *session) advance(ctx context.Context, r *run) (err error) {
 	return err
 }
 
-// isSound reports whether a build's failure may be the target's doing, and not that of the inputs.
-func (s *session) isSound(ctx context.Context, r *run) bool {
-	return r.origin != nil || s.asPortable(ctx, r).Data != nil
-}
-
-// asPortable builds the inputs to SPIR-V, only to look at that. It has no data if that fails.
+// asPortable returns a run's program as SPIR-V, only to look at. That has no data if it cannot be built.
 func (s *session) asPortable(ctx context.Context, r *run) *code {
-	if s.portable == nil && r.origin == nil {
+	if r.origin != nil {
+		return r.origin
+	}
+	if s.portable == nil {
 		s.portable = s.fromInputs(bundle.Image{Triple: triples.Triple{Arch: triples.SPIRV64, Vendor: triples.UnknownVendor, OS: triples.UnknownOS}})
 		_ = s.build(ctx, io.Discard, s.portable)
 	}
@@ -171,7 +169,11 @@ func (s *session) explain(r *run) error {
 				region.Name = cmp.Or(r.signature.Parameters[*region.Argument].Name, region.Name)
 			}
 		}
-		if fault.File = shortened(fault.File); fault.File == "" && r.line != nil && r.device.Runtime == device.Simulator && !slices.Contains(s.outline.Options, "-g") && s.outline.Languages != nil {
+		fault.File = shortened(fault.File)
+		for i, caller := range fault.Callers {
+			fault.Callers[i].File = shortened(caller.File)
+		}
+		if fault.File == "" && fault.WorkItem != nil && s.outline.Languages != nil && !slices.Contains(s.outline.Options, "-g") {
 			return fmt.Errorf("%w; -g shows the line", fault)
 		}
 		return fault

@@ -20,8 +20,6 @@ import (
 type way struct {
 	device device.Device
 	*code
-	// origin is the SPIR-V that the code is retargeted from, if it is.
-	origin *code
 }
 
 // runs returns one for each target, with the ways in which it could be done.
@@ -110,7 +108,7 @@ func (s *session) selectImages(images, wanted []bundle.Image) (codes []*code, er
 			case best == bundle.None:
 				return nil, fmt.Errorf("%s has no code for %s, only for %s; name one of those, or run its source", s.outline.Inputs[0], nameOf(t), strings.Join(held, ", "))
 			case isPortable(images[best].Triple) && !isPortable(t.Triple):
-				codes[i], err = s.fromPortable(images[best].Data, t, s.outline.Options)
+				codes[i], err = s.fromPortable(&code{Image: images[best]}, t, s.outline.Options)
 			default:
 				codes[i] = &code{Image: images[best]}
 			}
@@ -190,12 +188,12 @@ func (s *session) waysFor(ctx context.Context, c *code) (ways []way, err error) 
 		ways = append(ways, way{device: simulator, code: c})
 	}
 	if isPortable(c.Triple) {
-		others, err := s.anyDevice(ctx, func(t bundle.Image) (*code, error) { return s.fromPortable(c.Data, t, nil) })
+		others, err := s.anyDevice(ctx, func(t bundle.Image) (*code, error) { return s.fromPortable(c, t, nil) })
 		if err != nil && !errors.Is(err, device.ErrNone) {
 			return nil, err
 		}
 		for _, w := range others {
-			if w.origin = c; !isPortable(w.Triple) && familyOf(w.Triple) != target.Vulkan {
+			if !isPortable(w.Triple) && familyOf(w.Triple) != target.Vulkan {
 				ways = append(ways, w)
 			}
 		}

@@ -104,14 +104,12 @@ func (s *session) writeMemory(w io.Writer, m memoryReport, target string, namesT
 			return
 		}
 	}
-	isSaved := slices.ContainsFunc(s.saves, func(each save) bool { return each.index == m.Index })
-	switch {
-	case s.Full || m.Changed && !isSaved:
-		fmt.Fprintln(w, ":")
-		writeRows(w, d, s.Full)
-	default:
+	if !m.Changed && !s.Full {
 		fmt.Fprintln(w)
+		return
 	}
+	fmt.Fprintln(w, ":")
+	writeRows(w, d, s.Full)
 }
 
 func formatted(d layout.Data, from, to int) (words []string) {
@@ -161,7 +159,7 @@ func (s *session) writeVerdict(w io.Writer, all report) {
 		fmt.Fprintf(w, "%s on %s is up to %.2g from %s in %d of %d, which is within --tolerance (%s)\n", r.argumentName, r.Target, r.Largest, against, r.Elements, r.Of, r.Tolerance)
 	}
 	if len(all.Runs) > 1 {
-		fmt.Fprintf(w, "all %d targets agree\n", len(all.Runs))
+		fmt.Fprintf(w, "the %d targets agree\n", len(all.Runs))
 	}
 	if s.expectations != nil {
 		fmt.Fprintln(w, "the results are as expected")

@@ -20,6 +20,8 @@ func Parse(args []string) (o *Options, build []string, err error) {
 		name, value, hasValue := strings.Cut(args[i], "=")
 		flag := set.Lookup(strings.TrimPrefix(name, "--"))
 		switch {
+		case name != "-shared" && set.Lookup(strings.TrimPrefix(name, "-")) != nil && name[0] == '-': // clang would read -local as a library
+			return nil, nil, fmt.Errorf("%s has two dashes: -%[1]s", name)
 		case flag == nil || !strings.HasPrefix(name, "--"):
 			build = append(build, args[i])
 			continue

@@ -110,7 +110,7 @@ func (p Parameter) checkBuffer(a spec.Argument) error {
 	switch {
 	case len(a.Data.Bytes) < max(p.leastBytes, want.Size):
 		return fmt.Errorf("has %d bytes, but %s needs at least %d", len(a.Data.Bytes), p, max(p.leastBytes, want.Size))
-	case want.Fields == nil || IsRaw(a) || want.Size == 1:
+	case want.Fields == nil || t.Size == 1 || want.Size == 1: // bytes may hold anything
 	case t.Resembles(want) && (t.Size != want.Size || !slices.EqualFunc(t.Fields, want.Fields, func(a, b layout.Field) bool { return a.Offset == b.Offset })):
 		if t.Name == want.Name {
 			return errors.New("lacks the padding that the kernel has in each element; spell that out as members of a struct")
@@ -127,9 +127,6 @@ func (p Parameter) checkBuffer(a spec.Argument) error {
 }
 
 func isPadded(t layout.Type) bool { return t.Size != len(t.Fields)*t.Fields[0].Size }
-
-// IsRaw reports a buffer whose type says nothing of what it holds: bytes, or zeros.
-func IsRaw(a spec.Argument) bool { return a.Zeroed || a.Data.Type.Size == 1 }
 
 func conversionHint(a spec.Argument, want layout.Type) string {
 	if !spec.IsArrayName(a.File) {

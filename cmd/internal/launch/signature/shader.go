@@ -2,6 +2,7 @@ package signature
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -23,7 +24,7 @@ func ofShader(kernel inspect.Kernel) (Signature, error) {
 		if b.Kind != inspect.StorageBuffer && b.Kind != inspect.UniformBuffer || b.Count != 1 {
 			return s, fmt.Errorf("set %d, binding %d of the shader is no single buffer but of the kind %s, which only a host of your own can supply", b.Set, b.Binding, b.Kind)
 		}
-		p := Parameter{Argument: inspect.Argument{Name: b.Name, Type: b.Type, Kind: inspect.Pointer, Const: b.Access == "read_only"}}
+		p := Parameter{Argument: inspect.Argument{Name: b.Name, Type: b.Type, Kind: inspect.Pointer}}
 		if b.Size != nil {
 			p.leastBytes = int(*b.Size)
 		}
@@ -32,7 +33,7 @@ func ofShader(kernel inspect.Kernel) (Signature, error) {
 			element.Type, element.ArrayStride = strings.Replace(element.Type, "[]", "", 1), 0
 			p.Name, p.Type, p.Element = cmp.Or(p.Name, strings.TrimPrefix(element.Name, "@data")), only[0].Type, withStride(typeOf(element), int(only[0].ArrayStride))
 		}
-		p.Type = fmt.Sprintf("layout(set=%d, binding=%d) %s", b.Set, b.Binding, p.Type)
+		p.Type = fmt.Sprintf("layout(set=%d, binding=%d) %s %s", b.Set, b.Binding, strings.TrimPrefix(b.Access, "read_write"), p.Type)
 		s.Parameters = append(s.Parameters, p)
 	}
 	if block := kernel.PushConstants; block != nil {
@@ -40,8 +41,8 @@ func ofShader(kernel inspect.Kernel) (Signature, error) {
 		for _, m := range block.Members {
 			s.Parameters, s.block.offsets = append(s.Parameters, pushed(m)), append(s.block.offsets, offsetOf(m))
 		}
-		if block.Size == nil {
-			return s, fmt.Errorf("the size of the shader's push constants is still open; set it with --spec-const=")
+		if block.Size == nil || *block.Size > layout.MaxSize {
+			return s, errors.New("the size of the shader's push constants is still open, or beyond any device's; set it with --spec-const=")
 		}
 	}
 	return s, nil

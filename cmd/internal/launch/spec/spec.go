@@ -20,8 +20,6 @@ type Argument struct {
 	// Arg has the same bytes as Data, which is empty for local memory and a sampler.
 	Arg  runner.Arg
 	Data layout.Data
-	// Zeroed is set for a buffer that was given no values, and so is the same in any type.
-	Zeroed bool
 	// File is the one that its values came from, if any.
 	File string
 }
@@ -34,7 +32,7 @@ func Parse(text string, index int) (Argument, error) {
 		head, values = "", strings.TrimSpace(text)
 	}
 	head, values = strings.TrimSpace(head), strings.TrimSpace(values)
-	a.File, a.Zeroed = FileOf(values), !hasValues && head != ""
+	a.File = FileOf(values)
 	var err error
 	switch {
 	case head == "sampler":
