@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -19,7 +20,7 @@ func runCommand() *cobra.Command {
 			"  tricc run k.hsaco --kernel scale --global 1024 --arg @in.npy --arg 'f32[1024]' --arg f32=2 --save 1=out.npy\n" +
 			"  tricc run --list",
 		// A build's options stand among these, so the companion reads them. They are declared for the help.
-		DisableFlagParsing: true, ValidArgsFunction: completeOptions,
+		DisableFlagParsing: true, ValidArgsFunction: completeRun,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
 				return cmd.Help()
@@ -29,4 +30,13 @@ func runCommand() *cobra.Command {
 	}
 	options.Declare(cmd.Flags())
 	return cmd
+}
+
+func completeRun(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	if len(args) > 0 && strings.HasPrefix(args[len(args)-1], "--") {
+		if f := cmd.Flags().Lookup(args[len(args)-1][2:]); f != nil && f.NoOptDefVal == "" {
+			return f.Annotations[options.Choices], cobra.ShellCompDirectiveNoFileComp
+		}
+	}
+	return completeOptions(cmd, args, typed)
 }

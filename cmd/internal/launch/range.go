@@ -2,16 +2,14 @@ package launch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/launch/options"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
-	"github.com/tricc/tricc/target/spirv"
-	"github.com/tricc/tricc/target/spirv/opt"
 )
 
 func sizes(list []int) string { return (*options.Sizes)(&list).String() }
@@ -21,9 +19,9 @@ func (s *session) chooseRange(runs []*run) (runner.Range, error) {
 	r := runner.Range{Global: s.Global, Local: s.Local, Offset: s.Offset}
 	switch n := len(r.Global); {
 	case n == 0:
-		return r, fmt.Errorf("give the number of work-items, as in --global 64 or --global 640,480")
+		return r, errors.New("give the number of work-items, as in --global 64 or --global 640,480")
 	case slices.Contains(r.Global, 0) || slices.Contains(r.Local, 0):
-		return r, fmt.Errorf("--global and --local take sizes from 1 up")
+		return r, errors.New("--global and --local take sizes from 1 up")
 	case r.Local != nil && len(r.Local) != n || r.Offset != nil && len(r.Offset) != n:
 		return r, fmt.Errorf("give --local and --offset as many dimensions as --global %s has", sizes(r.Global))
 	case product(r.Global) > maxWorkItems:
@@ -80,9 +78,10 @@ func dividing(global []int, most int) []int {
 		} else if d == 2 {
 			limit = min(limit, deepest)
 		}
-		for local[d] = limit; n%local[d] != 0; local[d]-- { //nolint:revive // the loop is the search
+		for n%limit != 0 {
+			limit--
 		}
-		most /= local[d]
+		local[d], most = limit, most/limit
 	}
 	return local
 }
@@ -129,31 +128,4 @@ func roundedUp(r runner.Range) []int {
 func errPartialGroup(r runner.Range) error {
 	return fmt.Errorf("--global %s is not a multiple of the work-group, %s; round it up to %s, and have the kernel test its id",
 		sizes(r.Global), sizes(r.Local), sizes(roundedUp(r)))
-}
-
-// withGroupSize specialises a shader that leaves the size of its work-groups open.
-func withGroupSize(artifact []byte, k inspect.Kernel, r runner.Range) ([]byte, error) {
-	_, local, _ := r.Padded()
-	values := map[uint32]string{}
-	for d, open := range k.OpenWorkGroupSize {
-		if open.SpecID == nil {
-			continue
-		}
-		size := strconv.Itoa(local[d])
-		if cmp.Or(values[*open.SpecID], size) != size {
-			return nil, fmt.Errorf("one constant sets two sides of the work-group, so --local %s cannot be had", sizes(r.Local))
-		}
-		values[*open.SpecID] = size
-	}
-	if len(values) == 0 {
-		return artifact, nil
-	}
-	module, err := spirv.Decode(artifact)
-	if err == nil {
-		module, err = opt.Specialize(module, opt.Settings{Values: values, FreezeRest: true})
-	}
-	if err != nil {
-		return nil, err
-	}
-	return module.Encode()
 }

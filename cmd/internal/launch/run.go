@@ -105,17 +105,13 @@ func (s *session) launch(ctx context.Context, r *run) error {
 	return fmt.Errorf("%s on %s: %w", r.title(), r.device.ID, s.explain(r))
 }
 
-func (s *session) attempt(ctx context.Context, r *run) (err error) {
+func (s *session) attempt(ctx context.Context, r *run) error {
 	r.result = runner.Result{}
-	artifact, err := withGroupSize(r.Data, r.signature.Kernel, s.workItems)
-	if err != nil {
-		return err
-	}
 	opened, err := s.Machine.Open(ctx, r.device)
 	if err != nil {
 		return err
 	}
-	module, err := opened.Load(ctx, runner.Program{Artifact: artifact, Options: strings.Join(r.program.BuildOptions, " ")})
+	module, err := opened.Load(ctx, runner.Program{Artifact: r.Data, Options: strings.Join(r.program.BuildOptions, " ")})
 	if err != nil {
 		return err
 	}
@@ -123,7 +119,11 @@ func (s *session) attempt(ctx context.Context, r *run) (err error) {
 	launch := func(repeats int) (runner.Result, error) {
 		ctx, cancel := s.withTimeout(ctx, 1+repeats)
 		defer cancel()
-		return module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats})
+		result, err := module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats})
+		if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.Kind == runner.Stopped && ctx.Err() != nil {
+			fault.Detail = cmp.Or(fault.Detail, "it was still running: "+context.Cause(ctx).Error())
+		}
+		return result, err
 	}
 	start := time.Now()
 	if r.result, err = launch(0); err != nil || r.device.Runtime == device.Simulator {
@@ -138,7 +138,7 @@ func (s *session) withTimeout(ctx context.Context, launches int) (context.Contex
 	if s.Timeout == 0 || limit/s.Timeout != time.Duration(launches) {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("%v have passed, and --timeout allows no more", limit))
+	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("--timeout allows only %v", limit))
 }
 
 // measure times a kernel apart from its first launch, which a runtime may spend compiling.

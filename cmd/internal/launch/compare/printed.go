@@ -30,8 +30,10 @@ func Printed(a, b string, t Tolerance) bool {
 	wordsB, fractionsB := tokens(b)
 	single := layout.Scalar{Class: layout.Float, Size: 4}
 	return slices.Equal(wordsA, wordsB) && slices.EqualFunc(fractionsA, fractionsB, func(x, y fraction) bool {
-		// The least difference can change the last digit.
-		return x.value == y.value || t.text != exact && math.Abs(x.value-y.value) < 1.5*min(x.unit, y.unit) ||
+		// The least difference can change the last digit. Among few digits, a real one is the likelier cause.
+		const fine = 1e-4
+		unit := min(x.unit, y.unit)
+		return x.value == y.value || t.text == "" && unit < fine && math.Abs(x.value-y.value) < 1.5*unit ||
 			t.alike(single, single.Round(x.value), single.Round(y.value), 0)
 	})
 }

@@ -64,7 +64,7 @@ func named(name string) (Type, error) {
 		names = append(names, row.openCL)
 	}
 	return Type{}, fmt.Errorf("%q is not a type, as are i8 to i64, u8 to u64, f16, f32, f64, vectors such as f32x4, and structs such as {u8,f32}%s",
-		name, nearest.Hint(name, append(names, "local", "sampler", "image2d")))
+		name, nearest.Hint(name, append(names, "local", "null", "sampler", "image2d")))
 }
 
 var errLarge = fmt.Errorf("a struct may have %d bytes at most", MaxSize)
@@ -73,7 +73,9 @@ func parseStruct(text string) (Type, string, error) {
 	var members []Type
 	for size := 0; ; {
 		member, rest, err := Parse(text)
-		if err != nil {
+		if after, isPadding := strings.CutPrefix(strings.TrimSpace(text), padding); isPadding {
+			member, rest = Type{Name: padding, Size: 1, Align: 1}, after
+		} else if err != nil {
 			return Type{}, "", err
 		}
 		for strings.HasPrefix(rest, "[") {
@@ -92,7 +94,7 @@ func parseStruct(text string) (Type, string, error) {
 		switch {
 		case size > MaxSize:
 			return Type{}, "", errLarge
-		case strings.HasPrefix(rest, "}"):
+		case strings.HasPrefix(rest, "}") && Struct(members...).Fields != nil:
 			return Struct(members...), strings.TrimSpace(rest[1:]), nil
 		case !strings.HasPrefix(rest, ","):
 			return Type{}, "", errors.New("a struct lists the types of its members, as in {u32,f32x2}")

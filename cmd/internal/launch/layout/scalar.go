@@ -134,13 +134,7 @@ func (s Scalar) Parse(text string) (uint64, error) {
 	if s.Class == Float {
 		return s.parseFloat(text)
 	}
-	n, isWhole := new(big.Int).SetString(strings.NewReplacer("true", "1", "false", "0").Replace(lower), 10)
-	if x, err := strconv.ParseFloat(text, 64); !isWhole && err == nil && x == math.Trunc(x) && !math.IsInf(x, 0) {
-		// As in 1e6. The float may have been rounded, and so only bounds the work.
-		if exact, ok := new(big.Rat).SetString(text); ok && exact.IsInt() {
-			n, isWhole = exact.Num(), true
-		}
-	}
+	n, isWhole := parseWhole(lower)
 	switch {
 	case !isWhole:
 		return 0, fmt.Errorf("%q is not a whole number, which %s needs", text, s)
@@ -151,6 +145,29 @@ func (s Scalar) Parse(text string) (uint64, error) {
 	}
 	least, most := s.Extremes()
 	return 0, fmt.Errorf("%s is outside the range of %s, %s to %s", text, s, s.Format(least), s.Format(most))
+}
+
+// parseWhole also takes 1e6, and 2.000e+00 as numpy.savetxt writes it.
+func parseWhole(text string) (*big.Int, bool) {
+	switch text {
+	case "false":
+		text = "0"
+	case "true":
+		text = "1"
+	}
+	if n, ok := new(big.Int).SetString(text, 10); ok {
+		return n, true
+	}
+	const longestExponent = 3
+	_, exponent, _ := strings.Cut(text, "e")
+	if strings.Trim(text, "0123456789+-.e") != "" || len(exponent) > longestExponent {
+		return nil, false
+	}
+	exact, ok := new(big.Rat).SetString(text)
+	if !ok || !exact.IsInt() {
+		return nil, false
+	}
+	return exact.Num(), true
 }
 
 func (s Scalar) parseFloat(text string) (uint64, error) {

@@ -61,6 +61,33 @@ func Struct(members ...Type) Type {
 	return t
 }
 
+// Spelt returns a struct of some numbers, under a name that spells out what C's rules would not pad by themselves.
+func Spelt(fields []Field, size int) Type {
+	t := Type{Size: size, Align: 1, Fields: fields}
+	var names []string
+	end := 0
+	padTo := func(offset, align int) {
+		if offset > roundUp(end, align) {
+			names = append(names, fmt.Sprintf("%s[%d]", padding, offset-end))
+		}
+	}
+	for i := 0; i < len(fields); {
+		f, run := fields[i], 1
+		for i+run < len(fields) && fields[i+run] == (Field{f.Scalar, f.Offset + run*f.Size}) {
+			run++
+		}
+		padTo(f.Offset, f.Size)
+		names = append(names, f.String()+strings.TrimSuffix(fmt.Sprintf("[%d]", run), "[1]"))
+		i, end, t.Align = i+run, f.Offset+run*f.Size, max(t.Align, f.Size)
+	}
+	padTo(size, t.Align)
+	t.Name = "{" + strings.Join(names, ",") + "}"
+	return t
+}
+
+// padding is a member of one byte that holds no number.
+const padding = "pad"
+
 // Place adds a member at an offset.
 func (t *Type) Place(member Type, offset int) {
 	for _, f := range member.Fields {

@@ -89,8 +89,7 @@ func (r *typeReader) read(description literal, offset int) (layout.Type, error) 
 	if description.word != "" {
 		return r.readSimple(description.word, offset)
 	}
-	t := layout.Type{Align: 1}
-	var names []string
+	var t layout.Type
 	// Each member is (name, type) or (name, type, shape). They follow each other, as padding is a member too.
 	for _, member := range description.items {
 		if len(member.items) < 2 {
@@ -100,7 +99,7 @@ func (r *typeReader) read(description literal, offset int) (layout.Type, error) 
 		if len(member.items) > 2 {
 			_, count, ok = member.items[2].shape(layout.MaxSize)
 		}
-		for i := range count {
+		for range count {
 			m, err := r.read(member.items[1], offset+t.Size)
 			if err != nil {
 				return t, err
@@ -109,16 +108,12 @@ func (r *typeReader) read(description literal, offset int) (layout.Type, error) 
 				ok = false
 				break
 			}
-			if i == 0 && m.Fields != nil {
-				names = append(names, m.Name+strings.TrimSuffix(fmt.Sprintf("[%d]", count), "[1]"))
-			}
 		}
 		if !ok {
 			return t, fmt.Errorf("its elements must have 1 to %d bytes", layout.MaxSize)
 		}
 	}
-	t.Name = "{" + strings.Join(names, ",") + "}"
-	return t, nil
+	return layout.Spelt(t.Fields, t.Size), nil
 }
 
 func (r *typeReader) readSimple(name string, offset int) (t layout.Type, err error) {

@@ -1,7 +1,7 @@
 package signature
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,12 +11,12 @@ import (
 	"github.com/tricc/tricc/target/inspect"
 )
 
-// Bind checks the arguments, and returns them as a runner takes them. Each buffer keeps its index.
+// Bind checks the arguments, and returns them as a runner takes them. Each buffer and image keeps its index.
 func (s Signature) Bind(arguments []spec.Argument) ([]runner.Arg, error) {
-	parameters, buffers := s.Parameters, len(s.Kernel.Bindings)
+	parameters, buffers := s.Parameters, 0
 	var offsets []int
 	if s.block != nil {
-		offsets = s.block.offsets
+		offsets, buffers = s.block.offsets, len(parameters)-len(s.block.offsets)
 		if len(arguments) == buffers+1 && len(offsets) > 1 && arguments[buffers].Data.Type.IsStruct() {
 			parameters, offsets = append(slices.Clip(parameters[:buffers]), s.block.whole), []int{0}
 		}
@@ -73,9 +73,7 @@ func (p Parameter) take(a spec.Argument) (runner.Arg, error) {
 	case runner.Sampler:
 		given, fits = "a sampler", p.Kind == inspect.Sampler
 	case runner.Image:
-		shape, isKnown := spec.ShapeOf(p.Type)
-		given, fits = "an image", p.Kind == inspect.Image
-		if isKnown && shape != arg.Shape {
+		if given, fits = "an image", p.Kind == inspect.Image; cmp.Or(p.shape, arg.Shape) != arg.Shape {
 			given, fits = "an image of another shape", false
 		}
 	}
@@ -104,26 +102,31 @@ func (p Parameter) takeValue(given layout.Data) (runner.Arg, error) {
 	return runner.Value(given.Bytes), nil
 }
 
+// checkBuffer lets scalars fill vectors, and the reverse, but no number land in the place of another type or of padding.
 func (p Parameter) checkBuffer(a spec.Argument) error {
 	t, want := a.Data.Type, p.Element
-	isAligned := func(f layout.Field) bool { return t.Fields[0].Resembles(f.Scalar) }
 	switch {
-	case len(a.Data.Bytes) < max(p.leastBytes, want.Size):
-		return fmt.Errorf("has %d bytes, but %s needs at least %d", len(a.Data.Bytes), p, max(p.leastBytes, want.Size))
-	case want.Fields == nil || t.Size == 1 || want.Size == 1: // bytes may hold anything
-	case t.Resembles(want) && (t.Size != want.Size || !slices.EqualFunc(t.Fields, want.Fields, func(a, b layout.Field) bool { return a.Offset == b.Offset })):
-		if t.Name == want.Name {
-			return errors.New("lacks the padding that the kernel has in each element; spell that out as members of a struct")
-		}
-		return fmt.Errorf("has elements of %d bytes, but those of %s are laid out in %d, as %s", t.Size, p, want.Size, want.Name)
-	case t.Resembles(want) || t.IsStruct() && want.IsStruct() && t.Size == want.Size:
-	// Scalars may fill vectors, and the reverse, unless the numbers would slip into the padding.
-	case slices.ContainsFunc(slices.Concat(t.Fields, want.Fields), func(f layout.Field) bool { return !isAligned(f) }):
+	case len(a.Data.Bytes) < p.leastBytes:
+		return fmt.Errorf("has %d bytes, but %s needs at least %d", len(a.Data.Bytes), p, p.leastBytes)
+	case !a.HasMemory() || want.Fields == nil || t.Size == 1 || want.Size == 1: // bytes may hold anything
+	case t.IsStruct() && want.IsStruct() && a.Data.Len() == 1 && covers(t, want), t.Size == want.Size && covers(t, want):
+	case t.Resembles(want):
+		return fmt.Errorf("has elements of %d bytes, laid out otherwise than the %d of %s; write %s[]", t.Size, want.Size, p, want.Name)
+	case slices.ContainsFunc(slices.Concat(t.Fields, want.Fields), func(f layout.Field) bool { return !t.Fields[0].Resembles(f.Scalar) }):
 		return fmt.Errorf("holds %s, but the kernel takes %s%s", t.Name, p, conversionHint(a, want))
-	case isPadded(t) != isPadded(want) && !slices.Contains([]int{len(t.Fields), a.Data.Shape[len(a.Data.Shape)-1]}, want.Size/want.Fields[0].Size):
+	case isPadded(t) || isPadded(want) && a.Data.Shape[len(a.Data.Shape)-1]*t.Size != want.Size:
 		return fmt.Errorf("holds %s, but the kernel takes %s, and only one of them has padding; write %s[]", t.Name, p, want.Name)
 	}
 	return nil
+}
+
+// covers reports whether one type has a like number wherever another has one. The rest of it may stand for padding.
+func covers(t, other layout.Type) bool {
+	at := map[int]layout.Scalar{}
+	for _, f := range t.Fields {
+		at[f.Offset] = f.Scalar
+	}
+	return !slices.ContainsFunc(other.Fields, func(f layout.Field) bool { return !f.Resembles(at[f.Offset]) })
 }
 
 func isPadded(t layout.Type) bool { return t.Size != len(t.Fields)*t.Fields[0].Size }

@@ -78,8 +78,8 @@ func (p *Parameter) declareInCXX(declared string) {
 	name, isPointer := strings.CutSuffix(qualifier.ReplaceAllString(declared, ""), "*")
 	p.Type = declared
 	p.Element, _ = layout.OpenCL(toOpenCL.Replace(hipVector.ReplaceAllString(name, "$1$2")))
-	if first := p.Element.Fields; len(first) == 3 { // unlike OpenCL's, they have no padding
-		p.Element = layout.Struct(layout.Array(layout.Of(first[0].Scalar), 3, first[0].Size))
+	if lanes := p.Element.Fields; len(lanes) == 3 { // unlike OpenCL's, they have no padding
+		p.Element = layout.Spelt(lanes, 3*lanes[0].Size)
 	}
 	switch {
 	case p.Kind != "":

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/vulkan"
 	"github.com/tricc/tricc/cmd/internal/launch/layout"
 	"github.com/tricc/tricc/target/inspect"
 )
@@ -20,26 +22,19 @@ type pushConstants struct {
 
 func ofShader(kernel inspect.Kernel) (Signature, error) {
 	s := Signature{Kernel: kernel}
-	for _, b := range kernel.Bindings {
-		if b.Kind != inspect.StorageBuffer && b.Kind != inspect.UniformBuffer || b.Count != 1 {
-			return s, fmt.Errorf("set %d, binding %d of the shader is no single buffer but of the kind %s, which only a host of your own can supply", b.Set, b.Binding, b.Kind)
+	for _, b := range vulkan.Slots(kernel) {
+		const mostDescriptors = 1024
+		if b.Count < 1 || b.Count > mostDescriptors || b.Kind == inspect.InputAttachment || b.Kind == inspect.AccelerationStructure {
+			return s, fmt.Errorf("set %d, binding %d of the shader is an array of no fixed length, or of a kind that only a host of your own can supply", b.Set, b.Binding)
 		}
-		p := Parameter{Argument: inspect.Argument{Name: b.Name, Type: b.Type, Kind: inspect.Pointer}}
-		if b.Size != nil {
-			p.leastBytes = int(*b.Size)
+		for range b.Count {
+			s.Parameters = append(s.Parameters, bound(b)...)
 		}
-		if only := b.Members; len(only) == 1 && strings.Contains(only[0].Type, "[]") && offsetOf(only[0]) == 0 {
-			element := only[0]
-			element.Type, element.ArrayStride = strings.Replace(element.Type, "[]", "", 1), 0
-			p.Name, p.Type, p.Element = cmp.Or(p.Name, strings.TrimPrefix(element.Name, "@data")), only[0].Type, withStride(typeOf(element), int(only[0].ArrayStride))
-		}
-		p.Type = fmt.Sprintf("layout(set=%d, binding=%d) %s %s", b.Set, b.Binding, strings.TrimPrefix(b.Access, "read_write"), p.Type)
-		s.Parameters = append(s.Parameters, p)
 	}
 	if block := kernel.PushConstants; block != nil {
 		s.block = &pushConstants{whole: pushed(inspect.Member{Variable: *block})}
 		for _, m := range block.Members {
-			s.Parameters, s.block.offsets = append(s.Parameters, pushed(m)), append(s.block.offsets, offsetOf(m))
+			s.Parameters, s.block.offsets = append(s.Parameters, pushed(m)), append(s.block.offsets, orZero(m.Offset))
 		}
 		if block.Size == nil || *block.Size > layout.MaxSize {
 			return s, errors.New("the size of the shader's push constants is still open, or beyond any device's; set it with --spec-const=")
@@ -48,15 +43,46 @@ func ofShader(kernel inspect.Kernel) (Signature, error) {
 	return s, nil
 }
 
-func pushed(m inspect.Member) Parameter {
-	return Parameter{Argument: inspect.Argument{Name: m.Name, Type: "push_constant " + m.Type, Kind: inspect.Value, Size: m.Size}, Element: typeOf(m)}
+// imageShapes go by how GLSL's names end.
+var imageShapes = [...]struct {
+	suffix string
+	shape  runner.Shape
+}{{"1D", runner.Image1D}, {"2D", runner.Image2D}, {"3D", runner.Image3D}, {"1DArray", runner.Image1DArray}, {"2DArray", runner.Image2DArray}, {"Buffer", runner.Image1DBuffer}}
+
+// bound returns the parameters for one descriptor.
+func bound(b inspect.Binding) []Parameter {
+	place := fmt.Sprintf("layout(set=%d, binding=%d) ", b.Set, b.Binding)
+	sampler := Parameter{Argument: inspect.Argument{Type: place + "sampler", Kind: inspect.Sampler}}
+	p := Parameter{Argument: inspect.Argument{Name: b.Name, Type: place + b.ImageFormat + " " + b.Type, Kind: inspect.Image}}
+	switch b.Kind {
+	case inspect.SamplerOnly:
+		sampler.Name = b.Name
+		return []Parameter{sampler}
+	case inspect.StorageBuffer, inspect.UniformBuffer:
+		p.Kind, p.leastBytes = inspect.Pointer, max(1, orZero(b.Size))
+		if only := b.Members; len(only) == 1 && strings.Contains(only[0].Type, "[]") && orZero(only[0].Offset) == 0 {
+			element := only[0]
+			element.Type, element.ArrayStride = strings.Replace(element.Type, "[]", "", 1), 0
+			p.Name, p.Type = cmp.Or(p.Name, strings.TrimPrefix(element.Name, "@data")), place+only[0].Type
+			p.Element = withStride(typeOf(element), int(only[0].ArrayStride))
+		} else if b.Kind == inspect.UniformBuffer {
+			p.Element = structOf(b.Members)
+		}
+		return []Parameter{p}
+	}
+	for _, row := range imageShapes {
+		if strings.HasSuffix(b.Type, row.suffix) {
+			p.shape = row.shape
+		}
+	}
+	if b.Kind == inspect.CombinedImageSampler {
+		return []Parameter{p, sampler}
+	}
+	return []Parameter{p}
 }
 
-func offsetOf(m inspect.Member) int {
-	if m.Offset == nil {
-		return 0
-	}
-	return int(*m.Offset)
+func pushed(m inspect.Member) Parameter {
+	return Parameter{Argument: inspect.Argument{Name: m.Name, Type: "push_constant " + m.Type, Kind: inspect.Value, Size: m.Size}, Element: typeOf(m)}
 }
 
 // withStride gives an element the room that it has in an array.
@@ -64,11 +90,7 @@ func withStride(t layout.Type, stride int) layout.Type {
 	if t.Fields == nil || t.Size == stride {
 		return t
 	}
-	if !t.IsStruct() && len(t.Fields) == 3 && stride == 3*t.Fields[0].Size { // the scalar layout
-		return layout.Struct(layout.Array(layout.Of(t.Fields[0].Scalar), 3, t.Fields[0].Size))
-	}
-	t.Size = stride
-	return t
+	return layout.Spelt(t.Fields, stride)
 }
 
 var (
@@ -91,7 +113,7 @@ func typeOf(m inspect.Member) layout.Type {
 		stride := int(m.ArrayStride)
 		m.Type = form[1]
 		if element := typeOf(m); element.Fields != nil && stride > 0 && length <= layout.MaxSize/stride {
-			return braced(layout.Array(element, length, stride))
+			return spelt(layout.Array(element, length, stride))
 		}
 	} else if form := glslScalar.FindStringSubmatch(m.Type); form != nil {
 		return layout.Of(scalar(form[1][:1], form[2]))
@@ -103,28 +125,22 @@ func typeOf(m inspect.Member) layout.Type {
 		if m.RowMajor {
 			columns, rows = rows, columns
 		}
-		return braced(layout.Array(layout.Vector(s, rows), columns, int(m.MatrixStride)))
+		return spelt(layout.Array(layout.Vector(s, rows), columns, int(m.MatrixStride)))
 	} else if m.Members != nil && !strings.Contains(m.Type, "[") {
 		return structOf(m.Members)
 	}
 	return layout.Type{}
 }
 
-func braced(array layout.Type) layout.Type {
-	array.Name = "{" + array.Name + "}"
-	return array
-}
+func spelt(t layout.Type) layout.Type { return layout.Spelt(t.Fields, t.Size) }
 
 func structOf(members []inspect.Member) (t layout.Type) {
-	var names []string
 	for _, m := range members {
 		member := typeOf(m)
 		if member.Fields == nil || len(t.Fields) > layout.MaxSize {
 			return layout.Type{}
 		}
-		t.Place(member, offsetOf(m))
-		names = append(names, member.Name)
+		t.Place(member, orZero(m.Offset))
 	}
-	t.Name = "{" + strings.Join(names, ",") + "}"
-	return t
+	return spelt(t)
 }

@@ -9,7 +9,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/launch/layout"
+	"github.com/tricc/tricc/cmd/internal/launch/spec"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/triples"
@@ -32,6 +34,7 @@ type Parameter struct {
 	isInteger bool
 	// leastBytes is the fixed part of a shader's buffer.
 	leastBytes int
+	shape      runner.Shape
 }
 
 // Of returns the signature of the kernel with a name, or with "" of the only one.
@@ -49,11 +52,14 @@ func Of(program *inspect.Program, artifact []byte, name string) (Signature, erro
 	}
 	declared := parameterTypes(kernel.Name)
 	for i, a := range kernel.Arguments {
-		p := Parameter{Argument: a}
+		p := Parameter{Argument: a, shape: spec.ShapeOf(a.Type)}
 		if len(declared) == len(kernel.Arguments) {
 			p.declareInCXX(declared[i])
 		} else {
 			p.Element, _ = layout.OpenCL(strings.TrimSuffix(a.Type, "*"))
+		}
+		if p.Kind == inspect.Value && p.Element.Size != p.size() { // the source has a type of its own under that name
+			p.Element = layout.Type{}
 		}
 		s.Parameters = append(s.Parameters, p)
 	}
@@ -85,11 +91,13 @@ func (s *Signature) Learn(other Signature) {
 	}
 }
 
-func (p Parameter) size() int {
-	if p.Size == nil {
+func (p Parameter) size() int { return orZero(p.Size) }
+
+func orZero(n *int64) int {
+	if n == nil {
 		return 0
 	}
-	return int(*p.Size)
+	return int(*n)
 }
 
 // Name is the kernel's, as the source has it.
@@ -137,8 +145,7 @@ func (p Parameter) example() string {
 	element := cmp.Or(p.Element.Name, "TYPE")
 	switch {
 	case p.Kind == inspect.Image:
-		name := strings.TrimSuffix(cmp.Or(p.Type, "image2d_t"), "_t")
-		return "--arg '" + name + "[SIZES]:rgba:f32'"
+		return "--arg '" + spec.ImageForm(cmp.Or(p.shape, runner.Image2D)) + "'"
 	case p.Kind == inspect.Sampler:
 		return "--arg sampler=nearest"
 	case p.AddressSpace == inspect.Local:

@@ -24,10 +24,17 @@ var shapes = map[string]struct {
 	"image3d":        {runner.Image3D, "WIDTH,HEIGHT,DEPTH"},
 }
 
-// ShapeOf reads the name of an image's type, with or without its _t.
-func ShapeOf(name string) (runner.Shape, bool) {
-	row, ok := shapes[strings.TrimSuffix(name, "_t")]
-	return row.shape, ok
+// ShapeOf reads the name of an image's type in OpenCL C. It returns 0 for any other.
+func ShapeOf(name string) runner.Shape { return shapes[strings.TrimSuffix(name, "_t")].shape }
+
+// ImageForm shows how an image of some shape is written.
+func ImageForm(shape runner.Shape) (form string) {
+	for name, row := range shapes {
+		if row.shape == shape {
+			form = name + "[" + row.sizes + "]:ORDER:CHANNEL"
+		}
+	}
+	return form
 }
 
 var orders = map[string]runner.ChannelOrder{"r": runner.R, "rg": runner.RG, "rgba": runner.RGBA, "bgra": runner.BGRA}
@@ -61,7 +68,7 @@ func (a *Argument) parseImage(head, values string, index int) error {
 	size, rest, err := parseLengths(head[len(name):])
 	format := strings.Split(strings.ToLower(rest), ":")
 	if len(size) != strings.Count(kind.sizes, ",")+1 || len(format) != 3 || format[0] != "" || err != nil {
-		return fmt.Errorf("write %s[%s]:ORDER:CHANNEL, with a format such as rgba:unorm8 or r:f32", name, kind.sizes)
+		return fmt.Errorf("write %s, with a format such as rgba:unorm8 or r:f32", ImageForm(kind.shape))
 	}
 	order, errOrder := lookUp(orders, "the order of channels", format[1])
 	stored, errChannel := lookUp(channels, "a channel's type", format[2])

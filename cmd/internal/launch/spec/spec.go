@@ -17,7 +17,7 @@ const MaxBytes = 4 << 30
 // An Argument is what the user gives for one parameter.
 type Argument struct {
 	Text string
-	// Arg has the same bytes as Data, which is empty for local memory and a sampler.
+	// Arg has the same bytes as Data, which is empty for local memory, a sampler and a null pointer.
 	Arg  runner.Arg
 	Data layout.Data
 	// File is the one that its values came from, if any.
@@ -37,6 +37,8 @@ func Parse(text string, index int) (Argument, error) {
 	switch {
 	case head == "sampler":
 		a.Arg, err = parseSampler(values)
+	case head == "null" && !hasValues:
+		a.Arg = runner.Buffer{}
 	case hasValues && values == "":
 		err = errors.New("nothing follows its =")
 	case head == "" && a.File != "":
@@ -70,7 +72,7 @@ func parseLocal(head string, hasValues bool) (runner.Local, error) {
 
 func (a *Argument) parseNumbers(head, values string, index int) error {
 	if _, err := strconv.ParseFloat(strings.Split(head, ",")[0], 64); err == nil {
-		return fmt.Errorf("a number needs its type, as in u32=6, f32=0.5 or f32[]=1,2")
+		return errors.New("a number needs its type, as in u32=6, f32=0.5 or f32[]=1,2")
 	}
 	t, rest, err := layout.Parse(head)
 	if err != nil {

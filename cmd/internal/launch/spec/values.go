@@ -48,7 +48,7 @@ func zeros(t layout.Type, shape []int) (layout.Data, error) {
 // roomFor returns zeros with just that many numbers.
 func roomFor(t layout.Type, shape []int, numbers int) (layout.Data, error) {
 	if numbers == 0 {
-		return layout.Data{}, errors.New("it has no values, and no runtime takes an empty buffer")
+		return layout.Data{}, errors.New("it has no values; for a pointer to nothing, write null")
 	}
 	if shape == nil {
 		if numbers%len(t.Fields) != 0 {
