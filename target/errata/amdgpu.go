@@ -60,6 +60,11 @@ func inAMDGPU() []Erratum {
 		Upstream:   "llvm-project 219991",
 		Workaround: Workaround{Pass: "the acquire counts as a write"},
 	}, {
+		ID: "amdgpu-dropped-broadcast", In: LLVM, Releases: Releases{From: 22}, Targets: amd(),
+		Fault:      "a broadcast is dropped if only one lane has set the variable, to a value that any lane would have got",
+		Upstream:   "AMDGPUUniformIntrinsicCombine.cpp",
+		Workaround: Workaround{BackEnd: []string{"-mllvm", "-amdgpu-enable-uniform-intrinsic-combine=0"}},
+	}, {
 		ID: ByteDot, In: LLVM, Releases: Releases{From: 18}, Targets: amd(),
 		Fault:      "a product of bytes that is added to a mask, a shift or a difference of another becomes their dot product",
 		Upstream:   "llvm-project 198412",

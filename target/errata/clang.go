@@ -9,6 +9,7 @@ const (
 	TemporarySpace   ID = "clang-temporary-space"
 	NullArray        ID = "clang-null-array"
 	RepeatedLimit    ID = "repeated-limit"
+	InexactRemainder ID = "inexact-remainder"
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
@@ -34,6 +35,11 @@ func inClang() []Erratum {
 		Fault:      "`x < K ? x : K` is dropped after `x = x > K ? K : x`, so a NaN gets through",
 		Upstream:   "foldSPFofSPF in InstCombineSelect.cpp",
 		Workaround: Workaround{Pass: "a fence hides the limit of a comparison"},
+	}, {
+		ID: InexactRemainder, In: LLVM, Targets: bothGPUs(),
+		Fault:      "`frem`, as from `__builtin_fmod`, is computed by way of a rounded quotient",
+		Upstream:   "llvm-project 213168",
+		Workaround: Workaround{Pass: "the library's fmod stands in for it"},
 	}, {
 		ID: "unset-argument", In: LLVM, Targets: kernelTargets(),
 		Fault:      "a path that passes a variable without a value is deleted, though shuffles and broadcasts need that of one lane only",

@@ -69,13 +69,20 @@ func (m module) lowerMathIntrinsics() {
 	}
 }
 
-// mathCallIn returns the name and the operands of frem, of an intrinsic, or of a function of C that nothing defines.
+// lowerRemainders replaces frem.
+func (m module) lowerRemainders() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpFRem || in.Typ.Scalar().Bits > 64 {
+			return nil
+		}
+		return b.lanewise(in.Typ, in.Operands, func(scalars []ir.Value) ir.Value { return b.callBuiltin("fmod", scalars) })
+	})
+}
+
+// mathCallIn returns the name and the operands of an intrinsic, or of a function of C that nothing defines.
 func (m module) mathCallIn(in *ir.Inst, exact map[string]int) (name string, operands []ir.Value) {
 	callee := in.Callee()
-	switch {
-	case in.Op == ir.OpFRem:
-		return "fmod", in.Operands
-	case callee == nil || len(callee.Blocks) > 0:
+	if callee == nil || len(callee.Blocks) > 0 {
 		return "", nil
 	}
 	if rest, isIntrinsic := strings.CutPrefix(callee.Name, "llvm."); isIntrinsic {

@@ -64,6 +64,7 @@ func table() []pass {
 		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},
 		{name: "check-addresses", in: Lower, on: gpus, run: module.checkInitialAddresses},
 		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
+		{erratum: errata.InexactRemainder, in: Lower, edit: module.lowerRemainders},
 		{name: "dead-declarations", in: Lower, on: gpus, edit: module.dropUnusedDeclarations},
 		{name: "lower-int128", in: Lower, on: gpus, edit: module.lowerInt128},
 		{name: "require-weak-symbols", in: Lower, on: nvidia, edit: module.requireWeakSymbols},
