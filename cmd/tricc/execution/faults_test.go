@@ -64,12 +64,12 @@ func TestTheInterpreterRefusesWhatItCannotRun(t *testing.T) {
 	w.device = func(*testing.T) device { return device{"cuda", ptx.Runner{}, gpuBatching} }
 	for _, row := range []struct{ body, want string }{
 		{`__asm volatile("pmevent 1;");`, "the interpreter lacks pmevent"},
-		{`int n; __asm("cvt.sat.s8.s32 %0, %1;" : "=r"(n) : "r"((int)i)); *out = n;`, "the interpreter lacks cvt.sat.s8.s32"},
-		{"*out = __builtin_readcyclecounter();", "the interpreter lacks the operand %clock64"},
-		{"out[i + 1] = 1;", "beyond a region of 1"},
-		{`int n[2]; __asm volatile("st.u16 [%0+1], 0;" : : "l"(n));`, "not aligned"},
-		{`int n; __asm("ld.const.u32 %0, [%1];" : "=r"(n) : "l"(out)); *out = n;`, "nothing is at const address"},
-		{"if (i == 1) __nvvm_bar_warp_sync(3); else __syncthreads();", "waits for ever"},
+		{`int n; __asm("vabsdiff.s32.s32.s32 %0, %1, %1;" : "=r"(n) : "r"((int)i)); *out = n;`, "the interpreter lacks vabsdiff.s32.s32.s32"},
+		{`int n; __asm volatile("mov.u32 %0, %%pm0;" : "=r"(n)); *out = n;`, "the interpreter lacks the operand %pm0"},
+		{"out[i + 1] = 1;", "access out of bounds"},
+		{`int n[2]; __asm volatile("st.u16 [%0+1], 0;" : : "l"(n));`, "misaligned access"},
+		{`int n; __asm("ld.const.u32 %0, [%1];" : "=r"(n) : "l"(out)); *out = n;`, "which is in no buffer"},
+		{"if (i == 1) __nvvm_bar_warp_sync(3); else __syncthreads();", "waits at another"},
 		{"__nvvm_bar_warp_sync(3);", "not in its own mask"},
 	} {
 		c := suite.Case{Body: row.body}

@@ -1,88 +1,179 @@
 package ptx
 
-import "slices"
+import (
+	"slices"
+	"strings"
 
-func decodeAccess(in *instruction) action {
-	decode := map[string]func(*instruction, space) action{
-		"ld": decodeLoad, "st": decodeStore, "atom": decodeAtomic, "cvta": decodeAddress, "isspacep": decodeSpaceTest,
-		"membar": decodeFence, "fence": decodeFence, "alloca": decodeStack, "stacksave": decodeStack, "stackrestore": decodeStack,
-	}[in.opcode]
-	if decode == nil {
-		return nil
-	}
-	// A vector's length shows in its operand, and threads that take turns need no ordering.
-	for in.take("v2", "v4", "nc", "volatile", "relaxed", "acquire", "release", "acq_rel", "sc", "cta", "gl", "gpu", "sys") != "" {
-		continue
-	}
-	return decode(in, spaces[in.take("global", "shared", "const", "local", "param")])
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
+)
+
+// hints say nothing to threads that take turns and have no caches. A vector's length shows in its operand.
+var hints = []string{
+	"v2", "v4", "v8", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "L1", "L2",
+	"weak", "volatile", "mmio", "relaxed", "acquire", "release", "acq_rel", "sc", "cta", "cluster", "gl", "gpu", "sys",
 }
 
-func decodeFence(*instruction, space) action { return func(*thread) {} }
+func decodeAccess(in *instruction) action {
+	var decode func(*instruction, space) action
+	switch in.opcode {
+	case "ld", "ldu":
+		decode = decodeLoad
+	case "st":
+		decode = decodeStore
+	case "atom", "red":
+		decode = decodeAtomic
+	case "cp":
+		decode = decodeCopy
+	case "cvta":
+		decode = decodeAddress
+	case "isspacep":
+		decode = decodeSpaceTest
+	case "alloca", "stacksave", "stackrestore":
+		decode = decodeStack
+	case "membar", "fence", "prefetch", "prefetchu":
+		decode = func(*instruction, space) action { return func(*thread) {} }
+	default:
+		return nil
+	}
+	isVolatile := slices.Contains(in.modifiers, "volatile")
+	in.modifiers = slices.DeleteFunc(in.modifiers, func(m string) bool {
+		level, _, _ := strings.Cut(m, "::")
+		return slices.Contains(hints, level)
+	})
+	run := decode(in, in.takeSpace())
+	if !isVolatile || run == nil {
+		return run
+	}
+	// Code that counts on a warp's lanes being in step says so by volatile, and gets that.
+	return func(t *thread) {
+		run(t)
+		t.yields = true
+	}
+}
+
+func (in *instruction) takeSpace() space {
+	for _, modifier := range in.modifiers {
+		if s, ok := spaces[modifier]; ok {
+			in.take(modifier)
+			return s
+		}
+	}
+	return generic
+}
+
+// isOwnParameter reports an access that needs no check, since it is to a parameter by name.
+func (in *instruction) isOwnParameter(address operand, size int) bool {
+	return address.register == frameRegister && address.constant%uint64(size) == 0 &&
+		address.constant < in.function.frameSize && address.constant+uint64(size) <= in.function.frameSize
+}
 
 func decodeLoad(in *instruction, from space) action {
-	d, to := in.takeType(), in.operands[0].elements()
-	return func(t *thread) {
-		data, _ := t.find(from, t.get(in.operands[1]), len(to)*d.size())
-		t.scatter(to, d, data)
+	d, to, address := in.takeType(), in.operands[0].elements(), in.operands[1]
+	size, register := len(to)*d.size(), to[0].register
+	p := newPlace(from, address, size)
+	switch isParameter := in.isOwnParameter(address, size); {
+	case isParameter && len(to) == 1:
+		return func(t *thread) { t.registers[register] = d.extend(get(t.parameters[p.offset:][:size])) }
+	case len(to) == 1:
+		return func(t *thread) { t.registers[register] = d.extend(get(t.read(p, size))) }
 	}
+	return func(t *thread) { t.scatter(to, d, t.read(p, size)) }
 }
 
 func decodeStore(in *instruction, to space) action {
 	d, from := in.takeType(), in.operands[1].elements()
-	return func(t *thread) {
-		t.gather(t.writable(to, t.get(in.operands[0]), len(from)*d.size(), global, shared, local), d, from)
-	}
-}
-
-func (t *thread) writable(in space, address uint64, size int, allowed ...space) []byte {
-	data, found := t.find(in, address, size)
-	if !slices.Contains(allowed, found) {
-		panic(faultf("that cannot be done in %v memory", found))
-	}
-	return data
+	size := len(from) * d.size()
+	p := newPlace(to, in.operands[0], size)
+	return func(t *thread) { t.gather(t.write(p, size), d, from) }
 }
 
 func (t *thread) scatter(to []operand, d dataType, data []byte) {
-	for i, o := range to {
-		t.set(o, d.extend(get(data[i*d.size():])))
+	for i := range to {
+		t.registers[to[i].register] = d.extend(get(data[i*d.size():][:d.size()]))
 	}
 }
 
 func (t *thread) gather(data []byte, d dataType, from []operand) {
-	for i, o := range from {
-		put(data[i*d.size():][:d.size()], t.get(o))
+	for i := range from {
+		put(data[i*d.size():][:d.size()], t.registers[from[i].register]+from[i].constant)
 	}
 }
 
-func decodeAtomic(in *instruction, where space) action {
-	d, name := in.takeType(), in.take("add", "and", "or", "xor", "min", "max", "inc", "dec", "exch", "cas")
-	update := map[string]func(old, b, c uint64) uint64{
-		"inc":  func(old, b, _ uint64) uint64 { return choose(old >= b, 0, old+1) },
-		"dec":  func(old, b, _ uint64) uint64 { return choose(old == 0 || old > b, b, old-1) },
-		"exch": func(_, b, _ uint64) uint64 { return b },
-		"cas":  func(old, b, c uint64) uint64 { return choose(old == b, c, old) },
-	}[name]
-	if update == nil {
-		plain := &instruction{opcode: name}
-		operation := integerOperation(plain, d)
-		if d.kind == 'f' {
-			if in.take("noftz"); d.bits == 32 && where != shared {
-				plain.modifiers = []string{"ftz"}
-			}
-			operation = floatOperation(plain, d)
-		}
-		if operation == nil {
-			return nil
-		}
-		update = func(old, b, _ uint64) uint64 { return operation(old, b, 0, 0) }
+// decodeCopy makes an asynchronous copy at once, so there is never one to wait for.
+func decodeCopy(in *instruction, to space) action {
+	if !in.has("async") {
+		return nil
 	}
-	b, c := in.operands[2], in.operands[len(in.operands)-1]
+	if in.take("commit_group", "wait_group", "wait_all") != "" {
+		return func(*thread) {}
+	}
+	if to != shared || in.takeSpace() != global || strings.Contains(in.spelling, "cache_hint") {
+		return nil
+	}
+	// A fourth operand says how many of the bytes are read, and the rest are zeros.
+	size, taken := int(in.operands[2].constant), in.operands[len(in.operands)-1]
+	if len(in.operands) > 3 && taken.register != zeroRegister && !taken.isNarrow {
+		return nil
+	}
+	target, source := newPlace(shared, in.operands[0], size), newPlace(global, in.operands[1], size)
 	return func(t *thread) {
-		data := t.writable(where, t.get(in.operands[1]), d.size(), global, shared)
-		old := d.extend(get(data))
-		put(data, update(old, d.extend(t.get(b)), t.get(c)))
-		t.set(in.operands[0], old)
+		var data []byte
+		if n := min(size, int(uint32(t.get(taken)))); n > 0 {
+			data = t.read(source, n)
+		}
+		copied := t.write(target, size)
+		clear(copied[copy(copied, data):])
 	}
+}
+
+// decodeAtomic also serves red, which has no result.
+func decodeAtomic(in *instruction, where space) action {
+	d, name, o := in.takeType(), in.take("add", "and", "or", "xor", "min", "max", "inc", "dec", "exch", "cas"), in.operands
+	in.take("noftz")
+	var results []operand
+	if in.opcode == "atom" {
+		results, o = o[0].elements(), o[1:]
+	}
+	updates := [...]operation{global: atomicUpdate(name, d, true), shared: atomicUpdate(name, d, false)}
+	if updates[global] == nil {
+		return nil
+	}
+	values, size := o[1].elements(), d.size()
+	p, swapped := newPlace(where, o[0], len(values)*size), o[len(o)-1]
+	return func(t *thread) {
+		in, address := t.resolve(p)
+		data := t.Update(t.regions(in, address), &p.Site, address, len(values)*size)
+		if in != global && in != shared {
+			sanitizer.Fail(runner.Forbidden, "there are no atomic operations on %s memory", in.sourceName())
+		}
+		for i, value := range values {
+			cell := data[i*size:][:size]
+			old := get(cell)
+			if put(cell, updates[in](old, lowBits(t.get(value), 8*size), t.get(swapped), 0)); results != nil {
+				t.set(results[i], old)
+			}
+		}
+	}
+}
+
+func atomicUpdate(name string, d dataType, isGlobal bool) operation {
+	plain := &instruction{opcode: name}
+	switch {
+	case name == "inc":
+		return func(old, b, _, _ uint64) uint64 { return choose(old >= b, 0, old+1) }
+	case name == "dec":
+		return func(old, b, _, _ uint64) uint64 { return choose(old == 0 || old > b, b, old-1) }
+	case name == "exch":
+		return func(_, b, _, _ uint64) uint64 { return b }
+	case name == "cas":
+		return func(old, b, c, _ uint64) uint64 { return choose(old == b, c, old) }
+	case d.kind != 'f':
+		return integerOperation(plain, d)
+	case d.bits == 32 && isGlobal:
+		plain.modifiers = []string{"ftz"}
+	}
+	return floatOperation(plain, d)
 }
 
 // decodeAddress computes as the code that ptxas makes of cvta does, for which null is an address like any other.
@@ -94,29 +185,32 @@ func decodeAddress(in *instruction, s space) action {
 	case capability >= 90 && s == shared:
 		kept = 1<<32 - 1
 	}
+	to, from := in.operands[0], in.operands[1]
 	if in.take("u64"); in.has("to") {
-		return in.compute(func(a, _, _, _ uint64) uint64 { return (a - s.window()) & kept })
+		return func(t *thread) { t.set(to, (t.get(from)-s.window())&kept) }
 	}
-	return in.compute(func(a, _, _, _ uint64) uint64 { return a&kept + s.window() })
+	return func(t *thread) { t.set(to, t.get(from)&kept+s.window()) }
 }
 
 // decodeStack is for the part of the stack whose size is known only at run time.
 func decodeStack(in *instruction, _ space) action {
-	in.take("u64")
-	top := func(t *thread) uint64 { return stack + uint64(len(t.stack)) }
-	return map[string]action{
-		"stacksave":    func(t *thread) { t.set(in.operands[0], top(t)) },
-		"stackrestore": func(t *thread) { t.stack = t.stack[:t.get(in.operands[0])-stack] },
-		"alloca": func(t *thread) {
-			start := alignUp(top(t), widestAlignment)
-			t.stack = append(t.stack, junk(int(start-top(t)+t.get(in.operands[1])))...)
-			t.set(in.operands[0], start)
-		},
-	}[in.opcode]
+	d, o := in.takeType(), in.operands
+	switch in.opcode {
+	case "stacksave":
+		return func(t *thread) { t.set(o[0], t.stack.Regions[len(t.stack.Regions)-1].Start) }
+	case "stackrestore":
+		return func(t *thread) {
+			t.pop(1 + slices.IndexFunc(t.stack.Regions, func(r sanitizer.Region) bool { return r.Start == d.extend(t.get(o[0])) }))
+		}
+	}
+	return func(t *thread) {
+		address, _ := t.push(int(min(max(d.extend(t.get(o[1])), 1), maxHeld)), "an array on the stack")
+		t.set(o[0], address)
+	}
 }
 
 func decodeSpaceTest(in *instruction, s space) action {
-	return in.compute(func(a, _, _, _ uint64) uint64 { return bit(spaceOfGeneric(a) == s) })
+	return in.compute(func(a, _, _, _ uint64) uint64 { return bit(global+space(min(a>>windowShift, 3)) == s) })
 }
 
 func choose(condition bool, yes, no uint64) uint64 {

@@ -1,40 +1,48 @@
 package ptx
 
-import (
-	"cmp"
-	"math"
-	"strings"
-)
+import "strings"
 
 type operation = func(a, b, c, d uint64) uint64
 
 func decodeMove(in *instruction) action {
-	switch in.opcode {
-	case "selp":
-		in.takeType()
-		return in.compute(func(a, b, c, _ uint64) uint64 { return choose(c&1 != 0, a, b) })
-	case "mov":
-		// Either side may be a vector, whose elements share the type's bits.
-		bits, to, from := in.takeType().bits, in.operands[0].elements(), in.operands[1].elements()
+	if in.opcode != "mov" {
+		return nil
+	}
+	bits, to, from := in.takeType().bits, in.operands[0].elements(), in.operands[1].elements()
+	switch name := from[0].name; {
+	case strings.HasPrefix(name, "%clock") || strings.HasPrefix(name, "%globaltimer"):
+		// Time passes only when it is asked for, so that a run can be repeated and a wait still ends.
+		const tick = 32
+		shift := 32 * bit(strings.HasSuffix(name, "_hi"))
 		return func(t *thread) {
-			var value uint64
-			for i, o := range from {
-				value |= lowBits(t.get(o), bits/len(from)) << (i * bits / len(from))
-			}
-			for i, o := range to {
-				t.set(o, value>>(i*bits/len(to)))
-			}
+			t.clock += tick
+			t.set(to[0], t.clock>>shift)
+		}
+	case in.module.functions[name] != nil:
+		from = []operand{{constant: in.module.addressOf(name)}}
+	}
+	refuseNames(to)
+	refuseNames(from)
+	// Either side may be a vector, whose elements share the type's bits.
+	fromBits, toBits := bits/len(from), bits/len(to)
+	return func(t *thread) {
+		var value uint64
+		for i := range from {
+			value |= lowBits(t.get(from[i]), fromBits) << (i * fromBits)
+		}
+		for i := range to {
+			t.set(to[i], value>>(i*toBits))
 		}
 	}
-	return nil
 }
 
 func decodeArithmetic(in *instruction) action {
-	d := in.takeType()
-	if in.opcode == "setp" {
-		return decodeComparison(in, d)
+	if in.opcode == "prmt" { // whose mode comes after its type
+		in.take("b32")
+		return in.compute(permutation(in.take("f4e", "b4e", "rc8", "ecl", "ecr", "rc16")))
 	}
-	if carries := in.has("cc"); carries || in.opcode == "addc" || in.opcode == "subc" {
+	d := in.takeType()
+	if carries := in.has("cc"); carries || in.opcode == "addc" || in.opcode == "subc" || in.opcode == "madc" {
 		return decodeCarrying(in, d, carries)
 	}
 	find := integerOperation
@@ -45,36 +53,4 @@ func decodeArithmetic(in *instruction) action {
 		return in.compute(f)
 	}
 	return nil
-}
-
-// comparisons gives the outcomes for which each holds, with "?" for unordered.
-var comparisons = map[string]string{
-	"eq": "=", "ne": "<>", "lt": "<", "le": "<=", "gt": ">", "ge": ">=", "lo": "<", "ls": "<=", "hi": ">", "hs": ">=",
-	"equ": "=?", "neu": "<>?", "ltu": "<?", "leu": "<=?", "gtu": ">?", "geu": ">=?", "num": "<=>", "nan": "?",
-}
-
-func decodeComparison(in *instruction, d dataType) action {
-	f, outcomes := formatOf(in, d), comparisons[in.take(in.modifiers[0])]
-	if outcomes == "" {
-		return nil
-	}
-	holds := func(a, b uint64) uint64 {
-		order := d.compare(d.extend(a), d.extend(b))
-		if d.kind == 'f' {
-			x, y := f.value(a), f.value(b)
-			if order = cmp.Compare(x, y); math.IsNaN(x) || math.IsNaN(y) {
-				order = 2
-			}
-		}
-		return bit(strings.IndexByte(outcomes, "<=>?"[order+1]) >= 0)
-	}
-	to := in.operands[0].elements()
-	return func(t *thread) {
-		a, b := t.get(in.operands[1]), t.get(in.operands[2])
-		if t.set(to[0], holds(a, b)); d.isPair {
-			t.set(to[1], holds(a>>16, b>>16))
-		} else if len(to) > 1 {
-			t.set(to[1], 1-holds(a, b))
-		}
-	}
 }

@@ -1,16 +1,42 @@
 package ptx
 
-import "math"
+import (
+	"math"
+	"math/big"
+	"slices"
+)
 
 // floatOperation returns nil for an opcode that it does not know.
 func floatOperation(in *instruction, d dataType) operation {
-	return d.onLanes(formatOf(in, d).operation(in))
+	isApproximate := slices.Contains(in.modifiers, "approx")
+	f := formatOf(in, d)
+	exact := f.operation(in)
+	switch {
+	case exact == nil || !isApproximate:
+	case in.opcode == "div":
+		// It multiplies by the reciprocal, which is flushed.
+		return func(a, b, _, _ uint64) uint64 {
+			if y := f.value(b); math.Abs(y) > 0x1p126 {
+				return f.nearest(f.value(a) * math.Copysign(0, y))
+			}
+			return exact(a, b, 0, 0)
+		}
+	case f.bits == 64 && f.flushes:
+		const upper = 0xFFFFFFFF << 32 // All that these read and write.
+		return func(a, _, _, _ uint64) uint64 { return exact(a&upper, 0, 0, 0) & upper }
+	}
+	return d.onLanes(exact)
+}
+
+var functions = map[string]func(float64) float64{
+	"rsqrt": func(x float64) float64 { return 1 / math.Sqrt(x) },
+	"sin":   math.Sin, "cos": math.Cos, "ex2": math.Exp2, "lg2": math.Log2, "tanh": math.Tanh,
 }
 
 func (f format) operation(in *instruction) operation {
 	// Adding this zero changes no product, not even the sign of another zero.
 	neutral := math.Copysign(0, -1)
-	if f.rounding == "rm" {
+	if f.rounding == downward {
 		neutral = 0
 	}
 	switch in.opcode {
@@ -28,31 +54,62 @@ func (f format) operation(in *instruction) operation {
 		return func(a, b, _, _ uint64) uint64 { return f.fused(f.value(a), f.value(b), neutral) }
 	case "fma", "mad":
 		return func(a, b, c, _ uint64) uint64 { return f.fused(f.value(a), f.value(b), f.value(c)) }
+	case "div":
+		return func(a, b, _, _ uint64) uint64 { return f.quotient(f.value(a), f.value(b)) }
+	case "rcp":
+		return func(a, _, _, _ uint64) uint64 { return f.quotient(1, f.value(a)) }
+	case "sqrt":
+		return func(a, _, _, _ uint64) uint64 { return f.root(f.value(a)) }
+	case "min", "max":
+		return f.extreme(in)
 	}
-	keepsNaN := in.has("NaN")
-	pick := func(a, b, chosen float64) float64 {
+	if compute := functions[in.opcode]; compute != nil && !f.isDirected() {
+		return func(a, _, _, _ uint64) uint64 { return f.nearest(compute(f.value(a))) }
+	}
+	return nil
+}
+
+// compareProduct compares x * y with z, exactly.
+func compareProduct(x, y, z float64) int {
+	const twoDoubles = 106
+	return new(big.Float).SetPrec(twoDoubles).Mul(big.NewFloat(x), big.NewFloat(y)).Cmp(big.NewFloat(z))
+}
+
+func (f format) quotient(a, b float64) uint64 {
+	if !f.isDirected() || !isFinite(a) || !isFinite(b) || b == 0 {
+		return f.nearest(a / b)
+	}
+	return f.steer(a/b, func(q float64) int { return compareProduct(q, b, a) * int(math.Copysign(1, b)) })
+}
+
+func (f format) root(a float64) uint64 {
+	if !f.isDirected() {
+		return f.nearest(math.Sqrt(a))
+	}
+	return f.steer(math.Sqrt(a), func(r float64) int { return compareProduct(r, r, a) })
+}
+
+func (f format) extreme(in *instruction) operation {
+	isMax, keepsNaN, xorsSigns := in.opcode == "max", in.has("NaN"), in.has("xorsign")
+	ignored, hasThird := choose(in.has("abs"), f.sign(), 0), len(in.operands) > 3
+	pick := func(x, y float64) float64 {
 		switch {
-		case keepsNaN || !math.IsNaN(chosen):
-			return chosen
-		case math.IsNaN(a):
-			return b
+		case math.IsNaN(x) != math.IsNaN(y) && keepsNaN:
+			return math.NaN()
+		case math.IsNaN(x):
+			return y
+		case math.IsNaN(y):
+			return x
+		case isMax:
+			return max(x, y)
 		}
-		return a
+		return min(x, y)
 	}
-	compute := map[string]func(a, b float64) float64{
-		"min":   func(a, b float64) float64 { return pick(a, b, min(a, b)) },
-		"max":   func(a, b float64) float64 { return pick(a, b, max(a, b)) },
-		"div":   func(a, b float64) float64 { return a / b },
-		"rcp":   func(a, _ float64) float64 { return 1 / a },
-		"sqrt":  func(a, _ float64) float64 { return math.Sqrt(a) },
-		"rsqrt": func(a, _ float64) float64 { return 1 / math.Sqrt(a) },
-		"sin":   func(a, _ float64) float64 { return math.Sin(a) },
-		"cos":   func(a, _ float64) float64 { return math.Cos(a) },
-		"ex2":   func(a, _ float64) float64 { return math.Exp2(a) },
-		"lg2":   func(a, _ float64) float64 { return math.Log2(a) },
-	}[in.opcode]
-	if compute == nil || f.isDirected() {
-		return nil
+	return func(a, b, c, _ uint64) uint64 {
+		x := pick(f.value(a&^ignored), f.value(b&^ignored))
+		if hasThird {
+			x = pick(x, f.value(c&^ignored))
+		}
+		return f.nearest(x) | choose(xorsSigns && !math.IsNaN(x), (a^b)&f.sign(), 0)
 	}
-	return func(a, b, _, _ uint64) uint64 { return f.nearest(compute(f.value(a), f.value(b))) }
 }

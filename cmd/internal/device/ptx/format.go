@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"cmp"
 	"math"
 	"math/big"
 
@@ -9,39 +10,85 @@ import (
 
 // A format is a type of float, with the modifiers that say how an instruction reads and writes it.
 type format struct {
-	bits      int
-	isBrain   bool
-	flushes   bool
-	saturates bool
-	rounding  string // "rz", "rm" or "rp"; any other is to the nearest
+	bits     int
+	isBrain  bool
+	flushes  bool
+	limit    limit
+	rounding rounding
 }
 
+// A limit is a range that a result is clamped to.
+type limit uint8
+
+const (
+	toUnit     limit = 1 << iota // .sat
+	toPositive                   // .relu
+	toFinite                     // .satfinite
+)
+
+type rounding uint8
+
+const (
+	toNearest rounding = iota
+	towardZero
+	downward
+	upward
+)
+
+var roundings = map[string]rounding{"rz": towardZero, "rm": downward, "rp": upward}
+
 func formatOf(in *instruction, d dataType) format {
-	return format{d.bits, d.isBrain, in.has("ftz"), in.has("sat"), in.take("rn", "rz", "rm", "rp", "approx", "full")}
+	f := format{bits: d.bits, isBrain: d.isBrain, flushes: in.has("ftz"), rounding: roundings[in.take("rn", "rz", "rm", "rp", "approx", "full")]}
+	for i, name := range []string{"sat", "relu", "satfinite"} {
+		f.limit |= limit(bit(in.has(name))) << i
+	}
+	return f
 }
 
 func (f format) sign() uint64 { return 1 << (f.bits - 1) }
 
-func (f format) isDirected() bool {
-	return f.rounding == "rz" || f.rounding == "rm" || f.rounding == "rp"
+func (f format) isDirected() bool { return f.rounding != toNearest }
+
+// fraction is the number of bits after the point.
+func (f format) fraction() int {
+	switch {
+	case f.bits == 32:
+		return 23
+	case f.bits == 64:
+		return 52
+	case f.isBrain:
+		return 7
+	}
+	return 10
 }
 
+// isTiny reports a zero or a subnormal number.
+func (f format) isTiny(bits uint64) bool { return lowBits(bits, f.bits-1)>>f.fraction() == 0 }
+
 func (f format) flush(bits uint64) uint64 {
-	leastNormal := map[int]uint64{16: 1 << 10, 32: 1 << 23, 64: 1 << 52}
-	if f.flushes && lowBits(bits, f.bits-1) < leastNormal[f.bits] {
+	if f.flushes && f.isTiny(bits) {
 		return bits & f.sign()
 	}
 	return bits
 }
 
+func single(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
+
+func singleBits(x float32) uint64 {
+	if x != x {
+		return 1<<31 - 1
+	}
+	return uint64(math.Float32bits(x))
+}
+
 func (f format) value(bits uint64) float64 {
 	switch bits = f.flush(bits); {
+	case f.bits == 32:
+		return float64(single(bits))
 	case f.isBrain:
-		return format{bits: 32}.value(bits << 16)
+		return float64(single(bits << 16))
 	case f.bits == 16:
 		return half.Value(uint16(bits))
-	case f.bits == 32:
-		return float64(math.Float32frombits(uint32(bits)))
 	}
 	return math.Float64frombits(bits)
 }
@@ -49,10 +96,8 @@ func (f format) value(bits uint64) float64 {
 // nearest rounds. A NaN that an instruction makes has every bit set but the sign.
 func (f format) nearest(x float64) uint64 {
 	switch {
-	case f.saturates && !(x > 0):
-		return 0
-	case f.saturates && x > 1:
-		return f.nearest(1)
+	case f.limit != 0:
+		return f.limited(x)
 	case math.IsNaN(x):
 		return f.sign() - 1
 	case f.isBrain:
@@ -68,19 +113,41 @@ func (f format) nearest(x float64) uint64 {
 	return f.flush(math.Float64bits(x))
 }
 
+func (f format) limited(x float64) uint64 {
+	plain := f
+	switch plain.limit = 0; {
+	case f.limit&toUnit != 0 && !(x > 0), f.limit&toPositive != 0 && x <= 0:
+		return 0
+	case f.limit&toUnit != 0:
+		x = min(x, 1)
+	}
+	bits := plain.nearest(x)
+	return bits - bit(f.limit&toFinite != 0 && math.IsInf(plain.value(bits), 0))
+}
+
 // round rounds a number once, in the format's own direction.
 func (f format) round(exact *big.Float) uint64 {
 	x, accuracy := exact.Float64()
 	if f.bits < 64 {
 		x = toOdd(x, -float64(accuracy))
 	}
-	plain := format{bits: f.bits, isBrain: f.isBrain}
-	bits := plain.nearest(x)
-	if excess := big.NewFloat(plain.value(bits)).Cmp(exact) * exact.Sign(); f.isDirected() {
-		growsMagnitude := f.rounding == "rp" && exact.Sign() > 0 || f.rounding == "rm" && exact.Sign() < 0
-		bits += bit(growsMagnitude && excess < 0) - bit(!growsMagnitude && excess > 0)
+	return f.steer(x, func(y float64) int { return big.NewFloat(y).Cmp(exact) })
+}
+
+// directed is round for a number that a double holds, or that toOdd has marked.
+func (f format) directed(x float64) uint64 {
+	return f.steer(x, func(y float64) int { return cmp.Compare(y, x) })
+}
+
+// steer moves the nearest float by one if it is on the wrong side of the exact result, with which side compares it.
+func (f format) steer(x float64, side func(float64) int) uint64 {
+	if !f.isDirected() || math.IsNaN(x) {
+		return f.nearest(x)
 	}
-	return f.nearest(plain.value(bits))
+	plain, sign := format{bits: f.bits, isBrain: f.isBrain}, int(math.Copysign(1, x))
+	bits := plain.nearest(x)
+	excess, grows := side(plain.value(bits))*sign, f.rounding == upward && sign > 0 || f.rounding == downward && sign < 0
+	return f.nearest(plain.value(bits + bit(grows && excess < 0) - bit(!grows && excess > 0)))
 }
 
 // toOdd marks in the last bit of x that something is missing from it, so that rounding it again cannot meet a false tie.
@@ -94,20 +161,26 @@ func toOdd(x, missing float64) float64 {
 // fused returns a * b + c, rounded once.
 func (f format) fused(a, b, c float64) uint64 {
 	switch sum := math.FMA(a, b, c); {
+	case f.isDirected() && f.bits == 32 && isFinite(sum) && sum != 0:
+		return f.directed(toOdd(sum, lostFrom(sum, a*b, c)))
 	case f.isDirected() && isFinite(a) && isFinite(b) && isFinite(c):
 		const allBits = 4400 // from the largest product down to the least
 		exact := new(big.Float).SetPrec(allBits)
-		if f.rounding == "rm" {
+		if f.rounding == downward {
 			exact.SetMode(big.ToNegativeInf) // for the sign of a zero
 		}
 		return f.round(exact.Add(exact.Mul(big.NewFloat(a), big.NewFloat(b)), big.NewFloat(c)))
 	case f.bits == 64:
 		return f.nearest(sum)
 	default:
-		product := float64(a * b) // exact for the narrower formats
-		fromC := sum - product
-		return f.nearest(toOdd(sum, product-(sum-fromC)+(c-fromC)))
+		return f.nearest(toOdd(sum, lostFrom(sum, a*b, c)))
 	}
+}
+
+// lostFrom returns what rounding took from a sum. The product of two narrower floats is exact.
+func lostFrom(sum, product, c float64) float64 {
+	fromC := sum - product
+	return product - (sum - fromC) + (c - fromC)
 }
 
 func isFinite(x float64) bool { return !math.IsInf(x, 0) && !math.IsNaN(x) }

@@ -1,6 +1,10 @@
 package ptx
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
+)
 
 type function struct {
 	name                string
@@ -9,25 +13,36 @@ type function struct {
 	body                []*instruction // empty if it is only declared
 	labels              map[string]int
 	tables              map[string][]string // of labels, for brx.idx
-	// names are its registers, and the parameters and local variables that lie in its frame.
-	names           map[string]operand
-	registers       int
+	// names are its registers, parameters and local variables.
+	names map[string]operand
+	// registers are their first values, which are junk but for the constants among them.
+	registers []uint64
+	constants map[uint64]int
+	specials  []specialRegister
+	// frameSize is that of its own parameters and its calls'.
 	frameSize       uint64
-	specials        map[int]special // by the register that holds each
-	required, limit [3]uint32       // of a block's size; zero for none
+	locals          []localVariable
+	required, limit [3]uint32 // of a block's size; zero for none
+	// steps are nil until a thread first enters it.
+	steps []step
 
 	parameterSize uint64
-	takesShared   bool
-	// shared has the addresses of the shared variables that it names, and others its labels and callees.
-	shared []uint64
+	pointsTo      [local + 1]bool // by its parameters
+	// shared has the shared variables that it names, and others its labels and callees.
+	shared []variable
 	others []string
+}
+
+// A localVariable has its address in a register.
+type localVariable struct {
+	register, size int
+	name           string
 }
 
 // Every function has these two registers.
 const (
 	zeroRegister = iota
 	frameRegister
-	firstFreeRegister
 )
 
 // An operand's value is the sum of a register and a constant, which covers numbers, symbols and addresses.
@@ -35,6 +50,9 @@ type operand struct {
 	register int
 	constant uint64
 	size     int       // of a parameter
+	space    space     // of a variable
+	isNarrow bool      // a register of 32 bits, which an address must be cut to
+	isDouble bool      // a constant that is still to get the instruction's type
 	parts    []operand // of {a, b}, (a, b), a|b and [image, coordinates]
 	name     string    // if it is none of these: a label, a function, or something unknown
 }
@@ -43,34 +61,44 @@ type operand struct {
 type functionParser struct {
 	*parser
 	*function
-	prefixes map[string]bool // of registers that are declared as %r<N>
+	prefixes map[string]operand // of registers that are declared as %r<N>
 	statics  map[string]variable
+	lines    lineReader
 }
 
 func (p *parser) function(isEntry bool) {
-	f := functionParser{parser: p, prefixes: map[string]bool{}, statics: map[string]variable{}, function: &function{
-		isEntry: isEntry, registers: firstFreeRegister,
-		labels: map[string]int{}, tables: map[string][]string{}, names: map[string]operand{}, specials: map[int]special{},
+	f := functionParser{parser: p, prefixes: map[string]operand{}, statics: map[string]variable{}, function: &function{
+		isEntry: isEntry, registers: []uint64{zeroRegister: 0, frameRegister: 0},
+		labels: map[string]int{}, tables: map[string][]string{}, names: map[string]operand{}, constants: map[uint64]int{},
 	}}
 	f.results = f.parameterList()
 	f.name = f.next()
 	f.parameters = f.parameterList()
 	f.parameterSize = f.frameSize
-	p.functions[f.name] = f.function
+	f.locals = []localVariable{{register: frameRegister, name: "the parameters of " + sanitizer.SourceName(f.name)}}
+	if known := p.functions[f.name]; known == nil || len(known.body) == 0 {
+		p.functions[f.name] = f.function
+	}
 	for !f.skip(";") {
 		switch word := f.next(); word {
 		case "{":
 			f.block()
+			f.body = append(f.body, &instruction{spelling: "ret", function: f.function, module: f.module, line: f.lines.current})
+			f.locals[0].size = int(f.frameSize)
 			return
 		case ".reqntid":
 			f.required = f.blockSize()
 		case ".maxntid":
 			f.limit = f.blockSize()
-		case ".minnctapersm", ".maxnreg":
+		case ".minnctapersm", ".maxnctapersm", ".maxnreg", ".maxclusterrank":
 			f.number()
-		case ".noreturn":
+		case ".reqnctapercluster":
+			f.blockSize()
+		case ".pragma":
+			f.skipPast(";")
+		case ".noreturn", ".explicitcluster":
 		default:
-			panic(unsupported("the directive %s", word))
+			lack("the directive %s", word)
 		}
 	}
 }
@@ -78,16 +106,18 @@ func (p *parser) function(isEntry bool) {
 func (f *functionParser) parameterList() (list []operand) {
 	if f.skip("(") {
 		f.list(")", func() {
-			f.expect(".param")
-			list = append(list, f.frameVariable())
+			if !f.skip(".param") {
+				lack("parameters in %s", f.peek())
+			}
+			list = append(list, f.parameter())
 		})
 	}
 	return list
 }
 
-func (f *functionParser) frameVariable() operand {
+func (f *functionParser) parameter() operand {
 	d := f.declaration()
-	f.takesShared = f.takesShared || d.pointsToShared
+	f.pointsTo[d.pointsTo] = true
 	offset := alignUp(f.frameSize, uint64(d.align))
 	f.frameSize, f.names[d.name] = offset+uint64(d.size), operand{register: frameRegister, constant: offset, size: d.size}
 	return f.names[d.name]
@@ -101,55 +131,76 @@ func (f *functionParser) blockSize() [3]uint32 {
 	return size
 }
 
+// block reads a body up to its closing brace.
 func (f *functionParser) block() {
-	for !f.skip("}") {
-		switch {
+	for depth := 1; depth > 0; {
+		switch word := f.peek(); {
 		case f.skip("{"):
-			f.block()
+			depth++
+		case f.skip("}"):
+			depth--
 		case f.skip(".reg"):
-			f.next()
-			f.list(";", f.declareRegister)
-		case f.skip(".param", ".local"):
-			f.frameVariable()
+			f.declareRegisters(f.next())
+		case strings.HasPrefix(f.peek(), ".reg."):
+			f.declareRegisters(f.next()[len(".reg"):])
+		case f.skip(".param"):
+			f.parameter()
 			f.expect(";")
-		case f.skip(".shared"):
-			f.variable(shared, f.statics)
+		case f.skip(".local"):
+			d := f.declaration()
+			name := "the private memory of " + sanitizer.SourceName(f.name)
+			f.locals = append(f.locals, localVariable{f.newRegister(d.name, operand{space: local}).register, d.size, name})
+			f.expect(";")
+		case f.skip(".shared", ".global", ".const"):
+			f.variable(spaces[word[1:]], f.statics)
 		case f.skip(".pragma"):
-			for f.next() != ";" {
-				continue
-			}
+			f.skipPast(";")
+		case f.lines.read(word, f.isEntry) || f.readFile(word):
+			f.next()
 		default:
 			f.statement()
 		}
 	}
 }
 
-func (f *functionParser) declareRegister() {
-	name := f.next()
-	if f.skip("<") {
-		f.prefixes[name] = true
-		f.list(">", func() { f.number() })
-	} else {
-		f.newRegister(name)
+func (f *functionParser) declareRegisters(typeName string) {
+	if strings.HasPrefix(typeName, ".v") {
+		lack("registers of type %s", typeName)
 	}
+	kind := operand{isNarrow: strings.HasSuffix(typeName, "32")}
+	f.list(";", func() {
+		if name := f.next(); f.skip("<") {
+			f.prefixes[name] = kind
+			f.list(">", func() { f.number() })
+		} else {
+			f.newRegister(name, kind)
+		}
+	})
 }
 
-func (f *functionParser) newRegister(name string) operand {
-	f.names[name] = operand{register: f.registers}
-	f.registers++
-	return f.names[name]
+func (f *functionParser) newRegister(name string, o operand) operand {
+	o.register = len(f.registers)
+	f.names[name], f.registers = o, append(f.registers, junkWord)
+	return o
 }
 
 func (f *functionParser) statement() {
-	in := &instruction{function: f.function, module: f.module}
+	in := &instruction{function: f.function, module: f.module, line: f.lines.current}
 	if in.isGuarded = f.skip("@"); in.isGuarded {
 		in.unless, in.guard = f.skip("!"), f.operand()
 	}
 	switch word := f.next(); {
 	case !f.skip(":"):
 		in.spelling = word
-		f.list(";", func() { in.operands = append(in.operands, f.operand()) })
+		f.list(";", func() {
+			if f.skip("!") {
+				in.negates = len(in.operands)
+			}
+			in.operands = append(in.operands, f.operand())
+		})
 		f.body = append(f.body, in)
+	case f.skip(".callprototype", ".calltargets"):
+		f.skipPast(";")
 	case f.skip(".branchtargets"):
 		f.list(";", func() { f.tables[word] = append(f.tables[word], f.next()) })
 	default:
@@ -157,8 +208,10 @@ func (f *functionParser) statement() {
 	}
 }
 
+var closers = map[string]string{"{": "}", "(": ")", "[": "]"}
+
 func (f *functionParser) operand() (o operand) {
-	if end := map[string]string{"{": "}", "(": ")", "[": "]"}[f.peek()]; end != "" {
+	if end := closers[f.peek()]; end != "" {
 		f.next()
 		f.list(end, func() { o.parts = append(o.parts, f.operand()) })
 		if end == "]" && len(o.parts) == 1 {
@@ -166,11 +219,12 @@ func (f *functionParser) operand() (o operand) {
 		}
 		return o
 	}
-	if c := f.peek()[0]; c == '-' || isDigit(c) {
-		return operand{constant: f.number()}
+	if f.atNumber() {
+		o.constant, o.isDouble = f.literal()
+		return o
 	}
 	switch o = f.resolve(f.next()); {
-	case f.skip("+"):
+	case f.skip("+") || f.peek() == "-":
 		o.constant += f.number()
 	case f.skip("|"):
 		o = operand{parts: []operand{o, f.operand()}}
@@ -182,19 +236,19 @@ func (f *functionParser) resolve(name string) operand {
 	if o, ok := f.names[name]; ok {
 		return o
 	}
-	if name == "_" || f.prefixes[strings.TrimRight(name, "0123456789")] {
-		return f.newRegister(name)
+	if kind, ok := f.prefixes[strings.TrimRight(name, "0123456789")]; ok || name == "_" {
+		return f.newRegister(name, kind)
 	}
 	if read := specialNamed(name); read != nil {
-		f.specials[f.registers] = read
-		return f.newRegister(name)
+		f.specials = append(f.specials, specialRegister{len(f.registers), read})
+		return f.newRegister(name, operand{})
 	}
 	for _, scope := range []map[string]variable{f.statics, f.variables} {
 		if v, ok := scope[name]; ok {
 			if v.space == shared {
-				f.shared = append(f.shared, v.address)
+				f.shared = append(f.shared, v)
 			}
-			return operand{constant: v.address}
+			return operand{constant: v.address, space: v.space}
 		}
 	}
 	f.others = append(f.others, name)

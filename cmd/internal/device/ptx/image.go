@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/cmd/internal/device/cuda"
 	"github.com/tricc/tricc/cmd/internal/device/half"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 // A texture or surface object is its image's index, and one of these.
@@ -15,18 +16,20 @@ const (
 	surfaceObject = 2 << 32
 )
 
-func (l *launch) passImage(image runner.Image) (parameter, pixels []byte) {
+func (l *launch) passImage(argument int, image runner.Image) (parameter, pixels []byte) {
 	if err := image.Check(); err != nil {
-		panic(fault{err})
+		sanitizer.Abort(err)
 	}
-	image.Pixels = slices.Clone(image.Pixels)
+	address, pixels := l.memory[global].AddBuffer(argument, image.Pixels)
+	image.Pixels = pixels
 	d, index := cuda.Describe(image), uint64(len(l.images))
 	if l.images = append(l.images, image); image.Shape == runner.Image1DBuffer {
-		d.Buffer = l.add(global, image.Pixels)
+		d.Buffer = address
 	} else {
 		d.Texture, d.Surface = textureObject+index, surfaceObject+index
 	}
-	return runner.Bytes(l.add(global, runner.Bytes(d))), image.Pixels
+	address, _ = l.memory[global].AddBuffer(argument, runner.Bytes(d))
+	return runner.Bytes(address), pixels
 }
 
 var geometries = map[string]runner.Shape{
@@ -52,7 +55,7 @@ func decodeImage(in *instruction) action {
 		image, at := t.locate(place, surfaceObject, shape, func(x uint64) int { return int(int32(x)) })
 		size := image.PixelSize()
 		if len(values)*d.size() != size || at[0]%size != 0 {
-			panic(faultf("that is not one pixel of %d bytes", size))
+			sanitizer.Fail(runner.Misaligned, "that is not one pixel of %d bytes", size)
 		}
 		at[0] /= size
 		if in.opcode == "suld" {
@@ -84,7 +87,7 @@ func decodeTexture(in *instruction, shape runner.Shape) action {
 func (t *thread) locate(place []operand, kind uint64, shape runner.Shape, coordinate func(uint64) int) (image runner.Image, at []int) {
 	index, given := t.get(place[0])-kind, place[1].parts
 	if index >= uint64(len(t.images)) || t.images[index].Shape != shape {
-		panic(faultf("%#x is no object of that kind and geometry", t.get(place[0])))
+		sanitizer.Fail(runner.Forbidden, "%#x is no image of that kind and geometry", t.get(place[0]))
 	}
 	image = t.images[index]
 	for _, o := range given[:len(image.Size)] {
@@ -111,7 +114,7 @@ func pixelAt(image runner.Image, at []int) []byte {
 // widen gives a channel 32 bits, or junk if it is not of the kind that is wanted.
 func widen(data []byte, channel runner.ChannelType, wanted dataType) uint64 {
 	unsigned, bits := get(data), 8*len(data)
-	signed, single := dataType{kind: 's', bits: bits}.extend(unsigned), format{bits: 32}
+	signed, f32 := dataType{kind: 's', bits: bits}.extend(unsigned), format{bits: 32}
 	kind, value := byte('f'), unsigned
 	switch channel {
 	case runner.Uint8, runner.Uint16, runner.Uint32:
@@ -119,11 +122,11 @@ func widen(data []byte, channel runner.ChannelType, wanted dataType) uint64 {
 	case runner.Int8, runner.Int16, runner.Int32:
 		kind, value = 's', signed
 	case runner.Unorm8, runner.Unorm16:
-		value = single.nearest(float64(unsigned) / (math.Ldexp(1, bits) - 1))
+		value = f32.nearest(float64(unsigned) / (math.Ldexp(1, bits) - 1))
 	case runner.Snorm8, runner.Snorm16:
-		value = single.nearest(max(-1, float64(int64(signed))/(math.Ldexp(1, bits-1)-1)))
+		value = f32.nearest(max(-1, float64(int64(signed))/(math.Ldexp(1, bits-1)-1)))
 	case runner.Float16:
-		value = single.nearest(half.Value(uint16(unsigned)))
+		value = f32.nearest(half.Value(uint16(unsigned)))
 	}
 	return choose(kind == wanted.kind, value, junkWord)
 }

@@ -4,17 +4,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 type instruction struct {
 	spelling          string // as in "add.rn.f32"
 	operands          []operand
+	negates           int // the operand that has a "!", or 0
 	isGuarded, unless bool
 	guard             operand
 	function          *function
 	module            *module
+	line              *line
 
-	// The rest is set when a thread first reaches it.
+	// The rest is set when a thread first enters the function.
 	opcode    string
 	modifiers []string // those that decoding has not yet taken
 	run       action
@@ -23,28 +27,45 @@ type instruction struct {
 type action func(*thread)
 
 // decode refuses an instruction with any modifier or operand that it does not understand.
-func (in *instruction) decode() {
+func (in *instruction) decode() (err error) {
+	defer sanitizer.Recover(&err)
 	words := strings.Split(in.spelling, ".")
 	in.opcode, in.modifiers = words[0], words[1:]
+	for i, o := range in.operands {
+		if o.isDouble && strings.HasSuffix(in.spelling, "32") {
+			in.operands[i].constant = narrowed(o.constant)
+		}
+	}
 	run := decodeControl(in)
+	if run == nil {
+		run = decodeMove(in)
+	}
 	if run == nil {
 		refuseNames(in.operands)
 	}
-	for _, decode := range []func(*instruction) action{decodeAccess, decodeMeeting, decodeImage, decodeMove, decodeConversion, decodeArithmetic} {
+	for _, decode := range []func(*instruction) action{decodeAccess, decodeMeeting, decodeImage, decodeConversion, decodeComparison, decodeArithmetic} {
 		if run == nil {
 			run = decode(in)
 		}
 	}
-	if run == nil || len(in.modifiers) > 0 {
-		panic(unsupported("%s", in.spelling))
+	if run == nil || len(in.modifiers) > 0 || in.negates != 0 {
+		lack("%s", in.spelling)
 	}
 	in.run = run
+	return nil
+}
+
+// takeCondition returns the value of the last operand, which is a predicate that may be negated.
+func (in *instruction) takeCondition() func(*thread) uint64 {
+	o, negation := in.operands[len(in.operands)-1], bit(in.negates == len(in.operands)-1)
+	in.negates = 0
+	return func(t *thread) uint64 { return t.get(o)&1 ^ negation }
 }
 
 func refuseNames(operands []operand) {
 	for _, o := range operands {
 		if refuseNames(o.parts); o.name != "" {
-			panic(unsupported("the operand %s", o.name))
+			lack("the operand %s", o.name)
 		}
 	}
 }
@@ -66,7 +87,7 @@ func (in *instruction) has(modifier string) bool { return in.take(modifier) != "
 func (in *instruction) takeType() dataType {
 	last := len(in.modifiers) - 1
 	if last < 0 {
-		panic(unsupported("%s", in.spelling))
+		lack("%s", in.spelling)
 	}
 	name := in.modifiers[last]
 	in.modifiers = in.modifiers[:last]
@@ -75,10 +96,29 @@ func (in *instruction) takeType() dataType {
 
 // compute is the action of an instruction that sets its first operand from up to four others.
 func (in *instruction) compute(f func(a, b, c, d uint64) uint64) action {
-	var from [4]operand
-	copy(from[:], in.operands[1:])
-	to := in.operands[0]
-	return func(t *thread) { t.set(to, f(t.get(from[0]), t.get(from[1]), t.get(from[2]), t.get(from[3]))) }
+	var from [4]int
+	for i, o := range in.operands[1:] {
+		from[i] = in.function.registerOf(o)
+	}
+	to := in.function.registerOf(in.operands[0])
+	return func(t *thread) {
+		r := t.registers
+		r[to] = f(r[from[0]], r[from[1]], r[from[2]], r[from[3]])
+	}
+}
+
+// registerOf gives a constant a register of its own, which is quicker to read.
+func (f *function) registerOf(o operand) int {
+	if o.parts != nil || o.constant != 0 && o.register != zeroRegister {
+		lack("such an operand")
+	}
+	if o.constant == 0 {
+		return o.register
+	}
+	if _, ok := f.constants[o.constant]; !ok {
+		f.constants[o.constant], f.registers = len(f.registers), append(f.registers, o.constant)
+	}
+	return f.constants[o.constant]
 }
 
 // elements returns the parts of a vector, or else the operand itself.
@@ -101,37 +141,38 @@ func typeNamed(name string) dataType {
 	if name == "pred" {
 		return dataType{kind: 'b', bits: 1}
 	}
-	single, isPair := strings.CutSuffix(name, "x2")
-	if single == "bf16" {
+	lane, isPair := strings.CutSuffix(name, "x2")
+	if lane == "bf16" {
 		return dataType{kind: 'f', bits: 16, isPair: isPair, isBrain: true}
 	}
-	bits, err := strconv.Atoi(single[1:])
-	if err != nil || bits > 64 || !strings.ContainsAny(name[:1], "bsuf") || isPair && bits > 32 {
-		panic(unsupported("the type .%s", name))
+	bits, err := strconv.Atoi(lane[min(1, len(lane)):])
+	if err != nil || !slices.Contains([]int{8, 16, 32, 64}, bits) || !strings.ContainsAny(name[:1], "bsuf") || isPair && bits > 32 {
+		lack("the type .%s", name)
 	}
 	return dataType{kind: name[0], bits: bits, isPair: isPair}
 }
 
 // onLanes makes an operation on one number, which may be nil, into one on the type.
-func (d dataType) onLanes(single operation) operation {
-	if single == nil || !d.isPair {
-		return single
+func (d dataType) onLanes(one operation) operation {
+	if one == nil || !d.isPair {
+		return one
 	}
 	return func(a, b, c, _ uint64) uint64 {
-		return single(a>>d.bits, b>>d.bits, c>>d.bits, 0)<<d.bits | lowBits(single(a, b, c, 0), d.bits)
+		return one(a>>d.bits, b>>d.bits, c>>d.bits, 0)<<d.bits | lowBits(one(a, b, c, 0), d.bits)
 	}
 }
 
-func (d dataType) size() int { return d.bits / 8 }
+func (d dataType) size() int { return d.bits / 8 << bit(d.isPair) }
 
 func (d dataType) isSigned() bool { return d.kind == 's' }
 
 // extend fills the bits above the type's, with its sign or with zeros.
 func (d dataType) extend(x uint64) uint64 {
+	above := uint(64-d.bits) & 63
 	if d.isSigned() {
-		return uint64(int64(x<<(64-d.bits)) >> (64 - d.bits))
+		return uint64(int64(x<<above) >> above)
 	}
-	return lowBits(x, d.bits)
+	return x << above >> above
 }
 
 func lowBits(x uint64, n int) uint64 { return x & (1<<n - 1) }

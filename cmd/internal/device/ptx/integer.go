@@ -3,6 +3,7 @@ package ptx
 import (
 	"cmp"
 	"math/bits"
+	"strings"
 )
 
 // compare takes values that have been extended.
@@ -16,55 +17,95 @@ func (d dataType) compare(a, b uint64) int {
 // integerOperation returns nil for an opcode that it does not know.
 func integerOperation(in *instruction, d dataType) operation {
 	switch in.opcode {
-	case "mul", "mad":
-		product := d.product(in.take("lo", "hi", "wide"))
-		return func(a, b, c, _ uint64) uint64 { return product(d.extend(a), d.extend(b)) + c }
-	case "shf":
-		return funnelShift(in.take("l", "r") == "l", in.take("wrap", "clamp") == "wrap")
-	case "prmt":
-		return permute
-	case "bfe":
-		return d.extractField
-	case "bfi":
-		return insertField
+	case "mul", "mad", "mul24", "mad24":
+		product := d.product(in.take("lo", "hi", "wide"), strings.HasSuffix(in.opcode, "24"))
+		if in.has("sat") {
+			return func(a, b, c, _ uint64) uint64 { return d.clamp(d.extend(product(a, b))+d.extend(c), true) }
+		}
+		return func(a, b, c, _ uint64) uint64 { return product(a, b) + c }
+	case "sad":
+		return func(a, b, c, _ uint64) uint64 {
+			a, b = d.extend(a), d.extend(b)
+			return c + choose(d.compare(a, b) < 0, b-a, a-b)
+		}
+	case "dp4a":
+		return dotProduct(in.takeType(), d, 4, 0)
+	case "dp2a":
+		return dotProduct(in.takeType(), d, 2, 16*int(bit(in.take("lo", "hi") == "hi")))
 	}
-	f := map[string]func(a, b uint64) uint64{
-		"add": func(a, b uint64) uint64 { return a + b },
-		"sub": func(a, b uint64) uint64 { return a - b },
-		"neg": func(a, _ uint64) uint64 { return -a },
-		// To ptxas the result is never negative, not even for the least integer.
-		"abs":  func(a, _ uint64) uint64 { return choose(int64(a) < 0, -a, a) &^ (1 << (d.bits - 1)) },
-		"min":  func(a, b uint64) uint64 { return choose(d.compare(a, b) < 0, a, b) },
-		"max":  func(a, b uint64) uint64 { return choose(d.compare(a, b) > 0, a, b) },
-		"div":  d.quotient,
-		"rem":  func(a, b uint64) uint64 { return choose(b == 0, junkWord, a-d.quotient(a, b)*b) },
-		"and":  func(a, b uint64) uint64 { return a & b },
-		"or":   func(a, b uint64) uint64 { return a | b },
-		"xor":  func(a, b uint64) uint64 { return a ^ b },
-		"not":  func(a, _ uint64) uint64 { return ^a },
-		"popc": func(a, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) },
-		"clz":  func(a, _ uint64) uint64 { return uint64(d.bits - bits.Len64(a)) },
-		"brev": func(a, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - d.bits) },
-		"shl":  func(a, n uint64) uint64 { return a << n },
-		"shr":  d.shiftRight,
-	}[in.opcode]
-	if f == nil {
+	if f := bitOperation(in, d); f != nil {
+		return f
+	}
+	f := simpleOperations[in.opcode]
+	switch {
+	case f == nil:
 		return nil
+	case in.has("sat"):
+		return func(a, b, _, _ uint64) uint64 { return d.clamp(f(d, d.extend(a), d.extend(b)), true) }
+	case in.has("relu"):
+		return d.onLanes(func(a, b, _, _ uint64) uint64 { return uint64(max(int64(f(d, d.extend(a), d.extend(b))), 0)) })
 	}
 	second := d
 	if in.opcode == "shl" || in.opcode == "shr" {
 		second = typeNamed("u32")
 	}
-	return d.onLanes(func(a, b, _, _ uint64) uint64 { return f(d.extend(a), second.extend(b)) })
+	return d.onLanes(func(a, b, _, _ uint64) uint64 { return f(d, d.extend(a), second.extend(b)) })
 }
 
-func (d dataType) product(part string) func(a, b uint64) uint64 {
+// simpleOperations take values that have been extended.
+var simpleOperations = map[string]func(d dataType, a, b uint64) uint64{
+	"add": func(_ dataType, a, b uint64) uint64 { return a + b },
+	"sub": func(_ dataType, a, b uint64) uint64 { return a - b },
+	"neg": func(_ dataType, a, _ uint64) uint64 { return -a },
+	// To ptxas the result is never negative, not even for the least integer.
+	"abs":  func(d dataType, a, _ uint64) uint64 { return choose(int64(a) < 0, -a, a) &^ (1 << (d.bits - 1)) },
+	"min":  func(d dataType, a, b uint64) uint64 { return choose(d.compare(a, b) < 0, a, b) },
+	"max":  func(d dataType, a, b uint64) uint64 { return choose(d.compare(a, b) > 0, a, b) },
+	"div":  dataType.quotient,
+	"rem":  func(d dataType, a, b uint64) uint64 { return choose(b == 0, junkWord, a-d.quotient(a, b)*b) },
+	"and":  func(_ dataType, a, b uint64) uint64 { return a & b },
+	"or":   func(_ dataType, a, b uint64) uint64 { return a | b },
+	"xor":  func(_ dataType, a, b uint64) uint64 { return a ^ b },
+	"not":  func(_ dataType, a, _ uint64) uint64 { return ^a },
+	"cnot": func(_ dataType, a, _ uint64) uint64 { return bit(a == 0) },
+	"popc": func(_ dataType, a, _ uint64) uint64 { return uint64(bits.OnesCount64(a)) },
+	"clz":  func(d dataType, a, _ uint64) uint64 { return uint64(d.bits - bits.Len64(a)) },
+	"brev": func(d dataType, a, _ uint64) uint64 { return bits.Reverse64(a) >> (64 - d.bits) },
+	"shl":  func(_ dataType, a, n uint64) uint64 { return a << n },
+	"shr":  dataType.shiftRight,
+}
+
+// clamp returns the type's nearest to a number of 64 bits.
+func (d dataType) clamp(x uint64, isSigned bool) uint64 {
+	most := lowBits(^uint64(0), d.bits-int(bit(d.isSigned())))
+	if isSigned && int64(x) < 0 {
+		return choose(d.isSigned(), uint64(max(int64(x), int64(^most))), 0)
+	}
+	return min(x, most)
+}
+
+// dotProduct multiplies the parts of one word with bytes of another, which start at a bit.
+func dotProduct(left, right dataType, parts, first int) operation {
+	left.bits, right.bits = 32/parts, 8
+	return func(a, b, sum, _ uint64) uint64 {
+		for i := range parts {
+			sum += left.extend(a>>(i*left.bits)) * right.extend(b>>(first+8*i))
+		}
+		return sum
+	}
+}
+
+func (d dataType) product(part string, of24Bits bool) func(a, b uint64) uint64 {
+	isHigh, low := part == "hi", d.bits
+	if of24Bits {
+		d.bits, low = 24, 16
+	}
 	return func(a, b uint64) uint64 {
-		if part != "hi" {
+		if a, b = d.extend(a), d.extend(b); !isHigh {
 			return a * b
 		}
 		if d.bits < 64 {
-			return a * b >> d.bits
+			return a * b >> low
 		}
 		high, _ := bits.Mul64(a, b)
 		if d.isSigned() {
@@ -91,43 +132,24 @@ func (d dataType) shiftRight(a, n uint64) uint64 {
 	return a >> n
 }
 
-func funnelShift(isLeft, wraps bool) operation {
-	return func(low, high, count, _ uint64) uint64 {
-		both, n := high<<32|lowBits(low, 32), choose(wraps, count&31, min(lowBits(count, 32), 32))
-		return choose(isLeft, both<<n>>32, both>>n)
-	}
-}
-
-// permute makes each byte from four bits of the selector: one of eight bytes, or that byte's sign.
-func permute(low, high, selector, _ uint64) (result uint64) {
-	for i := range 4 {
-		choice := selector >> (4 * i)
-		chosen := (high<<32 | lowBits(low, 32)) >> (choice & 7 * 8) & 0xFF
-		result |= choose(choice&8 != 0, chosen>>7*0xFF, chosen) << (8 * i)
-	}
-	return result
-}
-
-func (d dataType) extractField(a, start, length, _ uint64) uint64 {
-	field := dataType{kind: d.kind, bits: min(int(uint8(length)), 64)}
-	return choose(field.bits == 0, 0, field.extend(d.shiftRight(d.extend(a), start&0xFF)))
-}
-
-func insertField(field, into, start, length uint64) uint64 {
-	mask := lowBits(^uint64(0), int(uint8(length))) << uint8(start)
-	return into&^mask | field<<uint8(start)&mask
-}
-
 // decodeCarrying handles the sums and differences that take the carry flag, or set it.
 func decodeCarrying(in *instruction, d dataType, setsCarry bool) action {
-	combine := map[string]func(a, b, carry uint64) (uint64, uint64){"add": bits.Add64, "addc": bits.Add64, "sub": bits.Sub64, "subc": bits.Sub64}[in.opcode]
-	if combine == nil {
+	name, takesCarry := strings.CutSuffix(in.opcode, "c")
+	combine, o := bits.Add64, in.operands
+	first := func(t *thread) uint64 { return t.get(o[1]) }
+	switch name {
+	case "add":
+	case "sub":
+		combine = bits.Sub64
+	case "mad":
+		product := d.product(in.take("lo", "hi"), false)
+		first = func(t *thread) uint64 { return product(t.get(o[1]), t.get(o[2])) }
+	default:
 		return nil
 	}
-	takesCarry := bit(len(in.opcode) > len("add"))
 	return func(t *thread) {
-		result, carry := combine(lowBits(t.get(in.operands[1]), d.bits), lowBits(t.get(in.operands[2]), d.bits), t.carry&takesCarry)
-		if t.set(in.operands[0], result); setsCarry {
+		result, carry := combine(lowBits(first(t), d.bits), lowBits(t.get(o[len(o)-1]), d.bits), t.carry&bit(takesCarry))
+		if t.set(o[0], result); setsCarry {
 			t.carry = carry | result>>d.bits&1
 		}
 	}

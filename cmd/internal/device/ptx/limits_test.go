@@ -63,10 +63,10 @@ func TestLaunchRefusesWhatTheDriverWould(t *testing.T) {
 		{".reqntid 8, 4", []int{4, 8}, 4, "blocks of [4 8 1]"},
 		{".maxntid 8, 4", []int{32}, 4, ""},
 		{".maxntid 8, 4", []int{33}, 4, "blocks of [33 1 1]"},
-		{"", []int{16, 1, 64}, 48 << 10, ""},
+		{"", []int{16, 1, 64}, 163 << 10, ""},
 		{"", []int{1025}, 4, "blocks of [1025 1 1]"},
 		{"", []int{1, 1, 65}, 4, "blocks of [1 1 65]"},
-		{"", []int{1}, 48<<10 + 1, "49153 bytes of shared memory"},
+		{"", []int{1}, 163<<10 + 1, "166913 bytes of shared memory"},
 	} {
 		text := header("7.0", "sm_80") + ".entry k(.param .u64 offset) " + c.directive + " { ret; }"
 		module, err := Runner{}.Load(t.Context(), runner.Program{Artifact: []byte(text)})

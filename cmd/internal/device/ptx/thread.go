@@ -1,120 +1,139 @@
 package ptx
 
 import (
-	"context"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 const warpSize = 32
 
 type thread struct {
-	*launch
-	index   uint32 // in its block
-	blockID [3]uint32
+	*block
+	index uint32 // in its block
+	id    [3]uint32
 	// frame is the running function's, and its function is nil once the thread has exited.
 	frame
-	callers []frame
-	stack   []byte
-	carry   uint64
+	callers   []frame
+	stack     sanitizer.Space
+	stackSize int
+	// spare has the registers of each depth of calls, for the next call to that depth.
+	spare [][]uint64
+	carry uint64
 	// path is a hash of the branches that it has taken, which a meeting makes the same for all there.
 	path uint64
-	// waiting is set until the other threads have come.
-	waiting *meeting
+	// yields ends its turn.
+	yields bool
+	arrival
 }
 
 type frame struct {
-	function  *function
-	next      int
-	registers []uint64
-	results   []operand // of the call that it is making
+	function   *function
+	next       int
+	registers  []uint64
+	parameters []byte
+	below      int       // the stack's regions that are not its own
+	results    []operand // of the call that it is making
 }
 
 func (t *thread) get(o operand) uint64        { return t.registers[o.register] + o.constant }
 func (t *thread) set(o operand, value uint64) { t.registers[o.register] = value }
-func (t *thread) holds(o operand) bool        { return t.get(o)&1 != 0 }
 func (t *thread) lane() uint32                { return t.index % warpSize }
 func (t *thread) hasExited() bool             { return t.function == nil }
-func (t *thread) canRun() bool                { return !t.hasExited() && t.waiting == nil }
+func (t *thread) canRun() bool                { return !t.hasExited() && t.meeting == nil }
 
-// A special is a register that describes the launch.
-type special func(*thread) uint32
-
-func specialNamed(name string) special {
-	name, axis, _ := strings.Cut(name, ".")
-	d := strings.Index("xyz", axis)
-	return map[string]special{
-		"%tid":    func(t *thread) uint32 { return coordinates(t.index, t.block)[d] },
-		"%ntid":   func(t *thread) uint32 { return t.block[d] },
-		"%ctaid":  func(t *thread) uint32 { return t.blockID[d] },
-		"%nctaid": func(t *thread) uint32 { return t.grid[d] },
-		"%laneid": (*thread).lane,
-		"WARP_SZ": func(*thread) uint32 { return warpSize },
-	}[name]
+// A specialRegister describes the launch.
+type specialRegister struct {
+	register int
+	read     func(*thread) uint32
 }
 
-func (l *launch) runBlock(ctx context.Context, kernel *function, id [3]uint32, arguments [][]byte) error {
-	l.forgetShared()
-	threads := make([]*thread, volume(l.block))
-	for i := range threads {
-		threads[i] = &thread{launch: l, index: uint32(i), blockID: id}
-		threads[i].enter(kernel, arguments)
-	}
-	for ctx.Err() == nil {
-		for _, t := range threads {
-			if err := t.takeTurn(); err != nil {
-				in := t.function.body[t.next-1]
-				return fmt.Errorf("thread %d of block %v, at %s in %s: %w", t.index, id, in.spelling, t.function.name, err)
-			}
-		}
-		if slices.ContainsFunc(threads, (*thread).canRun) || holdMeetings(threads) {
-			continue
-		}
-		if i := slices.IndexFunc(threads, func(t *thread) bool { return !t.hasExited() }); i >= 0 {
-			return fmt.Errorf("thread %d of block %v waits for ever at %s", i, id, threads[i].waiting.spelling)
-		}
+var specials = map[string]func(t *thread, axis int) uint32{
+	"%tid":               func(t *thread, d int) uint32 { return t.id[d] },
+	"%ntid":              func(t *thread, d int) uint32 { return t.launch.block[d] },
+	"%ctaid":             func(t *thread, d int) uint32 { return uint32(t.block.id[d]) },
+	"%nctaid":            func(t *thread, d int) uint32 { return t.grid[d] },
+	"%laneid":            func(t *thread, _ int) uint32 { return t.lane() },
+	"%warpid":            func(t *thread, _ int) uint32 { return t.index / warpSize },
+	"%nwarpid":           func(*thread, int) uint32 { return 2 * maxThreads / warpSize },
+	"%smid":              func(*thread, int) uint32 { return 0 },
+	"%nsmid":             func(*thread, int) uint32 { return 1 },
+	"%gridid":            func(*thread, int) uint32 { return 0 },
+	"%lanemask_eq":       func(t *thread, _ int) uint32 { return 1 << t.lane() },
+	"%lanemask_lt":       func(t *thread, _ int) uint32 { return 1<<t.lane() - 1 },
+	"%lanemask_le":       func(t *thread, _ int) uint32 { return 2<<t.lane() - 1 },
+	"%lanemask_gt":       func(t *thread, _ int) uint32 { return -(2 << t.lane()) },
+	"%lanemask_ge":       func(t *thread, _ int) uint32 { return -(1 << t.lane()) },
+	"%dynamic_smem_size": func(t *thread, _ int) uint32 { return uint32(t.dynamicShared) },
+	"%total_smem_size": func(t *thread, _ int) uint32 {
+		return uint32(t.module.staticShared(t.kernel)) + uint32(t.dynamicShared)
+	},
+	"WARP_SZ": func(*thread, int) uint32 { return warpSize },
+}
+
+func specialNamed(name string) func(*thread) uint32 {
+	name, axis, _ := strings.Cut(name, ".")
+	read, d := specials[name], strings.Index("xyz", axis)
+	if read == nil || d < 0 {
 		return nil
 	}
-	return context.Cause(ctx)
+	return func(t *thread) uint32 { return read(t, d) }
 }
 
-// takeTurn runs the thread for a while. The length is prime, so that loops are cut at changing places.
-func (t *thread) takeTurn() (err error) {
-	defer catch(&err)
-	const turn = 101
-	for n := 0; n < turn && t.canRun(); n++ {
-		if t.next == len(t.function.body) {
-			t.leave()
-			continue
-		}
-		in := t.function.body[t.next]
-		if t.next++; in.isGuarded && t.holds(in.guard) == in.unless {
-			continue
-		}
-		if in.run == nil {
-			in.decode()
-		}
-		in.run(t)
+func (t *thread) parameter(o operand) []byte { return t.parameters[o.constant:][:o.size] }
+
+// start makes it a new thread of the kernel.
+func (t *thread) start() {
+	t.pop(0)
+	t.callers, t.path = t.callers[:0], 0
+	t.enter(t.kernel)
+	for i, p := range t.kernel.parameters {
+		copy(t.parameter(p), t.arguments[i])
 	}
-	return nil
 }
 
-func (t *thread) parameter(o operand) []byte { return t.stack[t.get(o)-stack:][:o.size] }
-
-func (t *thread) enter(f *function, arguments [][]byte) {
-	base := alignUp(uint64(len(t.stack)), widestAlignment)
-	t.stack = append(t.stack, junk(int(base+f.frameSize)-len(t.stack))...)
-	t.frame = frame{function: f, registers: slices.Repeat([]uint64{junkWord}, f.registers)}
-	t.registers[zeroRegister], t.registers[frameRegister] = 0, stack+base
-	for register, read := range f.specials {
-		t.registers[register] = uint64(read(t))
+func (t *thread) call(f *function, arguments, results []operand) {
+	if len(arguments) != len(f.parameters) || len(results) > len(f.results) {
+		sanitizer.Fail(runner.Forbidden, "it calls %s as a function of another type", sanitizer.SourceName(f.name))
 	}
+	t.results = results
+	t.callers = append(t.callers, t.frame)
+	from := t.parameters
+	t.enter(f)
 	for i, p := range f.parameters {
-		if len(arguments[i]) != p.size {
-			panic(faultf("parameter %d of %s has %d bytes, not %d", i, f.name, p.size, len(arguments[i])))
+		copy(t.parameter(p), from[arguments[i].constant:][:arguments[i].size])
+	}
+}
+
+func (t *thread) enter(f *function) {
+	if f.steps == nil {
+		f.prepare()
+	}
+	depth := len(t.callers)
+	if depth == len(t.spare) {
+		t.spare = append(t.spare, nil)
+	}
+	t.frame = frame{function: f, below: len(t.stack.Regions)}
+	t.checkStack(8 * max(0, len(f.registers)-cap(t.spare[depth])))
+	t.registers = append(t.spare[depth][:0], f.registers...)
+	t.spare[depth] = t.registers
+	for _, s := range f.specials {
+		t.registers[s.register] = uint64(s.read(t))
+	}
+	for _, v := range f.locals {
+		address, data := t.push(v.size, v.name)
+		if t.registers[v.register] = address; v.register == frameRegister {
+			t.parameters = data
 		}
-		copy(t.parameter(p), arguments[i])
+	}
+}
+
+// checkStack is told of the bytes that the interpreter is about to allocate.
+func (t *thread) checkStack(more int) {
+	if t.held += more; t.stackSize > maxStack || len(t.callers) > maxCalls || t.held > maxHeld {
+		sanitizer.Fail(runner.Exhausted, "its stack has overflowed, with %d calls and %d bytes", len(t.callers), t.stackSize)
 	}
 }
 
@@ -124,17 +143,31 @@ func (t *thread) leave() {
 		t.function = nil
 		return
 	}
-	base, results := t.registers[frameRegister]-stack, t.parameters(t.function.results)
+	callee := t.frame
 	t.frame, t.callers = t.callers[last], t.callers[:last]
 	for i, to := range t.results {
-		copy(t.parameter(to), results[i])
+		from := callee.function.results[i]
+		copy(t.parameter(to), callee.parameters[from.constant:][:from.size])
 	}
-	t.stack = t.stack[:base]
+	t.pop(callee.below)
 }
 
-func (t *thread) parameters(list []operand) (values [][]byte) {
-	for _, o := range list {
-		values = append(values, t.parameter(o))
+// isWith reports whether two threads are at one instruction, by way of the same calls.
+func (t *thread) isWith(other *thread) bool {
+	same := func(a, b frame) bool { return a.function == b.function && a.next == b.next }
+	return t.function == other.function && t.next == other.next && slices.EqualFunc(t.callers, other.callers, same)
+}
+
+func (t *thread) position() sanitizer.Position {
+	p := sanitizer.Position{Group: t.block.id, Local: [3]int{int(t.id[0]), int(t.id[1]), int(t.id[2])}}
+	for _, f := range slices.Backward(append(slices.Clone(t.callers), t.frame)) {
+		if f.function == nil {
+			continue
+		}
+		in := f.function.body[max(f.next-1, 0)]
+		if p.Lines = append(p.Lines, t.module.trace(in.line)...); p.Code == "" {
+			p.Code = in.spelling + " in " + f.function.name
+		}
 	}
-	return values
+	return p
 }

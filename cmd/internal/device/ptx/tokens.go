@@ -1,42 +1,59 @@
 package ptx
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
 
 // tokens are the words and marks that are still to be read. A word keeps its dots, as in "ld.param.u32".
+// A .loc or .file directive ends with its line, and is one token.
 type tokens []string
 
-func tokenize(text string) tokens {
-	var all tokens
-	for line := range strings.Lines(text) {
-		line, _, _ = strings.Cut(line, "//")
-		if words := strings.Fields(line); len(words) > 0 && (words[0] == ".loc" || words[0] == ".file") {
-			continue // They end with the line, and mean nothing to a run.
+func tokenize(text string) (all tokens) {
+	text, _, _ = strings.Cut(text, "\x00") // as the driver reads it
+	for text != "" {
+		end, isToken := 1, text[0] > ' '
+		through := func(mark string) {
+			if end = len(text); strings.Contains(text[1:], mark) {
+				end = 1 + strings.Index(text[1:], mark) + len(mark)
+			}
 		}
-		for i, end := 0, 0; i < len(line); i = end {
-			for end = i + 1; isInWord(line[i]) && end < len(line) && isInWord(line[end]); {
+		switch {
+		case isInWord(text[0]):
+			for end < len(text) && (isInWord(text[end]) || strings.HasPrefix(text[end:], "::") || text[end-1:end+1] == "::") {
 				end++
 			}
-			if line[i] > ' ' {
-				all = append(all, line[i:end])
+			if word := text[:end]; word == ".loc" || word == ".file" {
+				through("\n")
 			}
+		case strings.HasPrefix(text, "//"):
+			through("\n")
+			isToken = false
+		case strings.HasPrefix(text, "/*"):
+			through("*/")
+			isToken = false
+		case text[0] == '"':
+			through(`"`)
 		}
+		if isToken {
+			all = append(all, text[:end])
+		}
+		text = text[end:]
 	}
 	return all
 }
 
 func isInWord(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || strings.IndexByte("_$%.", c) >= 0
+	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$' || c == '%' || c == '.'
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func (t *tokens) peek() string {
 	if len(*t) == 0 {
-		panic(faultf("the PTX ends too soon"))
+		refuse("the PTX ends too soon")
 	}
 	return (*t)[0]
 }
@@ -52,9 +69,15 @@ func (t *tokens) skip(wanted ...string) bool {
 	return slices.Contains(wanted, t.peek()) && t.next() != ""
 }
 
+func (t *tokens) skipPast(last string) {
+	for t.next() != last {
+		continue
+	}
+}
+
 func (t *tokens) expect(wanted string) {
 	if !t.skip(wanted) {
-		panic(faultf("%q is missing before %q", wanted, (*t)[:min(8, len(*t))]))
+		refuse("%q is missing before %q", wanted, (*t)[:min(8, len(*t))])
 	}
 }
 
@@ -66,19 +89,44 @@ func (t *tokens) list(end string, item func()) {
 	t.expect(end)
 }
 
+func (t *tokens) atNumber() bool { return t.peek()[0] == '-' || isDigit(t.peek()[0]) }
+
 // number returns the bits of an integer, or of a float in hexadecimal.
 func (t *tokens) number() uint64 {
-	if t.skip("-") {
-		return -t.number()
-	}
-	word := t.next()
-	digits := strings.TrimSuffix(word, "U")
-	if len(word) > 2 && word[0] == '0' && strings.IndexByte("fFdD", word[1]) >= 0 {
-		digits = "0x" + word[2:]
-	}
-	n, err := strconv.ParseUint(digits, 0, 64)
-	if err != nil {
-		panic(unsupported("the number %s", word))
-	}
+	n, _ := t.literal()
 	return n
+}
+
+// literal also reads a float in decimal. That and one in 64 bits are doubles, which take the type that they are used as.
+func (t *tokens) literal() (bits uint64, isDouble bool) {
+	isNegative, word := t.skip("-"), t.next()
+	digits, sign := strings.TrimSuffix(word, "U"), uint64(0)
+	var err error
+	switch prefix := strings.ToLower(word[:min(2, len(word))]); {
+	case prefix == "0f":
+		digits, sign = "0x"+word[2:], 1<<31
+	case prefix == "0d":
+		digits, sign = "0x"+word[2:], 1<<63
+	case prefix != "0x" && strings.ContainsAny(word, ".eE"):
+		if last := word[len(word)-1]; last|0x20 == 'e' {
+			word += t.next() + t.next()
+		}
+		var x float64
+		x, err = strconv.ParseFloat(word, 64)
+		digits, sign = strconv.FormatUint(math.Float64bits(x), 10), 1<<63
+	}
+	if err == nil {
+		bits, err = strconv.ParseUint(digits, 0, 64)
+	}
+	if err != nil {
+		lack("the number %s", word)
+	}
+	if isNegative {
+		bits = choose(sign == 0, -bits, bits^sign)
+	}
+	return bits, sign == 1<<63
+}
+
+func narrowed(double uint64) uint64 {
+	return uint64(math.Float32bits(float32(math.Float64frombits(double))))
 }
