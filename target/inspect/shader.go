@@ -42,6 +42,17 @@ const (
 	AccelerationStructure Descriptor = "acceleration_structure"
 )
 
+// Number returns the value in Vulkan's header, or -1 if there is none.
+func (d Descriptor) Number() int {
+	switch d {
+	case InputAttachment:
+		return 10
+	case AccelerationStructure:
+		return 1000150000
+	}
+	return slices.Index([]Descriptor{SamplerOnly, CombinedImageSampler, SampledImage, StorageImage, UniformTexelBuffer, StorageTexelBuffer, UniformBuffer, StorageBuffer}, d)
+}
+
 // A Variable is a shader's resource, its push constants, or a member of either.
 type Variable struct {
 	Name string `json:"name,omitempty"`

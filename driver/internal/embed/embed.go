@@ -1,13 +1,16 @@
-// Package embed writes images as source code that a host program includes, with a table of their
-// targets and kernels, and a function that selects among them.
+// Package embed writes images as source code that a host program includes, with tables of their
+// targets, kernels and arguments, and a function that selects among them.
 //
 // The function knows nothing of GPUs. It walks a table of [bundle.Rules].
 package embed
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/target/inspect"
 )
@@ -21,28 +24,42 @@ const (
 // Marks returns the ways in which a file starts if tricc wrote it.
 func Marks() []string { return []string{cMark, goMark} }
 
-// An Image is a program with the names of its kernels.
+// An Image is a program with what a host must know to launch its kernels.
 type Image struct {
 	bundle.Image
-	Kernels []string
+	kernels      []signature
+	buildOptions string
 }
 
 // Describe finds the kernels of each image.
 func Describe(images []bundle.Image) ([]Image, error) {
 	described := make([]Image, len(images))
 	for i, image := range images {
-		described[i].Image = image
 		program, err := inspect.Read(image.Data)
 		if err != nil {
 			return nil, fmt.Errorf("cannot list the kernels for %s: %w", image.Name(), err)
 		}
-		for _, kernel := range program.Kernels {
-			described[i].Kernels = append(described[i].Kernels, kernel.Name)
-		}
+		isShader := image.LoadsIn(target.VulkanRuntime)
+		kernels := xslices.Map(program.Kernels, func(k inspect.Kernel) signature { return signatureOf(k, isShader) })
+		described[i] = Image{image, kernels, strings.Join(program.BuildOptions, " ")}
 	}
 	return described, nil
 }
 
-func rules(images []Image) []bundle.Rule {
-	return bundle.Rules(xslices.Map(images, func(image Image) bundle.Image { return image.Image }), "")
+// A rule serves one runtime, or with "" a host that names none.
+type rule struct {
+	runtime target.Runtime
+	bundle.Rule
+}
+
+func rules(images []Image) (all []rule) {
+	plain := xslices.Map(images, func(image Image) bundle.Image { return image.Image })
+	for _, runtime := range append(target.Runtimes(), "") {
+		if runtime == "" || slices.ContainsFunc(plain, func(image bundle.Image) bool { return image.LoadsIn(runtime) }) {
+			for _, r := range bundle.Rules(plain, runtime) {
+				all = append(all, rule{runtime, r})
+			}
+		}
+	}
+	return all
 }

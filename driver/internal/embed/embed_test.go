@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"go/format"
 	"go/token"
+	"math"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -36,7 +37,10 @@ func sets(t *testing.T) [3][]Image {
 		"sm_80",
 	} {
 		for n, name := range strings.Fields(names) {
-			image := Image{Image: bundle.Image{Data: data[:len(data)-n]}, Kernels: awkward[:n%(len(awkward)+1)]}
+			image := Image{Image: bundle.Image{Data: data[:len(data)-n]}, buildOptions: awkward[n%len(awkward)]}
+			for k, name := range awkward[:n%(len(awkward)+1)] {
+				image.kernels = append(image.kernels, someSignature(name, k))
+			}
 			var err error
 			if processor, isCubin := strings.CutSuffix(name, ".cubin"); strings.HasPrefix(name, "spirv") {
 				var resolution triples.Resolution
@@ -58,6 +62,19 @@ func sets(t *testing.T) [3][]Image {
 	return all
 }
 
+// someSignature has another value in each field. The first has unknown arguments, and the second has none.
+func someSignature(name string, n int) signature {
+	s := signature{name, nil, [3]int{n, 2, 3}, [3]int64{none, 5, math.MaxUint32}, 7, 8}
+	if n > 0 {
+		s.arguments = []argument{}
+	}
+	for i := range n - 1 {
+		text := slices.Concat(awkward[i:], awkward)
+		s.arguments = append(s.arguments, argument{text[0], text[1], text[2], text[3], text[4], 10, 11, 12, int64(i) - 1, 14, math.MaxUint32, 16, none})
+	}
+	return s
+}
+
 func noise(size int) []byte {
 	data := make([]byte, size)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // it does not fail
@@ -65,7 +82,7 @@ func noise(size int) []byte {
 }
 
 func devices() []string {
-	all := []string{"", "pocl", "gfx", "gfx1400", "sm_", "sm_130", "sm_99999999999999999999", "sm_-1", "spir", "spirv32", "spirv64", "spirv64v1.1", "spirv64v1.3", "spirv64-unknown-vulkan"}
+	all := []string{"", "pocl", "gfx", "gfx1400", "sm_", "sm_130", "sm_99999999999999999999", "sm_-1", "spir", "spirv32", "spirv64", "spirv64v1.1", "spirv64v1.3", "spirv64-unknown-vulkan", "vulkan1.0", "vulkan1.3"}
 	for _, p := range target.Processors(target.NVPTX) {
 		all = append(all, p.Name)
 	}
@@ -85,12 +102,20 @@ func report(sets [3][]Image) string {
 		for _, image := range images {
 			plain = append(plain, image.Image)
 			fmt.Fprintf(&text, "%s|%s|%s|%s|%x|misaligned 0|then 0\n", image.Name(), image.Triple, image.Processor, image.Format, image.Data)
-			for _, kernel := range image.Kernels {
-				fmt.Fprintf(&text, "<%s>\n", kernel)
+			fmt.Fprintf(&text, "options %s\n", image.buildOptions)
+			for _, k := range image.kernels {
+				fmt.Fprintf(&text, "<%s> known %t %v %v %d %d\n", k.name, k.arguments != nil, k.groupSize, k.groupSpecIDs, k.maxGroupSize, k.pushConstantSize)
+				for _, a := range k.arguments {
+					fmt.Fprintln(&text, a)
+				}
 			}
 		}
 		for _, device := range devices() {
-			fmt.Fprintf(&text, "%s %d\n", device, bundle.Select(plain, device))
+			fmt.Fprintf(&text, "%s %d", device, bundle.Select(plain, device))
+			for _, runtime := range []target.Runtime{"opencl", "cuda", "hip", "vulkan", "metal"} {
+				fmt.Fprintf(&text, " %d", bundle.SelectFor(plain, runtime, device))
+			}
+			text.WriteByte('\n')
 		}
 	}
 	return text.String()
@@ -125,9 +150,9 @@ func run(t *testing.T, dir, tool string, args ...string) string {
 	return said
 }
 
-func checkReport(t *testing.T, dir string) {
+func checkReport(t *testing.T, dir, want string) {
 	t.Helper()
-	if diff := cmp.Diff(report(sets(t)), run(t, dir, filepath.Join(dir, "host"), devices()...)); diff != "" {
+	if diff := cmp.Diff(want, run(t, dir, filepath.Join(dir, "host"), devices()...)); diff != "" {
 		t.Errorf("the host program's report (-want +got):\n%.2000s", diff)
 	}
 }
@@ -139,40 +164,62 @@ const cHost = `#include "a.h"
 #include <stdio.h>
 
 typedef const struct tricc_image *image;
+typedef const struct tricc_program *program;
 
-static void report(image all, int count, image (*pick)(const char *), char **devices) {
-	for (image i = all; i < all + count; i++) {
+static void describe(const char *name, const struct tricc_kernel *k) {
+	printf("<%s> known %s [%zu %zu %zu] [%ld %ld %ld] %zu %u\n", name, k->arguments ? "true" : "false", k->work_group_size[0], k->work_group_size[1], k->work_group_size[2],
+		k->work_group_spec_id[0], k->work_group_spec_id[1], k->work_group_spec_id[2], k->max_work_group_size, k->push_constant_size);
+	for (size_t i = 0; i < k->argument_count; i++) {
+		const struct tricc_argument *a = &k->arguments[i];
+		printf("{%s %s %s %s %s %zu %zu %zu %td %u %u %u %d}\n", a->name, a->type, a->kind, a->address_space, a->access,
+			a->size, a->align, a->pointee_align, a->offset, a->set, a->binding, a->count, a->descriptor_type);
+	}
+}
+
+static void report(image all, program programs, int count, image (*pick)(const char *), program (*pick_for)(const char *, const char *), char **devices) {
+	for (program p = programs; p < programs + count; p++) {
+		image i = p->image;
 		printf("%s|%s|%s|%s|", i->target, i->triple, i->processor, i->format);
 		for (size_t b = 0; b < i->size; b++) printf("%02x", i->data[b]);
 		printf("|misaligned %d|then %d\n", (uintptr_t)i->data % 8 != 0, i->data[i->size] + (i->kernels[i->kernel_count] != NULL));
-		for (size_t k = 0; k < i->kernel_count; k++) printf("<%s>\n", i->kernels[k]);
+		printf("options %s\n", p->build_options);
+		for (size_t k = 0; k < i->kernel_count; k++) describe(i->kernels[k], tricc_find_kernel(p, i->kernels[k]));
 	}
-	while (*++devices) printf("%s %d\n", *devices, pick(*devices) ? (int)(pick(*devices) - all) : -1);
+	while (*++devices) {
+		const char *runtimes[] = {"opencl", "cuda", "hip", "vulkan", "metal"};
+		printf("%s %d", *devices, pick(*devices) ? (int)(pick(*devices) - all) : -1);
+		for (int r = 0; r < 5; r++) printf(" %d", pick_for(runtimes[r], *devices) ? (int)(pick_for(runtimes[r], *devices) - programs) : -1);
+		printf("\n");
+	}
 }
 
+#define REPORT(name) report(name##_images, name##_programs, name##_image_count, name##_select, name##_select_for, argv)
+
 int main(int argc, char **argv) {
-	report(tricc_images, tricc_image_count, tricc_select, argv);
-	report(tricc_image_images, tricc_image_image_count, tricc_image_select, argv);
-	report(kernels_3_u00e9_images, kernels_3_u00e9_image_count, kernels_3_u00e9_select, argv);
-	return argc == 0 || tricc_select(NULL) != tricc_select("");
+	REPORT(tricc);
+	REPORT(tricc_image);
+	REPORT(kernels_3_u00e9);
+	return argc == 0 || tricc_select(NULL) != tricc_select("") || tricc_select_for(NULL, "sm_80") ||
+		tricc_find_kernel(NULL, "int") || tricc_find_kernel(&tricc_programs[3], "in");
 }
 `
 
 func TestC(t *testing.T) {
 	all := sets(t)
+	want := report(all)
 	files := map[string][]byte{
 		"a.h": C("tricc", all[0]), "b.h": C("tricc-image", all[1]), "c.h": C("3 */ é", all[2]),
 		"host.c": []byte(cHost), "unused.c": []byte("#include \"a.h\"\n"),
 	}
 	for _, compiler := range []string{
 		"gcc -x c -std=c99 -O2 -Wconversion -Wshadow -Wwrite-strings -Wunused-const-variable=2", "clang-22 -x c -std=c99",
-		"g++ -x c++ -std=c++98", "g++ -x c++ -std=c++20 -O2", "clang++-22 -x c++ -std=c++17",
+		"g++ -x c++ -std=c++98 -Wno-format", "g++ -x c++ -std=c++20 -O2", "clang++-22 -x c++ -std=c++17",
 	} {
 		t.Run(compiler, func(t *testing.T) {
 			dir := folderWith(t, files)
 			words := strings.Fields(compiler + " -Wall -Wextra -Werror -pedantic-errors")
 			run(t, dir, words[0], slices.Concat(words[1:], []string{"host.c", "unused.c", "-o", "host"})...)
-			checkReport(t, dir)
+			checkReport(t, dir, want)
 			run(t, dir, words[0], slices.Concat(words[1:], []string{"-fsyntax-only", "a.h"})...)
 		})
 	}
@@ -202,18 +249,34 @@ func main() {
 const goReport = `for _, i := range NImages {
 		b := i.Bytes()
 		fmt.Printf("%s|%s|%s|%s|%x|misaligned %d|then %d\n", i.Target, i.Triple, i.Processor, i.Format, b, uintptr(unsafe.Pointer(&b[0]))%8, b[:len(b)+1][len(b)])
-		for _, kernel := range i.Kernels {
-			fmt.Printf("<%s>\n", kernel)
+		fmt.Printf("options %s\n", i.BuildOptions)
+		for _, name := range i.Kernels {
+			k := i.Kernel(name)
+			fmt.Printf("<%s> known %t %v %v %d %d\n", name, k.Arguments != nil, k.WorkGroupSize, k.WorkGroupSpecID, k.MaxWorkGroupSize, k.PushConstantSize)
+			for _, a := range k.Arguments {
+				fmt.Printf("{%s %s %s %s %s %d %d %d %d %d %d %d %d}\n", a.Name, a.Type, a.Kind, a.AddressSpace, a.Access,
+					a.Size, a.Align, a.PointeeAlign, a.Offset, a.Set, a.Binding, a.Count, a.DescriptorType)
+			}
+		}
+		if i.Kernel("in") != nil || NSelectFor("metal", "").Kernel("int") != nil {
+			os.Exit(1)
 		}
 	}
 	for _, device := range os.Args[1:] {
-		index := -1
-		for i := range NImages {
-			if NSelect(device) == &NImages[i] {
-				index = i
+		fmt.Print(device)
+		for _, runtime := range []string{"", "opencl", "cuda", "hip", "vulkan", "metal"} {
+			index, chosen := -1, NSelectFor(runtime, device)
+			if runtime == "" {
+				chosen = NSelect(device)
 			}
+			for i := range NImages {
+				if chosen == &NImages[i] {
+					index = i
+				}
+			}
+			fmt.Print(" ", index)
 		}
-		fmt.Println(device, index)
+		fmt.Println()
 	}
 	`
 
@@ -233,7 +296,7 @@ func TestGo(t *testing.T) {
 	dir := folderWith(t, files)
 	run(t, dir, "go", "vet")
 	run(t, dir, "go", "build", "-buildvcs=false", "-o", "host")
-	checkReport(t, dir)
+	checkReport(t, dir, report(sets(t)))
 }
 
 func TestNames(t *testing.T) {
@@ -267,7 +330,7 @@ func TestNames(t *testing.T) {
 func TestDescribe(t *testing.T) {
 	ptx := ".version 7.0\n.target sm_80\n.address_size 64\n.visible .entry b() { ret; }\n.visible .entry a() { ret; }\n"
 	images, err := Describe([]bundle.Image{{Processor: "sm_80", Data: []byte(ptx)}})
-	if err != nil || !slices.Equal(images[0].Kernels, []string{"b", "a"}) {
+	if err != nil || len(images[0].kernels) != 2 || images[0].kernels[0].name != "b" || images[0].kernels[1].name != "a" {
 		t.Errorf("got %v, %v", images, err)
 	}
 	if _, err := Describe([]bundle.Image{{Processor: "sm_80", Data: []byte(ptx[:60])}}); err == nil || !strings.Contains(err.Error(), "kernels for sm_80") {
