@@ -1,7 +1,8 @@
-/* Runs the embedded kernels on the first OpenCL device that takes SPIR-V, and checks their results. */
+/* Runs the embedded kernels on the first OpenCL device that takes one of their images, and checks their results. */
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
+#include <CL/cl_ext.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -11,6 +12,7 @@
 
 enum { COUNT = 4096, GROUP_SIZE = 256, MOST = 16 };
 
+static const struct tricc_program *embedded;
 static cl_context context;
 static cl_command_queue queue;
 static cl_program program;
@@ -22,6 +24,28 @@ static void check(cl_int status, const char *what) {
   }
 }
 
+/* Returns NULL if nothing embedded loads on the device. */
+static const struct tricc_program *select_program(cl_device_id device) {
+  char name[256] = "", languages[1024] = "";
+  cl_uint bits = 0, major, minor;
+  clGetDeviceInfo(device, CL_DEVICE_ADDRESS_BITS, sizeof bits, &bits, NULL);
+  clGetDeviceInfo(device, CL_DEVICE_IL_VERSION, sizeof languages, languages, NULL);
+  for (int version = 6; version >= 0; version--) {
+    snprintf(name, sizeof name, "SPIR-V_1.%d", version);
+    if (strstr(languages, name)) {
+      snprintf(name, sizeof name, "spirv%uv1.%d", bits, version);
+      return kernels_select_for("opencl", name);
+    }
+  }
+  /* NVIDIA's runtime and AMD's take no SPIR-V. The latter names a device by its target ID. */
+  if (clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV, sizeof major, &major, NULL) == CL_SUCCESS &&
+      clGetDeviceInfo(device, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV, sizeof minor, &minor, NULL) == CL_SUCCESS)
+    snprintf(name, sizeof name, "sm_%u%u", major, minor);
+  else
+    clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof name, name, NULL);
+  return kernels_select_for("opencl", name);
+}
+
 static cl_device_id find_device(void) {
   cl_platform_id platforms[MOST];
   cl_uint platform_count = 0;
@@ -30,29 +54,32 @@ static cl_device_id find_device(void) {
     cl_device_id devices[MOST];
     cl_uint device_count = 0;
     clGetDeviceIDs(platforms[p], CL_DEVICE_TYPE_ALL, MOST, devices, &device_count);
-    for (cl_uint d = 0; d < device_count && d < MOST; d++) {
-      char languages[1024] = "";
-      clGetDeviceInfo(devices[d], CL_DEVICE_IL_VERSION, sizeof languages, languages, NULL);
-      if (strstr(languages, "SPIR-V"))
+    for (cl_uint d = 0; d < device_count && d < MOST; d++)
+      if ((embedded = select_program(devices[d])))
         return devices[d];
-    }
   }
-  fputs("No OpenCL device here takes SPIR-V; `make examples` in tricc's clone installs one that does.\n", stderr);
+  fputs("No OpenCL device here takes what is embedded; `make examples` in tricc's clone installs one that does.\n", stderr);
   exit(EXIT_FAILURE);
 }
 
 static void load(void) {
-  /* A HIP or CUDA program would ask for its processor, as in kernels_select("sm_86"). */
-  const struct tricc_image *image = kernels_select("spirv64");
   cl_device_id device = find_device();
+  const struct tricc_image *image = embedded->image;
   cl_int status;
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
   check(status, "clCreateContext");
   queue = clCreateCommandQueueWithProperties(context, device, NULL, &status);
   check(status, "clCreateCommandQueueWithProperties");
-  program = clCreateProgramWithIL(context, image->data, image->size, &status);
-  check(status, "clCreateProgramWithIL");
-  check(clBuildProgram(program, 1, &device, "", NULL, NULL), "clBuildProgram");
+  if (strcmp(image->format, "SPIR-V") == 0) {
+    program = clCreateProgramWithIL(context, image->data, image->size, &status);
+    check(status, "clCreateProgramWithIL");
+  } else {
+    const unsigned char *binary = image->data;
+    program = clCreateProgramWithBinary(context, 1, &device, &image->size, &binary, NULL, &status);
+    check(status, "clCreateProgramWithBinary");
+  }
+  check(clBuildProgram(program, 1, &device, embedded->build_options, NULL, NULL), "clBuildProgram");
+  printf("loaded the %s for %s\n", image->format, image->triple);
 }
 
 /* An array is copied to the device before the launch, and back after it. */
@@ -62,12 +89,27 @@ struct argument {
   size_t size;
 };
 
+/* A runtime need not notice a pointer that is passed for a value of its size. */
+static void check_arguments(const struct tricc_kernel *kernel, const struct argument *arguments, cl_uint count) {
+  int agree = kernel->argument_count == count;
+  for (cl_uint i = 0; agree && i < count; i++) {
+    const struct tricc_argument *wanted = &kernel->arguments[i];
+    agree = arguments[i].kind == ARRAY ? strcmp(wanted->address_space, "global") == 0
+                                       : strcmp(wanted->kind, "value") == 0 && wanted->size == arguments[i].size;
+  }
+  if (!agree) {
+    fprintf(stderr, "%s takes other arguments than this host passes\n", kernel->name);
+    exit(EXIT_FAILURE);
+  }
+}
+
 static void launch(const char *name, size_t work_items, const struct argument *arguments, cl_uint count) {
   const size_t group_size = GROUP_SIZE;
   cl_mem buffers[MOST];
   cl_int status;
   cl_kernel kernel = clCreateKernel(program, name, &status);
   check(status, "clCreateKernel");
+  check_arguments(tricc_find_kernel(embedded, name), arguments, count);
   for (cl_uint i = 0; i < count; i++) {
     const struct argument *a = &arguments[i];
     if (a->kind == ARRAY) {

@@ -11,7 +11,8 @@ find_package(OpenCL REQUIRED)
 
 tricc_add_kernels(kernels
   SOURCES ../saxpy.cl ../reduce.cl ../tonemap.cl ../colour.cl
-  TARGETS spirv64 gfx90a sm_80)
+  TARGETS spirv64 gfx90a sm_80
+  OPTIONS --target=nvptx64-nvidia-nvcl) # NVIDIA's OpenCL has an ABI of its own
 
 add_executable(host ../host.c)
 target_link_libraries(host PRIVATE kernels OpenCL::OpenCL m)

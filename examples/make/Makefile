@@ -2,6 +2,8 @@
 
 include $(shell tricc -print-file-name=tricc.mk)
 TRICC_TARGETS = spirv64 gfx90a sm_80
+# NVIDIA's OpenCL has an ABI of its own. The other targets keep their triples.
+CLFLAGS += --target=nvptx64-nvidia-nvcl
 kernels.cl.h: saxpy.cl reduce.cl tonemap.cl colour.cl
 
 .DEFAULT_GOAL = host
