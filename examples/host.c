@@ -1,4 +1,5 @@
-/* Runs the embedded kernels on the first OpenCL device that takes one of their images, and checks their results. */
+/* Runs the embedded kernels on the first OpenCL device that takes one of their images, and checks their results.
+   With --reload, it runs them from the binary that the runtime has made of that image. */
 
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
@@ -62,8 +63,16 @@ static cl_device_id find_device(void) {
   exit(EXIT_FAILURE);
 }
 
-static void load(void) {
-  cl_device_id device = find_device();
+static void build(cl_device_id device) { check(clBuildProgram(program, 1, &device, embedded->build_options, NULL, NULL), "clBuildProgram"); }
+
+static void load_binary(cl_device_id device, const unsigned char *binary, size_t size) {
+  cl_int status;
+  program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &status);
+  check(status, "clCreateProgramWithBinary");
+  build(device);
+}
+
+static void load(cl_device_id device) {
   const struct tricc_image *image = embedded->image;
   cl_int status;
   context = clCreateContext(NULL, 1, &device, NULL, NULL, &status);
@@ -73,13 +82,23 @@ static void load(void) {
   if (strcmp(image->format, "SPIR-V") == 0) {
     program = clCreateProgramWithIL(context, image->data, image->size, &status);
     check(status, "clCreateProgramWithIL");
+    build(device);
   } else {
-    const unsigned char *binary = image->data;
-    program = clCreateProgramWithBinary(context, 1, &device, &image->size, &binary, NULL, &status);
-    check(status, "clCreateProgramWithBinary");
+    load_binary(device, image->data, image->size);
   }
-  check(clBuildProgram(program, 1, &device, embedded->build_options, NULL, NULL), "clBuildProgram");
   printf("loaded the %s for %s\n", image->format, image->triple);
+}
+
+/* A host may store this binary, to spare the runtime's compiler while the image and the driver stay the same. */
+static void reload(cl_device_id device) {
+  size_t size;
+  check(clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL), "clGetProgramInfo");
+  unsigned char *binary = malloc(size);
+  check(binary ? clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL) : CL_OUT_OF_HOST_MEMORY, "clGetProgramInfo");
+  clReleaseProgram(program);
+  load_binary(device, binary, size);
+  free(binary);
+  puts("loaded the runtime's own binary of it");
 }
 
 /* An array is copied to the device before the launch, and back after it. */
@@ -185,10 +204,13 @@ static void tonemap(void) {
   printf("tonemap: all %d pixels are right\n", COUNT);
 }
 
-int main(void) {
+int main(int argc, char **argv) {
   for (int i = 0; i < kernels_image_count; i++)
     printf("embedded for %s: %zu kernels as %s\n", kernels_images[i].target, kernels_images[i].kernel_count, kernels_images[i].format);
-  load();
+  cl_device_id device = find_device();
+  load(device);
+  if (argc > 1 && strcmp(argv[1], "--reload") == 0)
+    reload(device);
   saxpy();
   reduce();
   tonemap();

@@ -25,7 +25,7 @@ CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image) { return *module = malloc(1), unless(load(image), CUDA_ERROR_INVALID_IMAGE); }
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) { return *function = (CUfunction)strdup(name), CUDA_SUCCESS; }
-CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return unless(*address = (CUdeviceptr)allocate(size), CUDA_ERROR_OUT_OF_MEMORY); }
+CUresult cuMemAlloc(CUdeviceptr *address, size_t size) { return *address = (CUdeviceptr)allocate(size), unless(*address, CUDA_ERROR_OUT_OF_MEMORY); }
 CUresult cuMemcpyHtoD(CUdeviceptr to, const void *from, size_t size) { return unless(copy((void *)to, from, size, (void *)to), CUDA_ERROR_INVALID_VALUE); }
 CUresult cuMemcpyDtoH(void *to, CUdeviceptr from, size_t size) { return unless(copy(to, (void *)from, size, (void *)from), CUDA_ERROR_INVALID_VALUE); }
 

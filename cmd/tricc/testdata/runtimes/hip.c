@@ -15,7 +15,7 @@ hipError_t hipGetDeviceProperties(hipDeviceProp_t *properties, int device) {
 
 hipError_t hipModuleLoadData(hipModule_t *module, const void *image) { return *module = malloc(1), unless(load(image), hipErrorInvalidImage); }
 hipError_t hipModuleGetFunction(hipFunction_t *function, hipModule_t module, const char *name) { return *function = (hipFunction_t)strdup(name), hipSuccess; }
-hipError_t hipMalloc(void **address, size_t size) { return unless(*address = allocate(size), hipErrorOutOfMemory); }
+hipError_t hipMalloc(void **address, size_t size) { return *address = allocate(size), hipSuccess; }
 hipError_t hipMemcpyHtoD(hipDeviceptr_t to, void *from, size_t size) { return unless(copy(to, from, size, to), hipErrorInvalidValue); }
 hipError_t hipMemcpyDtoH(void *to, hipDeviceptr_t from, size_t size) { return unless(copy(to, from, size, from), hipErrorInvalidValue); }
 

@@ -30,5 +30,5 @@ cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl
   fwrite(binaries[0], 1, sizes[0], loaded);
   size_t size = fread(module, 1, sizeof module, substitute);
   fclose(loaded), fclose(substitute);
-  return REAL(clCreateProgramWithBinary)(context, count, devices, &size, &(const unsigned char *){module}, statuses, status);
+  return REAL(clCreateProgramWithIL)(context, module, size, status);
 }
