@@ -24,6 +24,9 @@ func main() {
 }
 
 func run(ctx context.Context, args []string) error {
+	if choice, ok := cli.ReadDoctorRun(args); ok {
+		return doctor(ctx, choice)
+	}
 	d, err := cli.NewDriver()
 	if err != nil {
 		return err

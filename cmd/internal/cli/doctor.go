@@ -56,7 +56,11 @@ type check struct {
 
 func doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "doctor", Short: "Try a small build for each target, and say how to install what is missing", Args: cobra.NoArgs}
+	run := declareDoctorRun(cmd)
 	return withListing(cmd, func(cmd *cobra.Command, _ []string) (listing, error) {
+		if run.isWanted() {
+			return nil, run.handOver()
+		}
 		loaded, err := config.Load("", os.Environ())
 		if err != nil {
 			return nil, err

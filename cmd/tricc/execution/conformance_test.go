@@ -22,8 +22,8 @@ func TestConformance(t *testing.T) {
 			all, ref := group.Cases(), reference{}
 			for turn, w := range ways {
 				t.Run(w.name, func(t *testing.T) {
-					chosen := s.choose(s.shareOf(all, w.share, turn), w.sample, knownGaps.at(w.places(t)...))
-					t.Logf("%d of %d cases", len(chosen.cases), len(all))
+					chosen := s.choose(s.shareOf(all, w.share, turn), w.sample, cases.Gaps().At(w.places(t)...))
+					t.Logf("%d of %d cases", len(chosen.Cases), len(all))
 					for _, err := range w.check(t, ref, chosen) {
 						t.Error(err)
 					}
@@ -40,7 +40,7 @@ func (w way) places(t *testing.T) []string {
 }
 
 // check returns an error for each case that fails or gives a wrong value.
-func (w way) check(t *testing.T, ref reference, chosen selection) []error {
+func (w way) check(t *testing.T, ref reference, chosen suite.Selection) []error {
 	t.Helper()
 	executor := w.device(t).executor(w.builder(t))
 	if recordTo != "" {
@@ -48,11 +48,12 @@ func (w way) check(t *testing.T, ref reference, chosen selection) []error {
 	} else if replayFrom != "" {
 		executor.Splits = 0 // Half a program was never built.
 	}
-	report := executor.Execute(t.Context(), chosen.cases)
+	report := executor.Execute(t.Context(), chosen.Cases)
 	if len(report.Outcomes) > 0 || recordTo != "" {
-		ref.learn(t, chosen.cases)
+		ref.learn(t, chosen.Cases)
 	}
-	return chosen.judge(report, ref)
+	// A case that the reference could not run has failed the test already.
+	return describe(chosen.Judge(report, ref))
 }
 
 type buildFunc = func(context.Context, suite.Program) (runner.Program, error)
@@ -61,28 +62,10 @@ func (d device) executor(build buildFunc) suite.Executor {
 	return suite.Executor{Batching: d.batching, Build: build, Runner: d.runner, Patience: 3 * time.Minute, Splits: 100}
 }
 
-func (s selection) judge(report suite.Report, wanted reference) []error {
-	faults := describe(report.Failures)
-	for _, c := range s.cases {
-		got, ran := report.Outcomes[c]
-		// A case that the reference could not run has failed the test already.
-		if want, known := wanted[c]; ran && known {
-			if err := c.Compare(got, want, s.excuses[c]...); err != nil {
-				faults = append(faults, fmt.Errorf("%s:\n%w", c.Name, err))
-			}
-		}
-	}
-	return faults
-}
-
 func describe(failures []suite.Failure) []error {
 	var faults []error
 	for _, f := range failures {
-		name := f.Cases[0].Name
-		if n := len(f.Cases); n > 1 {
-			name = fmt.Sprintf("%d cases from %s to %s", n, name, f.Cases[n-1].Name)
-		}
-		faults = append(faults, fmt.Errorf("%s:\n%w", name, f.Err))
+		faults = append(faults, fmt.Errorf("%s:\n%w", f.Name(), f.Err))
 	}
 	return faults
 }

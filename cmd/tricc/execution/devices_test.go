@@ -68,18 +68,15 @@ func referenceDevice(t *testing.T) device {
 	t.Helper()
 	need(t, filepath.Join(toolsFolder(t), "pocl/lib/libOpenCL.so.1"))
 	need(t, icdFile())
-	return device{referenceName(), open(t, referenceMachine(), "opencl"), suite.Batching{PerProgram: 240, PerKernel: 20}}
+	return device{referenceName(), open(t, referenceMachine(), "opencl"), suite.CPUBatching}
 }
 
 func referenceName() string { return strings.TrimSuffix(filepath.Base(icdFile()), ".icd") }
 
-// A GPU's kernels are cheap to add, and its local memory is too small to share among cases.
-var gpuBatching = suite.Batching{PerProgram: 240, PerKernel: 1}
-
 func emulated(t *testing.T) device {
 	t.Helper()
 	skipForGPU(t)
-	return device{"emulator", emulator.Runner{Disassembler: findProgram(t, "llvm-objdump-22")}, gpuBatching}
+	return device{"emulator", emulator.Runner{Disassembler: findProgram(t, "llvm-objdump-22")}, suite.GPUBatching}
 }
 
 // gpuMachine has NVIDIA's drivers alone. One that loads lazily would not show the faults of a kernel that is never launched.
@@ -94,13 +91,13 @@ func nvidia(t *testing.T) device {
 	if onGPU {
 		want = "cuda"
 	}
-	return device{"cuda", open(t, gpuMachine(), want), gpuBatching}
+	return device{"cuda", open(t, gpuMachine(), want), suite.GPUBatching}
 }
 
 // nvidiaOpenCL has no simulator, so without a GPU its programs are only built.
 func nvidiaOpenCL(t *testing.T) device {
 	t.Helper()
-	d := device{name: "nvcl", batching: gpuBatching}
+	d := device{name: "nvcl", batching: suite.GPUBatching}
 	if onGPU {
 		d.runner = open(t, gpuMachine(), "opencl")
 	}

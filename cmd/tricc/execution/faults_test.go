@@ -34,7 +34,7 @@ func TestAFaultingKernelFailsAlone(t *testing.T) {
 	newCase := func(name, body string) *suite.Case {
 		return &suite.Case{Name: name, Body: body, Outputs: []suite.Output{{Type: suite.Int.By(1)}}, StandIn: "*R = 1;"}
 	}
-	chosen := selection{cases: []*suite.Case{
+	chosen := suite.Selection{Cases: []*suite.Case{
 		newCase("before", "*R = 1;"),
 		newCase("stray", "*(volatile global int *)(8 * i + 8) = 1;"),
 		newCase("after", "*R = 1;"),
@@ -54,14 +54,14 @@ func TestTheEmulatorRefusesWhatItCannotRun(t *testing.T) {
 		{suite.Case{Body: "out[i + 1] = 1;"}, "beyond a region of 1"},
 		{suite.Case{Params: []suite.Param{{Declaration: "long n", Arg: runner.Value{1}}}}, "of 8 bytes, not a by_value of 1"},
 	} {
-		expectFault(t, wayNamed(t, "amd-rocm").check(t, reference{}, selection{cases: []*suite.Case{&row.c}}), row.want)
+		expectFault(t, wayNamed(t, "amd-rocm").check(t, reference{}, suite.Selection{Cases: []*suite.Case{&row.c}}), row.want)
 	}
 }
 
 func TestTheInterpreterRefusesWhatItCannotRun(t *testing.T) {
 	t.Parallel()
 	w := wayNamed(t, "ptx")
-	w.device = func(*testing.T) device { return device{"cuda", ptx.Runner{}, gpuBatching} }
+	w.device = func(*testing.T) device { return device{"cuda", ptx.Runner{}, suite.GPUBatching} }
 	for _, row := range []struct{ body, want string }{
 		{`__asm volatile("pmevent 1;");`, "the interpreter lacks pmevent"},
 		{`int n; __asm("vabsdiff.s32.s32.s32 %0, %1, %1;" : "=r"(n) : "r"((int)i)); *out = n;`, "the interpreter lacks vabsdiff.s32.s32.s32"},
@@ -73,7 +73,7 @@ func TestTheInterpreterRefusesWhatItCannotRun(t *testing.T) {
 		{"__nvvm_bar_warp_sync(3);", "not in its own mask"},
 	} {
 		c := suite.Case{Body: row.body}
-		expectFault(t, w.check(t, reference{}, selection{cases: []*suite.Case{&c}}), row.want)
+		expectFault(t, w.check(t, reference{}, suite.Selection{Cases: []*suite.Case{&c}}), row.want)
 	}
 }
 
@@ -83,9 +83,14 @@ func TestEveryGapNamesSomeCase(t *testing.T) {
 	for _, group := range cases.Groups(0) {
 		all = append(all, group.Cases()...)
 	}
-	for _, g := range knownGaps {
-		if s := (gaps{g}).apply(all); len(s.cases) == len(all) && len(s.excuses) == 0 {
-			t.Errorf("no case matches %s (%s)", g.cases, g.why)
+	few := suite.Sample(all, 20, 0) // whose sources are quick to write
+	for _, g := range cases.Gaps() {
+		among := all
+		if g.InSource {
+			among = few
+		}
+		if s := (suite.Gaps{g}).Apply(among); len(s.LeftOut)+len(s.Excuses) == 0 {
+			t.Errorf("no case matches %s (%s)", g.Cases, g.Why)
 		}
 	}
 }

@@ -22,7 +22,7 @@ func TestMendedOnNVIDIA(t *testing.T) {
 		t.Run(row.way+"/"+row.group, func(t *testing.T) {
 			t.Parallel()
 			chosen := settings{only: regexp.MustCompile(row.cases)}.choose(groupNamed(t, row.group).Cases(), 1, nil)
-			if len(chosen.cases) == 0 {
+			if len(chosen.Cases) == 0 {
 				t.Fatal("no case matches", row.cases)
 			}
 			for _, err := range wayNamed(t, row.way).check(t, reference{}, chosen) {

@@ -41,14 +41,14 @@ func readSettings(t *testing.T) settings {
 }
 
 // choose heeds no gap for cases that were asked for by name, which is how to see whether one has closed.
-func (s settings) choose(all []*suite.Case, sample int, known gaps) selection {
+func (s settings) choose(all []*suite.Case, sample int, known suite.Gaps) suite.Selection {
 	switch {
 	case s.only != nil:
-		return selection{cases: slices.DeleteFunc(slices.Clone(all), func(c *suite.Case) bool { return !s.only.MatchString(c.Name) })}
+		return suite.Selection{Cases: slices.DeleteFunc(slices.Clone(all), func(c *suite.Case) bool { return !s.only.MatchString(c.Name) })}
 	case s.full:
-		return known.apply(all)
+		return known.Apply(all)
 	}
-	return known.apply(suite.Sample(all, sample, s.seed))
+	return known.Apply(suite.Sample(all, sample, s.seed))
 }
 
 // shareOf keeps one family in so many of a large group. Ways take turns, and the seed moves them on.

@@ -30,6 +30,14 @@ type Failure struct {
 	Err   error
 }
 
+// Name is that of the case, or says which several there are.
+func (f Failure) Name() string {
+	if n := len(f.Cases); n > 1 {
+		return fmt.Sprintf("%d cases from %s to %s", n, f.Cases[0].Name, f.Cases[n-1].Name)
+	}
+	return f.Cases[0].Name
+}
+
 // Execute runs the cases.
 func (e Executor) Execute(ctx context.Context, cases []*Case) Report {
 	x := execution{e, Report{Outcomes: make(map[*Case]Outcome)}}

@@ -11,7 +11,8 @@ type Draw func(Scalar, *rand.Rand) Value
 
 // Between draws evenly from an interval.
 func Between(low, high float64) Draw {
-	return func(s Scalar, r *rand.Rand) Value { return s.FromFloat(low + (high-low)*r.Float64()) }
+	// The conversion keeps Go from fusing the two operations, as it would on some machines.
+	return func(s Scalar, r *rand.Rand) Value { return s.FromFloat(low + float64((high-low)*r.Float64())) }
 }
 
 // Whole draws whole numbers, both limits included. Sums and products of small ones are exact.

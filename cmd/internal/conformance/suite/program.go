@@ -2,6 +2,7 @@ package suite
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,6 +25,12 @@ type Kernel struct {
 // A Batching limits the cases that go together. Each program and kernel has a fixed cost,
 // while a kernel that cannot run takes all of its cases with it.
 type Batching struct{ PerProgram, PerKernel int }
+
+// A GPU's kernels are cheap to add, and its local memory is too small to share among cases. A CPU's runtime compiles each kernel apart.
+var (
+	GPUBatching = Batching{PerProgram: 240, PerKernel: 1}
+	CPUBatching = Batching{PerProgram: 240, PerKernel: 20}
+)
 
 // Programs shares out cases.
 func (b Batching) Programs(cases []*Case) []Program {
@@ -52,6 +59,27 @@ func (b Batching) kernels(cases []*Case) []Kernel {
 		add(batch)
 	}
 	return kernels
+}
+
+func (c *Case) alone() Program { return GPUBatching.Programs([]*Case{c})[0] }
+
+// Digest changes with anything that the reference's outcome depends on.
+func (c *Case) Digest() [16]byte {
+	program, hash := c.alone(), sha256.New()
+	launch := program.Kernels[0].Launch()
+	fmt.Fprintln(hash, program.Source(Reference), launch.Range)
+	for _, arg := range launch.Args {
+		fmt.Fprintf(hash, "%x\n", arg)
+	}
+	return [16]byte(hash.Sum(nil))
+}
+
+// ItemSize is the number of bytes in one work-item's outputs.
+func (c *Case) ItemSize() (size int) {
+	for _, output := range c.Outputs {
+		size += output.column().itemSize()
+	}
+	return size
 }
 
 // Cases lists the cases of all kernels.

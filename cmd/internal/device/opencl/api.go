@@ -45,7 +45,7 @@ type api struct {
 	CreateKernel           func(program handle, name string, err *status) handle
 	GetKernelWorkGroupInfo func(kernel, device handle, name uint32, capacity size, value unsafe.Pointer, length *size) status
 	CreateBuffer           func(context handle, flags uint64, length size, data none, err *status) handle
-	CreateImage            func(context handle, flags uint64, format *imageFormat, shape *imageShape, data none, err *status) handle
+	CreateImage            func(context handle, flags uint64, format *imageFormat, shape *imageDesc, data none, err *status) handle
 	CreateSampler          func(context handle, normalized bool32, addressing, filter uint32, err *status) handle
 	SetKernelArg           func(kernel handle, index uint32, length size, value unsafe.Pointer) status
 
@@ -64,54 +64,48 @@ type (
 	copyImage  func(queue, image handle, block bool32, origin, region *[3]size, rowPitch, slicePitch size, data []byte, waits uint32, waitList, event none) status
 )
 
+const yes bool32 = 1
+
+// These have the names of cl.h and cl_ext.h.
 const (
-	yes bool32 = 1
+	deviceNotFound, platformNotFoundKHR status = -1, -1001
 
 	platformVersion, platformName = 0x0901, 0x0902
 
-	deviceType, deviceMaxGroupSize, deviceAddressBits       = 0x1000, 0x1004, 0x100D
-	deviceImageSupport, deviceLocalMemory, deviceAvailable  = 0x1016, 0x1023, 0x1027
-	deviceSingleConfig                                      = 0x101B
-	deviceName, driverVersion, deviceExtensions             = 0x102B, 0x102D, 0x1030
-	deviceUnifiedMemory, deviceILVersion, deviceCFeatures   = 0x1035, 0x105B, 0x106F
-	deviceMajorNVIDIA, deviceMinorNVIDIA, deviceBoardAMD    = 0x4000, 0x4001, 0x4038
-	deviceTypeCPU, deviceTypeGPU, deviceTypeAll, hasDenorms = 1 << 1, 1 << 2, 0xFFFFFFFF, 1 << 0
+	deviceType, deviceMaxWorkGroupSize, deviceAddressBits           = 0x1000, 0x1004, 0x100D
+	deviceImageSupport, deviceSingleFPConfig                        = 0x1016, 0x101B
+	deviceLocalMemSize, deviceAvailable, deviceName                 = 0x1023, 0x1027, 0x102B
+	driverVersion, deviceVersion, deviceExtensions                  = 0x102D, 0x102F, 0x1030
+	deviceHostUnifiedMemory, deviceILVersion, deviceOpenCLCFeatures = 0x1035, 0x105B, 0x106F
+	deviceComputeCapabilityMajorNV, deviceComputeCapabilityMinorNV  = 0x4000, 0x4001
+	deviceBoardNameAMD                                              = 0x4038
 
-	contextPlatform                          = 0x1084
-	queueProfiling                           = 1 << 1
-	programBuildLog                          = 0x1183
-	kernelGroupSize, kernelLocalMemory       = 0x11B0, 0x11B2
-	profilingStart, profilingEnd             = 0x1282, 0x1283
-	memReadWrite                             = 1 << 0
-	addressNone, filterNearest, filterLinear = 0x1130, 0x1140, 0x1141
+	deviceTypeCPU, deviceTypeGPU, deviceTypeAll  = 1 << 1, 1 << 2, 0xFFFFFFFF
+	fpDenorm, queueProfilingEnable, memReadWrite = 1 << 0, 1 << 1, 1 << 0
+
+	contextPlatform, programBuildLog           = 0x1084, 0x1183
+	kernelWorkGroupSize, kernelLocalMemSize    = 0x11B0, 0x11B2
+	profilingCommandStart, profilingCommandEnd = 0x1282, 0x1283
+	addressNone, filterNearest, filterLinear   = 0x1130, 0x1140, 0x1141
 )
 
-// imageFormat is cl_image_format.
-type imageFormat struct{ order, channelType uint32 }
-
-// imageShape is cl_image_desc.
-type imageShape struct {
-	kind   uint32
-	extent [3]size
-	layers size
-	_      [2]size   // row pitch, slice pitch
-	_      [2]uint32 // mip levels, samples
-	buffer handle
-}
-
-// nameVersion is cl_name_version.
-type nameVersion struct {
-	_    uint32
-	name [64]byte
-}
+// These have the layouts of cl.h's structs. What is not named stays 0.
+type (
+	imageFormat struct{ imageChannelOrder, imageChannelDataType uint32 }
+	imageDesc   struct {
+		imageType                                           uint32
+		imageWidth, imageHeight, imageDepth, imageArraySize size
+		_                                                   [3]size
+		buffer                                              handle
+	}
+	nameVersion struct {
+		_    uint32
+		name [64]byte
+	}
+)
 
 // A status is an OpenCL error code, or 0.
 type status int32
-
-const (
-	deviceNotFound   status = -1
-	platformNotFound status = -1001
-)
 
 var statusNames = map[status]string{
 	deviceNotFound: "CL_DEVICE_NOT_FOUND", -2: "CL_DEVICE_NOT_AVAILABLE", -3: "CL_COMPILER_NOT_AVAILABLE",
@@ -125,7 +119,7 @@ var statusNames = map[status]string{
 	-49: "CL_INVALID_ARG_INDEX", -50: "CL_INVALID_ARG_VALUE", -51: "CL_INVALID_ARG_SIZE", -52: "CL_INVALID_KERNEL_ARGS",
 	-53: "CL_INVALID_WORK_DIMENSION", -54: "CL_INVALID_WORK_GROUP_SIZE", -55: "CL_INVALID_WORK_ITEM_SIZE",
 	-56: "CL_INVALID_GLOBAL_OFFSET", -59: "CL_INVALID_OPERATION", -61: "CL_INVALID_BUFFER_SIZE",
-	-63: "CL_INVALID_GLOBAL_WORK_SIZE", -65: "CL_INVALID_IMAGE_DESCRIPTOR", platformNotFound: "CL_PLATFORM_NOT_FOUND_KHR",
+	-63: "CL_INVALID_GLOBAL_WORK_SIZE", -65: "CL_INVALID_IMAGE_DESCRIPTOR", platformNotFoundKHR: "CL_PLATFORM_NOT_FOUND_KHR",
 }
 
 func (s status) of(call string) error {

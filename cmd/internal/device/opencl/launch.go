@@ -42,10 +42,10 @@ func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Ca
 // checkLimits says what an error code would not, if indeed the runtime checks.
 func (c *call) checkLimits() error {
 	ofKernel := about(c.id, c.cl.GetKernelWorkGroupInfo)
-	if err := c.Range.CheckGroup(cmp.Or(int(number[size](ofKernel, c.kernel, kernelGroupSize)), c.MaxGroupSize)); err != nil {
+	if err := c.Range.CheckGroup(cmp.Or(int(number[size](ofKernel, c.kernel, kernelWorkGroupSize)), c.MaxGroupSize)); err != nil {
 		return err
 	}
-	if need, limit := number[uint64](ofKernel, c.kernel, kernelLocalMemory), number[uint64](c.cl.GetDeviceInfo, c.id, deviceLocalMemory); need > limit {
+	if need, limit := number[uint64](ofKernel, c.kernel, kernelLocalMemSize), number[uint64](c.cl.GetDeviceInfo, c.id, deviceLocalMemSize); need > limit {
 		return fmt.Errorf("it needs %d bytes of local memory, and the device has %d", need, limit)
 	}
 	return nil
@@ -80,11 +80,10 @@ func (c *call) createImage(image runner.Image) (_ handle, err error) {
 	if err := image.Check(); err != nil {
 		return 0, err
 	}
-	shape := imageShape{kind: uint32(image.Shape), extent: *sizes(image.Size, 0)}
-	switch last := len(image.Size) - 1; {
-	case image.Shape.IsArray():
-		shape.layers, shape.extent[last] = shape.extent[last], 0
-	case image.Shape == runner.Image1DBuffer:
+	sides, layers := image.Sides()
+	extent := sizes(sides, 0)
+	shape := imageDesc{imageType: uint32(image.Shape), imageWidth: extent[0], imageHeight: extent[1], imageDepth: extent[2], imageArraySize: size(layers)}
+	if image.Shape == runner.Image1DBuffer {
 		if shape.buffer, err = c.create(runner.Buffer(image.Pixels)); err != nil {
 			return 0, err
 		}
@@ -150,7 +149,7 @@ func (c *call) Run() (time.Duration, error) {
 		return 0, err
 	}
 	clock := c.cl.GetEventProfilingInfo
-	return time.Duration(number[uint64](clock, event, profilingEnd) - number[uint64](clock, event, profilingStart)), nil
+	return time.Duration(number[uint64](clock, event, profilingCommandEnd) - number[uint64](clock, event, profilingCommandStart)), nil
 }
 
 func sizes(values []int, padding size) *[3]size {

@@ -34,7 +34,7 @@ func Open() (native.Host, error) {
 		return nil, err
 	}
 	platforms, s := enumerate(cl.GetPlatformIDs)
-	if s != 0 && s != platformNotFound {
+	if s != 0 && s != platformNotFoundKHR {
 		return nil, s.of("clGetPlatformIDs")
 	}
 	if len(platforms) == 0 {
@@ -78,16 +78,16 @@ func (d *device) describe() {
 	get, platform := d.cl.GetDeviceInfo, text(d.cl.GetPlatformInfo, d.platform, platformName)
 	d.Name, d.Driver = text(get, d.id, deviceName), platform+" "+text(get, d.id, driverVersion)
 	d.Kind, d.Features = d.kind(), d.features()
-	d.MaxGroupSize = int(number[size](get, d.id, deviceMaxGroupSize))
+	d.MaxGroupSize = int(number[size](get, d.id, deviceMaxWorkGroupSize))
 	// Other platforms drive these GPUs too, but load no such code.
 	switch {
 	case platform == "AMD Accelerated Parallel Processing" && strings.HasPrefix(d.Name, "gfx"):
 		d.Processor, d.Takes = d.Name, []runner.Target{runner.AMD(d.Name)}
-		if board := text(get, d.id, deviceBoardAMD); board != "" {
+		if board := text(get, d.id, deviceBoardNameAMD); board != "" {
 			d.Name = board
 		}
 	case platform == "NVIDIA CUDA":
-		d.Processor = fmt.Sprintf("sm_%d%d", number[uint32](get, d.id, deviceMajorNVIDIA), number[uint32](get, d.id, deviceMinorNVIDIA))
+		d.Processor = fmt.Sprintf("sm_%d%d", number[uint32](get, d.id, deviceComputeCapabilityMajorNV), number[uint32](get, d.id, deviceComputeCapabilityMinorNV))
 		d.Takes = []runner.Target{runner.NVIDIA(triples.NVCL, d.Processor)}
 	}
 	if version := newestSPIRV(text(get, d.id, deviceILVersion)); version != "" {
@@ -108,7 +108,7 @@ func (d *device) kind() runner.Kind {
 		return runner.CPU
 	case bits&deviceTypeGPU == 0:
 		return runner.Accelerator
-	case number[uint32](d.cl.GetDeviceInfo, d.id, deviceUnifiedMemory) != 0:
+	case number[uint32](d.cl.GetDeviceInfo, d.id, deviceHostUnifiedMemory) != 0:
 		return runner.IntegratedGPU
 	}
 	return runner.GPU
@@ -117,13 +117,17 @@ func (d *device) kind() runner.Kind {
 func (d *device) features() []string {
 	get := d.cl.GetDeviceInfo
 	names := strings.Fields(text(get, d.id, deviceExtensions))
-	for _, feature := range array[nameVersion](get, d.id, deviceCFeatures) {
+	for _, feature := range array[nameVersion](get, d.id, deviceOpenCLCFeatures) {
 		names = append(names, native.Text(feature.name[:]))
+	}
+	if strings.HasPrefix(text(get, d.id, deviceVersion), "OpenCL 2.") { // which must have these, and has no way to list them
+		names = append(names, "__opencl_c_generic_address_space", "__opencl_c_program_scope_global_variables", "__opencl_c_read_write_images",
+			"__opencl_c_atomic_order_seq_cst", "__opencl_c_atomic_scope_device", "__opencl_c_work_group_collective_functions")
 	}
 	if number[uint32](get, d.id, deviceImageSupport) != 0 {
 		names = append(names, "__opencl_c_images")
 	}
-	if number[uint64](get, d.id, deviceSingleConfig)&hasDenorms != 0 {
+	if number[uint64](get, d.id, deviceSingleFPConfig)&fpDenorm != 0 {
 		names = append(names, "CL_FP_DENORM")
 	}
 	slices.Sort(names)

@@ -40,7 +40,7 @@ func (d *device) connect() error {
 		}
 	}
 	if d.queue == 0 {
-		d.queue = d.cl.CreateCommandQueue(d.context, d.id, queueProfiling, &s)
+		d.queue = d.cl.CreateCommandQueue(d.context, d.id, queueProfilingEnable, &s)
 	}
 	return s.of("clCreateCommandQueue")
 }

@@ -55,6 +55,14 @@ func (m Image) Check() error {
 	return nil
 }
 
+// Sides parts the size from the number of layers, which is 0 if the image is no array.
+func (m Image) Sides() (sides []int, layers int) {
+	if last := len(m.Size) - 1; m.Shape.IsArray() && last >= 0 {
+		return m.Size[:last], m.Size[last]
+	}
+	return m.Size, 0
+}
+
 // PixelSize is in bytes.
 func (m Image) PixelSize() int { return m.ChannelOrder().Channels() * m.Channel.Size() }
 

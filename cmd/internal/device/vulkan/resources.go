@@ -73,12 +73,10 @@ var imageTypes = map[runner.Shape]struct{ image, view uint32 }{
 func (b *builder) imageResource(image runner.Image, usage, feature uint32) (r *resource, view handle) {
 	format := b.format(image, func(p formatProperties) bool { return p.optimalTilingFeatures&feature != 0 })
 	types, limits := imageTypes[image.Shape], &b.properties.limits
-	sides, layers, extent := image.Size, 1, [3]uint32{1, 1, 1}
-	if image.Shape.IsArray() {
-		sides, layers = sides[:len(sides)-1], sides[len(sides)-1]
-	}
-	for d, n := range sides {
-		extent[d] = uint32(n)
+	sides, layers := image.Sides()
+	layers, extent := max(layers, 1), [3]uint32{1, 1, 1}
+	for d := range min(len(sides), 3) {
+		extent[d] = uint32(sides[d])
 	}
 	b.within("a side of the image", int64(slices.Max(extent[:])), [...]uint32{limits.maxImageDimension1D, limits.maxImageDimension2D, limits.maxImageDimension3D}[types.image])
 	b.within("the number of layers", int64(layers), limits.maxImageArrayLayers)

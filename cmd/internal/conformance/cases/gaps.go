@@ -1,0 +1,79 @@
+package cases
+
+import (
+	"math"
+	"slices"
+
+	"github.com/tricc/tricc/cmd/internal/conformance/suite"
+)
+
+const intel = "intel-ocl-cpu"
+
+// Gaps lists all that are known.
+func Gaps() suite.Gaps {
+	return suite.Gaps{
+		skip("pocl", `^\w.*\bhalf\d*[,)]|^convert_half|in half$|imageh|^nan\(ushort|^(vload\d|async|prefetch).* half`, "it has no built-ins for half"),
+		skip("pocl", `program_scope_pointers|constant_pointers`, "a pointer at program scope stays null"),
+		skip("pocl", `null for another space`, "every pointer is in every space"),
+		skip("pocl", `overflow_checks`, "it lacks OpISubBorrow"),
+		excuse("reference pocl", `^ldexp\(float`, hasDenormalFloat, "a denormal result is rounded twice"),
+
+		skip(intel, `null for another space`, "every pointer is in every space"),
+		skip(intel, `^(shuffle2?|work_group_\w+)\(half`, "it cannot build them from SPIR-V"),
+		skip(intel, `^(length|distance|normalize)\(half`, "some results are infinite"),
+		excuse(intel, `^fract\(half`, anyInput(func(x float64) bool { return math.IsNaN(x) || math.IsInf(x, 0) }), "it is wrong for NaN and infinity"),
+		skip(intel, `^random program 183$`, "its vectoriser gets the -O0 module wrong"),
+		skip("reference "+intel, `^work_group_all|get_fence$`, "it gives 0 where PoCL and AMD agree"),
+		excuse("reference "+intel, `_sat.*\(half`, anyInput(math.IsNaN), "NaN does not saturate to 0"),
+
+		skip("emulator", `image`, "it has no images"),
+		skip("nvcl", `image`, "tricc refuses images for it"),
+		skip("cuda", `with an offset`, "it has no global offset"),
+		skip("hip", `with an offset`, "it has no global offset"),
+		skip("hip", `^ids in one dimension`, "its launches have three dimensions"),
+		skip("hip", `image|^local pointer arguments`, "it cannot pass images or local pointers"),
+		skip("amd libclc", `image`, "libclc has no images for AMD"),
+
+		lacking("__opencl_c_images", `image`),
+		lacking("__opencl_c_read_write_images", `read_write`),
+		lacking("cl_khr_3d_image_writes", `write_only image3d_t|read_write image3d_t`),
+		lacking("cl_khr_fp64", `double|printf.*%[^ "]*[feG]`),
+		lacking("cl_khr_fp16", `\bhalf\d*\b[^_]|_half\d*(_rt.)?\(a\)`),
+		lacking("cl_khr_int64_base_atomics", `atom(ic)?_\w+\(.*long`),
+		lacking("cl_khr_int64_extended_atomics", `atom(ic)?_\w+\(.*long`),
+		lacking("__opencl_c_generic_address_space", `^-cl-std=CL3`),
+		lacking("__opencl_c_program_scope_global_variables", `program_scope|constant_pointers|static global`),
+		lacking("__opencl_c_atomic_order_seq_cst", `^-cl-std=CL3(?s:.*)atomic_`),
+		lacking("__opencl_c_atomic_scope_device", `^-cl-std=CL3(?s:.*)atomic_`),
+		lacking("__opencl_c_subgroups", `sub_group`),
+		lacking("__opencl_c_work_group_collective_functions", `work_group_(any|all|broadcast|reduce|scan)`),
+		excuse("no CL_FP_DENORM", ``, hasDenormalFloat, "it flushes denormals"),
+
+		// For a way through llvm-spirv-19.
+		skip("translator", `private_arrays|struct_copies|constant_pointers`, "it leaves variables out of an entry point's interface"),
+		skip("translator", `program_scope_pointers`, "the pointer is null on both runtimes"),
+		skip("translator -O0", `while_and_do|^random`, "it gives two loops one merge block"),
+	}
+}
+
+func skip(where, names, why string) suite.Gap { return excuse(where, names, nil, why) }
+
+func excuse(where, names string, lanes suite.Excuse, why string) suite.Gap {
+	return suite.Gap{Where: where, Cases: names, Lanes: lanes, Why: why}
+}
+
+// lacking is the gap of a device without an optional part of OpenCL.
+func lacking(feature, source string) suite.Gap {
+	return suite.Gap{Where: "no " + feature, Cases: source, InSource: true, Why: "it lacks " + feature}
+}
+
+func anyInput(holds func(float64) bool) suite.Excuse {
+	return func(inputs []suite.Value, _ suite.Value) bool {
+		return slices.ContainsFunc(inputs, func(v suite.Value) bool { return holds(v.Float()) })
+	}
+}
+
+func hasDenormalFloat(inputs []suite.Value, want suite.Value) bool {
+	isDenormal := func(x float64) bool { return x != 0 && math.Abs(x) < 0x1p-126 }
+	return isDenormal(want.Float()) || anyInput(isDenormal)(inputs, want)
+}
