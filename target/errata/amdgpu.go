@@ -26,6 +26,7 @@ const (
 	NarrowedSign     ID = "amdgpu-narrowed-sign"
 	HalfDot          ID = "amdgpu-half-dot"
 	Fraction         ID = "amdgpu-fraction"
+	OddVectorIndex   ID = "amdgpu-odd-vector-index"
 )
 
 func inAMDGPU() []Erratum {
@@ -129,6 +130,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "`x ? clz(x) : -1` of a byte or a short counts the zeros of a whole word",
 		Upstream:   "getFFBX_U32 in AMDGPUISelLowering.cpp",
 		Workaround: Workaround{Pass: "a fence follows the count"},
+	}, {
+		ID: OddVectorIndex, In: LLVM, Releases: Releases{Fixed: 22}, Targets: amd(),
+		Fault:      "at -O0 the code generator crashes on a variable index into a vector of three",
+		Upstream:   "EXTRACT_VECTOR_ELT in SIISelLowering.cpp",
+		Workaround: Workaround{Pass: "choices among the lanes stand in for it"},
 	}, {
 		ID: ShortSaturation, In: LLVM, Releases: Releases{From: 23}, Targets: amdBefore(11),
 		Fault:      "a float that is clamped to a short always gives one of the limits",

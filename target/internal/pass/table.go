@@ -105,6 +105,7 @@ func table() []pass {
 		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these three before any pass adds assembly
 		{erratum: errata.HalfDot, in: CodeGen, edit: module.withholdHalfDots},
 		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
+		{erratum: errata.OddVectorIndex, in: CodeGen, edit: module.chooseOddLanes},
 		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
 		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},
 		{erratum: errata.MergedCarry, in: CodeGen, edit: module.hideCarriedWords},

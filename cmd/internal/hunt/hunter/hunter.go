@@ -42,6 +42,7 @@ type Finding struct {
 	// Erratum is the one of [Way.Uncured] that is to blame, if any.
 	Erratum errata.ID
 	// Sample is the shrunk program. It is empty for all but the first of an erratum, and the first few of a batch.
+	// For what is beyond the device, it has only a comment that says why.
 	Sample string
 }
 
@@ -72,7 +73,11 @@ func (h *Hunter) Hunt(ctx context.Context, w Way, device runner.Runner, seed uin
 	report.Programs = len(trials)
 	samples := 0
 	for f := range h.try(ctx, w, trials, idiom.GroupSize) {
-		if f.kind == Crash {
+		switch f.kind {
+		case Unsupported:
+			report.Findings = append(report.Findings, Finding{Kind: f.kind, Sample: fmt.Sprintln("//", f.err)})
+			continue
+		case Crash:
 			if _, err := h.compile(ctx, w, "kernel void k() {}"); err != nil {
 				return report, fmt.Errorf("nothing builds for %s: %w", w, err)
 			}
@@ -92,11 +97,11 @@ func (h *Hunter) Hunt(ctx context.Context, w Way, device runner.Runner, seed uin
 // explain makes a sample of a failure.
 func (h *Hunter) explain(ctx context.Context, r *rand.Rand, w Way, f failure, blamed errata.ID) (sample string, err error) {
 	// With fewer faults about, a cut is less likely to stray to another.
-	w.Uncured = w.Uncured[:slices.Index(w.Uncured, blamed)+1]
-	if f.kind != Unsupported {
-		if f, err = h.shrink(ctx, r, w, f); err != nil {
-			return "", err
-		}
+	if blamed != "" {
+		w.Uncured = w.Uncured[:slices.Index(w.Uncured, blamed)+1]
+	}
+	if f, err = h.shrink(ctx, r, w, f); err != nil {
+		return "", err
 	}
 	f, err = h.isolate(ctx, w, f)
 	return f.sample(w), err

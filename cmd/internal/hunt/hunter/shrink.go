@@ -27,12 +27,15 @@ func (h *Hunter) again(ctx context.Context, w Way, f failure, groupSize int, tri
 // blame returns an erratum whose missing workaround the failure needs, if there is one.
 func (h *Hunter) blame(ctx context.Context, w Way, f failure) errata.ID {
 	uncured := w.Uncured
-	needed := sort.Search(len(uncured), func(n int) bool {
+	if uncured == nil {
+		return ""
+	}
+	needed := sort.Search(len(uncured)+1, func(n int) bool {
 		w.Uncured = uncured[:n]
 		_, fails := h.again(ctx, w, f, idiom.GroupSize, f.trial)
 		return fails
 	})
-	if needed == 0 {
+	if needed == 0 || needed > len(uncured) { // The latter fails only among other programs.
 		return ""
 	}
 	return uncured[needed-1]

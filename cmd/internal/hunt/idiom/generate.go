@@ -133,6 +133,7 @@ func (g *generator) value(t suite.Type, depth int) *node {
 		n = g.expand(pick(g, narrowings()...), t, 0)
 	}
 	if !n.isOpen() {
+		n.early = g.variable != nil && g.chance(70)
 		g.made = append(g.made, n)
 	}
 	return n
@@ -197,7 +198,7 @@ func (g *generator) expand(idiom string, t suite.Type, depth int) *node {
 // settle makes all of an idiom's choices but those of its operands.
 func (g *generator) settle(idiom string, t suite.Type) string {
 	idiom = alternatives.ReplaceAllStringFunc(idiom, func(list string) string { return pick(g, strings.Fields(strings.Trim(list, "'"))...) })
-	idiom = strings.NewReplacer("CMP", pick(g, "<", "<", ">", ">", "<=", ">=", "==", "!="), "LANE", fmt.Sprintf("s%x", g.IntN(t.Width))).Replace(idiom)
+	idiom = strings.NewReplacer("CMP", pick(g, "<", "<", ">", ">", "<=", ">=", "==", "!="), "LANES", fmt.Sprint(t.Width), "LANE", fmt.Sprintf("s%x", g.IntN(t.Width))).Replace(idiom)
 	types := map[string]suite.Type{}
 	idiom = typeLetter.ReplaceAllStringFunc(idiom, func(match string) string {
 		letter := strings.Trim(match, "_")
@@ -256,7 +257,7 @@ func (g *generator) operand(what string, t suite.Type, depth int) *node {
 		defer func(outer *node) { g.variable = outer }(g.variable)
 		g.variable = &node{t: t, text: []string{"$"}}
 		if depth == 0 || g.chance(15) {
-			return g.expand(pick(g, assignments()...), t, g.IntN(3))
+			return g.expand(pick(g, assignments(t)...), t, pick(g, 0, 0, 0, 2, 3))
 		}
 		return g.expand(pick(g, statements()...), t, min(depth, 2)-1)
 	}

@@ -31,7 +31,7 @@ func wordOrTwo(t suite.Type) bool  { return word(t) || twoWords(t) }
 //	<if>     a condition
 //	<do>     a statement that sets $
 //	'+ -'    one of those words
-//	CMP      a comparison, and LANE one of T's
+//	CMP      a comparison; LANE is one of T's lanes, and LANES their number
 //
 // An idiom that declares $ is a block. If it has two lines, the first goes before the kernel.
 func families() []family {
@@ -126,10 +126,10 @@ func families() []family {
 		}},
 		{weight: 4, fits: scalars, idioms: []string{"<V>.'x y'", "(T)(<V a>.x '+ - *' <a>.y)", "<V>[<uint> & 1]"}},
 		{weight: 16, fits: vectors, idioms: []string{
-			"((T)(<E>))", "((T)(<T>.LANE))", "T $ = <T>; $.LANE = <E>;", "T $ = <'T #'>; $[<uint> % vec_step($) % 3] = <E>;", "T $ = <T>; $.xy = <T>.'yx xx yy xy';",
+			"((T)(<E>))", "((T)(<T>.LANE))", "T $ = <T>; $.LANE = <E>;", "T $ = <'T #'>; $[<uint> % LANES] = <E>;", "T $ = <T>; $.xy = <T>.'yx xx yy xy';",
 			"T $ = <#>; $.x = <E>, $.y = <E>;", "T $ = <T>; $.xy = $.yx;", "T $ = <T>; $.LANE = -$.LANE;",
 		}},
-		{weight: 5, fits: anything, idioms: []string{"T $ = <'T #'>; <do>", "T $ = <T>; <do> <do>"}},
+		{weight: 7, fits: anything, idioms: []string{"T $ = <'T #'>; <do>", "T $ = <T>; <do> <do>"}},
 		{weight: 2, fits: anything, idioms: []string{ // by way of memory and calls
 			"T $s[4] = {<T>, <#>, <T>, <#>}; $s[<uint> & 3] = <T>; T $ = $s[<uint> & 3];", "volatile T $v = <T>; T $ = $v;",
 			"T $a = <T>, $b = <T>; *(<if> ? &$a : &$b) = <T>; T $ = $a;",
@@ -163,8 +163,15 @@ func conditions() []string {
 }
 
 // assignments favour values that cost nothing, which a code generator is tempted to move across branches.
-func assignments() []string {
-	return []string{"$ = <T>;", "$ = <T>;", "$ = -<T>;", "$ = <#>;", "$ = -$;", "$ '+ - *'= <T>;", "{ volatile T kept = $; $ = kept; }"}
+func assignments(t suite.Type) []string {
+	all := []string{"$ = <T>;", "$ = <T>;", "$ = -<T>;", "$ = <#>;", "$ = -$;", "$ '+ - *'= <T>;", "{ volatile T kept = $; $ = kept; }"}
+	if floats(t) {
+		all = append(all, "$ = '+ -'fabs(<T>);", "$ = -<T>;")
+	}
+	if scalars(t) {
+		all = append(all, "$ = <V>.'x y';", "$ = <V>.'x y';")
+	}
+	return all
 }
 
 func statements() []string {

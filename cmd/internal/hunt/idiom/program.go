@@ -49,6 +49,8 @@ type node struct {
 	operands []*node
 	// declaration goes before the kernel. Only a block has one.
 	declaration string
+	// early puts it in a variable although it is used once, and so ahead of any branch.
+	early bool
 
 	field    *field       // what a load reads
 	constant *suite.Value // what a literal is
@@ -146,7 +148,7 @@ func (w *writer) spell(n *node, variable string) string {
 	if name, ok := w.names[n]; ok {
 		return name
 	}
-	named := n.form == block || w.uses[n] > 1 && n.constant == nil && !n.isOpen()
+	named := n.form == block || (n.early || w.uses[n] > 1) && n.constant == nil && !n.isOpen()
 	if named {
 		variable = fmt.Sprint("t", len(w.names))
 		w.names[n] = variable

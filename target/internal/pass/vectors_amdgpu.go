@@ -1,0 +1,38 @@
+package pass
+
+import (
+	"math/bits"
+
+	"github.com/tricc/tricc/target/internal/ir"
+)
+
+// chooseOddLanes reads and writes a variable lane by choices, if the vector's length is no power of two.
+// The selector has indexed moves only for the others.
+func (m module) chooseOddLanes() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpExtractElement && in.Op != ir.OpInsertElement {
+			return nil
+		}
+		vector, index := in.Operands[0], in.Operands[len(in.Operands)-1]
+		t := vector.Type()
+		if isConstant(index) || bits.OnesCount(uint(t.Len)) == 1 {
+			return nil
+		}
+		lane := func(n int) ir.Value { return b.emit(ir.OpExtractElement, t.Elem, vector, i32(n)) }
+		choose := func(n int, there, elsewhere ir.Value) ir.Value {
+			return b.emit(ir.OpSelect, t.Elem, b.compare(ir.OpICmp, ir.EQ, index, ir.NewInt(index.Type(), int64(n))), there, elsewhere)
+		}
+		if in.Op == ir.OpExtractElement {
+			read := lane(0)
+			for n := 1; n < t.Len; n++ {
+				read = choose(n, lane(n), read)
+			}
+			return read
+		}
+		written := vector
+		for n := range t.Len {
+			written = b.emit(ir.OpInsertElement, t, written, choose(n, in.Operands[1], lane(n)), i32(n))
+		}
+		return written
+	})
+}
