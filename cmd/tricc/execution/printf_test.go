@@ -40,19 +40,19 @@ func TestPrintfOnAMD(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	const libclc = "-mcpu=gfx942 --device-libs=libclc -o k.hsaco "
+	const libclc, rocm = "--device-libs=libclc -o k.hsaco ", "--rocm-path=$tools/rocm -o k.hsaco "
 	for name, c := range map[string]struct {
 		device  func(*testing.T) device
 		command string
 	}{
-		"opencl":            {emulated, withClang22 + forAMD + "forms.cl"},
-		"opencl-libclc-v4":  {emulated, withClang23 + libclc + "-mcode-object-version=4 forms.cl"},
+		"opencl":            {emulated, withClang22 + rocm + "-mcpu=gfx1100 forms.cl"},
+		"opencl-libclc-v4":  {emulated, withClang23 + libclc + "-mcpu=gfx90a -mcode-object-version=4 forms.cl"},
 		"opencl-15-O0":      {emulated, withClang15 + "-mcpu=gfx940 -O0 -o k.hsaco forms.cl"},
 		"c":                 {emulated, withClang19 + forAMD + "forms.c"},
 		"opencl-under-hip":  {emulatedHIP, withClang19 + "-mcpu=gfx940 -o k.hsaco --runtime=hip forms.cl"},
-		"opencl-beside-hip": {emulatedHIP, withClang22 + libclc + "forms.cl other.hip"},
-		"hip":               {emulatedHIP, withClang22 + forAMD + "-x hip forms.c"},
-		"hip-libclc-v4":     {emulatedHIP, withClang23 + libclc + "-mcode-object-version=4 -x hip forms.c"},
+		"opencl-beside-hip": {emulatedHIP, withClang22 + libclc + "-mcpu=gfx1100 forms.cl other.hip"},
+		"hip":               {emulatedHIP, withClang22 + rocm + "-mcpu=gfx1100 -x hip forms.c"},
+		"hip-libclc-v4":     {emulatedHIP, withClang23 + libclc + "-mcpu=gfx90a -mcode-object-version=4 -x hip forms.c"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/native"
+	"github.com/tricc/tricc/cmd/internal/device/cformat"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
@@ -102,17 +102,17 @@ func printMessage(data []byte) string {
 		if conversion == "%%" {
 			return "%"
 		}
-		var args []any
+		var args []cformat.Argument
 		for range strings.Count(conversion, "*") {
-			args, data = append(args, cells(data).get(0)), data[8:]
+			args, data = append(args, cformat.Bits(cells(data).get(0))), data[8:]
 		}
 		isString := strings.HasSuffix(conversion, "s")
 		if isString {
-			args = append(args, cString())
+			args = append(args, cformat.Text(cString()))
 		} else {
-			args, data = append(args, cells(data).get(0)), data[8:]
+			args, data = append(args, cformat.Bits(cells(data).get(0))), data[8:]
 		}
-		text, err := native.Sprintf(conversion, args...)
+		text, err := cformat.Sprintf(conversion, args...)
 		if err != nil {
 			panic(fault(err.Error()))
 		}

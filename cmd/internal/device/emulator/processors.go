@@ -21,9 +21,9 @@ type architecture struct {
 }
 
 var architectures = []architecture{
-	{processors: "gfx942 gfx940 gfx941", listedAs: "gfx942", setsScratchUp: true, keptScalars: 6, maxPrivateSize: (1<<13 - 1) << 10},
+	{processors: "gfx942 gfx940 gfx941 gfx9-4-generic", listedAs: "gfx942", setsScratchUp: true, keptScalars: 6, maxPrivateSize: (1<<13 - 1) << 10},
 	{processors: "gfx90a", listedAs: "gfx90a", maxPrivateSize: (1<<13 - 1) << 10},
-	{processors: "gfx1100 gfx1101 gfx1102 gfx1103", listedAs: "gfx1100", isRDNA: true, setsScratchUp: true, maxPrivateSize: (1<<15 - 1) << 8},
+	{processors: "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic", listedAs: "gfx1100", isRDNA: true, setsScratchUp: true, maxPrivateSize: (1<<15 - 1) << 8},
 }
 
 // Processors lists those whose code the emulator takes. The first is the one to build for by default.

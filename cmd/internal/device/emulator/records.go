@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/native"
+	"github.com/tricc/tricc/cmd/internal/device/cformat"
 )
 
 // The buffer of printf starts with two words: the bytes of records so far, and the most that it holds.
@@ -116,13 +116,13 @@ func (f recordFormat) print(data []byte) (text string, err error) {
 func printArgument(format string, data []byte, size int) (text string, used int, err error) {
 	verb, bits := format[len(format)-1], number(data[:size])
 	isFloat := strings.IndexByte("eEfgGa", verb) >= 0
-	var value any = bits
+	var value cformat.Argument = cformat.Bits(bits)
 	switch {
 	case verb == 's' && data[0] == 0:
-		value, size = uint64(0), len("(null)")
+		value, size = cformat.Bits(0), len("(null)")
 	case verb == 's':
 		s, _, _ := strings.Cut(string(data), "\x00")
-		value, size = s, len(s)+1
+		value, size = cformat.Text(s), len(s)+1
 	case size != 4 && size != 8:
 		return "", 0, errors.ErrUnsupported
 	case size == 8 && !isFloat:
@@ -130,8 +130,8 @@ func printArgument(format string, data []byte, size int) (text string, used int,
 	case strings.Contains(format, "hl") || strings.Contains(format, "hh") && !isFloat:
 		return "", 0, errors.New("two letters would be dropped, from wherever the first h or l is")
 	case size == 4 && isFloat:
-		value = math.Float64bits(float64(math.Float32frombits(uint32(bits))))
+		value = cformat.Bits(math.Float64bits(float64(math.Float32frombits(uint32(bits)))))
 	}
-	text, err = native.Sprintf(format, value)
+	text, err = cformat.Sprintf(format, value)
 	return text, size, err
 }
