@@ -59,23 +59,24 @@ type api struct {
 	EventElapsedTime func(milliseconds *float32, start, end handle) status
 }
 
+const defaultStream = 0
+
+// These have the names of cuda.h.
 const (
-	errorNoDevice status = 100
+	cudaErrorNoDevice status = 100
 
-	defaultStream = 0
+	deviceAttributeMaxThreadsPerBlock, deviceAttributeIntegrated                 = 1, 18
+	deviceAttributeComputeCapabilityMajor, deviceAttributeComputeCapabilityMinor = 75, 76
+	funcAttributeMaxThreadsPerBlock, funcAttributeMaxDynamicSharedSizeBytes      = 0, 8
+	jitErrorLogBuffer, jitErrorLogBufferSizeBytes                                = 5, 6
 
-	deviceMaxThreads, deviceIntegrated, deviceMajor, deviceMinor = 1, 18, 75, 76 // CUdevice_attribute
-	functionMaxThreads, functionMaxDynamicShared                 = 0, 8          // CUfunction_attribute
-	jitErrorLogBuffer, jitErrorLogBufferSize                     = 5, 6          // CUjit_option
+	adFormatUnsignedInt8, adFormatUnsignedInt16, adFormatUnsignedInt32 = 0x01, 0x02, 0x03
+	adFormatSignedInt8, adFormatSignedInt16, adFormatSignedInt32       = 0x08, 0x09, 0x0a
+	adFormatHalf, adFormatFloat                                        = 0x10, 0x20
 
-	formatUint8, formatUint16, formatUint32 = 0x01, 0x02, 0x03 // CUarray_format
-	formatInt8, formatInt16, formatInt32    = 0x08, 0x09, 0x0a
-	formatHalf, formatFloat                 = 0x10, 0x20
-
-	arrayLayered, arraySurface = 1, 2 // an array's flags
-	readAsInteger              = 1    // a texture's flag
-	addressClamp               = 1    // CUaddress_mode
-	memoryHost, memoryArray    = 1, 3 // CUmemorytype
+	cudaArray3DLayered, cudaArray3DSurfaceLDST = 1, 2
+	trsfReadAsInteger, trAddressModeClamp      = 1, 1
+	memoryTypeHost, memoryTypeArray            = 1, 3
 )
 
 // These have the layouts of cuda.h's structs. What is not named stays 0.

@@ -31,7 +31,7 @@ func Open() (native.Host, error) {
 		return nil, err
 	}
 	s := cu.Init(0)
-	if s == errorNoDevice {
+	if s == cudaErrorNoDevice {
 		return h, nil
 	}
 	if err := cu.check("cuInit", s); err != nil {
@@ -65,12 +65,12 @@ func (cu *api) describe(id int32) (runner.Device, error) {
 		}
 		return value
 	}
-	processor := fmt.Sprintf("sm_%d%d", attribute(deviceMajor), attribute(deviceMinor))
+	processor := fmt.Sprintf("sm_%d%d", attribute(deviceAttributeComputeCapabilityMajor), attribute(deviceAttributeComputeCapabilityMinor))
 	d := runner.Device{
 		Name: native.Text(name), Kind: runner.GPU, Processor: processor,
-		Takes: []runner.Target{runner.NVIDIA(triples.CUDA, processor)}, MaxGroupSize: int(attribute(deviceMaxThreads)),
+		Takes: []runner.Target{runner.NVIDIA(triples.CUDA, processor)}, MaxGroupSize: int(attribute(deviceAttributeMaxThreadsPerBlock)),
 	}
-	if attribute(deviceIntegrated) != 0 {
+	if attribute(deviceAttributeIntegrated) != 0 {
 		d.Kind = runner.IntegratedGPU
 	}
 	if err != nil {
@@ -101,7 +101,7 @@ func (h *host) Load(device int, program runner.Program) (native.Module, error) {
 	var pinner runtime.Pinner
 	defer pinner.Unpin()
 	pinner.Pin(&log[0])
-	options := []uint32{jitErrorLogBuffer, jitErrorLogBufferSize}
+	options := []uint32{jitErrorLogBuffer, jitErrorLogBufferSizeBytes}
 	values := []uintptr{uintptr(unsafe.Pointer(&log[0])), uintptr(len(log))}
 
 	// PTX must end with NUL, and one more byte does a cubin no harm.

@@ -37,11 +37,12 @@ func SamplerFlags(s runner.Sampler) uint64 {
 
 // formatOf returns a CUarray_format, and the texture's flags.
 func formatOf(channel runner.ChannelType) (format, flags uint32) {
+	const raw = trsfReadAsInteger
 	row := map[runner.ChannelType][2]uint32{
-		runner.Unorm8: {formatUint8}, runner.Unorm16: {formatUint16}, runner.Snorm8: {formatInt8}, runner.Snorm16: {formatInt16},
-		runner.Uint8: {formatUint8, readAsInteger}, runner.Uint16: {formatUint16, readAsInteger}, runner.Uint32: {formatUint32, readAsInteger},
-		runner.Int8: {formatInt8, readAsInteger}, runner.Int16: {formatInt16, readAsInteger}, runner.Int32: {formatInt32, readAsInteger},
-		runner.Float16: {formatHalf}, runner.Float32: {formatFloat},
+		runner.Unorm8: {adFormatUnsignedInt8}, runner.Unorm16: {adFormatUnsignedInt16}, runner.Snorm8: {adFormatSignedInt8}, runner.Snorm16: {adFormatSignedInt16},
+		runner.Uint8: {adFormatUnsignedInt8, raw}, runner.Uint16: {adFormatUnsignedInt16, raw}, runner.Uint32: {adFormatUnsignedInt32, raw},
+		runner.Int8: {adFormatSignedInt8, raw}, runner.Int16: {adFormatSignedInt16, raw}, runner.Int32: {adFormatSignedInt32, raw},
+		runner.Float16: {adFormatHalf}, runner.Float32: {adFormatFloat},
 	}[channel]
 	return row[0], row[1]
 }
@@ -71,16 +72,16 @@ func (c *call) createImage(arg runner.Image) (_ *image, err error) {
 	format, flags := formatOf(arg.Channel)
 	shape := arrayDescriptor{
 		Width: size(m.Width), Height: size(m.Height), Depth: size(m.Depth + m.Layers),
-		Format: format, NumChannels: uint32(arg.ChannelOrder().Channels()), Flags: arraySurface,
+		Format: format, NumChannels: uint32(arg.ChannelOrder().Channels()), Flags: cudaArray3DSurfaceLDST,
 	}
 	if arg.Shape.IsArray() {
-		shape.Flags |= arrayLayered
+		shape.Flags |= cudaArray3DLayered
 	}
 	if err := own(c, &m.array, cu.ArrayDestroy, cu.check("cuArray3DCreate", cu.Array3DCreate(&m.array, &shape))); err != nil {
 		return nil, err
 	}
 	resource := resourceDescriptor{Array: m.array}
-	texture := textureDescriptor{AddressMode: [3]uint32{addressClamp, addressClamp, addressClamp}, Flags: flags}
+	texture := textureDescriptor{AddressMode: [3]uint32{trAddressModeClamp, trAddressModeClamp, trAddressModeClamp}, Flags: flags}
 	return m, errors.Join(
 		own(c, &m.Texture, cu.TexObjectDestroy, cu.check("cuTexObjectCreate", cu.TexObjectCreate(&m.Texture, &resource, &texture, 0))),
 		own(c, &m.Surface, cu.SurfObjectDestroy, cu.check("cuSurfObjectCreate", cu.SurfObjectCreate(&m.Surface, &resource))),
@@ -94,8 +95,8 @@ func (cu *api) copyPixels(m *image, pixels []byte, toDevice bool) error {
 	rows, slices := size(max(m.Height, 1)), size(max(m.Depth+m.Layers, 1))
 	row := size(len(pixels)) / rows / slices
 	job := copy3D{
-		From:         copySide{MemoryType: memoryArray, Array: m.array},
-		To:           copySide{MemoryType: memoryHost, Host: unsafe.Pointer(&pixels[0]), Pitch: row, Height: rows},
+		From:         copySide{MemoryType: memoryTypeArray, Array: m.array},
+		To:           copySide{MemoryType: memoryTypeHost, Host: unsafe.Pointer(&pixels[0]), Pitch: row, Height: rows},
 		WidthInBytes: row, Height: rows, Depth: slices,
 	}
 	if toDevice {

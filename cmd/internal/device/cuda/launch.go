@@ -55,7 +55,7 @@ func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Ca
 func (c *call) fitLimits(r runner.Range) error {
 	cu := c.cu
 	var limit int32
-	if err := cu.check("cuFuncGetAttribute", cu.FuncGetAttribute(&limit, functionMaxThreads, c.function)); err != nil {
+	if err := cu.check("cuFuncGetAttribute", cu.FuncGetAttribute(&limit, funcAttributeMaxThreadsPerBlock, c.function)); err != nil {
 		return err
 	}
 	if err := r.CheckGroup(int(limit)); err != nil {
@@ -63,7 +63,7 @@ func (c *call) fitLimits(r runner.Range) error {
 	}
 	// A kernel must ask for more than 48 KiB.
 	if c.shared > 0 {
-		if err := cu.check("cuFuncSetAttribute", cu.FuncSetAttribute(c.function, functionMaxDynamicShared, int32(min(c.shared, math.MaxInt32)))); err != nil {
+		if err := cu.check("cuFuncSetAttribute", cu.FuncSetAttribute(c.function, funcAttributeMaxDynamicSharedSizeBytes, int32(min(c.shared, math.MaxInt32)))); err != nil {
 			return fmt.Errorf("the device cannot give it %d more bytes of local memory: %w", c.shared, err)
 		}
 	}

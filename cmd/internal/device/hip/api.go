@@ -54,30 +54,30 @@ type api struct {
 const (
 	errorNoDevice, errorInvalidDevice status = 100, 101
 
-	defaultStream      = 0
-	functionMaxThreads = 0 // hipFunction_attribute
+	defaultStream                   = 0
+	funcAttributeMaxThreadsPerBlock = 0
 )
 
 // These are hipDeviceProp_t in ROCm 5 and from 6 on. Each ends with room for what later releases may add.
 type (
 	properties5 struct {
-		name       [256]byte
-		_          [3]uint64
-		maxThreads int32
-		_          [112]byte
-		arch       [256]byte
-		integrated int32
-		_          [1024]byte
+		name               [256]byte
+		_                  [3]uint64
+		maxThreadsPerBlock int32
+		_                  [112]byte
+		gcnArchName        [256]byte
+		integrated         int32
+		_                  [1024]byte
 	}
 	properties6 struct {
-		name       [256]byte
-		_          [8]uint64
-		maxThreads int32
-		_          [72]byte
-		integrated int32
-		_          [760]byte
-		arch       [256]byte
-		_          [1024]byte
+		name               [256]byte
+		_                  [8]uint64
+		maxThreadsPerBlock int32
+		_                  [72]byte
+		integrated         int32
+		_                  [760]byte
+		gcnArchName        [256]byte
+		_                  [1024]byte
 	}
 )
 

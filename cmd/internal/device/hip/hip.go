@@ -56,13 +56,13 @@ func (hip *api) describe(device int32) (runner.Device, error) {
 	case hip.GetDevicePropertiesR0600 != nil:
 		var later properties6
 		s = hip.GetDevicePropertiesR0600(&later, device)
-		p = properties5{name: later.name, maxThreads: later.maxThreads, arch: later.arch, integrated: later.integrated}
+		p = properties5{name: later.name, maxThreadsPerBlock: later.maxThreadsPerBlock, gcnArchName: later.gcnArchName, integrated: later.integrated}
 	case hip.GetDeviceProperties != nil:
 		s = hip.GetDeviceProperties(&p, device)
 	default:
 		return runner.Device{}, errors.New("this release of HIP describes devices in a way that tricc does not know")
 	}
-	d := runner.Device{Name: native.Text(p.name[:]), Kind: runner.GPU, Processor: native.Text(p.arch[:]), MaxGroupSize: int(p.maxThreads)}
+	d := runner.Device{Name: native.Text(p.name[:]), Kind: runner.GPU, Processor: native.Text(p.gcnArchName[:]), MaxGroupSize: int(p.maxThreadsPerBlock)}
 	if d.Takes = []runner.Target{runner.AMD(d.Processor)}; p.integrated != 0 {
 		d.Kind = runner.IntegratedGPU
 	}

@@ -33,7 +33,7 @@ func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Ca
 		return nil, err
 	}
 	var limit int32
-	if err := hip.check("hipFuncGetAttribute", hip.FuncGetAttribute(&limit, functionMaxThreads, c.function)); err != nil {
+	if err := hip.check("hipFuncGetAttribute", hip.FuncGetAttribute(&limit, funcAttributeMaxThreadsPerBlock, c.function)); err != nil {
 		return nil, err
 	}
 	if err := launch.Range.CheckGroup(int(limit)); err != nil {

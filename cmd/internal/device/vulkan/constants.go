@@ -2,7 +2,7 @@ package vulkan
 
 // These have the names of vulkan_core.h.
 const (
-	errorInitializationFailed, errorIncompatibleDriver result = -3, -9
+	errorInitializationFailed, errorIncompatibleDriver = -3, -9
 
 	structureTypeApplicationInfo               = 0
 	structureTypeInstanceCreateInfo            = 1
