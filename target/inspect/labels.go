@@ -7,7 +7,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 )
 
-// applyLabels turns the symbols with which tricc marks images, samplers and local pointers into facts about arguments.
+// applyLabels turns the symbols with which tricc marks images, samplers, local pointers and declarations into facts about arguments.
 func (p *Program) applyLabels() {
 	kernels := make(map[string][]Argument, len(p.Kernels))
 	for _, k := range p.Kernels {
@@ -23,6 +23,12 @@ func (p *Program) applyLabels() {
 }
 
 func (a *Argument) apply(label builtins.Label) {
+	if d, ok := label.Declaration(); ok {
+		a.setFromSource("kernel_arg_name", d.Name)
+		a.setFromSource("kernel_arg_type", d.Type)
+		a.setFromSource("kernel_arg_type_qual", d.Qualifiers)
+		return
+	}
 	if label.Access == builtins.LocalLabel {
 		a.Kind, a.AddressSpace = Pointer, Local
 		a.PointeeAlign, _ = strconv.ParseInt(label.Type, 10, 64)

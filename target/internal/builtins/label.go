@@ -1,12 +1,13 @@
 package builtins
 
 import (
+	"encoding/hex"
 	"strconv"
 	"strings"
 )
 
-// A Label says that a kernel's argument is an image, a sampler or a local pointer, which PTX and a
-// cubin do not show. It is kept as the name of a variable, since ptxas passes on little else.
+// A Label says that a kernel's argument is an image, a sampler or a local pointer, or how it is
+// declared, which PTX and a cubin do not show. It is kept as the name of a variable, since ptxas passes on little else.
 type Label struct {
 	Kernel string
 	Index  int
@@ -17,6 +18,26 @@ type Label struct {
 
 // LocalLabel is the access of a local pointer's label.
 const LocalLabel = "local"
+
+// A Declaration is an argument as clang's metadata has it.
+type Declaration struct{ Name, Type, Qualifiers string }
+
+const declaredLabel = "declared"
+
+// Label has the declaration in hexadecimal, since a symbol cannot hold a type's text.
+func (d Declaration) Label(kernel string, index int) Label {
+	return Label{kernel, index, declaredLabel, hex.EncodeToString([]byte(d.Name + "\x00" + d.Qualifiers + "\x00" + d.Type))}
+}
+
+// Declaration is the inverse of [Declaration.Label].
+func (l Label) Declaration() (d Declaration, ok bool) {
+	text, err := hex.DecodeString(l.Type)
+	parts := strings.SplitN(string(text), "\x00", 3)
+	if l.Access != declaredLabel || err != nil || len(parts) != 3 {
+		return d, false
+	}
+	return Declaration{Name: parts[0], Qualifiers: parts[1], Type: parts[2]}, true
+}
 
 const labelPrefix = "__tricc_argument"
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/triples"
 )
 
 // labelHandles records which arguments of NVIDIA's kernels are images and samplers.
@@ -21,6 +22,25 @@ func (m module) labelHandles() {
 			if isImage || types[i] == "sampler_t" {
 				labels = append(labels, builtins.Label{Kernel: fn.Name, Index: i, Access: accesses[i], Type: types[i]})
 			}
+		}
+	}
+	m.addLabels(labels)
+}
+
+// labelDeclarations keeps the names that -cl-kernel-arg-info asks for, with their types, as the other targets do.
+// Whether NVIDIA's OpenCL loads a module with such variables is not known.
+func (m module) labelDeclarations() {
+	if m.Target.Triple.OS == triples.NVCL {
+		return
+	}
+	var labels []builtins.Label
+	for _, fn := range m.Kernels() {
+		names, types, qualifiers := fn.Meta.Get("kernel_arg_name"), fn.Meta.Get("kernel_arg_type"), fn.Meta.Get("kernel_arg_type_qual")
+		if names == nil || len(names.Elems) != len(fn.Params) {
+			continue
+		}
+		for i := range fn.Params {
+			labels = append(labels, builtins.Declaration{Name: names.Text(i), Type: types.Text(i), Qualifiers: qualifiers.Text(i)}.Label(fn.Name, i))
 		}
 	}
 	m.addLabels(labels)

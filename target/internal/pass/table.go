@@ -73,6 +73,7 @@ func table() []pass {
 		{name: "open-cycles", in: Lower, on: nvidia, edit: module.openCycles},
 		{name: "work-group-sizes", in: Lower, on: nvidia, edit: module.requireWorkGroupSizes},
 		{name: "label-handles", in: Lower, on: nvidia, edit: module.labelHandles},
+		{name: "label-declarations", in: Lower, on: nvidia, edit: module.labelDeclarations},
 		{name: "local-arguments", in: Lower, on: nvidia, edit: module.offsetLocalArguments},
 		{name: "shuffle-masks", in: Lower, on: nvidia, edit: module.nameShuffledLanes},
 		{name: "local-nulls", in: Lower, on: nvidia, edit: module.unifyLocalNulls},
