@@ -235,8 +235,9 @@ func scalarLoad(d *decoder) action {
 	to, base, index, offset := d.next(), d.next(), d.next(), uint64(d.number("offset"))
 	d.has("glc", "dlc")
 	return func(w *wave) {
-		// It ignores the low bits, and may read beyond a buffer but not beyond its page.
-		data := w.memory.padded((w.read(base, 0)+w.read(index, 0)+offset)&^3, 4*to.count)
+		// It ignores the low bits, and has no form for three words or for less than one.
+		w.current.site.Widened = true
+		data := w.Read(&w.memory.Space, &w.current.site, (w.read(base, 0)+w.read(index, 0)+offset)&^3, 4*to.count)
 		for n := range to.count {
 			w.scalars[to.first+n] = binary.LittleEndian.Uint32(data[4*n:])
 		}

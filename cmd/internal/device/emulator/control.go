@@ -1,6 +1,9 @@
 package emulator
 
-import "github.com/tricc/tricc/cmd/internal/device/runner"
+import (
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
+)
 
 // controlOpcodes has branches, waits, messages and the hardware's registers.
 func controlOpcodes() []opcode {
@@ -25,7 +28,7 @@ func controlOpcodes() []opcode {
 		{"s_setpc_b64", "", func(d *decoder) action { return call(operand{}, d.next()) }},
 		{"s_swappc_b64", "", func(d *decoder) action { return call(d.next(), d.next()) }},
 		{"s_endpgm", "", always(func(w *wave) { w.ended = true })},
-		{"s_trap", "", always(func(*wave) { panic(fault("the kernel trapped")) })},
+		{"s_trap", "", always(func(*wave) { panic(&runner.Fault{Kind: runner.Trap}) })},
 		{"s_barrier", "", always((*wave).barrier)},
 		{"s_sendmsg", "", sendMessage},
 
@@ -58,7 +61,14 @@ func branch(isTaken func(*wave) bool) builder {
 func call(link, callee operand) action {
 	return func(w *wave) {
 		target := w.read(callee, 0)
-		w.write(link, 0, w.pc)
+		if last := len(w.returns) - 1; link.count > 0 {
+			w.returns = append(w.returns, w.pc)
+		} else if last >= 0 && w.returns[last] == target {
+			w.returns = w.returns[:last]
+		}
+		if w.write(link, 0, w.pc); w.code.at(target) == nil {
+			sanitizer.Fail(runner.Forbidden, "it calls the address %#x, which is no function's", target)
+		}
 		w.pc = target
 	}
 }

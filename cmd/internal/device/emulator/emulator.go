@@ -21,6 +21,7 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 	"github.com/tricc/tricc/target"
 )
 
@@ -33,11 +34,14 @@ type Runner struct {
 type module struct {
 	Runner
 	architecture
-	formats  []string // of printf
-	image    []byte   // the segments, as they lie from imageBase on
-	symbols  map[string]uint64
-	kernels  []kernelInfo
-	listings map[int]listing // by the lanes of a wave
+	formats []string // of printf
+	image   []byte   // the segments, as they lie from imageBase on
+	symbols map[string]uint64
+	// variables have the image's first contents, and then what each launch has left.
+	variables sanitizer.Space
+	file      *elf.File
+	kernels   []kernelInfo
+	listings  map[int]listing // by the lanes of a wave
 }
 
 type kernelInfo struct {
@@ -50,6 +54,7 @@ type kernelInfo struct {
 	DynamicStack bool   `msgpack:".uses_dynamic_stack"`
 	Arguments    []struct {
 		Kind   string `msgpack:".value_kind"`
+		Type   string `msgpack:".type_name"`
 		Offset int    `msgpack:".offset"`
 		Size   int    `msgpack:".size"`
 		Align  int    `msgpack:".pointee_align"`
@@ -74,10 +79,11 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	if version := codeObjectVersion(file); file.OSABI != hsaABI || version < 4 || version > 6 {
 		return nil, fmt.Errorf("it is not for HSA, or has the unknown version %d", version)
 	}
-	m := &module{Runner: r, architecture: family, symbols: make(map[string]uint64), listings: make(map[int]listing)}
+	m := &module{Runner: r, architecture: family, file: file, symbols: make(map[string]uint64), listings: make(map[int]listing)}
 	if err := errors.Join(m.mapSegments(file), m.link(file), m.readMetadata(file)); err != nil {
 		return nil, err
 	}
+	m.findVariables(file)
 	for _, k := range m.kernels {
 		d := m.descriptorOf(k)
 		if lanes := d.waveSize(); m.listings[lanes] == nil {

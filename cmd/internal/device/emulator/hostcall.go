@@ -40,7 +40,7 @@ func (d *dispatch) addHostcallBuffer() (address uint64) {
 	h := &d.hostcalls
 	add := func(to *cells, words ...uint64) uint64 {
 		*to = runner.Bytes(words)
-		return d.memory.add(*to)
+		return d.memory.add("the buffer of printf", *to)
 	}
 	// A handle is an index under a tag, and is never 0. Packet 1 is on top of packet 0.
 	headers := add(&h.headers, 0, 0, 0, packets, 0, 0)
@@ -84,7 +84,7 @@ func (d *dispatch) receive(request cells) {
 	*message = append(*message, request[8:][:8*(descriptor>>countShift&7)]...)
 	if descriptor&ends != 0 {
 		text := printMessage((*message)[8:]) // after the word that picks the stream
-		d.printed.WriteString(text)
+		d.Print(text)
 		descriptor = uint64(len(text))
 	}
 	request.set(0, descriptor)

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 // An instruction is a line of LLVM's disassembly. It is decoded when it is first reached.
@@ -21,6 +22,7 @@ type instruction struct {
 
 	execute   action
 	registers registerCounts
+	site      sanitizer.Site
 }
 
 type action func(*wave)

@@ -9,13 +9,16 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 // A dispatch is one launch under way.
 type dispatch struct {
+	*sanitizer.Watch
 	*module
 	descriptor
 	kernel   kernelInfo
+	isOpenCL bool
 	lanes    int // of a wave
 	code     listing
 	entry    uint64
@@ -30,37 +33,48 @@ type dispatch struct {
 	results           [][]byte // by argument
 	records           []byte   // the buffer of printf
 	hostcalls         hostcalls
-	printed           strings.Builder
+	local             sanitizer.Space
 
-	waves []*wave // which one group after another uses
-	batch batch
+	waves   []*wave // which one group after another uses
+	running *wave
+	batch   batch
 }
 
 func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Result, error) {
-	d, err := m.prepare(launch)
-	if err != nil {
-		return runner.Result{}, fmt.Errorf("kernel %s: %w", launch.Kernel, err)
-	}
-	failure := d.run(ctx)
-	if err := cmp.Or(failure, d.printRecords()); err != nil {
-		if _, namesKernel := errors.AsType[*runner.Fault](err); !namesKernel {
-			err = fmt.Errorf("kernel %s: %w", launch.Kernel, err)
+	left := m.variables.Regions
+	defer func() { m.variables.Regions = left }()
+	return sanitizer.Run(ctx, launch, func(w *sanitizer.Watch) ([][]byte, error) {
+		d, err := m.prepare(w, launch)
+		if err != nil {
+			return nil, fmt.Errorf("kernel %s: %w", launch.Kernel, err)
 		}
-		return runner.Result{Printed: d.printed.String()}, err
-	}
-	return runner.Result{Memory: d.results, Printed: d.printed.String()}, nil
+		if w.IsFirst() {
+			left = slices.Clone(d.memory.Regions[:len(left)])
+		}
+		return d.results, cmp.Or(d.run(), d.finish())
+	})
 }
 
-func (m *module) prepare(launch runner.Launch) (*dispatch, error) {
-	if err := launch.Range.Check(); err != nil {
-		return nil, err
+// finish prints what the kernel has left to print, even if it has failed.
+func (d *dispatch) finish() (err error) {
+	defer sanitizer.Recover(&err)
+	if err := d.printRecords(); err != nil {
+		return fmt.Errorf("kernel %s: %w", d.kernel.Name, err)
 	}
+	return nil
+}
+
+func (m *module) prepare(w *sanitizer.Watch, launch runner.Launch) (*dispatch, error) {
 	n := slices.IndexFunc(m.kernels, func(k kernelInfo) bool { return k.Name == launch.Kernel })
 	if n < 0 {
 		return nil, fmt.Errorf("not among the code object's %d kernels", len(m.kernels))
 	}
 	kernel := m.kernels[n]
-	d := &dispatch{module: m, descriptor: m.descriptorOf(kernel), kernel: kernel, dimensions: len(launch.Range.Global), memory: memory{m.image}}
+	d := &dispatch{Watch: w, module: m, descriptor: m.descriptorOf(kernel), kernel: kernel, dimensions: len(launch.Range.Global), memory: memory{m.variables.Clone()}}
+	// Only OpenCL's kernels name their arguments' types. The metadata's language may be the device library's.
+	for _, slot := range kernel.Arguments {
+		d.isOpenCL = d.isOpenCL || slot.Type != ""
+	}
 	d.lanes, d.reserved = d.waveSize(), d.reservedRegisters(m.architecture)
 	d.code, d.entry = m.listings[d.lanes], imageBase+m.symbols[kernel.Symbol]+uint64(d.Entry)
 	if _, count := d.preloaded(); count > 0 {
@@ -70,8 +84,15 @@ func (m *module) prepare(launch runner.Launch) (*dispatch, error) {
 	if kernel.DynamicStack {
 		d.PrivateSize += 16 << 10
 	}
+	// The compiler has packed the variables, and put the dynamic memory straight after them.
+	d.local = sanitizer.Space{Gap: 1 << 30 / uint64(len(launch.Args)+1)}
+	d.local.Append(sanitizer.Region{Name: "the kernel's local variables", Data: make([]byte, min(d.LocalSize, maxLocalSize))})
+	start := uint64(d.LocalSize)
 	if err := d.addLocalMemory(launch.DynamicLocal); err != nil {
 		return nil, err
+	}
+	if start == 0 || launch.DynamicLocal > 0 {
+		d.local.Insert(sanitizer.Region{Start: start, Name: "the dynamic shared memory", Data: make([]byte, launch.DynamicLocal)})
 	}
 	arguments, err := d.layOutArguments(launch.Args)
 	if err == nil {
@@ -80,8 +101,8 @@ func (m *module) prepare(launch runner.Launch) (*dispatch, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.arguments = d.memory.add(arguments)
-	d.packet = d.memory.add(d.dispatchPacket())
+	d.arguments = d.memory.add("the kernel's arguments", arguments)
+	d.packet = d.memory.add("the dispatch packet", d.dispatchPacket())
 	d.user = d.userScalars(arguments)
 	return d, nil
 }
@@ -133,15 +154,17 @@ func (d *dispatch) layOutArguments(args []runner.Arg) ([]byte, error) {
 		case runner.Value:
 			kind, value = "by_value", arg
 		case runner.Buffer:
-			result = slices.Clone(arg)
-			kind, value = "global_buffer", runner.Bytes(d.memory.add(result))
+			var address uint64
+			address, result = d.memory.AddBuffer(len(d.results), arg)
+			kind, value = "global_buffer", runner.Bytes(address)
 		case runner.Local:
 			align := uint32(max(slot.Align, 1))
 			d.LocalSize = (d.LocalSize + align - 1) / align * align
-			kind, value = "dynamic_shared_pointer", runner.Bytes(d.LocalSize)
 			if err := d.addLocalMemory(int(arg)); err != nil {
 				return nil, err
 			}
+			address := d.local.Append(sanitizer.Region{Argument: new(len(d.results)), Data: make([]byte, arg)})
+			kind, value = "dynamic_shared_pointer", runner.Bytes(uint32(address))
 		default:
 			return nil, runner.Unsupported("the emulator has no images or samplers")
 		}

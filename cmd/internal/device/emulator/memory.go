@@ -2,46 +2,59 @@ package emulator
 
 import (
 	"bytes"
+	"cmp"
+	"debug/elf"
 	"encoding/binary"
-	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
-// Addresses are so far apart that a stray one finds nothing.
 const (
-	regionBits  = 36
-	imageBase   = 1 << regionBits
+	imageBase   = sanitizer.GlobalGap
 	localBase   = 1 << 48 // where local and private memory appear to flat instructions
 	privateBase = 2 << 48
 )
 
-// memory is the regions of global memory, starting with the code object's image.
-type memory [][]byte
+// memory is the regions of global memory, starting with those of the code object's image.
+type memory struct{ sanitizer.Space }
 
-func (m *memory) add(region []byte) (address uint64) {
-	*m = append(*m, region)
-	return uint64(len(*m)) << regionBits
+// add is for what the runtime shares with a kernel.
+func (m *memory) add(name string, data []byte) (address uint64) {
+	return m.Append(sanitizer.Region{Name: name, Data: data})
 }
 
-func (m memory) region(address uint64) (region []byte, offset uint64) {
-	if n := address >> regionBits; n >= 1 && n <= uint64(len(m)) {
-		return m[n-1], address & (1<<regionBits - 1)
+// findVariables divides the image into its variables and what lies between them, which may be strings and tables with no name.
+func (m *module) findVariables(file *elf.File) {
+	symbols, err := file.Symbols()
+	if err != nil {
+		symbols, _ = file.DynamicSymbols()
 	}
-	panic(fault(fmt.Sprintf("nothing is at address %#x", address)))
-}
-
-// padded returns a copy in which bytes beyond the region's end are 0.
-func (m memory) padded(address uint64, size int) []byte {
-	region, offset := m.region(address)
-	data := make([]byte, size)
-	copy(data, within(region, offset, max(1, min(size, len(region)-int(offset)))))
-	return data
-}
-
-func within(region []byte, offset uint64, size int) []byte {
-	if offset+uint64(size) > uint64(len(region)) {
-		panic(fault(fmt.Sprintf("%d bytes at offset %d are beyond a region of %d", size, offset, len(region))))
+	slices.SortStableFunc(symbols, func(a, b elf.Symbol) int { return cmp.Compare(a.Value, b.Value) })
+	m.variables.Gap = sanitizer.GlobalGap
+	for n, section := range file.Sections {
+		at, end := section.Addr, section.Addr+section.Size
+		if section.Flags&elf.SHF_ALLOC == 0 || section.Type != elf.SHT_PROGBITS && section.Type != elf.SHT_NOBITS || end > uint64(len(m.image)) {
+			continue
+		}
+		isConstant := section.Flags&elf.SHF_WRITE == 0 || strings.HasPrefix(section.Name, ".data.rel.ro")
+		add := func(name string, end uint64) {
+			if end > at && name != "" {
+				m.variables.Insert(sanitizer.Region{Start: imageBase + at, Data: m.image[at:end], Name: name, ReadOnly: isConstant})
+			}
+			at = end
+		}
+		for _, s := range symbols {
+			if int(s.Section) == n && elf.ST_TYPE(s.Info) == elf.STT_OBJECT && s.Value >= at && s.Value+s.Size <= end {
+				add("the section "+section.Name, s.Value)
+				name := choose(isConstant, "constant", "global") + " variable " + sanitizer.SourceName(s.Name)
+				add(choose(strings.HasSuffix(s.Name, ".kd"), "", name), s.Value+s.Size)
+			}
+		}
+		add("the section "+section.Name, end)
 	}
-	return region[offset:][:size]
 }
 
 // A use is what an instruction does with memory.
@@ -54,15 +67,44 @@ const (
 )
 
 // reach finds an address in any space. Every access but a scalar load goes through it.
-func (w *wave) reach(address uint64, lane, size int, _ use) []byte {
-	switch offset := uint64(uint32(address)); address - offset {
-	case localBase:
-		return within(w.local, offset, size)
-	case privateBase:
-		return within(w.private[lane], offset, size)
+func (w *wave) reach(address uint64, lane, size int, use use) []byte {
+	space, site := &w.memory.Space, &w.current.site
+	w.lane = lane
+	if offset, ok := inAperture(address, localBase); ok {
+		space, address = &w.local, offset
+	} else if offset, ok := inAperture(address, privateBase); ok {
+		private := w.private[lane]
+		if offset <= uint64(len(private)) && offset+uint64(size) <= uint64(len(private)) {
+			return private[offset:][:size]
+		}
+		space, address = w.beyondPrivate(private, offset), offset
 	}
-	region, offset := w.memory.region(address)
-	return within(region, offset, size)
+	switch use {
+	case reading:
+		return w.Read(space, site, address, size)
+	case writing:
+		return w.Write(space, site, address, size)
+	}
+	site.Align = uint64(size) // The runtime lets any other access be misaligned.
+	return w.Update(space, site, address, size)
+}
+
+// inAperture also takes an address that has strayed from one. Offsets have 32 bits, and one just before the start is negative.
+func inAperture(address, base uint64) (offset uint64, ok bool) {
+	if offset = address - base; offset>>32 == 0 {
+		return uint64(int32(offset)), true
+	}
+	return offset, offset+sanitizer.GlobalGap < 2*sanitizer.GlobalGap
+}
+
+// beyondPrivate tells a stack that has overflowed from a stray access, for which it returns the space.
+func (w *wave) beyondPrivate(private []byte, offset uint64) *sanitizer.Space {
+	const stackPointer = 32
+	top := w.scalars[stackPointer] / uint32(choose(w.setsScratchUp, 1, w.lanes))
+	if w.kernel.DynamicStack && offset < 1<<31 && int(top) >= len(private) {
+		sanitizer.Fail(runner.Exhausted, "its stack has overflowed, with %d calls and %d bytes", len(w.returns), top)
+	}
+	return &sanitizer.Space{Gap: sanitizer.GlobalGap, Regions: []sanitizer.Region{{Data: private, Name: "its private memory"}}}
 }
 
 func (w *wave) load(to operand, lane int, data []byte) {

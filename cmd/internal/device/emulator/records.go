@@ -18,7 +18,7 @@ const recordsHeader, recordsSize = 8, 1 << 20
 func (d *dispatch) addRecordBuffer() (address uint64) {
 	d.records = make([]byte, recordsSize)
 	binary.LittleEndian.PutUint32(d.records[4:], recordsSize-recordsHeader)
-	return d.memory.add(d.records)
+	return d.memory.add("the buffer of printf", d.records)
 }
 
 // A recordFormat is an entry of the metadata: "NUMBER:COUNT:SIZE:...:FORMAT".
@@ -71,7 +71,7 @@ func (d *dispatch) printRecords() error {
 		if err != nil {
 			return fmt.Errorf("the format %q: %w", f.text, err)
 		}
-		d.printed.WriteString(text)
+		d.Print(text)
 		data = data[4:]
 		for _, size := range f.sizes {
 			data = data[size:]

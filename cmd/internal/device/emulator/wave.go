@@ -1,9 +1,11 @@
 package emulator
 
 import (
-	"fmt"
 	"iter"
 	"math/bits"
+	"slices"
+
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 )
 
 const maxLanes = 64
@@ -26,6 +28,16 @@ type wave struct {
 	localStores uint64
 
 	waiting, ended bool
+
+	// current is the running instruction, at the address at. Its lane is the one whose access is under way, or -1.
+	current *instruction
+	at      uint64
+	lane    int
+	// returns has the address after each call that is under way.
+	returns []uint64
+	// missed has the lanes that were masked off at a barrier, as those are that have returned.
+	missed   uint64
+	missedAt place
 }
 
 // junk is in registers and private memory at first, so that code which counts on zeros shows.
@@ -53,6 +65,7 @@ func (d *dispatch) newWave() *wave {
 func (w *wave) start(group *workGroup, firstItem int) {
 	w.workGroup, w.firstItem, w.pc, w.mode = group, firstItem, w.entry, w.firstMode()
 	w.indexes, w.localStores, w.waiting, w.ended = false, 0, false, false
+	w.returns, w.missed = w.returns[:0], 0
 	copy(w.scalars[:], w.user)
 	w.setSystemScalars((group.items() + w.lanes - 1) / w.lanes)
 	count := min(w.lanes, group.items()-firstItem)
@@ -63,42 +76,46 @@ func (w *wave) start(group *workGroup, firstItem int) {
 	}
 }
 
-// workItem returns a lane's global id.
-func (w *wave) workItem(lane int) []int {
-	id := w.localID(w.firstItem + lane)
-	for n := range id {
-		id[n] += w.groupID[n]*w.group[n] + w.offset[n]
-	}
-	return id[:w.dimensions]
+// A place is where a work-item of the group is, or was.
+type place struct {
+	item    int
+	at      uint64
+	returns []uint64
 }
 
-// A fault is what an instruction panics with when the program is to blame.
+func (w *wave) place(lane int) place {
+	return place{min(w.firstItem+lane, w.items()-1), w.at, slices.Clone(w.returns)}
+}
+
+func (w *wave) position(lane int) sanitizer.Position { return w.positionOf(w.place(lane)) }
+
+func (w *wave) positionOf(p place) sanitizer.Position {
+	position := sanitizer.Position{Group: w.groupID, Local: w.localID(p.item), Lines: w.trace(p.at, p.returns)}
+	if in := w.code.at(p.at); in != nil {
+		position.Code = in.text
+	}
+	return position
+}
+
+// A fault is what an instruction panics with when the compiler is to blame.
 type fault string
+
+func (f fault) Error() string { return string(f) }
 
 // turn is how many instructions a wave runs at most, so that one which waits for another lets it go on.
 const turn = 1 << 14
 
 // takeTurn runs the wave until it ends, reaches a barrier or has had its turn.
-func (w *wave) takeTurn() (err error) {
-	var in *instruction
-	defer func() {
-		switch problem := recover().(type) {
-		case nil:
-		case fault:
-			err = fmt.Errorf("%s: %s", in.text, problem)
-		case error:
-			err = fmt.Errorf("%s: %w", in.text, problem)
-		default:
-			panic(problem)
+func (w *wave) takeTurn() {
+	steps := 0
+	for ; steps < turn && !w.waiting && !w.ended; steps++ {
+		in := w.code.at(w.pc)
+		if in == nil {
+			panic(fault("no instruction follows it"))
 		}
-	}()
-	for steps := 0; steps < turn && !w.waiting && !w.ended; steps++ {
-		if in = w.code.at(w.pc); in == nil {
-			return fmt.Errorf("there is no instruction at %#x", w.pc-imageBase)
-		}
-		if in.execute == nil {
+		if w.current, w.at, w.lane = in, w.pc, -1; in.execute == nil {
 			if err := in.decode(w.architecture, w.lanes); err != nil {
-				return err
+				sanitizer.Abort(err)
 			}
 		}
 		if in.registers.exceed(w.reserved) {
@@ -107,7 +124,8 @@ func (w *wave) takeTurn() (err error) {
 		w.pc += in.size
 		in.execute(w)
 	}
-	return nil
+	w.lane = -1
+	w.Step(steps)
 }
 
 // mask reads vcc or exec, which have a bit for each lane.

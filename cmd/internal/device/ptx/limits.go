@@ -3,6 +3,7 @@ package ptx
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -44,10 +45,13 @@ func (m *module) checkLoad() {
 }
 
 // checkLaunch refuses what cuLaunchKernel would.
-func (m *module) checkLaunch(f *function, block [3]uint32, dynamicShared uint64) {
+func (m *module) checkLaunch(f *function, grid, block [3]uint32, dynamicShared uint64) {
 	fitsKernel := (volume(f.required) == 0 || block == f.required) && (volume(f.limit) == 0 || volume(block) <= volume(f.limit))
 	if !fitsKernel || max(block[0], block[1], volume(block)) > maxThreads || block[2] > maxDepth {
 		refuse("%s cannot have blocks of %v: %s", f.name, block, f.blockLimit())
+	}
+	if grid[0] > math.MaxInt32 || max(grid[1], grid[2]) > math.MaxUint16 {
+		refuse("%s cannot have a grid of %v: the limits are 2147483647, 65535 and 65535 blocks", f.name, grid)
 	}
 	if size := m.staticShared(f) + dynamicShared; size > uint64(m.mostShared()) {
 		refuse("%s cannot have %d bytes of shared memory: a block on sm_%d has %d", f.name, size, m.capability, m.mostShared())

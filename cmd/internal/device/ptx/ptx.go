@@ -53,7 +53,7 @@ func (m *module) Launch(ctx context.Context, request runner.Launch) (runner.Resu
 			variables.Regions = slices.Clone(variables.Regions)
 		}
 		results = l.pass(request)
-		m.checkLaunch(l.kernel, l.block, uint64(l.dynamicShared))
+		m.checkLaunch(l.kernel, l.grid, l.block, uint64(l.dynamicShared))
 		return results, l.run()
 	})
 }

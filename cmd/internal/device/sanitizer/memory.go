@@ -58,9 +58,11 @@ func (s *Space) Append(r Region) uint64 {
 // Insert puts a region at its Start.
 func (s *Space) Insert(r Region) { s.Regions = slices.Insert(s.Regions, s.after(r.Start), r) }
 
-// AddBuffer appends a copy of an argument's bytes.
+// AddBuffer appends a copy of an argument's bytes. With none it is a null pointer, as on the devices.
 func (s *Space) AddBuffer(argument int, contents []byte) (address uint64, data []byte) {
-	data = slices.Clone(contents)
+	if data = slices.Clone(contents); len(data) == 0 {
+		return 0, data
+	}
 	return s.Append(Region{Start: s.Gap, Data: data, Argument: &argument}), data
 }
 

@@ -92,18 +92,16 @@ func Fail(kind runner.FaultKind, format string, args ...any) {
 }
 
 // Abort ends the launch with an error that is no fault of the kernel's.
-func Abort(err error) { panic(aborted{err}) }
-
-type aborted struct{ error }
+func Abort(err error) { panic(err) }
 
 // Recover is deferred around what may call [Abort] while no work-item runs.
 func Recover(err *error) {
 	switch thrown := recover().(type) {
 	case nil:
-	case aborted:
-		*err = thrown.error
 	case runtime.Error:
 		*err = fmt.Errorf("the simulator cannot make sense of the program: %w", thrown)
+	case error:
+		*err = thrown
 	default:
 		panic(thrown)
 	}
@@ -114,15 +112,8 @@ type Position struct {
 	Group, Local [3]int
 	// Lines is empty without a table of lines.
 	Lines Trace
-	// Code is the instruction, for a message that has no line to give.
+	// Code is the instruction, for an error of the simulator's or the compiler's.
 	Code string
-}
-
-func (p Position) String() string {
-	if lines := p.Lines.shown(); len(lines) > 0 {
-		return strings.Join(lines.strings(), " from ")
-	}
-	return p.Code
 }
 
 // Catch is deferred around the work-items, and asks for the position of the running one if it has failed.
@@ -131,10 +122,11 @@ func (w *Watch) Catch(err *error, running func() Position) {
 	case nil:
 	case *runner.Fault:
 		*err = w.Locate(thrown, running())
-	case aborted:
-		*err = fmt.Errorf("kernel %s, at %s: %w", w.launch.Kernel, running(), thrown.error)
 	case runtime.Error:
 		*err = fmt.Errorf("kernel %s: the simulator cannot make sense of %s: %w", w.launch.Kernel, running().Code, thrown)
+	case error:
+		at := running()
+		*err = fmt.Errorf("%skernel %s, at %s: %w", at.Lines.prefix(), w.launch.Kernel, at.Code, thrown)
 	default:
 		panic(thrown)
 	}
@@ -165,14 +157,14 @@ type Absence string
 const (
 	Returned  Absence = "has returned"
 	Elsewhere Absence = "waits at another"
-	Bypassed  Absence = "went past it"
+	Masked    Absence = "does not reach it"
 )
 
 // Diverged is the fault of a barrier at which one work-item waits, and another never will.
 func (w *Watch) Diverged(waiting, absent Position, why Absence) *runner.Fault {
 	detail := fmt.Sprintf("work-item %s %s", runner.FormatID(w.globalID(absent)), why)
-	if why == Elsewhere && len(absent.Lines.shown()) > 0 {
-		detail += ", at " + absent.String()
+	if why == Elsewhere && absent.Lines.IsKnown() {
+		detail += ", at " + absent.Lines.String()
 	}
 	return w.Locate(&runner.Fault{Kind: runner.DivergentBarrier, Detail: detail}, waiting)
 }

@@ -35,11 +35,19 @@ func (t Trace) shown() (lines Trace) {
 	return lines[:min(len(lines), most)]
 }
 
-func (t Trace) strings() (lines []string) {
-	for _, l := range t {
+func (t Trace) String() string {
+	var lines []string
+	for _, l := range t.shown() {
 		lines = append(lines, l.String())
 	}
-	return lines
+	return strings.Join(lines, " from ")
+}
+
+func (t Trace) prefix() string {
+	if lines := t.shown(); len(lines) > 0 {
+		return lines[0].String() + ": "
+	}
+	return ""
 }
 
 // SourceName is what the source calls a symbol, without the function that a variable belongs to.

@@ -1,0 +1,88 @@
+package emulator
+
+import (
+	"debug/dwarf"
+	"path"
+	"slices"
+
+	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
+)
+
+// trace returns the lines of an instruction, and of the calls that will return to some addresses. Only a fault needs them.
+func (m *module) trace(at uint64, returns []uint64) (lines sanitizer.Trace) {
+	data, err := m.file.DWARF()
+	if err != nil {
+		return nil
+	}
+	lines = linesAt(data, at-imageBase)
+	for _, address := range slices.Backward(slices.Compact(slices.Clone(returns))) {
+		lines = append(lines, linesAt(data, address-1-imageBase)...)
+	}
+	return lines
+}
+
+// linesAt falls back on the instructions before, where the user's own line is lost.
+func linesAt(data *dwarf.Data, pc uint64) sanitizer.Trace {
+	const furthest = 256
+	for back := uint64(0); back <= min(pc, furthest); back += 4 {
+		lines, isCovered := inlinedAt(data, pc-back)
+		if !isCovered || lines.IsKnown() {
+			return lines
+		}
+	}
+	return nil
+}
+
+func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bool) {
+	entries := data.Reader()
+	unit, err := entries.SeekPC(pc)
+	if err != nil {
+		return nil, false
+	}
+	table, err := data.LineReader(unit)
+	if err != nil || table == nil {
+		return nil, false
+	}
+	row, isCovered := rowAt(table, pc)
+	if !isCovered {
+		return nil, false
+	}
+	folder, _ := unit.Val(dwarf.AttrCompDir).(string)
+	locate := func(file *dwarf.LineFile, line int) runner.Location {
+		if file == nil {
+			return runner.Location{}
+		}
+		return runner.Location{File: choose(path.IsAbs(file.Name), path.Clean(file.Name), path.Join(folder, file.Name)), Line: line}
+	}
+	var start dwarf.LineEntry // of the function
+	// Each inlined call that holds the address is inside the one before.
+	for e, _ := entries.Next(); e != nil && e.Tag != dwarf.TagCompileUnit; e, _ = entries.Next() {
+		ranges, _ := data.Ranges(e)
+		if !slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= pc && pc < r[1] }) {
+			continue
+		}
+		file, _ := e.Val(dwarf.AttrCallFile).(int64)
+		if line, ok := e.Val(dwarf.AttrCallLine).(int64); ok && e.Tag == dwarf.TagInlinedSubroutine && uint64(file) < uint64(len(table.Files())) {
+			lines = append(lines, locate(table.Files()[file], int(line)))
+		}
+		if e.Tag == dwarf.TagSubprogram {
+			start, _ = rowAt(table, ranges[0][0])
+		}
+	}
+	lines = append(lines, locate(row.File, row.Line))
+	slices.Reverse(lines)
+	return lines.WithoutWrapper(locate(start.File, start.Line)), true
+}
+
+// rowAt reads the whole table, whose sequences need not be in the order that SeekPC wants.
+func rowAt(table *dwarf.LineReader, pc uint64) (row dwarf.LineEntry, found bool) {
+	table.Reset()
+	row.EndSequence = true
+	for next := row; table.Next(&next) == nil; row = next {
+		if !row.EndSequence && row.Address <= pc && pc < next.Address {
+			return row, true
+		}
+	}
+	return row, false
+}
