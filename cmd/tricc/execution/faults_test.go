@@ -41,7 +41,7 @@ func TestAFaultingKernelFailsAlone(t *testing.T) {
 	}}
 	ref := reference{}
 	expectFault(t, wayNamed(t, "spirv-O2").check(t, ref, chosen), "stray:\nthe runtime crashed")
-	expectFault(t, wayNamed(t, "amd-rocm").check(t, ref, chosen), "nothing is at address 0x8")
+	expectFault(t, wayNamed(t, "amd-rocm").check(t, ref, chosen), "at address 0x8, which is in no buffer")
 }
 
 func TestTheEmulatorRefusesWhatItCannotRun(t *testing.T) {
@@ -51,7 +51,7 @@ func TestTheEmulatorRefusesWhatItCannotRun(t *testing.T) {
 		want string
 	}{
 		{suite.Case{Body: "*out = __builtin_readcyclecounter();"}, "the emulator lacks s_memtime"},
-		{suite.Case{Body: "out[i + 1] = 1;"}, "beyond a region of 1"},
+		{suite.Case{Body: "out[i + 1] = 1;"}, "access out of bounds"},
 		{suite.Case{Params: []suite.Param{{Declaration: "long n", Arg: runner.Value{1}}}}, "of 8 bytes, not a by_value of 1"},
 	} {
 		expectFault(t, wayNamed(t, "amd-rocm").check(t, reference{}, suite.Selection{Cases: []*suite.Case{&row.c}}), row.want)

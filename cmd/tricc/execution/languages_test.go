@@ -88,9 +88,15 @@ type kernels struct {
 
 func (k kernels) launch(name string, args ...runner.Arg) runner.Result {
 	k.Helper()
-	result, err := k.module.Launch(k.Context(), runner.Launch{Kernel: name, Range: runner.Range{Global: []int{threads}, Local: []int{blockSize}}, Args: args})
+	return k.run(runner.Launch{Kernel: name, Args: args})
+}
+
+func (k kernels) run(launch runner.Launch) runner.Result {
+	k.Helper()
+	launch.Range = runner.Range{Global: []int{threads}, Local: []int{blockSize}}
+	result, err := k.module.Launch(k.Context(), launch)
 	if err != nil {
-		k.Fatalf("%s: %v", name, err)
+		k.Fatalf("%s: %v", launch.Kernel, err)
 	}
 	return result
 }
@@ -191,7 +197,7 @@ func (k kernels) checkWarps(size int) {
 }
 
 func (k kernels) checkDynamicMemory() {
-	result := k.launch("dynamic", make(runner.Buffer, 4*threads), runner.Local(4*blockSize))
+	result := k.run(runner.Launch{Kernel: "dynamic", Args: []runner.Arg{make(runner.Buffer, 4*threads)}, DynamicLocal: 4 * blockSize})
 	expectElements(k, "dynamic", result.Memory[0], eachThread(func(i int32) int32 { return 63 - i%blockSize + 100*threads/blockSize }))
 }
 

@@ -44,7 +44,7 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 	if err != nil || table == nil {
 		return nil, false
 	}
-	row, isCovered := rowAt(table, pc)
+	row, isCovered := rowAt(table, pc, false)
 	if !isCovered {
 		return nil, false
 	}
@@ -67,7 +67,7 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 			lines = append(lines, locate(table.Files()[file], int(line)))
 		}
 		if e.Tag == dwarf.TagSubprogram {
-			start, _ = rowAt(table, ranges[0][0])
+			start, _ = rowAt(table, ranges[0][0], true)
 		}
 	}
 	lines = append(lines, locate(row.File, row.Line))
@@ -76,11 +76,11 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 }
 
 // rowAt reads the whole table, whose sequences need not be in the order that SeekPC wants.
-func rowAt(table *dwarf.LineReader, pc uint64) (row dwarf.LineEntry, found bool) {
+func rowAt(table *dwarf.LineReader, pc uint64, evenIfEmpty bool) (row dwarf.LineEntry, found bool) {
 	table.Reset()
 	row.EndSequence = true
 	for next := row; table.Next(&next) == nil; row = next {
-		if !row.EndSequence && row.Address <= pc && pc < next.Address {
+		if !row.EndSequence && (row.Address <= pc && pc < next.Address || evenIfEmpty && row.Address == pc) {
 			return row, true
 		}
 	}

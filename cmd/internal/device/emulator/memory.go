@@ -49,8 +49,9 @@ func (m *module) findVariables(file *elf.File) {
 		for _, s := range symbols {
 			if int(s.Section) == n && elf.ST_TYPE(s.Info) == elf.STT_OBJECT && s.Value >= at && s.Value+s.Size <= end {
 				add("the section "+section.Name, s.Value)
+				isRuntimes := strings.HasSuffix(s.Name, ".kd") || strings.HasPrefix(s.Name, "__hip_cuid_")
 				name := choose(isConstant, "constant", "global") + " variable " + sanitizer.SourceName(s.Name)
-				add(choose(strings.HasSuffix(s.Name, ".kd"), "", name), s.Value+s.Size)
+				add(choose(isRuntimes, "", name), s.Value+s.Size)
 			}
 		}
 		add("the section "+section.Name, end)

@@ -102,13 +102,14 @@ type fault string
 
 func (f fault) Error() string { return string(f) }
 
-// turn is how many instructions a wave runs at most, so that one which waits for another lets it go on.
+// turn is about how many instructions a wave runs at a time, so that one which waits for another lets it go on.
 const turn = 1 << 14
 
 // takeTurn runs the wave until it ends, reaches a barrier or has had its turn.
 func (w *wave) takeTurn() {
 	steps := 0
-	for ; steps < turn && !w.waiting && !w.ended; steps++ {
+	// A turn ends after a jump, where exec has the lanes that are in the loop.
+	for ; (steps < turn || w.pc == w.at+w.current.size) && !w.waiting && !w.ended; steps++ {
 		in := w.code.at(w.pc)
 		if in == nil {
 			panic(fault("no instruction follows it"))

@@ -155,7 +155,7 @@ func (f *functionParser) block() {
 			f.variable(spaces[word[1:]], f.statics)
 		case f.skip(".pragma"):
 			f.skipPast(";")
-		case f.lines.read(word, f.isEntry) || f.readFile(word):
+		case f.lines.read(word) || f.readFile(word):
 			f.next()
 		default:
 			f.statement()

@@ -1,7 +1,6 @@
 package ptx
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -16,10 +15,7 @@ func header(version, target string) string {
 
 // Each module lies on one side of a limit, and ptxas must agree where it is the one that checks.
 func TestLoadRefusesWhatTheDriverWould(t *testing.T) {
-	ptxas := filepath.Join(os.Getenv("TRICC_TEST_TOOLS"), "cuda/bin/ptxas")
-	if _, err := os.Stat(ptxas); err != nil {
-		t.Skip("missing tool: ptxas")
-	}
+	ptxas := findPtxas(t)
 	usual := header("7.0", "sm_80")
 	shared := func(size string) string {
 		return usual + ".shared .b8 a[1]; .shared .align 16 .b8 b[" + size + "]; .shared .b8 unused[999];\n" +

@@ -17,8 +17,6 @@ type line struct {
 	inlinedAt *line
 	comment   string
 	previous  *line // in the function
-	// kernel is the first line of a kernel, or nil in any other function.
-	kernel *line
 }
 
 type lineReader struct {
@@ -27,7 +25,7 @@ type lineReader struct {
 }
 
 // read reports whether a token is such as ".loc 2 7 3, function_name $L__info_string0, inlined_at 1 20 5".
-func (r *lineReader) read(token string, inKernel bool) bool {
+func (r *lineReader) read(token string) bool {
 	if !strings.HasPrefix(token, ".loc ") && !strings.HasPrefix(token, ".loc\t") {
 		return false
 	}
@@ -37,10 +35,8 @@ func (r *lineReader) read(token string, inKernel bool) bool {
 	if _, call, isInlined := strings.Cut(directive, "inlined_at"); isInlined {
 		l.inlinedAt = r.seen[numbersOf(call)]
 	}
-	if r.current != nil {
-		l.kernel = r.current.kernel
-	} else if r.seen = map[[3]int]*line{}; inKernel {
-		l.kernel = l
+	if r.seen == nil {
+		r.seen = map[[3]int]*line{}
 	}
 	r.current, r.seen[here] = l, l
 	return true
@@ -77,23 +73,38 @@ func (m *module) readFile(token string) bool {
 }
 
 // trace falls back on the lines before, where the user's own is lost.
-func (m *module) trace(l *line) sanitizer.Trace {
-	for ; l != nil; l = l.previous {
-		var lines sanitizer.Trace
-		for at := l; at != nil; at = at.inlinedAt {
-			lines = append(lines, m.location(at))
-		}
-		if l.inlinedAt == nil {
-			lines = append(lines, m.commentedCalls(l.comment)...)
-		}
-		if l.kernel != nil {
-			lines = lines.WithoutWrapper(m.location(l.kernel))
-		}
-		if lines.IsKnown() {
+func (m *module) trace(in *instruction) sanitizer.Trace {
+	var own runner.Location
+	if in.function.isEntry {
+		own = m.firstLine(in.function)
+	}
+	for l := in.line; l != nil; l = l.previous {
+		if lines := m.withCalls(l).WithoutWrapper(own); lines.IsKnown() {
 			return lines
 		}
 	}
 	return nil
+}
+
+func (m *module) withCalls(l *line) (lines sanitizer.Trace) {
+	if l.inlinedAt == nil {
+		return append(sanitizer.Trace{m.location(l)}, m.commentedCalls(l.comment)...)
+	}
+	for ; l != nil; l = l.inlinedAt {
+		lines = append(lines, m.location(l))
+	}
+	return lines
+}
+
+// firstLine is the least of a function's own, in the file where it ends.
+func (m *module) firstLine(f *function) (first runner.Location) {
+	for l := f.body[len(f.body)-1].line; l != nil; l = l.previous {
+		lines := m.withCalls(l)
+		if own := lines[len(lines)-1]; own.Line > 0 && (first.Line == 0 || own.File == first.File && own.Line < first.Line) {
+			first = own
+		}
+	}
+	return first
 }
 
 func (m *module) location(l *line) runner.Location {
@@ -134,6 +145,5 @@ func (m *module) isOpenCL(kernel *function) bool {
 			return true
 		}
 	}
-	last := kernel.body[len(kernel.body)-1].line
-	return kernel.pointsTo[global] || kernel.pointsTo[constant] || last != nil && strings.HasPrefix(path.Ext(m.files[last.kernel.file]), ".cl")
+	return kernel.pointsTo[global] || kernel.pointsTo[constant] || strings.HasPrefix(path.Ext(m.firstLine(kernel).File), ".cl")
 }

@@ -154,18 +154,19 @@ func (t *thread) leave() {
 
 // isWith reports whether two threads are at one instruction, by way of the same calls.
 func (t *thread) isWith(other *thread) bool {
-	same := func(a, b frame) bool { return a.function == b.function && a.next == b.next }
-	return t.function == other.function && t.next == other.next && slices.EqualFunc(t.callers, other.callers, same)
+	return isSamePlace(t.frame, other.frame) && slices.EqualFunc(t.callers, other.callers, isSamePlace)
 }
+
+func isSamePlace(a, b frame) bool { return a.function == b.function && a.next == b.next }
 
 func (t *thread) position() sanitizer.Position {
 	p := sanitizer.Position{Group: t.block.id, Local: [3]int{int(t.id[0]), int(t.id[1]), int(t.id[2])}}
-	for _, f := range slices.Backward(append(slices.Clone(t.callers), t.frame)) {
+	for _, f := range slices.Backward(slices.CompactFunc(append(slices.Clone(t.callers), t.frame), isSamePlace)) {
 		if f.function == nil {
 			continue
 		}
 		in := f.function.body[max(f.next-1, 0)]
-		if p.Lines = append(p.Lines, t.module.trace(in.line)...); p.Code == "" {
+		if p.Lines = append(p.Lines, t.module.trace(in)...); p.Code == "" {
 			p.Code = in.spelling + " in " + f.function.name
 		}
 	}

@@ -101,9 +101,8 @@ KERNEL void warps(int4 *shuffled, int4 *voted) {
   voted[i] = make_int4(warpSize, __popcll(SYNC(__ballot, i % 64 < 40)), SYNC(__any, i == 33), SYNC(__all, i != 33));
 }
 
-// The dynamic array must not overlap the static one. The runners make room for it as for an
-// argument in OpenCL's local memory.
-KERNEL void dynamic(int *out, __attribute__((address_space(3))) int *) {
+// The dynamic array must not overlap the static one.
+KERNEL void dynamic(int *out) {
   __shared__ int fixed[64];
   extern __shared__ int sized[];
   fixed[threadIdx.x] = threadIdx.x;
