@@ -46,6 +46,7 @@ func TestLayers(t *testing.T) {
 		if own < 0 {
 			t.Errorf("%s is in none of %q", path, layers)
 		}
+		met[path] = true
 		// No user of the library links a generator, or a package that helps tests.
 		isTool := words[0] == "main" || slices.Contains(deps, "testing")
 		for _, dep := range deps {

@@ -51,8 +51,17 @@ func TestInstalling(t *testing.T) {
 		s.expect("make -j2 -C make; make -q -C make; make/host", rightNumbers()...)
 		s.expect(`cmake -S cmake -B build -G Ninja -DCMAKE_PREFIX_PATH="$OPENCL"; cmake --build build; build/host`, rightNumbers()...)
 
+		s.expect("! tricc run saxpy.cl 2>&1", "needs the program tricc-run, .*make install")
+
 		s.run("sed -i 's/0.7152f/0.7f/' colour.cl")
 		s.expect("cmake --build build; ! build/host", `^tonemap: result \d+ is .*, and should be`)
+	})
+
+	t.Run("by go install", func(t *testing.T) {
+		bin := t.TempDir()
+		shell{t, clone, home.env}.with("GOBIN=" + bin).run("CGO_ENABLED=0 go install ./cmd/tricc ./cmd/tricc-run")
+		checkStatic(t, filepath.Join(bin, "tricc"))
+		mainJob(user(t, bin))
 	})
 
 	t.Run("from the package", func(t *testing.T) {
@@ -103,6 +112,8 @@ func mainJob(s shell) {
 			s.t.Errorf("k%s has the kernels %q and lacks %q: %v", extension, contents.Kernels, contents.Undefined, err)
 		}
 	}
+	s.expect(`tricc run saxpy.cl --offload-arch=gfx90a,sm_80 --global 3 --arg f32=2 --arg 'f32[]=1,2,3' --arg 'f32[]=10,20,30' --arg u32=3`,
+		`f32\[3\]: 12 24 36$`, "targets agree")
 }
 
 func checkStatic(t *testing.T, path string) {
