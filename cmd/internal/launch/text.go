@@ -104,7 +104,7 @@ func (s *session) writeMemory(w io.Writer, m memoryReport, target string, namesT
 			return
 		}
 	}
-	if !m.Changed && !s.Full {
+	if !m.Changed && !s.Full && d.Len() > mostOnOneLine {
 		fmt.Fprintln(w)
 		return
 	}

@@ -14,20 +14,27 @@ import (
 	"github.com/tricc/tricc/triples/nearest"
 )
 
-// namesOf lists what a kernel may be called, from the most to the least exact.
-func namesOf(symbol string) [5]string {
-	plain := demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams)
-	return [...]string{symbol, demangle.Filter(symbol, demangle.NoParams), demangle.Filter(symbol), plain, plain[strings.LastIndex(plain, ":")+1:]}
+func nameOf(k inspect.Kernel) string { return demangle.Filter(k.Name, demangle.NoParams) }
+
+// answersTo lets a name leave out the parameters, the arguments of a template, and any outer namespaces.
+func answersTo(k inspect.Kernel, name string) bool {
+	unspaced := strings.NewReplacer(" ", "").Replace
+	whole := strings.TrimPrefix(demangle.Filter(k.Name), "void ")
+	return slices.ContainsFunc([]string{whole, nameOf(k), demangle.Filter(k.Name, demangle.NoParams, demangle.NoTemplateParams)}, func(form string) bool {
+		return strings.HasSuffix("::"+unspaced(form), "::"+unspaced(name))
+	})
 }
 
 func find(kernels []inspect.Kernel, name string) (inspect.Kernel, error) {
-	unspaced := strings.NewReplacer(" ", "").Replace
-	matches := kernels
-	for level := 0; name != "" && level < len(namesOf("")); level++ {
-		matches = slices.DeleteFunc(slices.Clone(kernels), func(k inspect.Kernel) bool { return unspaced(namesOf(k.Name)[level]) != unspaced(name) })
-		if len(matches) > 0 {
-			break
-		}
+	those := func(is func(inspect.Kernel) bool) []inspect.Kernel {
+		return slices.DeleteFunc(slices.Clone(kernels), func(k inspect.Kernel) bool { return !is(k) })
+	}
+	matches := those(func(k inspect.Kernel) bool { return name == "" || k.Name == name })
+	if len(matches) == 0 {
+		matches = those(func(k inspect.Kernel) bool { return nameOf(k) == name })
+	}
+	if len(matches) == 0 {
+		matches = those(func(k inspect.Kernel) bool { return answersTo(k, name) })
 	}
 	switch {
 	case len(matches) == 1:
@@ -45,11 +52,14 @@ func find(kernels []inspect.Kernel, name string) (inspect.Kernel, error) {
 func distinctNames(kernels []inspect.Kernel) (names []string) {
 	uses := map[string]int{}
 	for _, k := range kernels {
-		uses[namesOf(k.Name)[1]]++
+		uses[nameOf(k)]++
 	}
 	for _, k := range kernels {
-		all := namesOf(k.Name)
-		names = append(names, all[min(uses[all[1]], 2)])
+		if uses[nameOf(k)] > 1 {
+			names = append(names, strings.TrimPrefix(demangle.Filter(k.Name), "void "))
+		} else {
+			names = append(names, nameOf(k))
+		}
 	}
 	return names
 }

@@ -101,7 +101,7 @@ func orZero(n *int64) int {
 }
 
 // Name is the kernel's, as the source has it.
-func (s Signature) Name() string { return namesOf(s.Kernel.Name)[1] }
+func (s Signature) Name() string { return nameOf(s.Kernel) }
 
 // String shows each parameter on a line, beside an argument that would suit it.
 func (s Signature) String() string {
