@@ -24,6 +24,8 @@ type code struct {
 	line []string
 	// origin is the SPIR-V that it is retargeted from, if it is.
 	origin *code
+	// runtime is the one that it will print for, unless the line names another.
+	runtime target.Runtime
 }
 
 func familyOf(t triples.Triple) target.Family {
@@ -50,13 +52,13 @@ func (s *session) fromInputs(wanted bundle.Image) *code {
 // fromPortable retargets SPIR-V.
 func (s *session) fromPortable(portable *code, wanted bundle.Image, options []string) (*code, error) {
 	path := s.scratchFile("portable", target.SPIRVFile)
-	return &code{wanted, append([]string{path}, options...), portable}, os.WriteFile(path, portable.Data, 0o600)
+	return &code{Image: wanted, line: append([]string{path}, options...), origin: portable}, os.WriteFile(path, portable.Data, 0o600)
 }
 
-// suit makes code that is still to be built print in the way of a device's runtime, unless the command line says otherwise.
+// suit makes code that is still to be built print in the way of a device's runtime.
 func (c *code) suit(d device.Device) {
 	if d.Runtime == device.HIP {
-		c.line = append([]string{"--runtime=" + string(target.HIPRuntime)}, c.line...)
+		c.runtime = target.HIPRuntime
 	}
 }
 
@@ -68,6 +70,9 @@ func (s *session) plan(ctx context.Context, c *code) (p *plan.Plan, output strin
 	args := append(slices.Clone(c.line), "--no-offload-arch=all", "--target="+c.Triple.String(), "-o", output)
 	if c.Processor != "" {
 		args = append(args, "-mcpu="+c.Processor)
+	}
+	if c.runtime != "" {
+		args = slices.Insert(args, 0, "--runtime="+string(c.runtime))
 	}
 	if p, err = s.Driver.Plan(ctx, driver.Request{Args: args}); err != nil {
 		return nil, "", err
@@ -84,6 +89,10 @@ func (s *session) build(ctx context.Context, messages io.Writer, codes ...*code)
 	plans, outputs := make([]*plan.Plan, len(codes)), make([]string, len(codes))
 	said, failures := make([]string, len(codes)), make([]error, len(codes))
 	named := func(i int, err error) error {
+		if err != nil && codes[i].origin != nil && !errors.Is(err, driver.ErrDiagnosed) {
+			// The user has never seen the copy that was built from.
+			err = errors.New(strings.ReplaceAll(err.Error(), codes[i].line[0], s.outline.Inputs[0]))
+		}
 		if err == nil || len(codes) == 1 {
 			return err
 		}

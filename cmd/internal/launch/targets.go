@@ -170,6 +170,8 @@ func (s *session) withCure(err error, c *code) error {
 		return fmt.Errorf("%w\nleave out --device, or name another that `tricc run --list` shows", err)
 	case familyOf(c.Triple) == target.Vulkan:
 		return fmt.Errorf("%w\ninstall a driver for Vulkan; Mesa's lavapipe (mesa-vulkan-drivers) needs no GPU", err)
+	case isPortable(c.Triple):
+		return fmt.Errorf("%w\nbuild it for spirv64, which can be retargeted for any device", err)
 	case c.line != nil:
 		return fmt.Errorf("%w\nname a target that one of these takes, or none to have one chosen", err)
 	}
@@ -187,7 +189,7 @@ func (s *session) waysFor(ctx context.Context, c *code) (ways []way, err error) 
 	if simulator, _, err := s.Machine.Choose(ctx, string(device.Simulator), c.Image); err == nil && s.Device == "" && simulator.ID != d.ID {
 		ways = append(ways, way{device: simulator, code: c})
 	}
-	if isPortable(c.Triple) {
+	if arch := c.Triple.Arch; isPortable(c.Triple) && (arch == triples.SPIRV64 || arch == triples.SPIR64) { // no other target has 32 bits
 		others, err := s.anyDevice(ctx, func(t bundle.Image) (*code, error) { return s.fromPortable(c, t, nil) })
 		if err != nil && !errors.Is(err, device.ErrNone) {
 			return nil, err
