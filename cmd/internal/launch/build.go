@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -37,14 +36,10 @@ func isPortable(t triples.Triple) bool {
 	return familyOf(t) == target.SPIRV || familyOf(t) == target.SPIR
 }
 
-func (s *session) hasOnlyOpenCL() bool {
-	return s.outline.Languages != nil && !slices.ContainsFunc(s.outline.Languages, func(f target.Format) bool { return f != target.OpenCLC && f != target.OpenCLCPP })
-}
-
 // fromInputs is the command's own build, for some target.
 func (s *session) fromInputs(wanted bundle.Image) *code {
-	if s.hasOnlyOpenCL() {
-		return &code{Image: wanted, line: append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the names of the arguments
+	if slices.Contains(s.outline.Languages, target.OpenCLC) || slices.Contains(s.outline.Languages, target.OpenCLCPP) {
+		return &code{Image: wanted, line: append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the arguments' names, and in PTX their types
 	}
 	return &code{Image: wanted, line: s.outline.Args}
 }
@@ -84,7 +79,7 @@ func (s *session) plan(ctx context.Context, c *code) (p *plan.Plan, output strin
 }
 
 // build makes those of some codes that have no data yet, all at once.
-func (s *session) build(ctx context.Context, messages io.Writer, codes ...*code) error {
+func (s *session) build(ctx context.Context, codes ...*code) error {
 	codes = slices.DeleteFunc(slices.Clone(codes), func(c *code) bool { return c.Data != nil })
 	plans, outputs := make([]*plan.Plan, len(codes)), make([]string, len(codes))
 	said, failures := make([]string, len(codes)), make([]error, len(codes))
@@ -115,7 +110,7 @@ func (s *session) build(ctx context.Context, messages io.Writer, codes ...*code)
 	})
 	for i, text := range said {
 		if slices.Index(said, text) == i { // each target has the same warnings
-			fmt.Fprint(messages, text)
+			fmt.Fprint(s.Stderr, text)
 		}
 	}
 	return errors.Join(append(failures, err)...)

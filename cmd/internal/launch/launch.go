@@ -35,8 +35,6 @@ type session struct {
 	scratch   string
 	// files counts those that have been named in scratch.
 	files int
-	// portable is the sources as SPIR-V, once that has been wanted.
-	portable *code
 
 	workItems    runner.Range
 	saves        []save

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,10 +15,7 @@ import (
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/launch/signature"
 	"github.com/tricc/tricc/driver"
-	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/target/inspect"
-	"github.com/tricc/tricc/triples"
 )
 
 // A run is the launch for one target.
@@ -40,41 +36,34 @@ type run struct {
 
 // advance takes the next way that can be built, and checks the arguments against it.
 func (s *session) advance(ctx context.Context, r *run) (err error) {
+	// A target may lack a feature or a library. If none can be built, the fault is more likely the inputs', and is told once.
+	var first error
+	var failed device.Device
 	for {
 		r.way, r.ways = r.ways[0], r.ways[1:]
-		err := s.build(ctx, s.Stderr, r.code)
-		if err == nil {
+		if err = s.build(ctx, r.code); err == nil {
 			break
 		}
-		// A target may lack a feature or a library, but a fault of the inputs would only be reported again.
-		if len(r.ways) == 0 || errors.Is(err, driver.ErrDiagnosed) || s.asPortable(ctx, r).Data == nil {
-			return err
+		if first == nil {
+			first, failed = err, r.device
 		}
-		s.tellOfFallback(r, err)
+		if len(r.ways) == 0 || errors.Is(err, driver.ErrDiagnosed) {
+			return first
+		}
+	}
+	if first != nil {
+		s.tellOfFallback(failed, r.device, first)
 	}
 	if r.program, r.signature, err = s.signatureOf(r.code); err != nil {
 		return err
 	}
-	// PTX records few types, and no names.
-	if familyOf(r.Triple) == target.NVPTX && (r.origin != nil || r.line != nil && s.hasOnlyOpenCL()) {
-		if _, known, err := s.signatureOf(s.asPortable(ctx, r)); err == nil {
+	if r.origin != nil { // PTX may have lost its types
+		if _, known, err := s.signatureOf(r.origin); err == nil {
 			r.signature.Learn(known)
 		}
 	}
 	r.args, err = r.signature.Bind(s.arguments)
 	return err
-}
-
-// asPortable returns a run's program as SPIR-V, only to look at. That has no data if it cannot be built.
-func (s *session) asPortable(ctx context.Context, r *run) *code {
-	if r.origin != nil {
-		return r.origin
-	}
-	if s.portable == nil {
-		s.portable = s.fromInputs(bundle.Image{Triple: triples.Triple{Arch: triples.SPIRV64, Vendor: triples.UnknownVendor, OS: triples.UnknownOS}})
-		_ = s.build(ctx, io.Discard, s.portable)
-	}
-	return s.portable
 }
 
 func (s *session) signatureOf(c *code) (*inspect.Program, signature.Signature, error) {
@@ -86,15 +75,15 @@ func (s *session) signatureOf(c *code) (*inspect.Program, signature.Signature, e
 	return program, sig, err
 }
 
-func (s *session) tellOfFallback(r *run, err error) {
+func (s *session) tellOfFallback(from, to device.Device, err error) {
 	reason, _, _ := strings.Cut(strings.Replace(err.Error(), errors.ErrUnsupported.Error()+": ", "", 1), "\n")
-	s.tell(driver.Note, "trying %s, as %s cannot do this: %s", r.ways[0].device.ID, r.device.ID, reason)
+	s.tell(driver.Note, "trying %s, as %s cannot do this: %s", to.ID, from.ID, reason)
 }
 
 // launch goes on to the next way for as long as a device lacks something.
 func (s *session) launch(ctx context.Context, r *run) error {
 	for r.err = s.attempt(ctx, r); errors.Is(r.err, errors.ErrUnsupported) && len(r.ways) > 0; r.err = s.attempt(ctx, r) {
-		s.tellOfFallback(r, r.err)
+		s.tellOfFallback(r.device, r.ways[0].device, r.err)
 		if r.err = s.advance(ctx, r); r.err != nil {
 			return r.err
 		}

@@ -39,7 +39,7 @@ func (s *session) runs(ctx context.Context) ([]*run, error) {
 		codes, err = s.buildFor(ctx, wanted)
 	}
 	if err == nil {
-		err = s.build(ctx, s.Stderr, codes...)
+		err = s.build(ctx, codes...)
 	}
 	if err != nil {
 		return nil, err

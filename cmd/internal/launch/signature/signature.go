@@ -74,7 +74,7 @@ func Of(program *inspect.Program, artifact []byte, name string) (Signature, erro
 	return s, nil
 }
 
-// Learn takes names and types from another build of the same source, if its parameters are otherwise alike.
+// Learn takes names and types from what the code was retargeted from, if its parameters are otherwise alike.
 func (s *Signature) Learn(other Signature) {
 	isAlike := func(a, b Parameter) bool {
 		return cmp.Or(a.Kind, b.Kind) == b.Kind && (b.Kind != inspect.Value || a.size() == b.size())

@@ -162,7 +162,7 @@ func TestRandom(t *testing.T) {
 		return a.Data
 	}
 	// Users keep results that were computed from these.
-	if got := fmt.Sprint(parse("u8[3]=random:7", 0).Bytes, parse("f32[1]=random", 0).Format(0)); got != "[68 76 29]0.22265622" {
+	if got := fmt.Sprintf("%d %s", parse("u8[3]=random:7", 0).Bytes, parse("f32[1]=random", 0).Format(0)); got != "[68 76 29] 0.22265622" {
 		t.Errorf("the numbers have changed to %s", got)
 	}
 	if first := parse("u64[1]=random", 1); !reflect.DeepEqual(first, parse("u64[1]=random:1", 0)) || reflect.DeepEqual(first, parse("u64[1]=random", 0)) {

@@ -67,14 +67,13 @@ func roomFor(t layout.Type, shape []int, numbers int) (layout.Data, error) {
 }
 
 // list lets one number, or those of one element, stand for all if it may repeat them.
-func list(t layout.Type, shape []int, text string, mayRepeat bool) (layout.Data, error) {
+func list(t layout.Type, shape []int, text string, mayRepeat bool) (d layout.Data, err error) {
 	if strings.Contains(strings.ReplaceAll(text, " ", ""), ",,") {
 		return layout.Data{}, errors.New("a number is missing between two commas")
 	}
 	// Brackets are ignored, so that what was printed can be pasted.
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",(){}[]\uFEFF", r) })
 	repeats := mayRepeat && shape != nil && (len(words) == 1 && !t.IsStruct() || len(words) == len(t.Fields))
-	d, err := layout.Data{}, error(nil)
 	count := len(words)
 	if repeats {
 		d, err = zeros(t, shape)
