@@ -17,7 +17,7 @@ const (
 	AMDSimulator = "simulator:amd"
 )
 
-// The interpreter comes first, since it has images and needs no tool.
+// The interpreter comes first, since it has images on every processor and needs no tool.
 var simulators = []struct {
 	id, name string
 	takes    func() []runner.Target

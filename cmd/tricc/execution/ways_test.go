@@ -12,7 +12,7 @@ type way struct {
 	device   func(*testing.T) device
 	sample   int      // one case in this many is run, and at least one of each family
 	share    int      // if set, only one family in this many is run
-	uses     []string // tools and libraries that have gaps
+	uses     []string // processors, tools and libraries that have gaps
 }
 
 var ways = []way{{
@@ -26,19 +26,19 @@ var ways = []way{{
 }, {
 	name:     "amd-rocm",
 	steps:    []string{"tricc -mcpu=gfx942 --rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode $std -O2 k.cl -o k.hsaco"},
-	artifact: "k.hsaco", device: emulated, sample: 50, share: 3,
+	artifact: "k.hsaco", device: emulated, sample: 50, share: 3, uses: []string{"cdna 3"},
 }, {
 	name:     "amd-libclc",
-	steps:    []string{"tricc -mcpu=gfx90a --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
-	artifact: "k.hsaco", device: emulated, sample: 50, share: 3,
+	steps:    []string{"tricc -mcpu=gfx1100 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 50, share: 3, uses: []string{"amd libclc"},
 }, {
 	name:     "amd-rocm-7",
-	steps:    []string{"tricc -mcpu=gfx942 --rocm-path=$tools/rocm-7/usr $std -O2 k.cl -o k.hsaco"},
+	steps:    []string{"tricc -mcpu=gfx90a --rocm-path=$tools/rocm-7/usr $std -O2 k.cl -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
 }, {
 	name:     "amd-debian-12",
 	steps:    []string{"TRICC_CLANG=clang-19 tricc -mcpu=gfx940 --rocm-path=/usr $std -O2 k.cl -o k.hsaco"},
-	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5, uses: []string{"cdna 3"},
 }, {
 	name:     "ptx",
 	steps:    []string{"tricc -march=sm_80 $std -O2 k.cl -o k.ptx", "$tools/cuda/bin/ptxas -O0 -arch=sm_80 k.ptx -o k.cubin"},
@@ -65,8 +65,8 @@ var ways = []way{{
 	artifact: "k.ptx", device: nvidiaOpenCL, sample: 100, share: 20,
 }, {
 	name:     "amd-clang23",
-	steps:    []string{withClang23 + "-mcpu=gfx942 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
-	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+	steps:    []string{withClang23 + "-mcpu=gfx1100 -mwavefrontsize64 --device-libs=libclc $std -O2 k.cl -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5, uses: []string{"amd libclc"},
 }, {
 	name:     "spirv-clang23",
 	steps:    []string{withClang23 + "--target=spirv64 $std -O2 k.cl -o k.spv"},
@@ -84,12 +84,12 @@ var ways = []way{{
 	artifact: "k.spv", device: openCL, sample: 100, share: 5,
 }, {
 	name:     "amd-rocm-from-spirv",
-	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", "tricc -mcpu=gfx942 --rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode in.spv -o k.hsaco"},
+	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", "tricc -mcpu=gfx1100 --rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode in.spv -o k.hsaco"},
 	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
 }, {
 	name:     "amd-libclc-from-spirv",
-	steps:    []string{"tricc --target=spirv64 $std -O0 k.cl -o in.spv", "tricc -mcpu=gfx942 --device-libs=libclc -mcode-object-version=4 in.spv -o k.hsaco"},
-	artifact: "k.hsaco", device: emulated, sample: 100, share: 5,
+	steps:    []string{"tricc --target=spirv64 $std -O0 k.cl -o in.spv", "tricc -mcpu=gfx90a --device-libs=libclc -mcode-object-version=4 in.spv -o k.hsaco"},
+	artifact: "k.hsaco", device: emulated, sample: 100, share: 5, uses: []string{"amd libclc"},
 }, {
 	name: "ptx-from-spirv",
 	steps: []string{

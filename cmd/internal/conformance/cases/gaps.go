@@ -26,7 +26,7 @@ func Gaps() suite.Gaps {
 		skip("reference "+intel, `^work_group_all|get_fence$`, "it gives 0 where PoCL and AMD agree"),
 		excuse("reference "+intel, `_sat.*\(half`, anyInput(math.IsNaN), "NaN does not saturate to 0"),
 
-		skip("emulator", `image`, "it has no images"),
+		skip("cdna 3", `image`, "the processor has no images"),
 		skip("nvcl", `image`, "tricc refuses images for it"),
 		skip("cuda", `with an offset`, "it has no global offset"),
 		skip("hip", `with an offset`, "it has no global offset"),

@@ -1,7 +1,7 @@
 // Package emulator runs AMD's code objects on the CPU: those for CDNA 2, CDNA 3 and RDNA 3.
 //
 // It executes LLVM's disassembly by a table of instructions. Timing, caches and the limited precision
-// of instructions such as v_rcp_f32 are not modelled. There are no images.
+// of instructions such as v_rcp_f32 are not modelled.
 //
 // It loads, launches and prints as ROCm's runtimes do, and refuses what they refuse.
 package emulator

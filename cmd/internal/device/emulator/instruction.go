@@ -83,7 +83,7 @@ type builder func(*decoder) action
 
 var opcodes = sync.OnceValue(func() map[string]opcode {
 	table := make(map[string]opcode)
-	for _, row := range slices.Concat(controlOpcodes(), scalarOpcodes(), integerOpcodes(), floatOpcodes(), laneOpcodes(), memoryOpcodes()) {
+	for _, row := range slices.Concat(controlOpcodes(), scalarOpcodes(), integerOpcodes(), floatOpcodes(), laneOpcodes(), memoryOpcodes(), imageOpcodes()) {
 		for _, pattern := range strings.Fields(row.names) {
 			for _, name := range expand(pattern) {
 				table[name] = row
@@ -130,7 +130,9 @@ func (in *instruction) decode(a architecture, lanes int) error {
 		d := &decoder{architecture: a, lanes: lanes, word: in.word}
 		d.parse(text)
 		row, known := opcodes()[d.name]
-		if !known {
+		if d.name == ".long" {
+			return fmt.Errorf("the processor has no instruction that starts with %#x", in.word)
+		} else if !known {
 			return runner.Unsupported("the emulator lacks %s", in.text)
 		}
 		d.setTypes(row.types)
@@ -163,6 +165,10 @@ func (d *decoder) parse(text string) {
 	}
 	for n, word := range words[1:] {
 		word, isFollowed := strings.CutSuffix(word, ",")
+		// Registers that are not side by side come as a list.
+		if word = strings.TrimPrefix(word, "["); !strings.Contains(word, "[") {
+			word = strings.TrimSuffix(word, "]")
+		}
 		switch o, ok := parseOperand(word); {
 		case ok:
 			d.operands = append(d.operands, o)

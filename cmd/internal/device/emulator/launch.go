@@ -34,6 +34,7 @@ type dispatch struct {
 	records           []byte   // the buffer of printf
 	hostcalls         hostcalls
 	local             sanitizer.Space
+	images            []runner.Image
 
 	waves   []*wave // which one group after another uses
 	running *wave
@@ -165,8 +166,15 @@ func (d *dispatch) layOutArguments(args []runner.Arg) ([]byte, error) {
 			}
 			address := d.local.Append(sanitizer.Region{Argument: new(len(d.results)), Data: make([]byte, arg)})
 			kind, value = "dynamic_shared_pointer", runner.Bytes(uint32(address))
-		default:
-			return nil, runner.Unsupported("the emulator has no images or samplers")
+		case runner.Image:
+			if err := checkImage(arg); err != nil {
+				return nil, err
+			}
+			arg.Pixels = slices.Clone(arg.Pixels)
+			kind, value = "image", runner.Bytes(d.memory.add("an image's resource", imageResource(arg, len(d.images))))
+			d.images, result = append(d.images, arg), arg.Pixels
+		case runner.Sampler:
+			kind, value = "sampler", runner.Bytes(d.memory.add("a sampler's resource", samplerResource(arg)))
 		}
 		if kind != slot.Kind || len(value) != slot.Size {
 			return nil, fmt.Errorf("argument %d is a %s of %d bytes, not a %s of %d", n, slot.Kind, slot.Size, kind, len(value))
