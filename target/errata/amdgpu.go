@@ -27,6 +27,8 @@ const (
 	HalfDot          ID = "amdgpu-half-dot"
 	Fraction         ID = "amdgpu-fraction"
 	OddVectorIndex   ID = "amdgpu-odd-vector-index"
+	Median           ID = "amdgpu-median"
+	DenormalRoot     ID = "amdgpu-denormal-root"
 )
 
 func inAMDGPU() []Erratum {
@@ -145,6 +147,16 @@ func inAMDGPU() []Erratum {
 		Fault:      "a choice of K unless x is below or above K gives x for a NaN",
 		Upstream:   "llvm-project 213029",
 		Workaround: Workaround{Pass: "a fence hides the constant of the comparison"},
+	}, {
+		ID: Median, In: LLVM, Releases: Releases{From: 16}, Targets: amd(),
+		Fault:      "the median of a constant and two floats, made of `fmin` and `fmax`, is the least of them if one is a NaN",
+		Upstream:   "FPMed3Pat in SIInstructions.td",
+		Workaround: Workaround{Pass: "a fence hides one operand"},
+	}, {
+		ID: DenormalRoot, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
+		Fault:      "the square root of a denormal float is 0",
+		Upstream:   "FSQRT in SIISelLowering.cpp",
+		Workaround: Workaround{Pass: "the operand is scaled"},
 	}, {
 		ID: ZeroMinus, In: LLVM, Targets: amd(),
 		Fault:      "`0 - x` becomes `-x`, which is -0 for 0",

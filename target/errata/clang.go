@@ -17,6 +17,7 @@ const (
 	FeatureMacros    ID = "clang-feature-macros"
 	ValidatorPrintf  ID = "spirv-val-printf"
 	UnsetForLibrary  ID = "unset-argument-of-library"
+	OverlappedLoad   ID = "overlapped-load"
 )
 
 func inClang() []Erratum {
@@ -35,6 +36,16 @@ func inClang() []Erratum {
 		Fault:      "`x < K ? x : K` is dropped after `x = x > K ? K : x`, so a NaN gets through",
 		Upstream:   "foldSPFofSPF in InstCombineSelect.cpp",
 		Workaround: Workaround{Pass: "a fence hides the limit of a comparison"},
+	}, {
+		ID: OverlappedLoad, In: LLVM, Releases: Releases{From: 22}, Targets: bothGPUs(),
+		Fault:      "a load that is not aligned, and lies within a wider one, gives the nearest lane of that",
+		Upstream:   "splitChainByContiguity in LoadStoreVectorizer.cpp",
+		Workaround: Workaround{Pass: "it becomes a load of smaller lanes"},
+	}, {
+		ID: "amdgpu-overlapped-bytes", In: LLVM, Releases: Releases{From: 22}, Targets: amd(),
+		Fault:      "the same for a load that the optimiser makes of neighbouring bytes or shorts",
+		Upstream:   "foldConsecutiveLoads in AggressiveInstCombine.cpp; SLPVectorizer.cpp",
+		Workaround: Workaround{BackEnd: []string{"-mllvm", "-aggressive-instcombine-max-scan-instrs=0", "-mllvm", "-slp-vectorize-hor=false"}},
 	}, {
 		ID: InexactRemainder, In: LLVM, Targets: bothGPUs(),
 		Fault:      "`frem`, as from `__builtin_fmod`, is computed by way of a rounded quotient",
@@ -100,6 +111,11 @@ func inClang() []Erratum {
 		Fault:      "clang's headers name a template that CUDA 12 has dropped",
 		Upstream:   "__clang_cuda_texture_intrinsics.h",
 		Workaround: Workaround{FrontEnd: []string{"-D__TRICC_TEXTURE_TEMPLATE"}},
+	}, {
+		ID: "spirv-loop-vectoriser", In: LLVM, Releases: Releases{From: 23}, Targets: spirv(),
+		Fault:      "loops are vectorised, with intrinsics for which SPIR-V has no instruction",
+		Upstream:   "SPIRVTargetTransformInfo.h",
+		Workaround: Workaround{BackEnd: []string{"-mllvm", "-vectorize-loops=false"}},
 	}, {
 		ID: ValidatorPrintf, In: SPIRVVal, Releases: Releases{Fixed: 2025}, Targets: spirv(),
 		Fault:      "a `printf` whose format is a pointer to an array is called invalid",

@@ -148,7 +148,7 @@ func (in *Inst) Mask() []int {
 // Flags is a set of the keywords that qualify an opcode.
 type Flags uint32
 
-// The flags, in the order in which they are printed.
+// The flags, in the order in which they are printed, though those of [Fast] go before any but a tail.
 const (
 	Tail Flags = 1 << iota
 	MustTail

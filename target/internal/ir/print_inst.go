@@ -42,13 +42,13 @@ func (p *printer) instruction(in *Inst) {
 // opcode writes an opcode and the words between it and its operands.
 func (p *printer) opcode(in *Inst) *printer {
 	p.put(in.Op.String()).wordIf(in.Ordering != NotAtomic && (in.Op == OpLoad || in.Op == OpStore), "atomic")
-	p.out = appendFlags(p.out, in.Flags&^tailFlags)
+	p.out = appendFlags(appendFlags(p.out, in.Flags&Fast), in.Flags&^(tailFlags|Fast))
 	return p.word(in.Pred.String()).word(in.RMW.String())
 }
 
 func appendFlags(b []byte, flags Flags) []byte {
-	if flags.Has(Fast) {
-		return append(appendFlags(b, flags&^Fast), " fast"...)
+	if flags == Fast {
+		return append(b, " fast"...)
 	}
 	for i := 0; flags != 0 && i < len(flagNames); i, flags = i+1, flags>>1 {
 		if flags&1 != 0 {

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
@@ -62,6 +63,36 @@ func picksCompared(in *ir.Inst) bool {
 	test := sourceOf(in, 0)
 	isCompared := func(arm ir.Value) bool { return isConstant(arm) || slices.Contains(test.Operands, arm) }
 	return test.Op == ir.OpFCmp && isCompared(in.Operands[1]) && isCompared(in.Operands[2]) && (!isConstant(in.Operands[1]) || !isConstant(in.Operands[2]))
+}
+
+// hideMedians keeps max(min(a, b), min(max(a, b), c)) and its mirror from becoming v_med3, which gives the minimum if one is a NaN.
+// The selector asks only that the result be no NaN, for which one constant is enough.
+func (m module) hideMedians() {
+	minima, maxima := []string{"minnum", "minimumnum"}, []string{"maxnum", "maximumnum"}
+	joins := func(in *ir.Inst, outer, inner []string) bool {
+		return callsIntrinsic(in, outer...) && callsIntrinsic(sourceOf(in, 1), inner...) && callsIntrinsic(sourceOf(in, 2), inner...)
+	}
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		return operand == 1 && !in.Flags.Has(ir.NoNaNs) && (joins(in, maxima, minima) || joins(in, minima, maxima))
+	})
+}
+
+// scaleRoots lifts denormals out of the range that v_sqrt_f32 takes for zero.
+func (m module) scaleRoots() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		flushes := b.fn.Attrs.Value(builtins.FlushesDenormals.Key) == builtins.FlushesDenormals.Value
+		if !callsIntrinsic(in, "sqrt") || in.Typ.Scalar() != ir.Float || in.Flags.Has(ir.ApproxFunc) || flushes {
+			return nil
+		}
+		float := func(x float32) ir.Value { return ir.NewFloat(ir.Float, uint64(math.Float32bits(x))) }
+		return b.eachLane(in.Args()[0], func(x ir.Value) ir.Value {
+			isSmall := b.compare(ir.OpFCmp, ir.FOLT, x, float(0x1p-126))
+			scaled := func(v ir.Value, by float32) ir.Value {
+				return b.emit(ir.OpFMul, ir.Float, v, b.emit(ir.OpSelect, ir.Float, isSmall, float(by), float(1)))
+			}
+			return scaled(b.intrinsic("sqrt", scaled(x, 0x1p32)), 0x1p-16)
+		})
+	})
 }
 
 // hideNarrowedFloats keeps a product and its conversion to half from becoming v_fma_mix, which adds

@@ -86,6 +86,7 @@ func table() []pass {
 		{erratum: errata.NullArray, in: Object | Lower, edit: module.fillNullArrays},
 		{erratum: errata.ConvertedChoice, in: Object | Lower, edit: module.hideComparedZeros},
 		{erratum: errata.RepeatedLimit, in: Object | Lower, edit: module.hideRepeatedLimits},
+		{erratum: errata.OverlappedLoad, in: Object | Lower, edit: module.alignElements},
 		{erratum: errata.UnionPadding, in: Object | Lower, edit: module.fillUnions},
 
 		{erratum: errata.UnsignedAtomic, in: Lower, edit: module.compareUnsigned}, // whose atomics then get their scopes
@@ -119,6 +120,8 @@ func table() []pass {
 		{erratum: errata.TiedZeros, in: CodeGen, edit: module.hideTiedZeros},
 		{erratum: errata.ZeroMinus, in: CodeGen, edit: module.hideAddedZeros},
 		{erratum: errata.SelectOnNaN, in: CodeGen, edit: module.hideUnequalConstants},
+		{erratum: errata.Median, in: CodeGen, edit: module.hideMedians},
+		{erratum: errata.DenormalRoot, in: CodeGen, edit: module.scaleRoots},
 		{erratum: errata.NarrowedSign, in: CodeGen, edit: module.hideNarrowedSigns},
 		{erratum: errata.NarrowedProduct, in: CodeGen, edit: module.hideNarrowedFloats},
 		{erratum: errata.SharedSCC, in: CodeGen, edit: module.hideBranchConditions},
