@@ -101,7 +101,7 @@ func (g *generator) result() Result {
 
 func (g *generator) store(t suite.Type) store {
 	switch {
-	case t.Scalar == suite.Float && g.chance(15):
+	case t.Scalar == suite.Float && g.Half && g.chance(15):
 		name := "vstore_half"
 		if t.Width > 1 {
 			name = pick(g, name, "vstorea_half") + t.Suffix()
