@@ -48,11 +48,17 @@ func TestSimulatorsNameFaults(t *testing.T) {
 	t.Parallel()
 	skipForGPU(t)
 	files := filesIn(t, "testdata/faults")
-	for _, c := range []struct{ source, options string }{
-		{"faults.cl", "-march=sm_80 -O2"}, {"faults.cl", "-march=sm_90 -O0"},
-		{"faults.cl", "-mcpu=gfx1100 --device-libs=libclc -O2"}, {"faults.cl", "-mcpu=gfx90a --device-libs=libclc -O0"},
+	builds := []struct{ source, options string }{
+		{"faults.cl", "-march=sm_80 -O2"}, {"faults.cl", "-mcpu=gfx1100 --device-libs=libclc -O2"},
 		{"faults.cu", "-march=sm_60 -O2"}, {"faults.cu", "-mcpu=gfx942 --rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode -O2"},
-	} {
+		// The rest are for a full sweep.
+		{"faults.cl", "-march=sm_90 -O0"}, {"faults.cl", "-mcpu=gfx90a --device-libs=libclc -O0"},
+		{"faults.cu", "-march=sm_90 -O0"}, {"faults.cl", "-mcpu=gfx90a --device-libs=libclc -O3 -gline-tables-only"},
+	}
+	if !readSettings(t).full {
+		builds = builds[:4]
+	}
+	for _, c := range builds {
 		t.Run(c.source+c.options, func(t *testing.T) {
 			t.Parallel()
 			isCUDA, marked := c.source == "faults.cu", []string{c.source}

@@ -68,6 +68,9 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 		}
 		if e.Tag == dwarf.TagSubprogram {
 			start, _ = rowAt(table, ranges[0][0], true)
+			if line, ok := e.Val(dwarf.AttrDeclLine).(int64); ok {
+				start.Line = int(line)
+			}
 		}
 	}
 	lines = append(lines, locate(row.File, row.Line))

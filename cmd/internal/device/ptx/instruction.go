@@ -43,7 +43,7 @@ func (in *instruction) decode() (err error) {
 	if run == nil {
 		refuseNames(in.operands)
 	}
-	for _, decode := range []func(*instruction) action{decodeAccess, decodeMeeting, decodeImage, decodeConversion, decodeComparison, decodeArithmetic} {
+	for _, decode := range []func(*instruction) action{decodeAccess, decodeMeeting, decodeMatrix, decodeImage, decodeConversion, decodeComparison, decodeVideo, decodeArithmetic} {
 		if run == nil {
 			run = decode(in)
 		}

@@ -35,7 +35,7 @@ func (m *meeting) finish(members []*thread) {
 		combined = m.combine(members)
 	}
 	for _, t := range members {
-		if t.meeting.deliver != nil {
+		if t.running = t; t.meeting.deliver != nil {
 			t.meeting.deliver(t, members, combined)
 		}
 	}
@@ -53,7 +53,7 @@ func (t *thread) meets(host *thread) bool {
 	case host.mask == 0:
 		return mine == theirs && (t.module.capability < 70 || t.path == host.path)
 	}
-	return t.mask == host.mask && (mine == theirs || mine.spelling == theirs.spelling)
+	return t.mask == host.mask && (mine == theirs || !theirs.isAligned && mine.spelling == theirs.spelling)
 }
 
 func decodeMeeting(in *instruction) action {

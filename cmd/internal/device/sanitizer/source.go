@@ -15,7 +15,7 @@ type Trace []runner.Location
 
 // WithoutWrapper drops the call that clang makes up, at a kernel's own line, from its entry to its body.
 func (t Trace) WithoutWrapper(kernel runner.Location) Trace {
-	if last := len(t) - 1; last > 0 && t[last] == kernel && t[last-1].File == kernel.File && t[last-1].Line >= kernel.Line {
+	if last := len(t) - 1; last > 0 && t[last] == kernel && (t[last-1].Line == 0 || t[last-1].File == kernel.File && t[last-1].Line >= kernel.Line) {
 		return t[:last]
 	}
 	return t
