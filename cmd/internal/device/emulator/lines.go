@@ -44,7 +44,7 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 	if err != nil || table == nil {
 		return nil, false
 	}
-	row, isCovered := rowAt(table, pc, false)
+	row, isCovered := rowAt(table, pc)
 	if !isCovered {
 		return nil, false
 	}
@@ -55,35 +55,46 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 		}
 		return runner.Location{File: choose(path.IsAbs(file.Name), path.Clean(file.Name), path.Join(folder, file.Name)), Line: line}
 	}
-	var start dwarf.LineEntry // of the function
 	// Each inlined call that holds the address is inside the one before.
+	var function string
 	for e, _ := entries.Next(); e != nil && e.Tag != dwarf.TagCompileUnit; e, _ = entries.Next() {
 		ranges, _ := data.Ranges(e)
 		if !slices.ContainsFunc(ranges, func(r [2]uint64) bool { return r[0] <= pc && pc < r[1] }) {
 			continue
 		}
 		file, _ := e.Val(dwarf.AttrCallFile).(int64)
-		if line, ok := e.Val(dwarf.AttrCallLine).(int64); ok && e.Tag == dwarf.TagInlinedSubroutine && uint64(file) < uint64(len(table.Files())) {
+		line, _ := e.Val(dwarf.AttrCallLine).(int64)
+		switch {
+		case e.Tag == dwarf.TagSubprogram:
+			function = nameOf(data, e)
+		case e.Tag != dwarf.TagInlinedSubroutine || uint64(file) >= uint64(len(table.Files())):
+		case nameOf(data, e) != function: // Clang makes up a call from a kernel's entry to its body, which has the same name.
 			lines = append(lines, locate(table.Files()[file], int(line)))
-		}
-		if e.Tag == dwarf.TagSubprogram {
-			start, _ = rowAt(table, ranges[0][0], true)
-			if line, ok := e.Val(dwarf.AttrDeclLine).(int64); ok {
-				start.Line = int(line)
-			}
 		}
 	}
 	lines = append(lines, locate(row.File, row.Line))
 	slices.Reverse(lines)
-	return lines.WithoutWrapper(locate(start.File, start.Line)), true
+	return lines, true
+}
+
+func nameOf(data *dwarf.Data, e *dwarf.Entry) (name string) {
+	if origin, ok := e.Val(dwarf.AttrAbstractOrigin).(dwarf.Offset); ok {
+		entries := data.Reader()
+		entries.Seek(origin)
+		e, _ = entries.Next()
+	}
+	if e != nil {
+		name, _ = e.Val(dwarf.AttrName).(string)
+	}
+	return name
 }
 
 // rowAt reads the whole table, whose sequences need not be in the order that SeekPC wants.
-func rowAt(table *dwarf.LineReader, pc uint64, evenIfEmpty bool) (row dwarf.LineEntry, found bool) {
+func rowAt(table *dwarf.LineReader, pc uint64) (row dwarf.LineEntry, found bool) {
 	table.Reset()
 	row.EndSequence = true
 	for next := row; table.Next(&next) == nil; row = next {
-		if !row.EndSequence && (row.Address <= pc && pc < next.Address || evenIfEmpty && row.Address == pc) {
+		if !row.EndSequence && row.Address <= pc && pc < next.Address {
 			return row, true
 		}
 	}

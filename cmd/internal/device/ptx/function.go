@@ -1,6 +1,8 @@
 package ptx
 
 import (
+	"maps"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
@@ -57,13 +59,21 @@ type operand struct {
 	name     string    // if it is none of these: a label, a function, or something unknown
 }
 
-// A functionParser reads one function. The names of an inner block stay in view after it, which does valid PTX no harm.
+// A functionParser reads one function.
 type functionParser struct {
 	*parser
 	*function
 	prefixes map[string]operand // of registers that are declared as %r<N>
 	statics  map[string]variable
 	lines    lineReader
+	scopes   []scope
+}
+
+// A scope is a block that is still open. Inline assembly has its own, so that it can be inlined twice.
+type scope struct {
+	first  int                // instruction
+	hidden map[string]operand // what its declarations' names mean outside
+	labels map[string]int
 }
 
 func (p *parser) function(isEntry bool) {
@@ -133,12 +143,12 @@ func (f *functionParser) blockSize() [3]uint32 {
 
 // block reads a body up to its closing brace.
 func (f *functionParser) block() {
-	for depth := 1; depth > 0; {
+	for f.openScope(); len(f.scopes) > 0; {
 		switch word := f.peek(); {
 		case f.skip("{"):
-			depth++
+			f.openScope()
 		case f.skip("}"):
-			depth--
+			f.closeScope()
 		case f.skip(".reg"):
 			f.declareRegisters(f.next())
 		case strings.HasPrefix(f.peek(), ".reg."):
@@ -163,6 +173,29 @@ func (f *functionParser) block() {
 	}
 }
 
+func (f *functionParser) openScope() {
+	f.scopes = append(f.scopes, scope{len(f.body), map[string]operand{}, map[string]int{}})
+}
+
+// closeScope gives an inner block's labels names that no other has.
+func (f *functionParser) closeScope() {
+	s, suffix := f.scopes[len(f.scopes)-1], ""
+	if f.scopes = f.scopes[:len(f.scopes)-1]; len(f.scopes) > 0 {
+		suffix = " " + strconv.Itoa(len(f.tokens))
+	}
+	maps.Copy(f.names, s.hidden)
+	for label, index := range s.labels {
+		f.labels[label+suffix] = index
+	}
+	for _, in := range f.body[s.first:] {
+		if len(in.operands) == 1 {
+			if _, isOwn := s.labels[in.operands[0].name]; isOwn {
+				in.operands[0].name += suffix
+			}
+		}
+	}
+}
+
 func (f *functionParser) declareRegisters(typeName string) {
 	if strings.HasPrefix(typeName, ".v") {
 		lack("registers of type %s", typeName)
@@ -173,6 +206,9 @@ func (f *functionParser) declareRegisters(typeName string) {
 			f.prefixes[name] = kind
 			f.list(">", func() { f.number() })
 		} else {
+			if outer, ok := f.names[name]; ok {
+				f.scopes[len(f.scopes)-1].hidden[name] = outer
+			}
 			f.newRegister(name, kind)
 		}
 	})
@@ -204,7 +240,7 @@ func (f *functionParser) statement() {
 	case f.skip(".branchtargets"):
 		f.list(";", func() { f.tables[word] = append(f.tables[word], f.next()) })
 	default:
-		f.labels[word] = len(f.body)
+		f.scopes[len(f.scopes)-1].labels[word] = len(f.body)
 	}
 }
 

@@ -147,6 +147,7 @@ func TestInstructions(t *testing.T) {
 		{"mov.u64 at, table; ld.global.L1::no_allocate.b32 d, [at+12]", 0xC0800000},
 		{".param .b32 x; .param .b32 y; st.param.b32 [x], 21; ld.global.u64 A, [pointer];" +
 			"t: .callprototype (.param .b32 _) _ (.param .b32 _); call (y), A, (x), t; ld.param.b32 d, [y]", 42},
+		{"{ bra over; add.u32 d, d, 1; over: add.u32 d, d, 2; } { .reg .b32 d; bra over; trap; over: mov.b32 d, 9; } add.u32 d, d, 4", 6},
 		{"mov.u64 A, %clock64; mov.u64 B, %clock64; setp.gt.u64 p, B, A", 1},
 	}
 	var bodies []string

@@ -79,11 +79,21 @@ func (m *module) trace(in *instruction) sanitizer.Trace {
 		own = m.firstLine(in.function)
 	}
 	for l := in.line; l != nil; l = l.previous {
-		if lines := m.withCalls(l).WithoutWrapper(own); lines.IsKnown() {
+		if lines := withoutWrapper(m.withCalls(l), own); lines.IsKnown() {
 			return lines
 		}
 	}
 	return nil
+}
+
+// withoutWrapper drops the call that clang makes up, at a kernel's first line, from its entry to its body.
+func withoutWrapper(t sanitizer.Trace, first runner.Location) sanitizer.Trace {
+	if last := len(t) - 1; last > 0 && t[last] == first {
+		if inner := t[last-1]; inner.Line == 0 || inner.File == first.File && inner.Line >= first.Line {
+			return t[:last]
+		}
+	}
+	return t
 }
 
 func (m *module) withCalls(l *line) (lines sanitizer.Trace) {

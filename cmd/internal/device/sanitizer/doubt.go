@@ -31,6 +31,9 @@ type junk struct{ plain, padding byte }
 // otherJunk is zero, and the far ends of integers and floats, so that a comparison or a minimum sees it too.
 var otherJunk = []junk{{0x00, 0x01}, {0x7E, 0x7D}, {0xFE, 0x00}}
 
+// maxPadding is the alignment of the widest type.
+const maxPadding = 128
+
 // readDoubtful serves a load that goes beyond its region, or has local memory that is not written.
 func (w *Watch) readDoubtful(s *Space, at *Site, r *Region, offset, size int) []byte {
 	address, inside := r.Start+uint64(offset), min(size, len(r.Data)-offset)
@@ -57,8 +60,8 @@ func (w *Watch) readDoubtful(s *Space, at *Site, r *Region, offset, size int) []
 		return data
 	}
 	shadow := r.written[offset:][:inside]
-	// A load of padding has data too, or else is part of a copy and never reads anything else.
-	isPadding := slices.Contains(shadow, true) || at.readIn != w && r.isShortHole(offset)
+	// A load of padding has data too, or else comes just after data and never reads any.
+	isPadding := slices.Contains(shadow, true) || at.readIn != w.experiment && slices.Contains(r.written[max(0, offset-maxPadding):offset], true)
 	for i, isWritten := range shadow {
 		if isWritten {
 			data[i] = r.Data[offset+i]
@@ -67,19 +70,6 @@ func (w *Watch) readDoubtful(s *Space, at *Site, r *Region, offset, size int) []
 		}
 	}
 	return data
-}
-
-// isShortHole reports whether unwritten bytes lie as padding does that is wider than a load: after data, and up to a vector.
-func (r *Region) isShortHole(offset int) bool {
-	const leastAlignment, mostAlignment = 16, 32
-	start, end := offset, offset
-	for start > 0 && !r.written[start-1] && offset-start < mostAlignment {
-		start--
-	}
-	for end < len(r.written) && !r.written[end] && end-offset < mostAlignment {
-		end++
-	}
-	return start > 0 && end%leastAlignment == 0 && end-start < min(end&-end, mostAlignment)
 }
 
 // An experiment runs one launch in several ways.
@@ -95,8 +85,8 @@ type outcome struct {
 	err    error
 }
 
-func (e experiment) run(t trial) outcome {
-	o := outcome{Watch: &Watch{trial: t, ctx: e.ctx, launch: e.launch}}
+func (e *experiment) run(t trial) outcome {
+	o := outcome{Watch: &Watch{experiment: e, trial: t}}
 	if o.memory, o.err = e.simulate(o.Watch); o.err != nil {
 		o.memory = nil
 	}
@@ -107,7 +97,7 @@ func (e experiment) run(t trial) outcome {
 func (w *Watch) IsFirst() bool { return w.trial == trial{} }
 
 // blame returns a run that ends at the first doubtful read which matters, or else the one that it was given.
-func (e experiment) blame(first outcome) outcome {
+func (e *experiment) blame(first outcome) outcome {
 	if f := faultOf(first.err); f != nil && f.Kind == runner.Stopped {
 		f.Detail += "; it had read memory that holds nothing, which may be why"
 		return first
@@ -119,22 +109,26 @@ func (e experiment) blame(first outcome) outcome {
 	}
 	for _, base := range bases {
 		for _, j := range otherJunk {
-			if n := e.firstThatMatters(base, j); n > 0 {
-				if blamed := e.run(trial{blamed: n}); e.ctx.Err() == nil && blamed.err != nil {
-					return blamed
-				}
+			n := e.firstThatMatters(base, j)
+			if n == 0 {
+				continue
 			}
+			if blamed := e.run(trial{blamed: n}); e.ctx.Err() == nil {
+				return blamed
+			}
+			f := &runner.Fault{Kind: runner.Uninitialised, Kernel: e.launch.Kernel, Detail: "its results depend on one, and the time ran out before that was found"}
+			return outcome{Watch: first.Watch, err: f}
 		}
 	}
 	return first
 }
 
 // firstThatMatters returns the number of a doubtful read whose junk changes the outcome, or 0.
-func (e experiment) firstThatMatters(base outcome, j junk) int {
+func (e *experiment) firstThatMatters(base outcome, j junk) int {
 	const slack = 1 << 24
 	matters := func(changed int) bool {
 		t := trial{junk: j, changed: changed, maxGroups: base.maxGroups, maxSteps: 4*base.steps + slack}
-		return e.ctx.Err() == nil && !base.isLike(e.run(t), j)
+		return e.ctx.Err() == nil && !base.isLike(e.run(t), j) && e.ctx.Err() == nil
 	}
 	if !matters(math.MaxInt) {
 		return 0
@@ -159,7 +153,24 @@ func (o outcome) isLike(other outcome, j junk) bool {
 	if fmt.Sprint(o.err) != fmt.Sprint(other.err) || o.printed.String() != other.printed.String() {
 		return false
 	}
-	return slices.EqualFunc(o.memory, other.memory, func(mine, theirs []byte) bool {
-		return slices.EqualFunc(mine, theirs, func(a, b byte) bool { return a == b || a == Junk && b == j.padding })
-	})
+	return slices.EqualFunc(o.memory, other.memory, j.isOnlyInPadding)
+}
+
+// isOnlyInPadding reports whether two buffers differ just where this junk was copied, and that lies as padding does:
+// it ends at a boundary, and is shorter than that boundary's alignment.
+func (j junk) isOnlyInPadding(first, other []byte) bool {
+	for start := 0; start < len(first); start++ {
+		if first[start] == other[start] {
+			continue
+		}
+		end := start
+		for end < len(first) && first[end] == Junk && other[end] == j.padding {
+			end++
+		}
+		if end == start || end-start >= min(end&-end, maxPadding) {
+			return false
+		}
+		start = end - 1
+	}
+	return true
 }

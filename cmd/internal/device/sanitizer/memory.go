@@ -130,8 +130,8 @@ type Site struct {
 	// Widened says that a compiler may have made this load wider than its source's, whatever its alignment.
 	Widened bool
 
-	region int    // the index of the one that it last used
-	readIn *Watch // the last run in which it read local memory that was all written
+	region int         // the index of the one that it last used
+	readIn *experiment // the last in which it read local memory that was all written
 }
 
 // find returns the region in which an access starts.
@@ -157,8 +157,8 @@ func (w *Watch) Read(s *Space, at *Site, address uint64, size int) []byte {
 	if end > len(r.Data) || r.written != nil && slices.Contains(r.written[offset:end], false) {
 		return w.readDoubtful(s, at, r, offset, size)
 	}
-	if r.written != nil && at.readIn != w {
-		at.readIn = w
+	if r.written != nil && at.readIn != w.experiment {
+		at.readIn = w.experiment
 	}
 	return r.Data[offset:end]
 }

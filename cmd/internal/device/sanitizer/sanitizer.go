@@ -17,9 +17,8 @@ import (
 
 // A Watch follows one run of a launch.
 type Watch struct {
+	*experiment
 	trial
-	ctx     context.Context
-	launch  runner.Launch
 	printed strings.Builder
 	steps   int64
 	groups  int // that have begun
@@ -36,7 +35,7 @@ func Run(ctx context.Context, launch runner.Launch, simulate Simulation) (runner
 	if err := launch.Range.Check(); err != nil {
 		return runner.Result{}, err
 	}
-	e := experiment{ctx, launch, simulate}
+	e := &experiment{ctx, launch, simulate}
 	o := e.run(trial{})
 	if o.doubts > 0 {
 		o = e.blame(o)

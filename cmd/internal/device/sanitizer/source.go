@@ -13,14 +13,6 @@ import (
 // A Trace is an instruction's line, and then those of the calls that led to it. A line that the optimiser has lost is 0.
 type Trace []runner.Location
 
-// WithoutWrapper drops the call that clang makes up, at a kernel's own line, from its entry to its body.
-func (t Trace) WithoutWrapper(kernel runner.Location) Trace {
-	if last := len(t) - 1; last > 0 && t[last] == kernel && (t[last-1].Line == 0 || t[last-1].File == kernel.File && t[last-1].Line >= kernel.Line) {
-		return t[:last]
-	}
-	return t
-}
-
 // IsKnown reports whether it has any line of the user's.
 func (t Trace) IsKnown() bool { return len(t.shown()) > 0 }
 

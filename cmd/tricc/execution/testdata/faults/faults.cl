@@ -81,6 +81,18 @@ kernel void unset_copied(ARGUMENTS) {
   out[G] = scratch[L ^ 1]; // unset_copied: work-item 126: read of uninitialised local memory: it reads 4 bytes at offset 508 of argument 2
 }
 
+kernel void unset_first(ARGUMENTS) {
+  if (L < 128 - one) scratch[L] = G;
+  SYNC;
+  out[G ^ 1] = scratch[127 - L]; // unset_first: work-item 0: read of uninitialised .* offset 508 of
+}
+
+kernel void unset_between(ARGUMENTS) {
+  scratch[L & ~one] = 1;
+  SYNC;
+  out[G] = scratch[L | one]; // unset_between: work-item 0: read of uninitialised .* offset 4 of
+}
+
 kernel void unset_in_later_group(ARGUMENTS) {
   local float tile[128];
   if (G != 130) tile[L] = G;
@@ -174,6 +186,18 @@ kernel void copies_padding(ARGUMENTS) {
   particles[L].tag = 1, particles[L].position = G, particles[L].count = 3;
   SYNC;
   if (G < 16) ((global Particle *)out)[G] = particles[L ^ one];
+}
+
+typedef struct { int key; long value; short mark; } Entry;
+
+kernel void changes_padded(ARGUMENTS) {
+  local Entry entries[128];
+  if (L < 8 * one) entries[L].key = G, entries[L].value = L, entries[L].mark = 3;
+  SYNC;
+  if (G >= 8) return;
+  Entry entry = entries[L ^ one];
+  entry.key++, entry.mark = one;
+  ((global Entry *)out)[G] = entry;
 }
 
 kernel void all_return(ARGUMENTS) {
