@@ -198,7 +198,7 @@ func loadTwo(d *decoder) action {
 	words, offsets, to, a := d.result.bits/32, d.twoOffsets(), d.next(), d.access(false)
 	return a.eachLane(reading, func(w *wave, lane int, address uint64) {
 		for n, offset := range offsets {
-			w.load(to.slice(n*words, words), lane, w.reach(localBase+uint64(uint32(address)+offset), lane, 4*words, reading))
+			w.load(to.slice(n*words, words), lane, w.reach(localBase+uint64(uint32(address)+offset), lane, 4*words, choose(n == 0, reading, readingSecond)))
 		}
 	})
 }
@@ -236,8 +236,9 @@ func scalarLoad(d *decoder) action {
 	d.has("glc", "dlc")
 	return func(w *wave) {
 		// It ignores the low bits, and has no form for three words or for less than one.
-		w.current.site.Widened = true
-		data := w.Read(&w.memory.Space, &w.current.site, (w.read(base, 0)+w.read(index, 0)+offset)&^3, 4*to.count)
+		site := &w.current.sites[0]
+		site.Widened = true
+		data := w.Read(&w.memory.Space, site, (w.read(base, 0)+w.read(index, 0)+offset)&^3, 4*to.count)
 		for n := range to.count {
 			w.scalars[to.first+n] = binary.LittleEndian.Uint32(data[4*n:])
 		}

@@ -22,7 +22,7 @@ type instruction struct {
 
 	execute   action
 	registers registerCounts
-	site      sanitizer.Site
+	sites     [2]sanitizer.Site // for each address that it takes
 }
 
 type action func(*wave)

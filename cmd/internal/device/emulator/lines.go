@@ -22,31 +22,33 @@ func (m *module) trace(at uint64, returns []uint64) (lines sanitizer.Trace) {
 	return lines
 }
 
-// linesAt falls back on the instructions before, where the user's own line is lost.
+// linesAt falls back on the rows before, where the user's own line is lost.
 func linesAt(data *dwarf.Data, pc uint64) sanitizer.Trace {
-	const furthest = 256
-	for back := uint64(0); back <= min(pc, furthest); back += 4 {
-		lines, isCovered := inlinedAt(data, pc-back)
-		if !isCovered || lines.IsKnown() {
+	const furthest = 32
+	for range furthest {
+		lines, start := inlinedAt(data, pc)
+		if lines == nil || lines.IsKnown() {
 			return lines
 		}
+		pc = start - 1
 	}
 	return nil
 }
 
-func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bool) {
+// inlinedAt also returns where the row of the table starts.
+func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, start uint64) {
 	entries := data.Reader()
 	unit, err := entries.SeekPC(pc)
 	if err != nil {
-		return nil, false
+		return nil, 0
 	}
 	table, err := data.LineReader(unit)
 	if err != nil || table == nil {
-		return nil, false
+		return nil, 0
 	}
 	row, isCovered := rowAt(table, pc)
 	if !isCovered {
-		return nil, false
+		return nil, 0
 	}
 	folder, _ := unit.Val(dwarf.AttrCompDir).(string)
 	locate := func(file *dwarf.LineFile, line int) runner.Location {
@@ -74,7 +76,7 @@ func inlinedAt(data *dwarf.Data, pc uint64) (lines sanitizer.Trace, isCovered bo
 	}
 	lines = append(lines, locate(row.File, row.Line))
 	slices.Reverse(lines)
-	return lines, true
+	return lines, row.Address
 }
 
 func nameOf(data *dwarf.Data, e *dwarf.Entry) (name string) {

@@ -62,14 +62,15 @@ func (m *module) findVariables(file *elf.File) {
 type use uint8
 
 const (
-	reading use = iota
+	reading       use = iota
+	readingSecond     // of two places
 	writing
 	updatingMemory
 )
 
 // reach finds an address in any space. Every access but a scalar load goes through it.
 func (w *wave) reach(address uint64, lane, size int, use use) []byte {
-	space, site := &w.memory.Space, &w.current.site
+	space, site := &w.memory.Space, &w.current.sites[bit(use == readingSecond)]
 	w.lane = lane
 	if offset, ok := inAperture(address, localBase); ok {
 		space, address = &w.local, offset
@@ -81,7 +82,7 @@ func (w *wave) reach(address uint64, lane, size int, use use) []byte {
 		space, address = w.beyondPrivate(private, offset), offset
 	}
 	switch use {
-	case reading:
+	case reading, readingSecond:
 		return w.Read(space, site, address, size)
 	case writing:
 		return w.Write(space, site, address, size)

@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"encoding/binary"
 	"slices"
 	"strings"
 
@@ -75,6 +76,8 @@ func decodeLoad(in *instruction, from space) action {
 	switch isParameter := in.isOwnParameter(address, size); {
 	case isParameter && len(to) == 1:
 		return func(t *thread) { t.registers[register] = d.extend(get(t.parameters[p.offset:][:size])) }
+	case len(to) == 1 && size == 4 && !d.isSigned():
+		return func(t *thread) { t.registers[register] = uint64(binary.LittleEndian.Uint32(t.read(p, 4))) }
 	case len(to) == 1:
 		return func(t *thread) { t.registers[register] = d.extend(get(t.read(p, size))) }
 	}

@@ -28,6 +28,14 @@ func floatOperation(in *instruction, d dataType) operation {
 	return d.onLanes(exact)
 }
 
+// plainDoubles are quicker than what serves every format.
+var plainDoubles = map[string]operation{
+	"add": func(a, b, _, _ uint64) uint64 { return doubleBits(double(a) + double(b)) },
+	"sub": func(a, b, _, _ uint64) uint64 { return doubleBits(double(a) - double(b)) },
+	"mul": func(a, b, _, _ uint64) uint64 { return doubleBits(double(a) * double(b)) },
+	"fma": func(a, b, c, _ uint64) uint64 { return doubleBits(math.FMA(double(a), double(b), double(c))) },
+}
+
 var functions = map[string]func(float64) float64{
 	"rsqrt": func(x float64) float64 { return 1 / math.Sqrt(x) },
 	"sin":   math.Sin, "cos": math.Cos, "ex2": math.Exp2, "lg2": math.Log2, "tanh": math.Tanh,
@@ -38,6 +46,11 @@ func (f format) operation(in *instruction) operation {
 	neutral := math.Copysign(0, -1)
 	if f.rounding == downward {
 		neutral = 0
+	}
+	if f == (format{bits: 64}) {
+		if plain := plainDoubles[in.opcode]; plain != nil {
+			return plain
+		}
 	}
 	switch in.opcode {
 	case "abs":

@@ -75,11 +75,12 @@ func (f format) flush(bits uint64) uint64 {
 func single(bits uint64) float32 { return math.Float32frombits(uint32(bits)) }
 
 func singleBits(x float32) uint64 {
-	if x != x {
-		return 1<<31 - 1
-	}
-	return uint64(math.Float32bits(x))
+	return choose(math.IsNaN(float64(x)), math.MaxInt32, uint64(math.Float32bits(x)))
 }
+
+func double(bits uint64) float64 { return math.Float64frombits(bits) }
+
+func doubleBits(x float64) uint64 { return choose(math.IsNaN(x), math.MaxInt64, math.Float64bits(x)) }
 
 func (f format) value(bits uint64) float64 {
 	switch bits = f.flush(bits); {
@@ -90,7 +91,7 @@ func (f format) value(bits uint64) float64 {
 	case f.bits == 16:
 		return half.Value(uint16(bits))
 	}
-	return math.Float64frombits(bits)
+	return double(bits)
 }
 
 // nearest rounds. A NaN that an instruction makes has every bit set but the sign.

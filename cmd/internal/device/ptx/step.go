@@ -46,7 +46,6 @@ const (
 	subtractFloat
 	multiplyFloat
 	fuseFloat
-	fuseDouble
 )
 
 // shortcuts has the spellings of each, as a stem and its types. That of setp lacks the comparison.
@@ -66,7 +65,7 @@ var shortcuts = func() map[string]shortcut {
 		{selectValue, "selp", integers + " b16 b32 b64 f32 f64"},
 		{compare32, "setp", "u32 b32"}, {compareSigned32, "setp", "s32"}, {compare64, "setp", "u64 b64"}, {compareSigned64, "setp", "s64"},
 		{compareFloat, "setp", "f32"}, {addFloat, "add", "f32 rn.f32"}, {subtractFloat, "sub", "f32 rn.f32"},
-		{multiplyFloat, "mul", "f32 rn.f32"}, {fuseFloat, "fma", "rn.f32"}, {fuseDouble, "fma", "rn.f64"},
+		{multiplyFloat, "mul", "f32 rn.f32"}, {fuseFloat, "fma", "rn.f32"},
 	} {
 		for name := range strings.FieldsSeq(row.types) {
 			all[row.stem+"."+name] = row.shortcut
@@ -116,10 +115,23 @@ func (s *step) findShortcut(in *instruction) {
 }
 
 // takeTurn runs the thread for a while, and returns the number of steps. The length is prime, so that loops are cut at changing places.
-func (t *thread) takeTurn() (n int) {
+func (t *thread) takeTurn() int {
 	const turn = 251
+	left := turn
+	for t.yields = false; left > 0 && !t.yields; {
+		var s *step
+		if s, left = t.takeShortcuts(left); s != nil {
+			s.run(t)
+		}
+	}
+	return turn - left
+}
+
+// takeShortcuts goes on up to a step that needs its action, if there is one among so many.
+// It calls nothing, so that its variables stay in the processor's registers.
+func (t *thread) takeShortcuts(most int) (_ *step, left int) {
 	steps, r, next := t.function.steps, t.registers, t.next
-	for ; n < turn; n++ {
+	for left = most - 1; left >= 0; left-- {
 		s := &steps[next]
 		if next++; uint8(r[s.guard])&1 == s.skipOn {
 			continue
@@ -178,26 +190,16 @@ func (t *thread) takeTurn() (n int) {
 		case fuseFloat:
 			if sum := float64(single(a))*float64(single(b)) + float64(single(r[s.c])); !mayBeTie(sum) {
 				r[s.d] = singleBits(float32(sum))
-			} else {
-				s.run(t)
+				continue
 			}
-		case fuseDouble:
-			if sum := math.FMA(math.Float64frombits(a), math.Float64frombits(b), math.Float64frombits(r[s.c])); !math.IsNaN(sum) {
-				r[s.d] = math.Float64bits(sum)
-			} else {
-				s.run(t)
-			}
+			fallthrough
 		default:
 			t.next = next
-			if s.run(t); t.yields {
-				t.yields = false
-				return n + 1
-			}
-			steps, r, next = t.function.steps, t.registers, t.next
+			return s, left
 		}
 	}
 	t.next = next
-	return n
+	return nil, 0
 }
 
 // mayBeTie reports a double that may lie midway between two floats, so that rounding it again may go wrong.

@@ -127,6 +127,4 @@ func (t *tokens) literal() (bits uint64, isDouble bool) {
 	return bits, sign == 1<<63
 }
 
-func narrowed(double uint64) uint64 {
-	return uint64(math.Float32bits(float32(math.Float64frombits(double))))
-}
+func narrowed(bits uint64) uint64 { return singleBits(float32(double(bits))) }

@@ -134,6 +134,8 @@ type Site struct {
 	readIn *experiment // the last in which it read local memory that was all written
 }
 
+func (at *Site) isAligned(address uint64) bool { return at.Align == 0 || address&(at.Align-1) == 0 }
+
 // find returns the region in which an access starts.
 func (s *Space) find(at *Site, address uint64, size int, isWrite bool) (r *Region, offset int) {
 	if at.region >= len(s.Regions) || address-s.Regions[at.region].Start >= uint64(len(s.Regions[at.region].Data)) {
@@ -143,7 +145,7 @@ func (s *Space) find(at *Site, address uint64, size int, isWrite bool) (r *Regio
 		}
 		at.region = i
 	}
-	if at.Align > 0 && address&(at.Align-1) != 0 {
+	if !at.isAligned(address) {
 		panic(s.fault(runner.Misaligned, address, size, isWrite))
 	}
 	r = &s.Regions[at.region]
@@ -152,6 +154,12 @@ func (s *Space) find(at *Site, address uint64, size int, isWrite bool) (r *Regio
 
 // Read returns the bytes of a load.
 func (w *Watch) Read(s *Space, at *Site, address uint64, size int) []byte {
+	if at.region < len(s.Regions) { // Most loads are in the buffer that they were in before.
+		r := &s.Regions[at.region]
+		if offset := address - r.Start; offset < uint64(len(r.Data)) && int(offset)+size <= len(r.Data) && r.written == nil && at.isAligned(address) {
+			return r.Data[offset:][:size]
+		}
+	}
 	r, offset := s.find(at, address, size, false)
 	end := offset + size
 	if end > len(r.Data) || r.written != nil && slices.Contains(r.written[offset:end], false) {
