@@ -50,7 +50,7 @@ func TestTheEmulatorRefusesWhatItCannotRun(t *testing.T) {
 		c    suite.Case
 		want string
 	}{
-		{suite.Case{Body: "*out = __builtin_readcyclecounter();"}, "the emulator lacks s_memtime"},
+		{suite.Case{Body: `__asm volatile("s_ttracedata");`}, "the emulator lacks s_ttracedata"},
 		{suite.Case{Body: "out[i + 1] = 1;"}, "access out of bounds"},
 		{suite.Case{Params: []suite.Param{{Declaration: "long n", Arg: runner.Value{1}}}}, "of 8 bytes, not a by_value of 1"},
 	} {

@@ -31,6 +31,7 @@ func controlOpcodes() []opcode {
 		{"s_trap", "", always(func(*wave) { panic(&runner.Fault{Kind: runner.Trap}) })},
 		{"s_barrier", "", always((*wave).barrier)},
 		{"s_sendmsg", "", sendMessage},
+		{"s_memtime s_memrealtime s_sendmsg_rtn_{b32,b64}", "", readClock},
 
 		{"s_getreg_b32", "", getRegister},
 		{"s_setreg_b32 s_setreg_imm32_b32", "", setRegister},
@@ -96,10 +97,26 @@ func sendMessage(d *decoder) action {
 	return func(*wave) {}
 }
 
+// tick reads a clock that does nothing but go forwards.
+func (d *dispatch) tick() uint64 {
+	d.clock += 100
+	return d.clock
+}
+
+func readClock(d *decoder) action {
+	const getRealTime = 0x83
+	result := d.next()
+	if d.isRDNA && uint8(d.immediate()) != getRealTime {
+		d.refuse("the message")
+	}
+	return func(w *wave) { w.write(result, 0, w.tick()) }
+}
+
 // The hardware's registers.
 const (
-	modeRegister  = 1
-	basesRegister = 15 // with which LLVM 15 finds the apertures
+	modeRegister   = 1
+	basesRegister  = 15 // with which LLVM 15 finds the apertures
+	cyclesRegister = 29
 )
 
 func (d *decoder) hardwareRegister() (number int, field part) {
@@ -110,12 +127,15 @@ func (d *decoder) hardwareRegister() (number int, field part) {
 func getRegister(d *decoder) action {
 	result := d.next()
 	number, field := d.hardwareRegister()
-	if number != modeRegister && number != basesRegister {
+	read := map[int]func(*wave) uint64{
+		modeRegister:   func(w *wave) uint64 { return uint64(w.mode) },
+		basesRegister:  func(*wave) uint64 { return localBase>>48<<16 | privateBase>>48 },
+		cyclesRegister: func(w *wave) uint64 { return w.tick() % (1 << 20) },
+	}[number]
+	if read == nil || number == cyclesRegister && !d.isRDNA {
 		d.refuse("the register")
 	}
-	return func(w *wave) {
-		w.write(result, 0, field.extract(choose(number == modeRegister, uint64(w.mode), localBase>>48<<16|privateBase>>48), false))
-	}
+	return func(w *wave) { w.write(result, 0, field.extract(read(w), false)) }
 }
 
 func setRegister(d *decoder) action {

@@ -26,6 +26,8 @@ var machines = []machine{{"gfx90a", 64}, {"gfx942", 64}, {"gfx1100", 32}, {"gfx1
 
 func (m machine) String() string { return fmt.Sprint(m.processor, "-", m.lanes) }
 
+func (m machine) is(prefix string) bool { return strings.HasPrefix(m.String(), prefix) }
+
 func onEachMachine(t *testing.T, test func(*testing.T, machine)) {
 	t.Helper()
 	for _, m := range machines {
@@ -196,28 +198,6 @@ func TestDynamicLocalMemory(t *testing.T) {
 		launch.DynamicLocal = size
 		if result, err := module.Launch(t.Context(), launch); (err == nil) != fits || fits && result.Memory[0][0] != 7 {
 			t.Errorf("with %d bytes: %v, %v", size, result.Memory, err)
-		}
-	}
-}
-
-func BenchmarkMillionWorkItems(b *testing.B) {
-	const items = 1 << 20
-	for _, m := range machines[1:3] {
-		module := m.load(b, `
-			kernel void scale(global float *x) { x[ID] = 2 * x[ID] + 1; }
-			kernel void loop(global float *x) {
-				float sum = 0;
-				for (uint n = 0, h = ID; n < 16; n++, h = h * 1664525 + 1013904223) sum = sum * x[ID] + (h >> 8);
-				x[ID] = sum;
-			}`)
-		for _, kernel := range []string{"scale", "loop"} {
-			b.Run(m.processor+"/"+kernel, func(b *testing.B) {
-				for b.Loop() {
-					if _, err := module.Launch(b.Context(), launchOf(kernel, items, make(runner.Buffer, 4*items))); err != nil {
-						b.Fatal(err)
-					}
-				}
-			})
 		}
 	}
 }

@@ -82,6 +82,9 @@ var values = []struct {
 	{all, "v_alignbyte_b32 %0, %1, %2, %3", 0x11223344, 0x55667788, 1, 0x44556677},
 	{all, "v_bfe_i32 %0, %1, %2, %3", 0x80000000, 28, 8, 0xfffffff8},
 	{all, "v_cvt_pk_i16_i32 %0, %1, %2", 0xffff0000, 40000, 0, 0x7fff8000},
+	{cdna, "s_memtime s[20:21]; s_memrealtime s[22:23]; s_waitcnt 0; s_sub_u32 s20, s20, s22; s_cselect_b32 s20, 1, 0; v_mov_b32 %0, s20", 0, 0, 0, 1},
+	{rdna, "s_getreg_b32 s22, hwreg(HW_REG_SHADER_CYCLES); s_sendmsg_rtn_b64 s[20:21], sendmsg(MSG_RTN_GET_REALTIME); s_waitcnt 0;" +
+		"s_sub_u32 s20, s22, s20; s_cselect_b32 s20, 1, 0; v_mov_b32 %0, s20", 0, 0, 0, 1},
 	{all, "s_mov_b32 s20, 0x7fffffff; s_addk_i32 s20, 1; s_cselect_b32 s20, s20, 0; v_mov_b32 %0, s20", 0, 0, 0, 1 << 31},
 	{all, "s_mov_b64 s[20:21], 0x80000000; s_ashr_i64 s[22:23], 0x80000000, 32; s_sub_i32 s21, s21, s22; v_mov_b32 %0, s21", 0, 0, 0, 1},
 }
@@ -124,7 +127,7 @@ func TestInstructions(t *testing.T) {
 		var source strings.Builder
 		var checks []func(runner.Module)
 		add := func(on, assembly string, check func(module runner.Module, kernel string)) {
-			if kernel := fmt.Sprint("k", len(checks)); strings.HasPrefix(m.String(), on) {
+			if kernel := fmt.Sprint("k", len(checks)); m.is(on) {
 				source.WriteString(kernelFor(kernel, strings.ReplaceAll(assembly, "vcc_or_low", choose(m.lanes == 32, "vcc_lo", "vcc"))))
 				checks = append(checks, func(module runner.Module) { check(module, kernel) })
 			}

@@ -39,6 +39,7 @@ type dispatch struct {
 	waves   []*wave // which one group after another uses
 	running *wave
 	batch   batch
+	clock   uint64
 }
 
 func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Result, error) {
