@@ -29,6 +29,8 @@ const (
 	OddVectorIndex   ID = "amdgpu-odd-vector-index"
 	Median           ID = "amdgpu-median"
 	DenormalRoot     ID = "amdgpu-denormal-root"
+	HalfRegisters    ID = "amdgpu-half-registers"
+	IndexedLoad      ID = "amdgpu-indexed-load"
 )
 
 func inAMDGPU() []Erratum {
@@ -123,6 +125,11 @@ func inAMDGPU() []Erratum {
 		Upstream:   "llvm-project 198556",
 		Workaround: Workaround{Pass: "`v_bitop3` is selected only where the source asks for it"},
 	}, {
+		ID: HalfRegisters, In: LLVM, Releases: Releases{From: 23}, Targets: amdFrom(11),
+		Fault:      "an `or` of a short in the upper half of a word with a uniform word reads the lower half of that twice, or crashes the code generator",
+		Upstream:   "SIInstructions.td, the patterns for True16",
+		Workaround: Workaround{Pass: "16-bit values get whole registers, except in a function with assembly"},
+	}, {
 		ID: CountedWords, In: LLVM, Targets: amdBefore(9),
 		Fault:      "a uniform 64-bit `clz` or `ctz` stops at 31",
 		Upstream:   "llvm-project 216707",
@@ -132,6 +139,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "`x ? clz(x) : -1` of a byte or a short counts the zeros of a whole word",
 		Upstream:   "getFFBX_U32 in AMDGPUISelLowering.cpp",
 		Workaround: Workaround{Pass: "a fence follows the count"},
+	}, {
+		ID: IndexedLoad, In: LLVM, Releases: Releases{Fixed: 22}, Targets: amd(),
+		Fault:      "a variable lane of a loaded vector is read from the address of the first work-item",
+		Upstream:   "scalarizeExtractedVectorLoad in DAGCombiner.cpp; isUniformMMO in AMDGPUInstrInfo.cpp",
+		Workaround: Workaround{Pass: "a fence follows the load"},
 	}, {
 		ID: OddVectorIndex, In: LLVM, Releases: Releases{Fixed: 22}, Targets: amd(),
 		Fault:      "at -O0 the code generator crashes on a variable index into a vector of three",

@@ -100,6 +100,12 @@ func amdBefore(generation int) Targets {
 	}}
 }
 
+func amdFrom(generation int) Targets {
+	return Targets{fmt.Sprint("AMD from gfx", generation), func(t target.Target) bool {
+		return t.Family == target.AMDGPU && t.Processor.Generation() >= generation
+	}}
+}
+
 func amdNamed(names ...string) Targets {
 	return Targets{strings.Join(names, ", "), func(t target.Target) bool { return slices.Contains(names, t.Processor.Name) }}
 }

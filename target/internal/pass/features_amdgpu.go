@@ -25,6 +25,13 @@ func (m module) withholdTruthTables() {
 	})
 }
 
+// withholdHalfRegisters keeps the selector from taking words apart, as a scalar register has no upper half to name.
+func (m module) withholdHalfRegisters() {
+	m.withhold("real-true16", nil, func(in *ir.Inst) bool {
+		return (in.Op == ir.OpShl || in.Op == ir.OpZExt) && in.Typ.Scalar() == ir.I32 || in.Typ.Lanes() > 1 && in.Typ.Elem == ir.I8
+	})
+}
+
 // withhold takes a feature of the processor from each function, so that the selector does not use it
 // unasked. A function with one of its intrinsics, or with assembly, must keep it; there the
 // instructions that the faulty pattern is made of are hidden from their users.

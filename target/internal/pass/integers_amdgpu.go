@@ -18,9 +18,9 @@ func (m module) hideDividends() {
 		}
 		width := in.Typ.Scalar().Bits
 		if isConstant(in.Operands[1]) {
-			// It becomes a shift, or else a product wherever the processor has the upper half of one.
+			// It becomes a shift, or else a product wherever the processor has the upper half of one and the selector optimises.
 			isOdd := func(c *ir.Const) bool { return bits.OnesCount64(c.Bits) != 1 }
-			return anyLane(in.Operands[1], isOdd) && (width > 32 || fn.Attrs.Has("minsize"))
+			return anyLane(in.Operands[1], isOdd) && (width > 32 || fn.Attrs.Has("minsize") || fn.Attrs.Has("optnone") || !m.Optimised)
 		}
 		return signed || width > 16
 	})

@@ -104,10 +104,12 @@ func table() []pass {
 		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
 		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
 
-		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these three before any pass adds assembly
+		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these four before any pass adds assembly
 		{erratum: errata.HalfDot, in: CodeGen, edit: module.withholdHalfDots},
 		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
+		{erratum: errata.HalfRegisters, in: CodeGen, edit: module.withholdHalfRegisters},
 		{erratum: errata.OddVectorIndex, in: CodeGen, edit: module.chooseOddLanes},
+		{erratum: errata.IndexedLoad, in: CodeGen, edit: module.hideIndexedLoads},
 		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
 		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},
 		{erratum: errata.MergedCarry, in: CodeGen, edit: module.hideCarriedWords},

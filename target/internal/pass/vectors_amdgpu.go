@@ -36,3 +36,15 @@ func (m module) chooseOddLanes() {
 		return written
 	})
 }
+
+// hideIndexedLoads keeps a vector's load from being narrowed to a variable lane. The new load would have
+// no pointer on record, and so count as uniform.
+func (m module) hideIndexedLoads() {
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		source := sourceOf(in, operand)
+		for source.Op == ir.OpBitCast || source.Op == ir.OpFreeze {
+			source = sourceOf(source, 0)
+		}
+		return in.Op == ir.OpExtractElement && operand == 0 && !isConstant(in.Operands[1]) && source.Op == ir.OpLoad
+	})
+}

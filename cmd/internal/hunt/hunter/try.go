@@ -28,7 +28,7 @@ type failure struct {
 	trial
 	kind Kind
 	err  error  // unless a value is wrong
-	item int    // the first with a wrong value
+	item int    // the first that went wrong, if that is known
 	got  []byte // of all items
 }
 
@@ -36,7 +36,11 @@ func failed(t trial, kind Kind, err error) failure {
 	if errors.Is(err, errors.ErrUnsupported) {
 		kind = Unsupported
 	}
-	return failure{trial: t, kind: kind, err: err}
+	f := failure{trial: t, kind: kind, err: err}
+	if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.WorkItem != nil {
+		f.item = fault.WorkItem[0]
+	}
+	return f
 }
 
 // try yields the failures among trials, in their order. Where a whole batch fails, it tries each half.

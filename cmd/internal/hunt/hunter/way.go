@@ -31,9 +31,11 @@ func (w Way) String() string { return fmt.Sprintf("%s -O%s clang %d", w.Target, 
 // Device is the last of the target's steps.
 func (w Way) Device() string { return w.Target[strings.LastIndex(w.Target, "+")+1:] }
 
-// features leaves out what PoCL lacks, and what kernels cannot have if another calls them.
+// features has none for PoCL. It lacks halves, gives the first work-item a stale value of a volatile variable,
+// and gets kernels that another calls, which therefore have no local memory.
 func (w Way) features() idiom.Features {
-	return idiom.Features{Half: w.Target != SPIRV, Groups: w.Target != SPIRV}
+	all := w.Device() != SPIRV
+	return idiom.Features{Half: all, Groups: all, Volatile: all}
 }
 
 // steps are the options of each command, as a sample has them: without the source and the last output.

@@ -13,8 +13,9 @@ import (
 
 // Features are what not every device can run.
 type Features struct {
-	Half   bool
-	Groups bool // local memory and broadcasts
+	Half     bool
+	Groups   bool // local memory and broadcasts
+	Volatile bool // private variables that are so
 }
 
 // New draws a program.
@@ -199,6 +200,9 @@ func (g *generator) expand(idiom string, t suite.Type, depth int) *node {
 func (g *generator) settle(idiom string, t suite.Type) string {
 	idiom = alternatives.ReplaceAllStringFunc(idiom, func(list string) string { return pick(g, strings.Fields(strings.Trim(list, "'"))...) })
 	idiom = strings.NewReplacer("CMP", pick(g, "<", "<", ">", ">", "<=", ">=", "==", "!="), "LANES", fmt.Sprint(t.Width), "LANE", fmt.Sprintf("s%x", g.IntN(t.Width))).Replace(idiom)
+	if !g.Volatile {
+		idiom = strings.ReplaceAll(idiom, "volatile ", "")
+	}
 	types := map[string]suite.Type{}
 	idiom = typeLetter.ReplaceAllStringFunc(idiom, func(match string) string {
 		letter := strings.Trim(match, "_")

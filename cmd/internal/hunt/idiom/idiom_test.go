@@ -13,7 +13,7 @@ import (
 )
 
 func newGenerator(seed uint64) *generator {
-	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), Features: Features{Half: true, Groups: true}}
+	return &generator{Rand: rand.New(rand.NewPCG(seed, 0)), Features: Features{Half: true, Groups: true, Volatile: true}}
 }
 
 func requireValid(t *testing.T, source string) {
