@@ -101,10 +101,8 @@ func inAperture(address, base uint64) (offset uint64, ok bool) {
 
 // beyondPrivate tells a stack that has overflowed from a stray access, for which it returns the space.
 func (w *wave) beyondPrivate(private []byte, offset uint64) *sanitizer.Space {
-	const stackPointer = 32
-	top := w.scalars[stackPointer] / uint32(choose(w.setsScratchUp, 1, w.lanes))
-	if w.kernel.DynamicStack && offset < 1<<31 && int(top) >= len(private) {
-		sanitizer.Fail(runner.Exhausted, "its stack has overflowed, with %d calls and %d bytes", len(w.returns), top)
+	if size := uint64(len(private)); w.kernel.DynamicStack && len(w.returns) > 0 && offset < 2*size {
+		sanitizer.Fail(runner.Exhausted, "its stack has overflowed, with %d calls and %d bytes", len(w.returns), size)
 	}
 	return &sanitizer.Space{Gap: sanitizer.GlobalGap, Regions: []sanitizer.Region{{Data: private, Name: "its private memory"}}}
 }

@@ -45,9 +45,6 @@ func (t Trace) prefix() string {
 // SourceName is what the source calls a symbol, without the function that a variable belongs to.
 func SourceName(symbol string) string {
 	name := demangle.Filter(symbol, demangle.NoParams)
-	if function, variable, isInner := strings.Cut(name, ")::"); isInner && function != "(anonymous namespace" {
-		return variable
-	}
 	if strings.HasPrefix(symbol, "_ZZ") {
 		return name[strings.LastIndexByte(name, ':')+1:]
 	}
