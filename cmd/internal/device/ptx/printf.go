@@ -29,7 +29,7 @@ func (t *thread) vprintf(format, arguments uint64) (count uint64) {
 		case verb == "%":
 		case verb == "h":
 			lack("the conversion %s", parts[0])
-		case strings.Contains("cdiouxX", verb) && (length == "" || length == "h"):
+		case strings.ContainsAny(verb, "cdiouxX") && (length == "" || length == "h"):
 			values = append(values, next(4))
 		default:
 			bits := next(8)

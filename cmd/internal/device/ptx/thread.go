@@ -117,8 +117,8 @@ func (t *thread) enter(f *function) {
 	}
 	t.frame = frame{function: f, below: len(t.stack.Regions)}
 	t.checkStack(8 * max(0, len(f.registers)-cap(t.spare[depth])))
-	t.registers = append(t.spare[depth][:0], f.registers...)
-	t.spare[depth] = t.registers
+	t.spare[depth] = append(t.spare[depth][:0], f.registers...)
+	t.registers = t.spare[depth]
 	for _, s := range f.specials {
 		t.registers[s.register] = uint64(s.read(t))
 	}
