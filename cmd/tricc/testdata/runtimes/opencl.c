@@ -1,5 +1,5 @@
 // Preloaded, makes PoCL answer as a vendor's runtime: no SPIR-V, the name $DEVICE_NAME, and with $CAPABILITY NVIDIA's queries.
-// It writes a program's binary to the file "loaded", and gives PoCL the same kernels from "substitute.spv" in its place.
+// $PLATFORM is the platform's name. It writes a program's binary to the file "loaded", and gives PoCL the same kernels from "substitute.spv" in its place.
 
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
@@ -12,10 +12,22 @@
 
 #define REAL(function) ((__typeof__(function) *)dlsym(RTLD_NEXT, #function))
 
+static cl_int answer(const char *text, size_t size, void *value, size_t *written) {
+  if (written)
+    *written = strlen(text) + 1;
+  return snprintf(value, size, "%s", text), CL_SUCCESS;
+}
+
+cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info query, size_t size, void *value, size_t *written) {
+  if (query == CL_PLATFORM_NAME && getenv("PLATFORM"))
+    return answer(getenv("PLATFORM"), size, value, written);
+  return REAL(clGetPlatformInfo)(platform, query, size, value, written);
+}
+
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info query, size_t size, void *value, size_t *written) {
   const char *capability = getenv("CAPABILITY");
   if (query == CL_DEVICE_IL_VERSION || query == CL_DEVICE_NAME)
-    return snprintf(value, size, "%s", query == CL_DEVICE_NAME ? getenv("DEVICE_NAME") : ""), CL_SUCCESS;
+    return answer(query == CL_DEVICE_NAME ? getenv("DEVICE_NAME") : "", size, value, written);
   if (capability && query == CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV)
     return *(cl_uint *)value = atoi(capability) / 10, CL_SUCCESS;
   if (capability && query == CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV)
