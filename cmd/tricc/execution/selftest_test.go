@@ -36,11 +36,8 @@ func TestRecordedReference(t *testing.T) {
 	}
 	s, some := readSettings(t), sample
 	if !s.full {
-		const oneIn = 100
-		some = nil
-		for i := int(s.seed % oneIn); i < len(sample); i += oneIn {
-			some = append(some, sample[i])
-		}
+		const few = 8 // neighbours, which make one program
+		some = sample[int(s.seed)*few%(len(sample)-few):][:few]
 	}
 	chosen := cases.Gaps().At("reference pocl", "reference "+referenceName()).Apply(some)
 	live.learn(t, chosen.Cases)

@@ -27,6 +27,7 @@ func Sample() []*suite.Case {
 		}
 		smallest := make(map[string]int)
 		for _, c := range all {
+			c.Group = group.Name
 			if size, seen := smallest[c.Family]; !seen || c.ItemSize() < size {
 				smallest[c.Family] = c.ItemSize()
 			}

@@ -19,6 +19,7 @@ import (
 type Case struct {
 	Name   string // unique; for a built-in, its name and argument types
 	Family string // a sample has at least one case of each family
+	Group  string // cases of two groups may declare the same names, and so share no program
 
 	Standard     Standard
 	Declarations []string // at program scope; cases share those that are the same

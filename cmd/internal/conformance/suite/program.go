@@ -37,8 +37,12 @@ func (b Batching) Programs(cases []*Case) []Program {
 	var programs []Program
 	for _, standard := range []Standard{CL12, CL30} {
 		written := slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return c.Standard != standard })
-		for batch := range slices.Chunk(written, b.PerProgram) {
-			programs = append(programs, Program{standard, b.kernels(batch)})
+		for len(written) > 0 {
+			n := 1
+			for n < min(len(written), b.PerProgram) && written[n].Group == written[0].Group {
+				n++
+			}
+			programs, written = append(programs, Program{standard, b.kernels(written[:n])}), written[n:]
 		}
 	}
 	return programs
