@@ -127,8 +127,9 @@ func TestLaunchOnPoCL(t *testing.T) {
 	_, err := load(t, m, "opencl:1", runner.Program{Source: "kernel void k() { misspelt; }"})
 	wantError(t, err, "undeclared identifier 'misspelt'")
 
-	module := mustLoad(t, m, "opencl:1", runner.Program{Source: `kernel void k(global uchar *a, global int *none, local int *room) {
-		a[get_global_id(0)] += 1 + (none != 0); if (get_global_id(0) == 0) printf("was %d\n", a[0] - 1); }`})
+	program := runner.Program{Source: `kernel void k(global uchar *a, global int *none, local int *room) {
+		a[get_global_id(0)] += 1 + (none != 0); if (get_global_id(0) == 0) printf("was %d\n", a[0] - 1); }`}
+	module := mustLoad(t, m, "opencl:1", program)
 	launch := runner.Launch{Kernel: "k", Range: line(3, 1), Repeats: 3, Args: []runner.Arg{runner.Buffer{7, 8, 9}, runner.Buffer{}, runner.Local(4)}}
 	got, err := module.Launch(t.Context(), launch)
 	if err != nil || !bytes.Equal(got.Memory[0], []byte{8, 9, 10}) || got.Printed != "was 7\n" || len(got.Times) != 3 || slices.Min(got.Times) <= 0 {
@@ -137,6 +138,8 @@ func TestLaunchOnPoCL(t *testing.T) {
 	launch.Args[2] = runner.Local(1 << 30)
 	_, err = module.Launch(t.Context(), launch)
 	wantError(t, err, "bytes of local memory, and the device has")
+	_, err = mustLoad(t, m, "opencl:1", program).Launch(t.Context(), runner.Launch{Kernel: "k", Range: line(1<<20, 1<<20), Args: []runner.Arg{runner.Buffer{1}, runner.Buffer{}, runner.Local(4)}})
+	wantError(t, err, "CL_INVALID_WORK_GROUP_SIZE (-54): a work-group of 1048576 work-items is more than")
 }
 
 // PoCL poses as each vendor's runtime, behind a stand-in for the loader that has the real one under another name.

@@ -40,7 +40,7 @@ func TestAFaultingKernelFailsAlone(t *testing.T) {
 		newCase("after", "*R = 1;"),
 	}}
 	ref := reference{}
-	expectFault(t, wayNamed(t, "spirv-O2").check(t, ref, chosen), "stray:\nthe runtime crashed")
+	expectFault(t, wayNamed(t, "spirv-O2").check(t, ref, chosen), "stray:\nkernel test0: the runtime crashed")
 	expectFault(t, wayNamed(t, "amd-rocm").check(t, ref, chosen), "at address 0x8, which is in no buffer")
 }
 

@@ -43,6 +43,9 @@ func TestGapsCoverWhatADeviceLacks(t *testing.T) {
 		return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(capabilities))), func(c string) bool { return slices.Contains(always, c) })
 	}
 	sample := Sample()
+	if os.Getenv("TRICC_TEST_SWEEP") != "full" {
+		sample = slices.DeleteFunc(sample, func(c *suite.Case) bool { return c.Group != "printf" && c.Group != "atomic" && c.Group != "common" })
+	}
 	newer := slices.DeleteFunc(slices.Clone(sample), func(c *suite.Case) bool { return c.Standard != suite.CL30 })
 	if got := asked(nil, sample); len(got) > 0 {
 		t.Errorf("a device with no optional feature is asked for %s", got)

@@ -78,7 +78,7 @@ const (
 	driverVersion, deviceVersion, deviceExtensions                  = 0x102D, 0x102F, 0x1030
 	deviceHostUnifiedMemory, deviceILVersion, deviceOpenCLCFeatures = 0x1035, 0x105B, 0x106F
 	deviceComputeCapabilityMajorNV, deviceComputeCapabilityMinorNV  = 0x4000, 0x4001
-	deviceBoardNameAMD                                              = 0x4038
+	deviceMaxWorkGroupSizeAMD, deviceBoardNameAMD                   = 0x4031, 0x4038
 
 	deviceTypeCPU, deviceTypeGPU, deviceTypeAll  = 1 << 1, 1 << 2, 0xFFFFFFFF
 	fpDenorm, queueProfilingEnable, memReadWrite = 1 << 0, 1 << 1, 1 << 0

@@ -36,20 +36,14 @@ func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Ca
 			return nil, fmt.Errorf("argument %d: %w", i, err)
 		}
 	}
-	return c, c.checkLimits()
+	// Not every runtime checks this.
+	if need, limit := number[uint64](c.ofKernel(), c.kernel, kernelLocalMemSize), number[uint64](c.cl.GetDeviceInfo, c.id, deviceLocalMemSize); need > limit {
+		return nil, fmt.Errorf("it needs %d bytes of local memory, and the device has %d", need, limit)
+	}
+	return c, nil
 }
 
-// checkLimits says what an error code would not, if indeed the runtime checks.
-func (c *call) checkLimits() error {
-	ofKernel := about(c.id, c.cl.GetKernelWorkGroupInfo)
-	if err := c.Range.CheckGroup(cmp.Or(int(number[size](ofKernel, c.kernel, kernelWorkGroupSize)), c.MaxGroupSize)); err != nil {
-		return err
-	}
-	if need, limit := number[uint64](ofKernel, c.kernel, kernelLocalMemSize), number[uint64](c.cl.GetDeviceInfo, c.id, deviceLocalMemSize); need > limit {
-		return fmt.Errorf("it needs %d bytes of local memory, and the device has %d", need, limit)
-	}
-	return nil
-}
+func (c *call) ofKernel() query { return about(c.id, c.cl.GetKernelWorkGroupInfo) }
 
 // create makes the OpenCL object behind an argument, if it has one. An empty buffer is a null pointer.
 func (c *call) create(arg runner.Arg) (handle, error) {
@@ -138,6 +132,10 @@ func (c *call) Run() (time.Duration, error) {
 	r := c.Range
 	s := c.cl.EnqueueNDRangeKernel(c.queue, c.kernel, uint32(len(r.Global)), sizes(r.Offset, 0), sizes(r.Global, 1), sizes(r.Local, 1), 0, 0, &event)
 	if err := s.of("clEnqueueNDRangeKernel"); err != nil {
+		// This limit only explains a refusal, as a runtime may take more than it states.
+		if excess := r.CheckGroup(cmp.Or(int(number[size](c.ofKernel(), c.kernel, kernelWorkGroupSize)), c.MaxGroupSize)); excess != nil {
+			return 0, fmt.Errorf("%w: %w", err, excess)
+		}
 		return 0, err
 	}
 	defer c.cl.ReleaseEvent(event)

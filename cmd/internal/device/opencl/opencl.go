@@ -40,6 +40,7 @@ func Open() (native.Host, error) {
 	if len(platforms) == 0 {
 		return nil, errors.New("the loader finds no platform; install the GPU's OpenCL driver, or PoCL for the CPU")
 	}
+	var empty []*device // which are platforms
 	for _, platform := range platforms {
 		ids, s := enumerate(func(capacity uint32, ids []handle, count *uint32) status {
 			return cl.GetDeviceIDs(platform, deviceTypeAll, capacity, ids, count)
@@ -54,16 +55,12 @@ func Open() (native.Host, error) {
 			if s != 0 && s != deviceNotFound {
 				problem = s.of("clGetDeviceIDs").Error()
 			}
-			h.devices = append(h.devices, &device{Device: runner.Device{Name: text(cl.GetPlatformInfo, platform, platformName), Problem: problem}})
+			empty = append(empty, &device{Device: runner.Device{Name: text(cl.GetPlatformInfo, platform, platformName), Problem: problem}})
 		}
 	}
 	// A loader's order of platforms may be that of a folder's entries.
-	slices.SortStableFunc(h.devices, func(a, b *device) int {
-		if (a.id == 0) != (b.id == 0) {
-			return int(min(b.id, 1)) - int(min(a.id, 1))
-		}
-		return strings.Compare(a.Driver, b.Driver)
-	})
+	slices.SortStableFunc(h.devices, func(a, b *device) int { return strings.Compare(a.Driver, b.Driver) })
+	h.devices = append(h.devices, empty...)
 	return h, nil
 }
 
@@ -83,6 +80,8 @@ func (d *device) describe() {
 	switch {
 	case platform == "AMD Accelerated Parallel Processing" && strings.HasPrefix(d.Name, "gfx"):
 		d.Processor, d.Takes = d.Name, []runner.Target{runner.AMD(d.Name)}
+		// The usual query gives only the size that it prefers.
+		d.MaxGroupSize = max(d.MaxGroupSize, int(number[size](get, d.id, deviceMaxWorkGroupSizeAMD)))
 		if board := text(get, d.id, deviceBoardNameAMD); board != "" {
 			d.Name = board
 		}
