@@ -114,7 +114,7 @@ func (t trial) places(ctx context.Context) []string {
 		}
 	}
 	add(d.Runtime == device.HIP, "hip")
-	add(d.ID == device.AMDSimulator, "cdna 3") // its first processor
+	add(strings.HasPrefix(code.Processor, "gfx94"), "cdna 3")
 	add(code.Triple.OS == triples.CUDA, "cuda")
 	add(code.Triple.OS == triples.NVCL, "nvcl")
 	add(strings.HasPrefix(d.Driver, "Portable Computing Language"), "pocl")

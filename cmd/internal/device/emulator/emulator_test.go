@@ -179,6 +179,16 @@ func (c *impatient) Err() error {
 	return nil
 }
 
+func TestImagesThatTheProcessorCannotHave(t *testing.T) {
+	t.Parallel()
+	for m, width := range map[machine]int{{"gfx942", 64}: 1, {"gfx90a", 64}: 1<<14 + 1} {
+		image := runner.Image{Shape: runner.Image1D, Size: []int{width}, Channel: runner.Unorm8, Pixels: make([]byte, 4*width)}
+		if _, err := m.load(t, "kernel void k(image1d_t image) {}").Launch(t.Context(), launchOf("k", 1, image)); !errors.Is(err, errors.ErrUnsupported) {
+			t.Errorf("%s with a width of %d: %v", m, width, err)
+		}
+	}
+}
+
 func TestDynamicLocalMemory(t *testing.T) {
 	t.Parallel()
 	module := machines[2].load(t, `

@@ -37,8 +37,11 @@ func imageResource(image runner.Image, number int) []byte {
 	return runner.Bytes(words)
 }
 
-// checkImage refuses sizes that a resource has no bits for.
-func checkImage(image runner.Image) error {
+// checkImage refuses what the processor cannot have, such as sizes that a resource has no bits for.
+func (a architecture) checkImage(image runner.Image) error {
+	if a.lacksImages {
+		return runner.Unsupported("%s and its kin have no images; gfx90a and gfx1100 do", a.listedAs)
+	}
 	for n, size := range image.Size {
 		isLayers := n == 2 || n == 1 && image.Shape == runner.Image1DArray
 		if most := choose(isLayers, 1<<13, choose(image.Shape == runner.Image1DBuffer, 1<<27, 1<<14)); size < 1 || size > most {

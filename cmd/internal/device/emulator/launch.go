@@ -168,7 +168,7 @@ func (d *dispatch) layOutArguments(args []runner.Arg) ([]byte, error) {
 			address := d.local.Append(sanitizer.Region{Argument: new(len(d.results)), Data: make([]byte, arg)})
 			kind, value = "dynamic_shared_pointer", runner.Bytes(uint32(address))
 		case runner.Image:
-			if err := checkImage(arg); err != nil {
+			if err := d.checkImage(arg); err != nil {
 				return nil, err
 			}
 			arg.Pixels = slices.Clone(arg.Pixels)

@@ -14,6 +14,7 @@ type architecture struct {
 	isRDNA bool
 	// setsScratchUp is "architected flat scratch": private memory needs no registers of the kernel's.
 	setsScratchUp bool
+	lacksImages   bool
 	// keptScalars is how many of a wave's scalar registers always go to vcc and its like.
 	keptScalars int
 	// maxPrivateSize is the bytes of private memory that a whole wave can have.
@@ -21,7 +22,7 @@ type architecture struct {
 }
 
 var architectures = []architecture{
-	{processors: "gfx942 gfx940 gfx941 gfx9-4-generic", listedAs: "gfx942", setsScratchUp: true, keptScalars: 6, maxPrivateSize: (1<<13 - 1) << 10},
+	{processors: "gfx942 gfx940 gfx941 gfx9-4-generic", listedAs: "gfx942", setsScratchUp: true, lacksImages: true, keptScalars: 6, maxPrivateSize: (1<<13 - 1) << 10},
 	{processors: "gfx90a", listedAs: "gfx90a", maxPrivateSize: (1<<13 - 1) << 10},
 	{processors: "gfx1100 gfx1101 gfx1102 gfx1103 gfx11-generic", listedAs: "gfx1100", isRDNA: true, setsScratchUp: true, maxPrivateSize: (1<<15 - 1) << 8},
 }
