@@ -46,6 +46,6 @@ func TestAgreesWithTheHeaders(t *testing.T) {
 	}
 	headertest.Binding{
 		Library: library, Functions: reflect.TypeFor[api](), Constants: "constants.go", Facts: facts,
-		Member: func(_ reflect.Type, field string) string { return strings.TrimSuffix(field, "_") },
+		Member: func(_ reflect.Type, field string) string { return strings.ToLower(field[:1]) + field[1:] },
 	}.Check(t, "/usr/include/vulkan", "#include <vulkan_core.h>\n")
 }

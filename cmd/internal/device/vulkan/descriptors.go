@@ -100,7 +100,7 @@ func (c *call) fill(write *writeDescriptorSet, slot inspect.Binding) {
 			}
 			c.within("its size", int64(len(data)), limit)
 			c.resources[index] = c.bufferResource(len(data), kind.usage)
-			write.pBufferInfo = &descriptorBufferInfo{buffer: c.resources[index].buffer, range_: wholeSize}
+			write.pBufferInfo = &descriptorBufferInfo{buffer: c.resources[index].buffer, Range: wholeSize}
 		}
 	case inspect.UniformTexelBuffer, inspect.StorageTexelBuffer:
 		if index, image := take[runner.Image](c, "an image"); c.err == nil {

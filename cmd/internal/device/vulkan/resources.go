@@ -101,7 +101,7 @@ func (b *builder) texelResource(image runner.Image, usage, feature uint32) (r *r
 	b.within("the number of texels", int64(len(image.Pixels)/image.PixelSize()), b.properties.limits.maxTexelBufferElements)
 	r = b.bufferResource(len(image.Pixels), usage)
 	return r, create(b, b.vk.CreateBufferView, b.vk.DestroyBufferView,
-		&bufferViewCreateInfo{header: header{sType: structureTypeBufferViewCreateInfo}, buffer: r.buffer, format: format, range_: wholeSize})
+		&bufferViewCreateInfo{header: header{sType: structureTypeBufferViewCreateInfo}, buffer: r.buffer, format: format, Range: wholeSize})
 }
 
 func (b *builder) format(image runner.Image, suits func(formatProperties) bool) uint32 {

@@ -8,7 +8,7 @@ type header struct {
 	pNext unsafe.Pointer
 }
 
-// These have the names of vulkan_core.h, and Go lays them out as C does. A blank field stands for members that stay zero or unread.
+// These have the names of vulkan_core.h, with a capital for a keyword. Go lays them out as C does. A blank field stands for members that stay zero or unread.
 type (
 	applicationInfo struct {
 		header
@@ -96,10 +96,10 @@ type (
 	}
 	bufferViewCreateInfo struct {
 		header
-		_         uint32
-		buffer    handle
-		format    uint32
-		_, range_ uint64
+		_        uint32
+		buffer   handle
+		format   uint32
+		_, Range uint64
 	}
 	imageCreateInfo struct {
 		header
@@ -135,7 +135,7 @@ type (
 		_, bindingCount uint32
 		pBindings       *descriptorSetLayoutBinding
 	}
-	descriptorPoolSize       struct{ type_, descriptorCount uint32 }
+	descriptorPoolSize       struct{ Type, descriptorCount uint32 }
 	descriptorPoolCreateInfo struct {
 		header
 		_, maxSets, poolSizeCount uint32
@@ -148,8 +148,8 @@ type (
 		pSetLayouts        *handle
 	}
 	descriptorBufferInfo struct {
-		buffer    handle
-		_, range_ uint64
+		buffer   handle
+		_, Range uint64
 	}
 	descriptorImageInfo struct {
 		sampler, imageView handle
