@@ -31,6 +31,7 @@ const (
 	DenormalRoot     ID = "amdgpu-denormal-root"
 	HalfRegisters    ID = "amdgpu-half-registers"
 	IndexedLoad      ID = "amdgpu-indexed-load"
+	ByteIndex        ID = "amdgpu-byte-index"
 )
 
 func inAMDGPU() []Erratum {
@@ -144,6 +145,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "a variable lane of a loaded vector is read from the address of the first work-item",
 		Upstream:   "scalarizeExtractedVectorLoad in DAGCombiner.cpp; isUniformMMO in AMDGPUInstrInfo.cpp",
 		Workaround: Workaround{Pass: "a fence follows the load"},
+	}, {
+		ID: ByteIndex, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
+		Fault:      "a write to a variable lane of a vector of bytes changes the next lane too",
+		Upstream:   "lowerINSERT_VECTOR_ELT in SIISelLowering.cpp",
+		Workaround: Workaround{Pass: "choices among the lanes stand in for it"},
 	}, {
 		ID: OddVectorIndex, In: LLVM, Releases: Releases{Fixed: 22}, Targets: amd(),
 		Fault:      "at -O0 the code generator crashes on a variable index into a vector of three",

@@ -109,6 +109,7 @@ func table() []pass {
 		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
 		{erratum: errata.HalfRegisters, in: CodeGen, edit: module.withholdHalfRegisters},
 		{erratum: errata.OddVectorIndex, in: CodeGen, edit: module.chooseOddLanes},
+		{erratum: errata.ByteIndex, in: CodeGen, edit: module.chooseWrittenBytes},
 		{erratum: errata.IndexedLoad, in: CodeGen, edit: module.hideIndexedLoads},
 		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
 		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},

@@ -6,16 +6,25 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// chooseOddLanes reads and writes a variable lane by choices, if the vector's length is no power of two.
-// The selector has indexed moves only for the others.
+// chooseOddLanes is for vectors whose length is no power of two. The selector has indexed moves only for the others.
 func (m module) chooseOddLanes() {
+	m.chooseLanes(func(in *ir.Inst) bool { return bits.OnesCount(uint(in.Operands[0].Type().Len)) > 1 })
+}
+
+// chooseWrittenBytes keeps the selector from writing a byte under the mask of a short.
+func (m module) chooseWrittenBytes() {
+	m.chooseLanes(func(in *ir.Inst) bool { return in.Op == ir.OpInsertElement && in.Typ.Elem == ir.I8 })
+}
+
+// chooseLanes reads and writes a variable lane by choices among all, where an instruction is picked.
+func (m module) chooseLanes(picks func(*ir.Inst) bool) {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {
 		if in.Op != ir.OpExtractElement && in.Op != ir.OpInsertElement {
 			return nil
 		}
 		vector, index := in.Operands[0], in.Operands[len(in.Operands)-1]
 		t := vector.Type()
-		if isConstant(index) || bits.OnesCount(uint(t.Len)) == 1 {
+		if isConstant(index) || !picks(in) {
 			return nil
 		}
 		lane := func(n int) ir.Value { return b.emit(ir.OpExtractElement, t.Elem, vector, i32(n)) }

@@ -65,6 +65,10 @@ func families() []family {
 			"(T)((<T> >> <#shift n>) '/ %' (<T> >> <'n #shift'>))", "(T)((<T> & <#mask>) '/ %' (<T> & <#mask>))", "(T)((<T> >> <#shift>) '/ %' ((<T> & <#mask>) + (T)1))",
 			"(T)(<T a> / <T b> '+ ^' <a> % <b>)", "(T)((<T> + <T b> - (T)1) / <b>)", "(T)(<T> '/ %' ((T)1 << <T>))", "to_T(<T> % <#divisor> == (T)0)",
 		}},
+		{weight: 6, fits: wordOrTwo, idioms: []string{ // division of what fits a float, or nearly
+			"(T)((<T> >> '8 8 9 7 16') '/ %' (<T> '>> &' <'#shift #mask'> '| +' 1))", "(T)((<T> & '0xffffff 0x7fffff 0x1ffffff') '/ %' (<T> & '15 255 0xffff 0xffffff'))",
+			"(T)((T)<H> '/ %' (T)<H>)", "(T)((T)<'short char int'> '/ %' ((T)<'short char int'> | 1))",
+		}},
 		{weight: 9, fits: integers, idioms: []string{ // limits, choices and counts
 			"'min max'(<T>, <'T #'>)", "min(max(<T>, <#>), <#>)", "max(min(<T>, <#>), <#>)", "'min max'('min max'(<T>, <T>), <T>)",
 			"max(min(<T a>, <T b>), min(max(<a>, <b>), <T>))", "to_T(min(max(<W>, to_W(<#>)), to_W(<#>)))", "to_T(abs(<S>))", "to_T(abs_diff(<T>, <T>))",
