@@ -91,9 +91,9 @@ func convert(parts []string, args []Argument) (string, bool) {
 	case c.verb == "p":
 		c.flags += "#"
 		return c.integer(uint64(bits), 0), true
-	case strings.Contains("diouxX", c.verb):
+	case strings.ContainsAny(c.verb, "diouxX"):
 		return c.integer(uint64(bits), map[string]int{"hh": 56, "h": 48, "": 32}[parts[4]]), true
-	case strings.Contains("fFeEgGaA", c.verb):
+	case strings.ContainsAny(c.verb, "fFeEgGaA"):
 		return c.float(math.Float64frombits(uint64(bits))), true
 	}
 	return "", false
@@ -101,7 +101,7 @@ func convert(parts []string, args []Argument) (string, bool) {
 
 // pad puts any zeros between the prefix and the digits.
 func (c conversion) pad(prefix, digits string, takesZeros bool) string {
-	if strings.Contains("XFEGA", c.verb) {
+	if strings.ContainsAny(c.verb, "XFEGA") {
 		prefix, digits = strings.ToUpper(prefix), strings.ToUpper(digits)
 	}
 	switch room := max(0, c.width-len(prefix)-len(digits)); {

@@ -87,7 +87,7 @@ func (r Runner) Load(ctx context.Context, program runner.Program) (runner.Module
 	for _, k := range m.kernels {
 		d := m.descriptorOf(k)
 		if lanes := d.waveSize(); m.listings[lanes] == nil {
-			if m.listings[lanes], err = m.disassemble(ctx, program.Artifact, lanes); err != nil {
+			if m.listings[lanes], err = m.disassemble(ctx, program.Artifact, processor, lanes); err != nil {
 				return nil, err
 			}
 		}

@@ -19,7 +19,7 @@ func floatOpcodes() []opcode {
 	}
 	var (
 		fma        = fused(func(a, b, c float64) (_, _, _ float64) { return a, b, c })
-		legacyFMA  = fused(func(a, b, c float64) (_, _, _ float64) { return legacyTerms(a, b, c) })
+		legacyFMA  = fused(legacyTerms)
 		reciprocal = unary(func(a float64) float64 { return 1 / a })
 		root       = unary(math.Sqrt)
 		overRoot   = unary(func(a float64) float64 { return 1 / math.Sqrt(a) })

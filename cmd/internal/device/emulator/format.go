@@ -16,7 +16,6 @@ type format struct {
 
 var (
 	b32 = format{'b', 32}
-	b64 = format{'b', 64}
 	f16 = format{'f', 16}
 	f32 = format{'f', 32}
 	f64 = format{'f', 64}

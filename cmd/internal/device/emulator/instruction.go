@@ -38,14 +38,17 @@ func (l listing) at(address uint64) *instruction {
 }
 
 // disassemble needs the lanes of a wave, since the same encoding names one register or two for a mask.
-func (m *module) disassemble(ctx context.Context, artifact []byte, lanes int) (listing, error) {
+func (m *module) disassemble(ctx context.Context, artifact []byte, processor string, lanes int) (listing, error) {
 	process := exec.CommandContext(ctx, m.Disassembler, "--disassemble", "--disassemble-zeroes",
-		"--mcpu="+m.listedAs, fmt.Sprint("--mattr=+wavefrontsize", lanes), "-")
+		"--mcpu="+processor, fmt.Sprint("--mattr=+wavefrontsize", lanes), "-")
 	var complaints strings.Builder
 	process.Stdin, process.Stderr = bytes.NewReader(artifact), &complaints
 	text, err := process.Output()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w\n%s", m.Disassembler, err, &complaints)
+	switch {
+	case err != nil && processor != m.listedAs:
+		return m.disassemble(ctx, artifact, m.listedAs, lanes)
+	case err != nil:
+		return nil, fmt.Errorf("%s cannot list code for %s, and may be too old: %w\n%.500s", m.Disassembler, processor, err, &complaints)
 	}
 	return readListing(string(text)), nil
 }
@@ -131,7 +134,7 @@ func (in *instruction) decode(a architecture, lanes int) error {
 		d.parse(text)
 		row, known := opcodes()[d.name]
 		if d.name == ".long" {
-			return fmt.Errorf("the processor has no instruction that starts with %#x", in.word)
+			return fmt.Errorf("no instruction starts with %#x: the processor lacks it, or llvm-objdump is older than the compiler", in.word)
 		} else if !known {
 			return runner.Unsupported("the emulator lacks %s", in.text)
 		}

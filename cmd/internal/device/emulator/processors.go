@@ -8,7 +8,7 @@ import (
 // An architecture is what the emulator must know of a family of processors.
 type architecture struct {
 	processors string
-	// listedAs is the processor to disassemble for, which every release of LLVM from 17 knows.
+	// listedAs is the processor to disassemble for, if that release of LLVM does not know the object's own.
 	listedAs string
 	// isRDNA is set for RDNA 3, and not for CDNA 2 and 3.
 	isRDNA bool

@@ -70,7 +70,7 @@ func narrowFMA(a, b, c float64) float64 {
 
 // fma returns a value that [rounding.encode] turns into (a*b + c) * 2^scale, rounded once.
 func (r rounding) fma(f format, a, b, c float64, scale int) float64 {
-	if r == downwards && math.FMA(a, b, c) == 0 && (a == 0 || b == 0 || c != 0) && f != f64 {
+	if f != f64 && r == downwards && math.FMA(a, b, c) == 0 {
 		return -narrowFMA(-a, b, -c) // Terms that cancel give -0.
 	}
 	if f != f64 {

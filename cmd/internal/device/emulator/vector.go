@@ -187,6 +187,10 @@ func (d *decoder) selectParts(result operand, sources []source) (destination, []
 		to.part, to.keepsRest, to.signExtended = d.selector("dst_sel"), unused == "UNUSED_PRESERVE", unused == "UNUSED_SEXT"
 		return to, sources
 	}
+	d.checkHalves(result, d.result)
+	for _, s := range sources {
+		d.checkHalves(s.operand, s.format)
+	}
 	halves := d.list("op_sel")
 	if last := len(halves) - 1; last > 0 && result.count > 0 {
 		to.part, halves = choose(isSet(halves, last), highHalf, to.part), halves[:last]
@@ -200,6 +204,14 @@ func (d *decoder) selectParts(result operand, sources []source) (destination, []
 		to.part = lowHalf
 	}
 	return to, sources
+}
+
+// checkHalves refuses what an old llvm-objdump makes of a high half in one of RDNA's short encodings.
+func (d *decoder) checkHalves(o operand, f format) {
+	const isLong, highHalves = 1 << 31, 128
+	if d.isRDNA && d.word&isLong == 0 && f.bits == 16 && o.kind == vectorRegister && o.first >= highHalves {
+		d.refuse("an llvm-objdump as new as the compiler, for the half of a register")
+	}
 }
 
 func (d *decoder) selector(name string) part {

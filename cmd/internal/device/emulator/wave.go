@@ -138,7 +138,8 @@ func (w *wave) exec() uint64 { return w.mask(execRegister) }
 
 func lanesOf(mask uint64) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; mask != 0 && yield(bits.TrailingZeros64(mask)); mask &= mask - 1 {
+		for mask != 0 && yield(bits.TrailingZeros64(mask)) {
+			mask &= mask - 1
 		}
 	}
 }
