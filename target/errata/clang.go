@@ -18,6 +18,7 @@ const (
 	ValidatorPrintf  ID = "spirv-val-printf"
 	UnsetForLibrary  ID = "unset-argument-of-library"
 	OverlappedLoad   ID = "overlapped-load"
+	MinimumOfZero    ID = "clang-minimum-of-zero"
 )
 
 func inClang() []Erratum {
@@ -47,6 +48,11 @@ func inClang() []Erratum {
 		Upstream:   "foldConsecutiveLoads in AggressiveInstCombine.cpp; SLPVectorizer.cpp",
 		Workaround: Workaround{BackEnd: []string{"-mllvm", "-aggressive-instcombine-max-scan-instrs=0", "-mllvm", "-slp-vectorize-hor=false"}},
 	}, {
+		ID: "relative-table", In: LLVM, Releases: Releases{Fixed: 22}, Targets: bothGPUs(),
+		Fault:      "a table of addresses becomes one of distances, on which the code generator crashes",
+		Upstream:   "RelLookupTableConverter.cpp",
+		Workaround: Workaround{BackEnd: []string{"-Xclang", "-mcmodel=large"}},
+	}, {
 		ID: InexactRemainder, In: LLVM, Targets: bothGPUs(),
 		Fault:      "`frem`, as from `__builtin_fmod`, is computed by way of a rounded quotient",
 		Upstream:   "llvm-project 213168",
@@ -61,6 +67,11 @@ func inClang() []Erratum {
 		Fault:      "the same for a function of a device library, which has been compiled to demand a value",
 		Upstream:   "llvm/lib/Transforms/Utils/SimplifyCFG.cpp",
 		Workaround: Workaround{Pass: "the libraries lose the attribute noundef"},
+	}, {
+		ID: MinimumOfZero, In: LLVM, Releases: Releases{From: 23}, Targets: kernelTargets(),
+		Fault:      "C's `fmin` and `fmax` let the optimiser change the sign of any zero, not only choose between two",
+		Upstream:   "CGBuiltin.cpp",
+		Workaround: Workaround{Pass: "they lose the flag nsz"},
 	}, {
 		ID: TemporarySpace, In: LLVM, Releases: Releases{From: 23}, Targets: kernelTargets(),
 		Fault:      "a swizzle of `__builtin_shufflevector` goes through a temporary that is addressed as global or local memory",

@@ -30,6 +30,7 @@ const (
 	HalfVectorLoad    ID = "nvptx-half-vector-load"
 	BfloatFlush       ID = "nvptx-bfloat-flush"
 	UnoptimisedKernel ID = "nvptx-unoptimised-kernel"
+	MergedLoads       ID = "nvptx-merged-loads"
 )
 
 func inNVPTXVariables() []Erratum {
@@ -121,6 +122,11 @@ func inNVPTXArithmetic() []Erratum {
 		Fault:      "a signed number that is widened and shifted left by 15 or 31 changes its sign",
 		Upstream:   "llvm-project 200924",
 		Workaround: Workaround{Pass: "the product that stands for the shift is negated"},
+	}, {
+		ID: MergedLoads, In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:      "loads of a vector of bytes and of a vector of shorts from one address are taken for the same",
+		Upstream:   "getMemIntrinsicNode in SelectionDAG.cpp",
+		Workaround: Workaround{Pass: "the bytes are loaded singly"},
 	}, {
 		ID: SignedField, In: LLVM, Releases: Releases{Fixed: 22}, Targets: nvidia(),
 		Fault:      "a signed shift of a masked value brings in zeros",

@@ -72,6 +72,30 @@ func (m module) loadBytesSingly() {
 	})
 }
 
+// loadBytesApart takes apart the loads of vectors of bytes, in a block that also loads a vector of shorts.
+// Both have 16-bit registers, by which alone the selector tells one load from another.
+func (m module) loadBytesApart() {
+	loadsLanes := func(in *ir.Inst, lane *ir.Type) bool {
+		return in.Op == ir.OpLoad && in.Typ.Kind == ir.VectorKind && in.Typ.Elem == lane
+	}
+	hasShorts := map[*ir.Block]bool{}
+	for _, fn := range m.Functions {
+		for _, block := range fn.Blocks {
+			hasShorts[block] = slices.ContainsFunc(block.Insts, func(in *ir.Inst) bool { return loadsLanes(in, ir.I16) })
+		}
+	}
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if !hasShorts[b.block] || !loadsLanes(in, ir.I8) {
+			return nil
+		}
+		var bytes ir.Value = ir.NewPoison(in.Typ)
+		for i := range in.Typ.Len {
+			bytes = b.emit(ir.OpInsertElement, in.Typ, bytes, b.loadPart(in, ir.I8, int64(i)), i32(i))
+		}
+		return bytes
+	})
+}
+
 func isByteVector(t *ir.Type) bool { return t.Lanes() >= 16 && t.Elem == ir.I8 }
 
 // loadPart loads what lies at some offset in a wider load, member by member as far as it has such vectors.

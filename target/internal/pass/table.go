@@ -87,6 +87,7 @@ func table() []pass {
 		{erratum: errata.ConvertedChoice, in: Object | Lower, edit: module.hideComparedZeros},
 		{erratum: errata.RepeatedLimit, in: Object | Lower, edit: module.hideRepeatedLimits},
 		{erratum: errata.OverlappedLoad, in: Object | Lower, edit: module.alignElements},
+		{erratum: errata.MinimumOfZero, in: Object | Lower, edit: module.keepZerosOfMinima},
 		{erratum: errata.UnionPadding, in: Object | Lower, edit: module.fillUnions},
 
 		{erratum: errata.UnsignedAtomic, in: Lower, edit: module.compareUnsigned}, // whose atomics then get their scopes
@@ -136,6 +137,7 @@ func table() []pass {
 		{erratum: errata.HalfVariable, in: CodeGen, run: module.storeHalvesAsIntegers, suspects: module.mayHaveHalfVariable},
 		{erratum: errata.BytePairArgument, in: CodeGen, edit: module.passBytePairsAsWords},
 		{erratum: errata.ByteVectorLoad, in: CodeGen, edit: module.loadBytesSingly},
+		{erratum: errata.MergedLoads, in: CodeGen, edit: module.loadBytesApart},
 		{erratum: errata.LargeLoad, in: CodeGen, edit: module.holdLargeValues, suspects: module.hasLargeCopy},
 		{erratum: errata.MoveBetweenSpaces, in: CodeGen, edit: module.moveInOneSpace, suspects: module.hasLargeCopy},
 		{erratum: errata.GuardedShift, in: CodeGen, edit: module.maskGuardedCounts, suspects: module.mayGuardShift},

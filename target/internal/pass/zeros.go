@@ -29,6 +29,16 @@ func (m module) hideComparedZeros() {
 	})
 }
 
+// keepZerosOfMinima takes back the leave to ignore the sign of a zero, which clang gives to fmin and fmax unasked.
+// It is meant for the choice between +0 and -0, but also makes fmin(x + 0, 1) into fmin(x, 1).
+func (m module) keepZerosOfMinima() {
+	for _, in := range m.Instructions() {
+		if callsIntrinsic(in, "minnum", "maxnum") && !in.Flags.Has(ir.Reassoc) {
+			in.Flags &^= ir.NoSignedZeros
+		}
+	}
+}
+
 func isOrdering(p ir.Predicate) bool {
 	switch p {
 	case ir.FOLT, ir.FOLE, ir.FOGT, ir.FOGE, ir.FULT, ir.FULE, ir.FUGT, ir.FUGE:

@@ -15,8 +15,13 @@ BUILTIN half fma(half x, half y, half z) {
 }
 VECTORIZE3(half, fma, half)
 
+#if __has_builtin(__builtin_elementwise_minnum) // The others may change the sign of a zero: see clang-minimum-of-zero.
+BUILTIN half fmin(half x, half y) { return __builtin_elementwise_minnum(x, y); }
+BUILTIN half fmax(half x, half y) { return __builtin_elementwise_maxnum(x, y); }
+#else
 BUILTIN half fmin(half x, half y) { return __builtin_fminf16(x, y); }
 BUILTIN half fmax(half x, half y) { return __builtin_fmaxf16(x, y); }
+#endif
 VECTORIZE2(half, fmin, half, half)
 VECTORIZE2(half, fmax, half, half)
 
