@@ -24,7 +24,7 @@ func Data(reference layout.Data, other []byte, t Tolerance) (o Outcome) {
 	if bytes.Equal(reference.Bytes, other) {
 		return o
 	}
-	fields, typical := reference.Type.Fields, typicalSizes(reference)
+	fields, typical := reference.Type.Fields, typicalSizes(reference, other)
 	for element := range reference.Len() {
 		isDifferent, isInexact := false, false
 		for i, f := range fields {
@@ -49,16 +49,17 @@ func Data(reference layout.Data, other []byte, t Tolerance) (o Outcome) {
 	return o
 }
 
-// typicalSizes has for each field the power of two at or below the median of its finite magnitudes.
-// Unlike a mean or a maximum, that is not raised by a few huge values.
-func typicalSizes(d layout.Data) []float64 {
+// typicalSizes has for each field the power of two at or below the median magnitude of its finite numbers that differ.
+// A median is not raised by a few huge values. Equal ones, such as a FLT_MAX for "none", are no sign of any rounding.
+func typicalSizes(d layout.Data, other []byte) []float64 {
 	const lowest = -1075 // stands for zero
 	sizes := make([]float64, len(d.Type.Fields))
 	for i, f := range d.Type.Fields {
 		var counts [1024 - lowest]int
 		total := 0
 		for at := f.Offset; at < len(d.Bytes) && f.Class == layout.Float; at += d.Type.Size {
-			if exponent := max(math.Ilogb(f.Float(f.Load(d.Bytes[at:]))), lowest); exponent < 1024 {
+			x := f.Float(f.Load(d.Bytes[at:]))
+			if exponent := max(math.Ilogb(x), lowest); exponent < 1024 && x != f.Float(f.Load(other[at:])) {
 				counts[exponent-lowest]++
 				total++
 			}
