@@ -108,7 +108,7 @@ func (s *session) attempt(ctx context.Context, r *run) error {
 	launch := func(repeats int) (runner.Result, error) {
 		ctx, cancel := s.withTimeout(ctx, 1+repeats)
 		defer cancel()
-		result, err := module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats})
+		result, err := module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0})
 		if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.Kind == runner.Stopped && ctx.Err() != nil {
 			fault.Detail = cmp.Or(fault.Detail, "it was still running: "+context.Cause(ctx).Error())
 		}

@@ -40,6 +40,8 @@ type Launch struct {
 	// Repeats is how many more times a real device runs the kernel, to time it. Each starts from the arguments'
 	// first contents. The result, and what is printed, are those of the first run.
 	Repeats int
+	// OnlyTimes lets a runner leave out the rest of the result.
+	OnlyTimes bool
 }
 
 // A Result is what a launch left behind.

@@ -2,7 +2,6 @@ package worker
 
 import (
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -17,12 +16,10 @@ type child struct {
 	// Files rather than pipes, so that all output is there to read once a reply has come.
 	stdout, stderr    *os.File
 	requests, replies *os.File
-	encoder           *gob.Encoder
-	decoder           *gob.Decoder
+	link
 }
 
 func start(command, env []string) (*child, error) {
-	registerArgs()
 	childRequests, requests, err1 := os.Pipe()
 	replies, childReplies, err2 := os.Pipe()
 	stdout, err3 := namelessFile()
@@ -34,7 +31,7 @@ func start(command, env []string) (*child, error) {
 	channel, err5 := bequeath(process, childReplies)
 	process.Args, process.Env = append(process.Args, channel), env
 	process.Stdin, process.Stdout, process.Stderr = childRequests, stdout, stderr
-	c := &child{process, stdout, stderr, requests, replies, gob.NewEncoder(requests), gob.NewDecoder(replies)}
+	c := &child{process, stdout, stderr, requests, replies, newLink(replies, requests)}
 	err := errors.Join(err1, err2, err3, err4, err5)
 	if err == nil {
 		err = process.Start()
@@ -49,8 +46,8 @@ func start(command, env []string) (*child, error) {
 func (c *child) call(ctx context.Context, r request) (answer reply, err error) {
 	before := position(c.stderr)
 	spare := context.AfterFunc(ctx, func() { _ = c.process.Process.Kill() })
-	if err = c.encoder.Encode(r); err == nil {
-		err = c.decoder.Decode(&answer)
+	if err = c.send(&r); err == nil {
+		err = c.receive(&answer)
 	}
 	if !spare() {
 		c.stop()
@@ -104,7 +101,7 @@ func position(f *os.File) int64 {
 
 // readRange leaves the file's position alone, since the child shares it.
 func readRange(f *os.File, from, to, limit int64) string {
-	text, _ := io.ReadAll(io.NewSectionReader(f, from, min(to-from, limit)))
+	text, _ := io.ReadAll(io.NewSectionReader(f, from, min(max(to-from, 0), limit)))
 	if to-from > limit {
 		text = fmt.Appendf(text, "\n[and %d bytes more]\n", to-from-limit)
 	}

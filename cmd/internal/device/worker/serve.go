@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
@@ -16,26 +15,26 @@ import (
 // Serve is the main function of a child, whose last argument is channel. It returns
 // as soon as the parent has gone, even from the midst of a kernel; the process must then end.
 func Serve(channel string, open func() (native.Host, error)) error {
-	registerArgs()
 	debug.SetTraceback("none") // Go's stacks say nothing of a crash in a runtime.
 	replies, err := inherited(channel)
 	if err != nil {
 		return err
 	}
-	requests, ended := make(chan request), make(chan error, 2)
+	parent, requests, ended := newLink(os.Stdin, replies), make(chan request), make(chan error, 2)
 	go func() {
 		runtime.LockOSThread()
-		encoder, s := gob.NewEncoder(replies), server{open: open}
+		s := server{open: open}
 		for r := range requests {
-			if err := encoder.Encode(s.answer(r)); err != nil {
+			if err := parent.send(new(s.answer(r))); err != nil {
 				ended <- err
 			}
+			runtime.GC() // The next launch may as well have the room of this one's buffers.
 		}
 	}()
 	go func() {
-		for decoder := gob.NewDecoder(os.Stdin); ; {
+		for {
 			var r request
-			if err := decoder.Decode(&r); err != nil {
+			if err := parent.receive(&r); err != nil {
 				ended <- err
 				return
 			}
@@ -121,6 +120,9 @@ func (s *server) launch(launch runner.Launch, answer *reply) (err error) {
 		}
 		if n > 0 {
 			answer.Result.Times = append(answer.Result.Times, took)
+			continue
+		}
+		if launch.OnlyTimes {
 			continue
 		}
 		if answer.Result.Memory, err = call.Read(); err != nil {
