@@ -73,10 +73,11 @@ func Run(ctx context.Context, host Host, args []string) error {
 	for _, d := range report.Differences {
 		failures = append(failures, d)
 	}
-	if err := errors.Join(append(failures, s.show(report))...); err != nil {
-		return err
+	// Files come first, since a reader such as head ends the command by closing its pipe.
+	if err = errors.Join(failures...); err == nil {
+		err = s.save(ctx, runs[0])
 	}
-	return s.save(ctx, runs[0])
+	return errors.Join(err, s.show(report))
 }
 
 // read does all that needs neither a compiler nor a device.

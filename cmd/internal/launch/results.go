@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/launch/layout"
-	"github.com/tricc/tricc/cmd/internal/launch/npy"
 	"github.com/tricc/tricc/cmd/internal/launch/signature"
 	"github.com/tricc/tricc/cmd/internal/launch/spec"
 	"github.com/tricc/tricc/driver/plan"
@@ -114,10 +113,7 @@ func (s *session) after(r *run, index int) layout.Data {
 func (s *session) save(ctx context.Context, r *run) error {
 	var p plan.Plan
 	for i, each := range s.saves {
-		file := plan.File{Path: plan.Scratch + strconv.Itoa(i), Data: r.result.Memory[each.index]}
-		if spec.IsArrayName(each.path) {
-			file.Data = npy.Write(s.after(r, each.index))
-		}
+		file := plan.File{Path: plan.Scratch + strconv.Itoa(i), Data: spec.Encode(s.after(r, each.index), each.path)}
 		p.Files, p.Outputs = append(p.Files, file), append(p.Outputs, plan.Output{From: file.Path, To: each.path})
 	}
 	if p.Files == nil {

@@ -49,7 +49,7 @@ func Declare(set *pflag.FlagSet) *Options {
 	set.Var(&o.Offset, "offset", "the first global id")
 	set.Var((*count)(&o.DynamicLocal), "shared", "the `BYTES` of CUDA's or HIP's extern __shared__ array")
 	set.StringArrayVar(&o.Args, "arg", nil, "the `SPEC` of the next argument, such as one of these:"+specs)
-	set.StringArrayVar(&o.Saves, "save", nil, "for `INDEX=FILE`, write that argument after the launch, as raw bytes or .npy")
+	set.StringArrayVar(&o.Saves, "save", nil, "for `INDEX=FILE`, write that argument after the launch, as raw bytes, .npy, .txt or .csv")
 	set.StringArrayVar(&o.Expectations, "expect", nil, "for `INDEX=VALUES`, fail unless it then holds these, or those of @FILE")
 	set.StringVar(&o.Tolerance, "tolerance", "", "the `LIMITS` within which floats are alike: exact, or any of abs=X,rel=X,ulps=N")
 	set.BoolVar(&o.JSON, "json", false, "print JSON")

@@ -43,6 +43,16 @@ func hasExtension(path string, extensions ...string) bool {
 // IsArrayName reports a name that promises NumPy's format.
 func IsArrayName(path string) bool { return hasExtension(path, ".npy") }
 
+// Encode returns the file that gives some memory back when it is read under that name.
+func Encode(d layout.Data, path string) []byte {
+	if IsArrayName(path) {
+		return npy.Write(d)
+	} else if separator := separatorIn(path, d.Type); separator != "" {
+		return writeText(d, separator)
+	}
+	return d.Bytes
+}
+
 // readArray reads a file that knows its own type.
 func readArray(path string) (layout.Data, error) {
 	file, err := read(path)
@@ -73,8 +83,10 @@ func readFile(t layout.Type, shape []int, path string) (layout.Data, error) {
 			return array, err
 		}
 		return convert(t, shape, array)
-	case hasExtension(path, ".txt", ".csv") && t.Size > 1: // to a buffer of bytes, a text is its characters
-		return list(t, shape, string(file), false)
+	case separatorIn(path, t) != "":
+		return readText(t, shape, file, !hasExtension(path, ".txt"))
+	case t.Size > 1 && !hasExtension(path, ".bin") && isNumbersAsText(file):
+		return layout.Data{}, errors.New("it holds numbers as text; give it the extension .txt to have them read, or .bin for its bytes")
 	case len(file)%t.Size != 0:
 		return layout.Data{}, fmt.Errorf("its %d bytes are no whole number of %s, which has %d", len(file), t.Name, t.Size)
 	}

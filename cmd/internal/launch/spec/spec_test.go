@@ -19,6 +19,8 @@ func inFolderWithFiles(t *testing.T) {
 	for name, data := range map[string][]byte{
 		"in.bin": {1, 0, 2, 0, 3, 0}, "a=b.bin": {7}, "empty.bin": {}, "fake.npy": {1, 2}, "in.npz": {1},
 		"in.csv":   []byte("\uFEFF1, 2\r\n3,4\r\n"),
+		"wide.txt": []byte("\xFF\xFE1\x00\r\x00\n\x002\x00"), "noted.tsv": []byte("# x\ty\r\"1\"\t2\r\r3\t4 # last"),
+		"titled.csv": []byte("x,y\n1,2\n"), "pandas.csv": []byte(",0,1\n0,5,6\n"), "in.dat": []byte("1 2 3 4\n"),
 		"grid.npy": npy.Write(layout.Data{Type: doubles, Shape: []int{2, 3}, Bytes: runner.Bytes([]float64{1, 2, 3, 4, 5, 300})}),
 		"half.npy": npy.Write(layout.Data{Type: doubles, Shape: []int{1}, Bytes: runner.Bytes(0.5)}),
 	} {
@@ -71,6 +73,9 @@ func TestParse(t *testing.T) {
 		"u8[]=@a=b.bin":     buffer([]uint8{7}),
 		"{u16[3]}=@in.bin":  value([]uint16{1, 2, 3}),
 		"f32[]=@in.csv":     buffer([]float32{1, 2, 3, 4}),
+		"u8[]=@in.csv":      buffer([]uint8{1, 2, 3, 4}),
+		"u16[]=@wide.txt":   buffer([]uint16{1, 2}),
+		"i32[]=@noted.tsv":  buffer([]int32{1, 2, 3, 4}),
 		"@grid.npy":         buffer([]float64{1, 2, 3, 4, 5, 300}),
 		"u16x3[]=@grid.npy": buffer([]uint16{1, 2, 3, 0, 4, 5, 300, 0}),
 
@@ -136,6 +141,9 @@ func TestRefusals(t *testing.T) {
 		"u8[5]=@in.bin":               "is 6, but should be 5",
 		"u8[]=@empty.bin":             "no values",
 		"u8[]=@none.bin":              "none.bin",
+		"f32[]=@titled.csv":           `line 1: "x" is not a number; part numbers by commas or spaces, and put # before a heading`,
+		"f32[]=@pandas.csv":           "line 2: the count of its numbers is 3, but that of the first row is 2",
+		"f32[]=@in.dat":               "numbers as text",
 		"@in.bin":                     "only a .npy",
 		"@fake.npy":                   "does not start as NumPy's",
 		"@in.npz":                     "several arrays",
@@ -150,6 +158,24 @@ func TestRefusals(t *testing.T) {
 		if _, err := Parse(text, 0); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", text, err, want)
 		}
+	}
+}
+
+func TestWhatIsSavedReadsBack(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, head := range []string{"f32[3,5]", "u8[4]", "f16x3[2]", "{i8,f64,u64}[2,2]"} {
+		for _, name := range []string{"x.bin", "x.npy", "x.txt", "x.CSV", "x.tsv"} {
+			want, _ := Parse(head+"=random", 0)
+			if err := os.WriteFile(name, Encode(want.Data, name), 0o600); err != nil {
+				t.Fatal(err)
+			}
+			if got, err := Parse(head+"=@"+name, 0); err != nil || !reflect.DeepEqual(got.Arg, want.Arg) {
+				t.Errorf("%s in %s: got %v, %v; want %v", head, name, got.Arg, err, want.Arg)
+			}
+		}
+	}
+	if grid, _ := Parse("f32[2,2]=0.5..2:0.5", 0); string(Encode(grid.Data, "x.csv")) != "0.5,1\n1.5,2\n" {
+		t.Errorf("got %q", Encode(grid.Data, "x.csv"))
 	}
 }
 

@@ -28,7 +28,11 @@ func Fill(t layout.Type, shape []int, values string, seed int) (layout.Data, err
 	case strings.Contains(values, "..") && !strings.Contains(values, ","):
 		return sequence(t, shape, values)
 	}
-	return list(t, shape, values, true)
+	words, err := wordsOf(values)
+	if err != nil {
+		return layout.Data{}, err
+	}
+	return list(t, shape, words, true)
 }
 
 func zeros(t layout.Type, shape []int) (layout.Data, error) {
@@ -66,13 +70,16 @@ func roomFor(t layout.Type, shape []int, numbers int) (layout.Data, error) {
 	return d, err
 }
 
-// list lets one number, or those of one element, stand for all if it may repeat them.
-func list(t layout.Type, shape []int, text string, mayRepeat bool) (d layout.Data, err error) {
+// wordsOf ignores brackets and quotes, so that what was printed can be pasted.
+func wordsOf(text string) ([]string, error) {
 	if strings.Contains(strings.ReplaceAll(text, " ", ""), ",,") {
-		return layout.Data{}, errors.New("a number is missing between two commas")
+		return nil, errors.New("a number is missing between two commas")
 	}
-	// Brackets are ignored, so that what was printed can be pasted.
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",(){}[]\uFEFF", r) })
+	return strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(`,(){}[]"`, r) }), nil
+}
+
+// list lets one number, or those of one element, stand for all if it may repeat them.
+func list(t layout.Type, shape []int, words []string, mayRepeat bool) (d layout.Data, err error) {
 	repeats := mayRepeat && shape != nil && (len(words) == 1 && !t.IsStruct() || len(words) == len(t.Fields))
 	count := len(words)
 	if repeats {
