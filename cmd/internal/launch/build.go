@@ -41,6 +41,9 @@ func (s *session) fromInputs(wanted bundle.Image) *code {
 	if slices.Contains(s.outline.Languages, target.OpenCLC) || slices.Contains(s.outline.Languages, target.OpenCLCPP) {
 		return &code{Image: wanted, line: append([]string{"-cl-kernel-arg-info"}, s.outline.Args...)} // for the arguments' names, and in PTX their types
 	}
+	if isPortable(wanted.Triple) && mayTrap(s.outline.Languages) {
+		return &code{Image: wanted, line: append([]string{printTraps}, s.outline.Args...)}
+	}
 	return &code{Image: wanted, line: s.outline.Args}
 }
 

@@ -13,8 +13,10 @@ import (
 
 	"github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/worker"
 	"github.com/tricc/tricc/cmd/internal/launch/signature"
 	"github.com/tricc/tricc/driver"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 )
 
@@ -76,13 +78,31 @@ func (s *session) signatureOf(c *code) (*inspect.Program, signature.Signature, e
 }
 
 func (s *session) tellOfFallback(from, to device.Device, err error) {
-	reason, _, _ := strings.Cut(strings.Replace(err.Error(), errors.ErrUnsupported.Error()+": ", "", 1), "\n")
+	reason := strings.Replace(err.Error(), errors.ErrUnsupported.Error()+": ", "", 1)
+	if !isLoadError(err) { // whose cause is in the runtime's log
+		reason, _, _ = strings.Cut(reason, "\n")
+	}
 	s.tell(driver.Note, "trying %s, as %s cannot do this: %s", to.ID, from.ID, reason)
 }
 
-// launch goes on to the next way for as long as a device lacks something.
+// A loadError is a device's refusal of the code, as when its library lacks a built-in function.
+type loadError struct{ error }
+
+func (e *loadError) Unwrap() error { return e.error }
+
+func isLoadError(err error) bool {
+	_, ok := errors.AsType[*loadError](err)
+	return ok
+}
+
+// mayGoOn reports that a device lacks something, and another way is left. Where the code was asked for by name, that it does not load is the answer.
+func (r *run) mayGoOn() bool {
+	return len(r.ways) > 0 && (errors.Is(r.err, errors.ErrUnsupported) || isLoadError(r.err) && r.name == "")
+}
+
+// launch takes one way after another, until a device has what the kernel needs.
 func (s *session) launch(ctx context.Context, r *run) error {
-	for r.err = s.attempt(ctx, r); errors.Is(r.err, errors.ErrUnsupported) && len(r.ways) > 0; r.err = s.attempt(ctx, r) {
+	for r.err = s.attempt(ctx, r); r.mayGoOn() && ctx.Err() == nil; r.err = s.attempt(ctx, r) {
 		s.tellOfFallback(r.device, r.ways[0].device, r.err)
 		if r.err = s.advance(ctx, r); r.err != nil {
 			return r.err
@@ -102,13 +122,15 @@ func (s *session) attempt(ctx context.Context, r *run) error {
 	}
 	module, err := opened.Load(ctx, runner.Program{Artifact: r.Data, Options: strings.Join(r.program.BuildOptions, " ")})
 	if err != nil {
-		return err
+		return &loadError{err}
 	}
 	defer module.Close()
 	launch := func(repeats int) (runner.Result, error) {
 		ctx, cancel := s.withTimeout(ctx, 1+repeats)
 		defer cancel()
-		result, err := module.Launch(ctx, runner.Launch{Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0})
+		result, err := withTrap(module.Launch(ctx, runner.Launch{
+			Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0,
+		}))
 		if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.Kind == runner.Stopped && ctx.Err() != nil {
 			fault.Detail = cmp.Or(fault.Detail, "it was still running: "+context.Cause(ctx).Error())
 		}
@@ -162,11 +184,18 @@ func (s *session) explain(r *run) error {
 		for i, caller := range fault.Callers {
 			fault.Callers[i].File = shortened(caller.File)
 		}
+		if a := fault.Access; a != nil && a.Region != nil && a.Region.Name == runner.DynamicShared && s.DynamicLocal == 0 {
+			return fmt.Errorf("%w; give its size with --shared", fault)
+		}
 		if fault.File == "" && fault.WorkItem != nil && s.outline.Languages != nil && !slices.Contains(s.outline.Options, "-g") {
 			return fmt.Errorf("%w; -g shows the line", fault)
 		}
 		return fault
-	case !isUniform(s.workItems):
+	case isLoadError(r.err) && r.device.Runtime != device.Simulator && familyOf(r.Triple) != target.Vulkan:
+		return fmt.Errorf("%w\n--device simulator does without this runtime", r.err)
+	case errors.Is(r.err, worker.ErrCrashed) && familyOf(r.Triple) != target.Vulkan:
+		return fmt.Errorf("%w\nif the kernel is to blame, as with too short a buffer, --device simulator shows where", r.err)
+	case !isUniform(s.workItems) && !isLoadError(r.err):
 		return fmt.Errorf("%w; %w", r.err, errPartialGroup(s.workItems))
 	case errors.Is(r.err, errors.ErrUnsupported):
 		return fmt.Errorf("%w; given the source or SPIR-V, and no target or device, tricc looks for one that can", r.err)

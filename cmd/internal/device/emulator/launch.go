@@ -88,13 +88,13 @@ func (m *module) prepare(w *sanitizer.Watch, launch runner.Launch) (*dispatch, e
 	}
 	// The compiler has packed the variables, and put the dynamic memory straight after them.
 	d.local = sanitizer.Space{Gap: 1 << 30 / uint64(len(launch.Args)+1)}
-	d.local.Append(sanitizer.Region{Name: "the kernel's local variables", Data: make([]byte, min(d.LocalSize, maxLocalSize))})
+	d.local.Append(sanitizer.Region{Name: "the block of local variables", Data: make([]byte, min(d.LocalSize, maxLocalSize))})
 	start := uint64(d.LocalSize)
 	if err := d.addLocalMemory(launch.DynamicLocal); err != nil {
 		return nil, err
 	}
 	if start == 0 || launch.DynamicLocal > 0 {
-		d.local.Insert(sanitizer.Region{Start: start, Name: "the dynamic shared memory", Data: make([]byte, launch.DynamicLocal)})
+		d.local.Insert(sanitizer.Region{Start: start, Name: runner.DynamicShared, Data: make([]byte, launch.DynamicLocal)})
 	}
 	arguments, err := d.layOutArguments(launch.Args)
 	if err == nil {

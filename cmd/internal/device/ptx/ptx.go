@@ -76,7 +76,7 @@ func (m *module) newLaunch(w *sanitizer.Watch, request runner.Launch) *launch {
 
 // pass sets the bytes of each parameter, and returns any memory that the kernel may write through it.
 func (l *launch) pass(request runner.Launch) (results [][]byte) {
-	l.addShared(0, request.DynamicLocal, sanitizer.Region{Name: "the dynamic shared memory"})
+	l.addShared(0, request.DynamicLocal, sanitizer.Region{Name: runner.DynamicShared})
 	offset := uint64(request.DynamicLocal)
 	for i, arg := range request.Args {
 		var parameter, contents []byte

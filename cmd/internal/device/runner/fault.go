@@ -74,6 +74,9 @@ type Region struct {
 	Bytes int    `json:"bytes"`
 }
 
+// DynamicShared is the name of the region that [Launch.DynamicLocal] sizes.
+const DynamicShared = "the dynamic shared memory"
+
 func (f *Fault) Error() string {
 	var text strings.Builder
 	if f.File != "" {

@@ -72,8 +72,13 @@ type crash struct {
 func (c *crash) Error() string {
 	// Go's handler of signals follows its first line with registers.
 	said, _, _ := strings.Cut(c.said, "\nPC=")
-	return strings.TrimSpace(fmt.Sprintf("the runtime crashed (%v)\n%s", c.state, said))
+	return strings.TrimSpace(fmt.Sprintf("%v (%v)\n%s", ErrCrashed, c.state, said))
 }
+
+func (c *crash) Unwrap() error { return ErrCrashed }
+
+// ErrCrashed is in the error of each call that a child has not survived.
+var ErrCrashed = errors.New("the runtime crashed")
 
 func (c *child) hasEnded() bool { return c.process.ProcessState != nil }
 

@@ -119,7 +119,7 @@ func (m *module) Launch(ctx context.Context, launch runner.Launch) (runner.Resul
 	if !errors.Is(err, errors.ErrUnsupported) {
 		c.stop()
 	}
-	if ended := (*crash)(nil); errors.As(err, &ended) {
+	if errors.Is(err, ErrCrashed) {
 		err = fmt.Errorf("kernel %s: %w", launch.Kernel, err)
 	} else if ctx.Err() != nil {
 		err = &runner.Fault{Kind: runner.Stopped, Kernel: launch.Kernel}

@@ -55,6 +55,8 @@ func Parse(text string) (t Type, rest string, err error) {
 func named(name string) (Type, error) {
 	if t, ok := OpenCL(name); ok {
 		return t, nil
+	} else if name == "bool" { // as in C++; a shader's has four bytes
+		return Of(Byte), nil
 	}
 	var names []string
 	for _, row := range scalars {

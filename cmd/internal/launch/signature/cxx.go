@@ -18,7 +18,7 @@ func nameOf(k inspect.Kernel) string { return demangle.Filter(k.Name, demangle.N
 
 // answersTo lets a name leave out the parameters, the arguments of a template, and any outer namespaces.
 func answersTo(k inspect.Kernel, name string) bool {
-	unspaced := strings.NewReplacer(" ", "").Replace
+	unspaced := strings.NewReplacer("unsigned int", "unsigned", " ", "").Replace
 	whole := strings.TrimPrefix(demangle.Filter(k.Name), "void ")
 	return slices.ContainsFunc([]string{whole, nameOf(k), demangle.Filter(k.Name, demangle.NoParams, demangle.NoTemplateParams)}, func(form string) bool {
 		return strings.HasSuffix("::"+unspaced(form), "::"+unspaced(name))

@@ -67,6 +67,8 @@ func bound(b inspect.Binding) []Parameter {
 			p.Element = withStride(typeOf(element), int(only[0].ArrayStride))
 		} else if b.Kind == inspect.UniformBuffer {
 			p.Element = structOf(b.Members)
+		} else {
+			p.Type += " " + placesOf(b.Members)
 		}
 		return []Parameter{p}
 	}
@@ -79,6 +81,15 @@ func bound(b inspect.Binding) []Parameter {
 		return []Parameter{p, sampler}
 	}
 	return []Parameter{p}
+}
+
+// placesOf shows a block that no one type describes.
+func placesOf(members []inspect.Member) string {
+	var places []string
+	for _, m := range members {
+		places = append(places, fmt.Sprintf("%s %s at %d", m.Type, m.Name, orZero(m.Offset)))
+	}
+	return "{" + strings.Join(places, ", ") + "}"
 }
 
 func pushed(m inspect.Member) Parameter {

@@ -40,7 +40,7 @@ func TestParse(t *testing.T) {
 		"i8=-128":                        value(int8(-128)),
 		"i32=0xFFFFFFFF":                 value(int32(-1)),
 		"u32=1e6":                        value(uint32(1000000)),
-		"u8=true":                        value(uint8(1)),
+		"bool=true":                      value(uint8(1)),
 		"u64=18446744073709551615":       value(uint64(math.MaxUint64)),
 		"i64=-9223372036854775808":       value(int64(math.MinInt64)),
 		"f32=0.1f":                       value(float32(0.1)),

@@ -53,14 +53,14 @@ kernel void constant_after(ARGUMENTS) {
 
 kernel void local_after(ARGUMENTS) {
   local int tile[128];
-  tile[L + one] = 1; // local_after: work-item 127: .* at offset 512 of (local variable tile|the kernel's local variables), which has 512
+  tile[L + one] = 1; // local_after: work-item 127: .* at offset 512 of (local variable tile|the block of local variables), which has 512
   SYNC;
   out[G] = tile[in[1]];
 }
 
 kernel void local_far_before(ARGUMENTS) {
   local int tile[128];
-  tile[L - 10000 * one] = 1; // local_far_before: work-item 0: .* at offset -40000 of (local variable tile|the kernel's local variables)
+  tile[L - 10000 * one] = 1; // local_far_before: work-item 0: .* at offset -40000 of (local variable tile|the block of local variables)
   SYNC;
   out[G] = tile[in[1]];
 }
