@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func (s *session) plan(ctx context.Context, c *code) (p *plan.Plan, output strin
 	return p, output, nil
 }
 
+// compilingFor ends clang's count of warnings in CUDA and HIP.
+var compilingFor = regexp.MustCompile(` when compiling for .*`)
+
 // build makes those of some codes that have no data yet, all at once.
 func (s *session) build(ctx context.Context, codes ...*code) error {
 	codes = slices.DeleteFunc(slices.Clone(codes), func(c *code) bool { return c.Data != nil })
@@ -111,8 +115,10 @@ func (s *session) build(ctx context.Context, codes ...*code) error {
 		}
 		said[i], failures[i] = result.Messages, named(i, err)
 	})
-	for i, text := range said {
-		if slices.Index(said, text) == i { // each target has the same warnings
+	told := map[string]bool{}
+	for _, text := range said {
+		if general := compilingFor.ReplaceAllString(text, ""); !told[general] { // each target has the same warnings
+			told[general] = true
 			fmt.Fprint(s.Stderr, text)
 		}
 	}

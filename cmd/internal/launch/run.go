@@ -125,11 +125,12 @@ func (s *session) attempt(ctx context.Context, r *run) error {
 		return &loadError{err}
 	}
 	defer module.Close()
+	args := r.fenced()
 	launch := func(repeats int) (runner.Result, error) {
 		ctx, cancel := s.withTimeout(ctx, 1+repeats)
 		defer cancel()
 		result, err := withTrap(module.Launch(ctx, runner.Launch{
-			Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: r.args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0,
+			Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0,
 		}))
 		if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.Kind == runner.Stopped && ctx.Err() != nil {
 			fault.Detail = cmp.Or(fault.Detail, "it was still running: "+context.Cause(ctx).Error())
@@ -138,6 +139,9 @@ func (s *session) attempt(ctx context.Context, r *run) error {
 	}
 	start := time.Now()
 	if r.result, err = launch(0); err != nil || r.device.Runtime == device.Simulator {
+		return err
+	}
+	if err := r.removeFences(); err != nil {
 		return err
 	}
 	r.result.Times, err = s.measure(launch, time.Since(start))

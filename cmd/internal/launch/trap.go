@@ -31,7 +31,7 @@ func withTrap(result runner.Result, err error) (runner.Result, error) {
 	if seen, ok := errors.AsType[*runner.Fault](err); ok && seen.WorkItem != nil { // a simulator knows more
 		return result, err
 	}
-	fault := &runner.Fault{Kind: runner.Trap, Detail: "--device simulator names the work-item"}
+	fault := &runner.Fault{Kind: runner.Trap, Detail: askSimulator}
 	if filepath.Base(filepath.Dir(line[1])) != "tricc" { // abort is in a header of ours
 		fault.File = line[1]
 		fault.Line, _ = strconv.Atoi(line[2])
