@@ -21,7 +21,7 @@ func (r *run) fenced() []runner.Arg {
 	args := slices.Clone(r.args)
 	for i, arg := range args {
 		if buffer, _ := arg.(runner.Buffer); len(buffer) > 0 && r.signature.Parameters[i].AddressSpace != inspect.Constant {
-			args[i] = runner.Buffer(slices.Concat(buffer, bytes.Repeat([]byte{sanitizer.Junk}, fenceSize)))
+			args[i] = slices.Concat(buffer, bytes.Repeat([]byte{sanitizer.Junk}, fenceSize))
 		}
 	}
 	return args
