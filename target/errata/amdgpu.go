@@ -32,6 +32,10 @@ const (
 	HalfRegisters    ID = "amdgpu-half-registers"
 	IndexedLoad      ID = "amdgpu-indexed-load"
 	ByteIndex        ID = "amdgpu-byte-index"
+	PackedZero       ID = "amdgpu-packed-zero"
+	PackedCount      ID = "amdgpu-packed-count"
+	RoundedZero      ID = "amdgpu-rounded-zero"
+	NegatedClamp     ID = "amdgpu-negated-clamp"
 )
 
 func inAMDGPU() []Erratum {
@@ -82,9 +86,9 @@ func inAMDGPU() []Erratum {
 		Workaround: Workaround{BackEnd: []string{"-mllvm", "-amdgpu-codegenprepare-disable-idiv-expansion"}},
 	}, {
 		ID: SelectedDivision, In: LLVM, Targets: amd(),
-		Fault:      "the same where the selector expands the division, which also takes a negative number for a small unsigned one",
+		Fault:      "the same where the selector expands the division, which also takes a negative number for a small unsigned one, and crashes on a quotient and remainder of shorts",
 		Upstream:   "llvm-project 196418, 209711, 210348",
-		Workaround: Workaround{Pass: "a fence hides the range of each dividend"},
+		Workaround: Workaround{Pass: "a fence hides the range of each dividend, and such a remainder is widened"},
 	}, {
 		ID: "amdgpu-mad24", In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
 		Fault:      "a 24-bit product that is added to 64 bits loses the masks of its factors",
@@ -126,8 +130,8 @@ func inAMDGPU() []Erratum {
 		Upstream:   "llvm-project 198556",
 		Workaround: Workaround{Pass: "`v_bitop3` is selected only where the source asks for it"},
 	}, {
-		ID: HalfRegisters, In: LLVM, Releases: Releases{From: 23}, Targets: amdFrom(11),
-		Fault:      "an `or` of a short in the upper half of a word with a uniform word reads the lower half of that twice, or crashes the code generator",
+		ID: HalfRegisters, In: LLVM, Releases: Releases{From: 22}, Targets: amdFrom(11),
+		Fault:      "halves of registers are mixed up: an `or` with a uniform word reads its lower half twice or crashes, and at -O0 a swap of bytes copies half a word",
 		Upstream:   "SIInstructions.td, the patterns for True16",
 		Workaround: Workaround{Pass: "16-bit values get whole registers, except in a function with assembly"},
 	}, {
@@ -145,6 +149,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "a variable lane of a loaded vector is read from the address of the first work-item",
 		Upstream:   "scalarizeExtractedVectorLoad in DAGCombiner.cpp; isUniformMMO in AMDGPUInstrInfo.cpp",
 		Workaround: Workaround{Pass: "a fence follows the load"},
+	}, {
+		ID: PackedCount, In: LLVM, Releases: Releases{From: 20}, Targets: amd(),
+		Fault:      "`x ? clz(x) : K` of a vector of bytes spoils the lane next to one that is 0",
+		Upstream:   "lowerCTLZResults in AMDGPUISelLowering.cpp",
+		Workaround: Workaround{Pass: "the count is defined for 0"},
 	}, {
 		ID: ByteIndex, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
 		Fault:      "a write to a variable lane of a vector of bytes changes the next lane too",
@@ -175,6 +184,21 @@ func inAMDGPU() []Erratum {
 		Fault:      "the square root of a denormal float is 0",
 		Upstream:   "FSQRT in SIISelLowering.cpp",
 		Workaround: Workaround{Pass: "the operand is scaled"},
+	}, {
+		ID: PackedZero, In: LLVM, Releases: Releases{Fixed: 23}, Targets: amd(),
+		Fault:      "a half that is packed with a constant -0 is packed with +0",
+		Upstream:   "the patterns for build_vector in SIInstructions.td",
+		Workaround: Workaround{Pass: "a fence hides the zero"},
+	}, {
+		ID: RoundedZero, In: LLVM, Releases: Releases{Fixed: 19}, Targets: amd(),
+		Fault:      "`round` gives +0 for a small negative number",
+		Upstream:   "LowerFROUND in AMDGPUISelLowering.cpp",
+		Workaround: Workaround{Pass: "the sign is copied from the operand"},
+	}, {
+		ID: NegatedClamp, In: LLVM, Targets: amd(),
+		Fault:      "a NaN that is clamped with `fmin` and `fmax` and then negated gives the other limit",
+		Upstream:   "performFNegCombine in AMDGPUISelLowering.cpp",
+		Workaround: Workaround{Pass: "a fence follows the clamp"},
 	}, {
 		ID: ZeroMinus, In: LLVM, Targets: amd(),
 		Fault:      "`0 - x` becomes `-x`, which is -0 for 0",

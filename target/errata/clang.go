@@ -69,9 +69,9 @@ func inClang() []Erratum {
 		Workaround: Workaround{Pass: "the libraries lose the attribute noundef"},
 	}, {
 		ID: MinimumOfZero, In: LLVM, Releases: Releases{From: 23}, Targets: kernelTargets(),
-		Fault:      "C's `fmin` and `fmax` let the optimiser change the sign of any zero, not only choose between two",
+		Fault:      "C's `fmin` and `fmax` let the optimiser change the sign of any zero in their arguments",
 		Upstream:   "CGBuiltin.cpp",
-		Workaround: Workaround{Pass: "they lose the flag nsz"},
+		Workaround: Workaround{Pass: "the flag nsz is dropped, except under unsafe mathematics"},
 	}, {
 		ID: TemporarySpace, In: LLVM, Releases: Releases{From: 23}, Targets: kernelTargets(),
 		Fault:      "a swizzle of `__builtin_shufflevector` goes through a temporary that is addressed as global or local memory",

@@ -22,6 +22,11 @@ func inLibraries() []Erratum {
 		Upstream:   "amd/device-libs/ocml/src/sinH.cl",
 		Workaround: Workaround{Supplement: "sin of half, also behind HIP's hsin"},
 	}, {
+		ID: "rocm-abs", In: ROCm, Releases: Releases{Fixed: 17}, Targets: amd(),
+		Fault:      "abs of the lowest int or long is undefined, so the optimiser takes the top bit of any result to be clear",
+		Upstream:   "amd/device-libs/opencl/src/integer/abs.cl",
+		Workaround: Workaround{Supplement: "abs of those types"},
+	}, {
 		ID: "rocm-abs-diff", In: ROCm, Releases: Releases{Fixed: 17}, Targets: amd(),
 		Fault:      "abs_diff of ints or longs is wrong if the difference is beyond their range",
 		Upstream:   "amd/device-libs/opencl/src/integer/abs_diff.cl",

@@ -95,6 +95,33 @@ func (m module) scaleRoots() {
 	})
 }
 
+// hideHalfZeros keeps the selector from packing a -0 of 16 bits by clearing those bits.
+func (m module) hideHalfZeros() {
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		return in.Op != ir.OpFCmp && anyLane(in.Operands[operand], func(c *ir.Const) bool { return c.Kind == ir.ConstFloat && c.Typ.Bits == 16 && c.Bits == 0x8000 })
+	})
+}
+
+// signRoundings gives a rounded number the sign that it had.
+func (m module) signRoundings() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if !callsIntrinsic(in, "round") {
+			return nil
+		}
+		return b.intrinsic("copysign", b.intrinsic("round", in.Args()[0]), in.Args()[0])
+	})
+}
+
+// hideNegatedClamps keeps a negation from moving into v_med3, which gives the lower limit for a NaN whatever the signs.
+// The selector also makes negations of the arithmetic and the choices that use a value.
+func (m module) hideNegatedClamps() {
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		outer := sourceOf(in, operand)
+		return in.Op != ir.OpStore && callsIntrinsic(outer, "minnum", "minimumnum") && !outer.Flags.Has(ir.NoNaNs) && isConstant(outer.Args()[1]) &&
+			callsIntrinsic(sourceOf(outer, 1), "maxnum", "maximumnum")
+	})
+}
+
 // hideNarrowedFloats keeps a product and its conversion to half from becoming v_fma_mix, which adds
 // +0 to it, and on gfx900 flushes the half.
 func (m module) hideNarrowedFloats() {

@@ -26,6 +26,17 @@ func (m module) hideDividends() {
 	})
 }
 
+// widenRemainders keeps the remainder of shorts from being joined with their quotient, which cannot be selected.
+func (m module) widenRemainders() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpURem || in.Typ.Scalar().Bits > 16 || isConstant(in.Operands[1]) {
+			return nil
+		}
+		wide := m.Types.WithScalar(in.Typ, ir.I32)
+		return b.convert(ir.OpTrunc, b.emit(ir.OpURem, wide, b.convert(ir.OpZExt, in.Operands[0], wide), b.convert(ir.OpZExt, in.Operands[1], wide)), in.Typ)
+	})
+}
+
 // hideUnsignedFactors keeps the selector from learning that the low words of a long product are small
 // signed numbers. It would multiply them as such, where they count as unsigned.
 func (m module) hideUnsignedFactors() {
@@ -164,4 +175,13 @@ func (m module) hideNarrowCounts() {
 		count := sourceOf(in, operand)
 		return callsIntrinsic(count, "ctlz") && count.Typ.Scalar().Bits < 32
 	})
+}
+
+// defineNarrowCounts is for a count of zeros in lanes that share a word. That of a lane of 0 would be packed unmasked.
+func (m module) defineNarrowCounts() {
+	for _, in := range m.Instructions() {
+		if callsIntrinsic(in, "ctlz", "cttz") && in.Typ.Lanes() > 1 && in.Typ.Elem.Bits < 32 {
+			in.Args()[1] = ir.NewInt(ir.I1, 0)
+		}
+	}
 }

@@ -29,11 +29,14 @@ func (m module) hideComparedZeros() {
 	})
 }
 
-// keepZerosOfMinima takes back the leave to ignore the sign of a zero, which clang gives to fmin and fmax unasked.
-// It is meant for the choice between +0 and -0, but also makes fmin(x + 0, 1) into fmin(x, 1).
+// keepZerosOfMinima takes back the leave to ignore the sign of a zero, which clang gives unasked to fmin and fmax,
+// and to all that their arguments compute. It is meant for the choice between +0 and -0.
 func (m module) keepZerosOfMinima() {
+	if !m.hasInstruction(func(in *ir.Inst) bool { return callsIntrinsic(in, "minnum", "maxnum") }) {
+		return
+	}
 	for _, in := range m.Instructions() {
-		if callsIntrinsic(in, "minnum", "maxnum") && !in.Flags.Has(ir.Reassoc) {
+		if !in.Flags.Has(ir.Reassoc) {
 			in.Flags &^= ir.NoSignedZeros
 		}
 	}

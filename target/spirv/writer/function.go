@@ -91,9 +91,12 @@ func (w *writer) function(fn *ir.Function) {
 		control = spec.FunctionControlDontInline
 	}
 	f := &function{writer: w, code: w.Func(s.id, s.typ, control), values: map[ir.Value]value{}}
-	if s.isEntry {
+	switch {
+	case s.isEntry:
 		w.SetName(s.id, fn.Name)
-	} else {
+	case w.Whole && fn.IsKernel(): // Under its entry point's name, PoCL would take it for a call of itself.
+		w.SetName(s.id, fn.Name+".body")
+	default:
 		w.link(s.id, &fn.Symbol, len(fn.Blocks) > 0)
 	}
 	w.describeParams(fn, f.code.Params)

@@ -31,6 +31,12 @@ UNMANGLED half __ocml_sin_f16(half x) { return sin(x); }
 UNMANGLED half2 __ocml_sin_2f16(half2 x) { return sin(x); }
 #endif
 
+#ifdef ERRATUM_ROCM_ABS
+#define ABS(N, T) \
+  BUILTIN u##T##N abs(T##N x) { return x < 0 ? -as_u##T##N(x) : as_u##T##N(x); }
+EACH_WIDTH(ABS, int) EACH_WIDTH(ABS, long)
+#endif
+
 #ifdef ERRATUM_ROCM_ABS_DIFF
 #define ABS_DIFF(N, T) \
   BUILTIN u##T##N abs_diff(T##N x, T##N y) { return x > y ? as_u##T##N(x) - as_u##T##N(y) : as_u##T##N(y) - as_u##T##N(x); }

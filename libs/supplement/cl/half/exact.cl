@@ -15,9 +15,9 @@ BUILTIN half fma(half x, half y, half z) {
 }
 VECTORIZE3(half, fma, half)
 
-#if __has_builtin(__builtin_elementwise_minnum) // The others may change the sign of a zero: see clang-minimum-of-zero.
-BUILTIN half fmin(half x, half y) { return __builtin_elementwise_minnum(x, y); }
-BUILTIN half fmax(half x, half y) { return __builtin_elementwise_maxnum(x, y); }
+#if __clang_major__ >= 23 // The others may change the sign of a zero: see clang-minimum-of-zero.
+BUILTIN half fmin(half x, half y) { return __builtin_elementwise_minimumnum(x, y); }
+BUILTIN half fmax(half x, half y) { return __builtin_elementwise_maximumnum(x, y); }
 #else
 BUILTIN half fmin(half x, half y) { return __builtin_fminf16(x, y); }
 BUILTIN half fmax(half x, half y) { return __builtin_fmaxf16(x, y); }
