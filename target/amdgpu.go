@@ -9,6 +9,7 @@ const (
 	flushes
 	xnack
 	sramecc
+	noImages
 )
 
 // An amdGroup is a run of processors with the same facts.
@@ -30,10 +31,10 @@ var amdProcessors = [...]amdGroup{
 	{"gfx90a", xnack | sramecc, 15, 0},
 	{"gfx90c", xnack, 15, 0},
 	{"gfx9-generic", xnack, 19, 0},
-	{"gfx940", xnack | sramecc, 15, 20},
-	{"gfx941", xnack | sramecc, 17, 20},
-	{"gfx942", xnack | sramecc, 17, 0},
-	{"gfx950 gfx9-4-generic", xnack | sramecc, 20, 0},
+	{"gfx940", xnack | sramecc | noImages, 15, 20},
+	{"gfx941", xnack | sramecc | noImages, 17, 20},
+	{"gfx942", xnack | sramecc | noImages, 17, 0},
+	{"gfx950 gfx9-4-generic", xnack | sramecc | noImages, 20, 0},
 	{"gfx1010 gfx1011 gfx1012 gfx1013", wave32 | xnack, 15, 0},
 	{"gfx10-1-generic", wave32 | xnack, 19, 0},
 	{"gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036", wave32, 15, 0},
@@ -47,10 +48,10 @@ var amdProcessors = [...]amdGroup{
 	{"gfx1170 gfx1171 gfx1172 gfx11-7-generic", wave32, 23, 0},
 	{"gfx1200 gfx1201", wave32, 18, 0},
 	{"gfx12-generic", wave32, 19, 0},
-	{"gfx1250", wave32 | sramecc, 21, 0},
-	{"gfx1251", wave32 | sramecc, 22, 0},
-	{"gfx12-5-generic", wave32, 23, 0},
-	{"gfx1310 gfx13-generic", wave32, 23, 0},
+	{"gfx1250", wave32 | sramecc | noImages, 21, 0},
+	{"gfx1251", wave32 | sramecc | noImages, 22, 0},
+	{"gfx12-5-generic", wave32 | noImages, 23, 0},
+	{"gfx1310 gfx13-generic", wave32 | noImages, 23, 0},
 }
 
 // amdAliases are the code names that LLVM accepts for older chips.
@@ -83,6 +84,7 @@ func (g amdGroup) appendTo(all []Processor) []Processor {
 			Generic:          strings.HasSuffix(name, "-generic"),
 			HasSRAMECC:       g.traits&sramecc != 0,
 			HasXNACK:         g.traits&xnack != 0,
+			LacksImages:      g.traits&noImages != 0,
 			MinLLVM:          g.minLLVM,
 			MaxLLVM:          g.maxLLVM,
 		})

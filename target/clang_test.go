@@ -132,6 +132,10 @@ func TestAMDProcessorsAgreeWithClang(t *testing.T) {
 			if want := capture(t, `\.wavefront_size: (\d+)`, asm); strconv.Itoa(p.WaveSize) != want {
 				t.Errorf("wave size %d, clang has %s", p.WaveSize, want)
 			}
+			macros := l.run(t, "clang", "", "--cuda-device-only", "--offload-arch="+p.Name, "-nogpuinc", "-nogpulib", "-E", "-dM", "-x", "hip", "-")
+			if want := strings.Contains(macros, "__HIP_NO_IMAGE_SUPPORT"); p.LacksImages != want {
+				t.Errorf("LacksImages is %t, clang has %t", p.LacksImages, want)
+			}
 			if mode := capture(t, `float_denorm_mode_32 (\d)`, asm); p.FlushesDenormals != (mode == "0") {
 				t.Errorf("FlushesDenormals is %v, clang has denormal mode %s", p.FlushesDenormals, mode)
 			}

@@ -28,6 +28,8 @@ type Processor struct {
 	// HasSRAMECC and HasXNACK say which features a target ID may set.
 	HasSRAMECC bool `json:"has_sramecc,omitempty"`
 	HasXNACK   bool `json:"has_xnack,omitempty"`
+	// LacksImages is set where there are no instructions for images.
+	LacksImages bool `json:"lacks_images,omitempty"`
 	// MinPTX is the oldest PTX that can name an NVIDIA processor.
 	MinPTX triples.Version `json:"min_ptx,omitzero"`
 	// MinLLVM is the first major release whose clang knows the name, or 15 if

@@ -131,7 +131,7 @@ func TestJSON(t *testing.T) {
 			`"address_spaces":{"private":0,"global":1,"constant":2,"local":3,"generic":4}}`,
 		mustResolve(t, "nvptx64", "sm_80"): `"processor":{"name":"sm_80","family":"nvptx","wave_size":32,` +
 			`"flushes_denormals":false,"generic":false,"min_ptx":"7.0","min_llvm":15}`,
-		mustResolve(t, "amdgcn", "gfx940:xnack-"): `"has_sramecc":true,"has_xnack":true,"min_llvm":15,"max_llvm":20},"xnack":"off"`,
+		mustResolve(t, "amdgcn", "gfx940:xnack-"): `"has_sramecc":true,"has_xnack":true,"lacks_images":true,"min_llvm":15,"max_llvm":20},"xnack":"off"`,
 	} {
 		encoded, err := json.Marshal(want)
 		if err != nil || !strings.Contains(string(encoded), text) {

@@ -199,7 +199,10 @@ func (t *Toolchain) Extensions() []string {
 	if set.Name == "" && len(t.Profile.Libraries) > 0 {
 		set = t.Profile.Libraries[0]
 	}
-	return slices.Concat(t.Profile.Extensions, set.Extensions)
+	return slices.DeleteFunc(slices.Concat(t.Profile.Extensions, set.Extensions), func(name string) bool {
+		// ROCm's libraries are the same for every processor, and LLVM encodes their images' instructions even where there are none.
+		return t.Target.Processor.LacksImages && strings.Contains(name, "image")
+	})
 }
 
 // Route returns the way to SPIR-V: the user's choice, else the profile's, else tricc's own.

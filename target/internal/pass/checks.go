@@ -62,6 +62,9 @@ func (m module) checkFeatures() error {
 }
 
 func (m module) featureHint(f feature) string {
+	if m.Target.Processor.LacksImages && f.name == "images" {
+		return "; the processor has no instructions for them, so use buffers where __IMAGE_SUPPORT__ is not defined"
+	}
 	if m.Target.Family == target.AMDGPU {
 		return " with these device libraries; `tricc libs` shows why they were chosen"
 	}

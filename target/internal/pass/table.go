@@ -105,6 +105,8 @@ func table() []pass {
 		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
 		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
 
+		{name: "fold-controls", in: CodeGen, on: amd, edit: module.foldControls},
+		{name: "check-removed-calls", in: CodeGen, on: amd, run: module.checkRemovedCalls}, // of those that remain
 		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these four before any pass adds assembly
 		{erratum: errata.HalfDot, in: CodeGen, edit: module.withholdHalfDots},
 		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
