@@ -51,6 +51,10 @@ func (m module) checkFeatures() error {
 			continue
 		}
 		name := mangle.BaseName(fn.Name)
+		// A level or a gradient follows the image, the sampler and the coordinate. The optimiser may hide this call from checkRemovedCalls.
+		if m.Target.Processor.Name == "gfx90a" && strings.HasPrefix(name, "read_image") && len(fn.Params) > 3 {
+			return fmt.Errorf("%s samples an image's mipmaps, for which gfx90a has no instructions; give each level as an image of its own", m.user(fn))
+		}
 		for _, f := range features {
 			uses := slices.ContainsFunc(f.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 			if uses && !slices.Contains(m.Extensions, f.extension) {

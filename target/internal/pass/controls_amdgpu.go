@@ -128,7 +128,7 @@ func dropUnreachableBlocks(fn *ir.Function) {
 func (m module) checkRemovedCalls() error {
 	for fn, in := range m.Instructions() {
 		if in.Op == ir.OpCall && ir.IsNull(in.Operands[0]) {
-			return fmt.Errorf("%s calls a function that needs instructions which %s lacks, as a read of an image's mipmaps does on gfx90a, or else calls a null pointer; "+
+			return fmt.Errorf("%s calls a function that needs instructions which %s lacks, or else calls a null pointer; "+
 				"-Rpass=amdgpu-remove-incompatible-functions names the function. Leave the call out for this processor", m.user(fn), m.Target.Processor.Name)
 		}
 	}
