@@ -36,6 +36,7 @@ const (
 	PackedCount      ID = "amdgpu-packed-count"
 	RoundedZero      ID = "amdgpu-rounded-zero"
 	NegatedClamp     ID = "amdgpu-negated-clamp"
+	UniformCarry     ID = "amdgpu-uniform-carry"
 )
 
 func inAMDGPU() []Erratum {
@@ -134,6 +135,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "halves of registers are mixed up: an `or` with a uniform word reads its lower half twice or crashes, and at -O0 a swap of bytes copies half a word",
 		Upstream:   "SIInstructions.td, the patterns for True16",
 		Workaround: Workaround{Pass: "16-bit values get whole registers, except in a function with assembly"},
+	}, {
+		ID: UniformCarry, In: LLVM, Releases: Releases{From: 23}, Targets: amd(),
+		Fault:      "a uniform flag of signed overflow that is added to a sum counts as set, by the bits of lanes that are not active",
+		Upstream:   "S_ADD_CO_PSEUDO in SIISelLowering.cpp",
+		Workaround: Workaround{Pass: "a fence hides the flag"},
 	}, {
 		ID: CountedWords, In: LLVM, Targets: amdBefore(9),
 		Fault:      "a uniform 64-bit `clz` or `ctz` stops at 31",

@@ -73,7 +73,7 @@ func (m module) hideMedians() {
 		return callsIntrinsic(in, outer...) && callsIntrinsic(sourceOf(in, 1), inner...) && callsIntrinsic(sourceOf(in, 2), inner...)
 	}
 	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
-		return operand == 1 && !in.Flags.Has(ir.NoNaNs) && (joins(in, maxima, minima) || joins(in, minima, maxima))
+		return operand == 1 && (joins(in, maxima, minima) || joins(in, minima, maxima)) && !(sourceOf(in, 1).Flags & sourceOf(in, 2).Flags).Has(ir.NoNaNs)
 	})
 }
 
@@ -117,7 +117,7 @@ func (m module) signRoundings() {
 func (m module) hideNegatedClamps() {
 	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
 		outer := sourceOf(in, operand)
-		return in.Op != ir.OpStore && callsIntrinsic(outer, "minnum", "minimumnum") && !outer.Flags.Has(ir.NoNaNs) && isConstant(outer.Args()[1]) &&
+		return in.Op != ir.OpStore && callsIntrinsic(outer, "minnum", "minimumnum") && !sourceOf(outer, 1).Flags.Has(ir.NoNaNs) && isConstant(outer.Args()[1]) &&
 			callsIntrinsic(sourceOf(outer, 1), "maxnum", "maximumnum")
 	})
 }

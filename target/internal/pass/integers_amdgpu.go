@@ -29,11 +29,12 @@ func (m module) hideDividends() {
 // widenRemainders keeps the remainder of shorts from being joined with their quotient, which cannot be selected.
 func (m module) widenRemainders() {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {
-		if in.Op != ir.OpURem || in.Typ.Scalar().Bits > 16 || isConstant(in.Operands[1]) {
+		extend, isRemainder := map[ir.Op]ir.Op{ir.OpURem: ir.OpZExt, ir.OpSRem: ir.OpSExt}[in.Op]
+		if !isRemainder || in.Typ.Scalar().Bits > 16 || isConstant(in.Operands[1]) {
 			return nil
 		}
 		wide := m.Types.WithScalar(in.Typ, ir.I32)
-		return b.convert(ir.OpTrunc, b.emit(ir.OpURem, wide, b.convert(ir.OpZExt, in.Operands[0], wide), b.convert(ir.OpZExt, in.Operands[1], wide)), in.Typ)
+		return b.convert(ir.OpTrunc, b.emit(in.Op, wide, b.convert(extend, in.Operands[0], wide), b.convert(extend, in.Operands[1], wide)), in.Typ)
 	})
 }
 
@@ -135,6 +136,14 @@ func (m module) hideCarriedWords() {
 			return isSum(source) && slices.Contains(source.Operands, in.Operands[1-operand])
 		}
 		return isSum(in) && in.Typ.Scalar().Bits > 64 || callsIntrinsic(in, "uadd", "usub", "umul.with", "smul.with")
+	})
+}
+
+// hideAddedFlags keeps a flag that is the xor of two masks of lanes from becoming a scalar carry, which is set by any bit of the mask.
+func (m module) hideAddedFlags() {
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		flag := sourceOf(in, operand)
+		return (in.Op == ir.OpZExt || in.Op == ir.OpSExt) && flag.Typ == ir.I1 && (flag.Op == ir.OpXor || flag.Op == ir.OpExtractValue)
 	})
 }
 

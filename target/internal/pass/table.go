@@ -117,6 +117,7 @@ func table() []pass {
 		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
 		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},
 		{erratum: errata.MergedCarry, in: CodeGen, edit: module.hideCarriedWords},
+		{erratum: errata.UniformCarry, in: CodeGen, edit: module.hideAddedFlags},
 		{erratum: errata.UnsignedProduct, in: CodeGen, edit: module.hideUnsignedFactors},
 		{erratum: errata.PackedConstant, in: CodeGen, edit: module.hideUnequalLanes},
 		{erratum: errata.SelectedDivision, in: CodeGen, edit: module.widenRemainders},
