@@ -107,7 +107,7 @@ func table() []pass {
 
 		{name: "fold-controls", in: CodeGen, on: amd, edit: module.foldControls},
 		{name: "check-removed-calls", in: CodeGen, on: amd, run: module.checkRemovedCalls}, // of those that remain
-		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots}, // these four before any pass adds assembly
+		{erratum: errata.ByteDot, in: CodeGen, edit: module.withholdByteDots},              // these four before any pass adds assembly
 		{erratum: errata.HalfDot, in: CodeGen, edit: module.withholdHalfDots},
 		{erratum: errata.TruthTable, in: CodeGen, edit: module.withholdTruthTables},
 		{erratum: errata.HalfRegisters, in: CodeGen, edit: module.withholdHalfRegisters},
