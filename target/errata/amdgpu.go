@@ -30,6 +30,7 @@ const (
 	Median           ID = "amdgpu-median"
 	DenormalRoot     ID = "amdgpu-denormal-root"
 	HalfRegisters    ID = "amdgpu-half-registers"
+	TestedBit        ID = "amdgpu-tested-bit"
 	IndexedLoad      ID = "amdgpu-indexed-load"
 	ByteIndex        ID = "amdgpu-byte-index"
 	PackedZero       ID = "amdgpu-packed-zero"
@@ -150,6 +151,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "`x ? clz(x) : -1` of a byte or a short counts the zeros of a whole word",
 		Upstream:   "getFFBX_U32 in AMDGPUISelLowering.cpp",
 		Workaround: Workaround{Pass: "a fence follows the count"},
+	}, {
+		ID: TestedBit, In: LLVM, Releases: Releases{From: 20, Fixed: 23}, Targets: amd(),
+		Fault:      "one bit of a uniform number, as a vector's index, is taken for both 0 and 1",
+		Upstream:   "optimizeCompareInstr in SIInstrInfo.cpp",
+		Workaround: Workaround{Pass: "a fence hides that the index has one bit"},
 	}, {
 		ID: IndexedLoad, In: LLVM, Releases: Releases{Fixed: 22}, Targets: amd(),
 		Fault:      "a variable lane of a loaded vector is read from the address of the first work-item",

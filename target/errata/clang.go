@@ -123,6 +123,11 @@ func inClang() []Erratum {
 		Upstream:   "__clang_cuda_texture_intrinsics.h",
 		Workaround: Workaround{FrontEnd: []string{"-D__TRICC_TEXTURE_TEMPLATE"}},
 	}, {
+		ID: "scalarised-bit-lane", In: LLVM, Releases: Releases{Fixed: 19}, Targets: kernelTargets(),
+		Fault:      "a few bits of a loaded vector, as for a switch, are read from the address that a lane of bytes would have",
+		Upstream:   "scalarizeLoadExtract in VectorCombine.cpp",
+		Workaround: Workaround{BackEnd: []string{"-mllvm", "-disable-vector-combine"}},
+	}, {
 		ID: "spirv-loop-vectoriser", In: LLVM, Releases: Releases{From: 23}, Targets: spirv(),
 		Fault:      "loops are vectorised, with intrinsics for which SPIR-V has no instruction",
 		Upstream:   "SPIRVTargetTransformInfo.h",

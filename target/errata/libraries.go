@@ -123,9 +123,9 @@ func inLibraries() []Erratum {
 		Workaround: Workaround{Supplement: "lgamma and lgamma_r"},
 	}, {
 		ID: "libclc-pow", In: Libclc, Targets: bothGPUs(),
-		Fault:      "pow and powr of doubles give infinity for 0, and the reverse, with a huge exponent",
-		Upstream:   "clc_pow.inc",
-		Workaround: Workaround{Supplement: "pow and powr"},
+		Fault:      "pow and powr of doubles give infinity for 0, and the reverse, with a huge exponent; rootn with the constant 0 is undefined",
+		Upstream:   "clc_pow.inc, clc_rootn.inc",
+		Workaround: Workaround{Supplement: "pow, powr and rootn"},
 	}, {
 		ID: "libclc-sin", In: Libclc, Targets: bothGPUs(),
 		Fault:      "sin and tan of doubles give +0 for -0",

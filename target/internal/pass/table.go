@@ -113,6 +113,7 @@ func table() []pass {
 		{erratum: errata.HalfRegisters, in: CodeGen, edit: module.withholdHalfRegisters},
 		{erratum: errata.OddVectorIndex, in: CodeGen, edit: module.chooseOddLanes},
 		{erratum: errata.ByteIndex, in: CodeGen, edit: module.chooseWrittenBytes},
+		{erratum: errata.TestedBit, in: CodeGen, edit: module.hideBitIndexes},
 		{erratum: errata.IndexedLoad, in: CodeGen, edit: module.hideIndexedLoads},
 		{erratum: errata.PermutedSign, in: CodeGen, edit: module.hideSignBytes},
 		{erratum: errata.OrOnes, in: CodeGen, edit: module.hideWordsOfOnes},

@@ -57,3 +57,21 @@ func (m module) hideIndexedLoads() {
 		return in.Op == ir.OpExtractElement && operand == 0 && !isConstant(in.Operands[1]) && source.Op == ir.OpLoad
 	})
 }
+
+// hideBitIndexes is for an index that the selector will compare with each lane's number. In IR, the optimiser
+// has already made one comparison of two such.
+func (m module) hideBitIndexes() {
+	m.fenceOperands(func(_ *ir.Function, in *ir.Inst, operand int) bool {
+		if in.Op != ir.OpExtractElement && in.Op != ir.OpInsertElement || operand != len(in.Operands)-1 {
+			return false
+		}
+		source := sourceOf(in, operand)
+		for source.Op.IsCast() || source.Op == ir.OpFreeze {
+			if source.Operands[0].Type() == ir.I1 {
+				return true
+			}
+			source = sourceOf(source, 0)
+		}
+		return source.Op == ir.OpAnd && anyLane(source.Operands[1], func(mask *ir.Const) bool { return mask.Bits&(mask.Bits-1) == 0 })
+	})
+}

@@ -1,4 +1,4 @@
-// pow and powr.
+// pow, powr and rootn.
 //
 // The logarithm and the exponential are carried as a sum of two doubles, the second a correction
 // of the first. So a result that a double can hold, such as pow(10, 2), is exact.
@@ -96,4 +96,13 @@ HELPER double exponential_of_wide(double2 x) {
 HELPER bool is_whole(double y) { return __builtin_rint(y) == y; }
 HELPER double positive_power(double a, double2 y) { return exponential_of_wide(wide_product(wide_log(a), y)); }
 POWER(double)
+
+BUILTIN double rootn(double x, int n) {
+  if (n == 0 || (x < 0 && !(n & 1)))
+    return NAN;
+  double y = 1.0 / n;
+  double magnitude = power(__builtin_fabs(x), (double2)(y, fused(-y, n, 1) * y), false);
+  return n & 1 ? __builtin_copysign(magnitude, x) : magnitude;
+}
+VECTORIZE2(double, rootn, double, int)
 #endif
