@@ -221,7 +221,7 @@ func TestSharedResultsAreNeverStale(t *testing.T) {
 	files := map[string]string{"k.cl": kernelWith("*out = N"), "one/README": "", "two/h.h": "#define N 1"}
 	first, second := newTeammate(t, files, server), newTeammate(t, files, server)
 	const command = "-I$PWD/one -I$PWD/two k.cl"
-	first.run("on", command)
+	first.run("on", command+" -o out")
 	for _, edit := range [][2]string{{"two/h.h", "has changed"}, {"one/h.h", "has appeared"}} {
 		second.write(edit[0], "#define N 2")
 		letFilesSettle()
@@ -240,7 +240,7 @@ func TestSharedResultsAreNeverStale(t *testing.T) {
 			m.take("one/h.h")
 		}
 		letFilesSettle()
-		first.run("on", command)
+		first.run("on", command+" -o out")
 		first.write("two/h.h", "#define N 3")
 		letFilesSettle()
 		second.builds(false, command)
@@ -251,7 +251,7 @@ func TestSharedResultReplacesNoHeader(t *testing.T) {
 	t.Parallel()
 	server := "TRICC_REMOTE_CACHE=" + plainRedis(t, "")
 	files := map[string]string{"k.cl": kernelWith("*out = N"), "h.h": "#define N 1"}
-	newTeammate(t, files, server).run("on", "-I. k.cl")
+	newTeammate(t, files, server).run("on", "-I. k.cl -o out")
 	newTeammate(t, files, server).builds(true, "-I. k.cl")
 	said, _ := newTeammate(t, files, server).command("on", "-I.", "k.cl", "-o", "h.h").CombinedOutput()
 	wantText(t, string(said), "the output h.h is also the input h.h")

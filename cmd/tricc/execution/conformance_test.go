@@ -16,11 +16,14 @@ import (
 // TestConformance has a subtest for each group of cases, and in that one for each way.
 func TestConformance(t *testing.T) {
 	s := readSettings(t)
-	for _, group := range cases.Groups(s.seed) {
+	for place, group := range cases.Groups(s.seed) {
 		t.Run(group.Name, func(t *testing.T) {
 			t.Parallel()
 			all, ref := group.Cases(), reference{}
 			for turn, w := range ways {
+				if !s.takesTurn(w, place+turn) {
+					continue
+				}
 				t.Run(w.name, func(t *testing.T) {
 					chosen := s.choose(s.shareOf(all, w.share, turn), w.sample, cases.Gaps().At(w.places(t)...))
 					t.Logf("%d of %d cases", len(chosen.Cases), len(all))

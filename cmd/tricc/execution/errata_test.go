@@ -10,7 +10,8 @@ import (
 )
 
 // TestErrata wants each erratum's samples right with every release, also those outside its range,
-// and each of them wrong with some release if the workaround is left out.
+// and each of them wrong with some release if the workaround is left out. Except in a full sweep,
+// the first is tried with one release that has the fault: the default, or else the newest.
 func TestErrata(t *testing.T) {
 	t.Parallel()
 	for _, e := range errata.All() {
@@ -21,13 +22,29 @@ func TestErrata(t *testing.T) {
 				t.Fatal("it has no sample")
 			}
 			for _, s := range samples {
-				s.requireRight(t)
+				s.narrowedTo(t, e).requireRight(t)
 				if !forGPU() && !s.needsWorkaround(t, e) {
 					t.Errorf("%s is right without the workaround", s.name)
 				}
 			}
 		})
 	}
+}
+
+func (s sample) narrowedTo(t *testing.T, e errata.Erratum) sample {
+	t.Helper()
+	// The faults of a library may be those of any of its releases.
+	if readSettings(t).full || e.In != errata.LLVM && e.Releases != (errata.Releases{}) {
+		return s
+	}
+	const usual = 22
+	affected := slices.DeleteFunc(slices.Clone(s.releases), func(r int) bool { return !e.Releases.Has(r) })
+	chosen := slices.Max(affected)
+	if slices.Contains(affected, usual) {
+		chosen = usual
+	}
+	s.releases = []int{chosen}
+	return s
 }
 
 func (s sample) needsWorkaround(t *testing.T, e errata.Erratum) bool {

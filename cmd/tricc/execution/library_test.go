@@ -118,7 +118,11 @@ func TestShippingALibrary(t *testing.T) {
 			}
 			t.Run("meson", func(t *testing.T) {
 				g := newGuide(t, prefix, "fade")
-				for _, kind := range kinds {
+				for i, kind := range kinds {
+					// Meson sets each target up anew, so one of each family stands for the rest.
+					if i%3 != 0 && !readSettings(t).full {
+						continue
+					}
 					target, _, _ := strings.Cut(kind, ".")
 					g.run("meson setup", "TARGET="+target)
 					g.checkArtifact(filepath.Join(g.folder, "fade", "build-"+target, "fade"), kind, checked)

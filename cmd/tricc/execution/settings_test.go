@@ -65,3 +65,9 @@ func (s settings) shareOf(all []*suite.Case, share, turn int) []*suite.Case {
 	}
 	return slices.DeleteFunc(slices.Clone(all), func(c *suite.Case) bool { return (numbers[c.Family]+turn+int(s.seed))%share != 0 })
 }
+
+// takesTurn leaves a way with the smallest sample only every third group, since each costs a compilation.
+func (s settings) takesTurn(w way, turn int) bool {
+	const smallest = 100
+	return s.only != nil || s.full || w.sample < smallest || (turn+int(s.seed))%3 == 0
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"strings"
 	"sync/atomic"
 	"syscall"
 )
@@ -56,7 +57,9 @@ func (c listeningConn) Write(data []byte) (int, error) {
 }
 
 func wasClosed(err error) bool {
-	return errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
+	// net/http says this, in an error that it does not export, if the server hangs up before the request is written.
+	early := err != nil && strings.HasSuffix(err.Error(), "server closed idle connection")
+	return early || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET) || errors.Is(err, syscall.EPIPE)
 }
 
 // A protocol has the words in which a kind of server is advised on.
