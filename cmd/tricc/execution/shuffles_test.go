@@ -42,7 +42,11 @@ func shufflingStatement(r *rand.Rand, depth int, leaves []string) string {
 // its pair and back, so a program without the shuffles gives the same results.
 func TestShufflesAmongSomeLanes(t *testing.T) {
 	t.Parallel()
-	const programs, items = 24, 48
+	const items = 48
+	programs := 6 // ptxas takes seconds over each.
+	if readSettings(t).full {
+		programs = 24
+	}
 	r, folder := rand.New(rand.NewPCG(1, 2)), t.TempDir()
 	var source strings.Builder
 	source.WriteString(`#ifdef ALONE
