@@ -28,7 +28,7 @@ func (m module) withholdTruthTables() {
 // withholdHalfRegisters keeps the selector from taking words apart, as a scalar register has no upper half to name.
 func (m module) withholdHalfRegisters() {
 	m.withhold("real-true16", nil, func(in *ir.Inst) bool {
-		return (in.Op == ir.OpShl || in.Op == ir.OpZExt) && in.Typ.Scalar() == ir.I32 || in.Op != 0 && in.Typ.Lanes() > 1 && in.Typ.Elem == ir.I8
+		return (in.Op == ir.OpShl || in.Op == ir.OpZExt) && in.Typ.Scalar() == ir.I32 || in.Typ.Lanes() > 1 && in.Typ.Elem == ir.I8
 	})
 }
 

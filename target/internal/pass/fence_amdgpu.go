@@ -45,12 +45,12 @@ func (b builder) hide(v ir.Value) ir.Value {
 	}
 }
 
-// sourceOf returns the instruction that makes an operand, or one without an opcode.
+// sourceOf returns the instruction that makes an operand, or one without an opcode or a result.
 func sourceOf(in *ir.Inst, operand int) *ir.Inst {
 	if source, ok := in.Operands[operand].(*ir.Inst); ok {
 		return source
 	}
-	return &ir.Inst{}
+	return &ir.Inst{Typ: ir.Void}
 }
 
 // anyLane reports whether a value is a constant, with a lane that passes a test.
