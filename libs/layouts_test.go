@@ -77,9 +77,9 @@ func TestLibclcLayouts(t *testing.T) {
 			amdgcn-amd-amdhsa.bc amdgcn--amdhsa.bc`, ""},
 		{"amdgcn-mesa-mesa3d gfx1201", "", `amdgcn-mesa-mesa3d/gfx1201/libclc.bc amdgcn-mesa-mesa3d/libclc.bc
 			gfx1201-amdgcn-mesa-mesa3d.bc tahiti-amdgcn-mesa-mesa3d.bc`, ""},
-		{"nvptx64 sm_80", "[nvptx-builtins]", "nvptx64-nvidia-cuda/libclc.bc nvptx64--nvidiacl/libclc.bc nvptx64--nvidiacl.bc", "[nvptx-libdevice]"},
-		{"nvptx64--nvidiacl sm_80", "[nvptx-builtins]", "nvptx64-unknown-nvidiacl/libclc.bc nvptx64--nvidiacl.bc", "[nvptx-libdevice]"},
-		{"nvptx-nvidia-cuda sm_50", "[nvptx-builtins]", "nvptx--nvidiacl.bc", "[nvptx-libdevice]"},
+		{"nvptx64 sm_80", "[nvptx-cuda-math] [nvptx-builtins]", "nvptx64-nvidia-cuda/libclc.bc nvptx64--nvidiacl/libclc.bc nvptx64--nvidiacl.bc", "[nvptx-libdevice]"},
+		{"nvptx64--nvidiacl sm_80", "[nvptx-cuda-math] [nvptx-builtins]", "nvptx64-unknown-nvidiacl/libclc.bc nvptx64--nvidiacl.bc", "[nvptx-libdevice]"},
+		{"nvptx-nvidia-cuda sm_50", "[nvptx-cuda-math] [nvptx-builtins]", "nvptx--nvidiacl.bc", "[nvptx-libdevice]"},
 		{"spirv64", "", "spirv64-unknown-unknown/libclc.spv spirv64-mesa-mesa3d/libclc.spv spirv64-mesa3d-.spv", ""},
 		{"spirv64v1.2", "", "spirv64-unknown-unknown/libclc.spv", ""},
 		{"spirv-mesa3d-", "", "spirv32-unknown-unknown/libclc.spv spirv-mesa-mesa3d/libclc.spv spirv-mesa3d-.spv", ""},
@@ -116,7 +116,7 @@ func TestLibclcMustSuitTheCompiler(t *testing.T) {
 	tr.wantError(tr.toolchain(old).LibrariesErr, "nvptx64-nvidia-cuda (sm_80) with clang 19.1.0: found no usable libclc-nvptx\n",
 		"usr/local/lib/clc has nvptx64--nvidiacl.bc, but LLVM 22 wrote it", "sudo apt install libclc-19")
 	tr.install(15, "usr/lib/clc/nvptx64--nvidiacl.bc")
-	wantEqual(t, "libclc", tr.chosen(old)[1], "usr/lib/clc/nvptx64--nvidiacl.bc")
+	wantEqual(t, "libclc", tr.chosen(old)[2], "usr/lib/clc/nvptx64--nvidiacl.bc")
 }
 
 func TestRuntimesSupplyTheSPIRVLibrary(t *testing.T) {
@@ -145,5 +145,5 @@ func TestLibdeviceLayouts(t *testing.T) {
 	wantEqual(t, "libdevice", tr.chosen(nvidia)[2], "conda/nvvm/libdevice/libdevice.10.bc")
 
 	nvidia.settings.LibrarySet = "libclc"
-	wantEqual(t, "libdevice when the other set is asked for", tr.chosen(nvidia)[2], "[nvptx-libdevice]")
+	wantEqual(t, "libdevice when the other set is asked for", tr.chosen(nvidia)[3], "[nvptx-libdevice]")
 }

@@ -295,6 +295,7 @@ func builtInDefinitions() []Definitions {
 						{
 							Name: "libclc",
 							Libraries: []string{
+								"supplement-cuda-math",
 								"supplement-nvptx",
 								"libclc-nvptx32",
 								"supplement-libdevice",
@@ -346,6 +347,7 @@ func builtInDefinitions() []Definitions {
 						{
 							Name: "libclc",
 							Libraries: []string{
+								"supplement-cuda-math",
 								"supplement-nvptx",
 								"libclc-nvptx",
 								"supplement-libdevice",
@@ -380,6 +382,7 @@ func builtInDefinitions() []Definitions {
 						{
 							Name: "libclc",
 							Libraries: []string{
+								"supplement-cuda-math",
 								"supplement-nvptx",
 								"libclc-nvptx",
 								"supplement-libdevice",
@@ -426,6 +429,9 @@ func builtInDefinitions() []Definitions {
 						},
 					},
 					Install: "install the CUDA toolkit there, or leave out --cuda-path: tricc can do without libdevice",
+				},
+				"supplement-cuda-math": {
+					Supplement: "nvptx-cuda-math",
 				},
 				"supplement-libdevice": {
 					Supplement: "nvptx-libdevice",

@@ -4,7 +4,8 @@
 // The library comes in units, each compiled to bitcode on its own:
 //
 //   - nvptx-builtins is linked before libclc, which it overrides and calls.
-//   - nvptx-libdevice is linked after libclc, in place of NVIDIA's libdevice.
+//   - nvptx-libdevice is linked after libclc, and has what that calls of NVIDIA's libdevice.
+//   - nvptx-cuda-math is linked before all these, which it calls, and has the rest of libdevice.
 //   - amdgcn-builtins is linked before libclc, in place of ROCm's libraries.
 //   - amdgcn-rocm is linked before ROCm's libraries, which lack part of OpenCL C 2.0 and 3.0.
 //
@@ -62,6 +63,10 @@ func units() []unit {
 			portable,
 			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
+		)},
+		{"nvptx-cuda-math", "", slices.Concat(
+			prelude,
+			[]string{"libdevice/functions.cl", "libdevice/integers.cl", "libdevice/instructions.cl"},
 		)},
 		{"nvptx-libdevice", "", slices.Concat(
 			prelude,

@@ -8,7 +8,7 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-libdevice"}
+	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-cuda-math", "nvptx-libdevice"}
 	if got := Names(); !slices.Equal(got, want) {
 		t.Errorf("Names() = %q, want %q", got, want)
 	}
