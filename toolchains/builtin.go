@@ -22,6 +22,8 @@ func builtInDefinitions() []Definitions {
 					},
 					Processor: "gfx90a",
 					ExtensionsAppend: []string{
+						"cl_amd_media_ops",
+						"cl_amd_media_ops2",
 						"cl_khr_fp16",
 						"cl_khr_int64_base_atomics",
 						"cl_khr_int64_extended_atomics",

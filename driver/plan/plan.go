@@ -111,6 +111,8 @@ type Job struct {
 	Excuses []string `json:"excuses,omitempty"`
 	// Hints follow the messages of a tool that fails, each if they have one of its symptoms.
 	Hints []Hint `json:"hints,omitempty"`
+	// Retries give a tool that fails more arguments, each once, and it runs again.
+	Retries []Retry `json:"retries,omitempty"`
 	// Noise starts the lines of the tool's messages that are not shown.
 	Noise string `json:"noise,omitempty"`
 }
@@ -120,6 +122,14 @@ type Hint struct {
 	// Symptoms have U+FFFD where a message is not UTF-8.
 	Symptoms []string `json:"symptoms"`
 	Text     string   `json:"text"`
+}
+
+// A Retry has what few sources need, and what would slow or break the others.
+type Retry struct {
+	// Symptom is in the messages of a run that needs it.
+	Symptom string `json:"symptom"`
+	// Args go before the job's own. They name no file but the plan's Files, and add no header but tricc's.
+	Args Words `json:"args"`
 }
 
 // Headers says where a job looks for headers, and where it reports those that it read.

@@ -32,6 +32,9 @@ func (j Job) String() string {
 		if j.Features != "" {
 			line += " # and any features in " + quote(j.Features)
 		}
+		for _, retry := range j.Retries {
+			line += fmt.Sprintf(" # after %q, again with %s", retry.Symptom, quote(retry.Args.Strings()...))
+		}
 		return line + j.condition()
 	}
 	line := "# in tricc: " + j.Pass + " " + quote(j.Inputs...)

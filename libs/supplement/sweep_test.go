@@ -36,9 +36,10 @@ func (w *workspace) overloads(language []string) []overload {
 		if m == nil {
 			w.t.Fatalf("cannot read %s", line)
 		}
+		isLowered := m[1] == "printf" || strings.HasPrefix(m[1], "amd_") // by a pass
 		// Only the header has mipmap levels for read_write images; clang's own declarations do not.
 		headerOnly := strings.Contains(m[3], "__read_write") && strings.Count(m[3], ",") >= 3
-		if m[1] != "printf" && !headerOnly && (hasImages || !strings.Contains(m[1], "image")) {
+		if !isLowered && !headerOnly && (hasImages || !strings.Contains(m[1], "image")) {
 			overloads = append(overloads, overload{m[2], m[1], m[3]})
 		}
 	}

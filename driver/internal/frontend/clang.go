@@ -23,7 +23,8 @@ type dialect struct {
 	// trusted are the folders of an SDK whose headers mean the same for every processor.
 	trusted []string
 	// hints are for a source that wants more than the shipped headers have.
-	hints []plan.Hint
+	hints   []plan.Hint
+	retries []plan.Retry
 }
 
 func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
@@ -63,6 +64,9 @@ func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags pl
 	own := slices.Concat(language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd())
 	step.Args = slices.Concat(d.args.Add(own...), flags, step.Args).Add("-x", d.name)
 	step.Inputs, step.Hints = d.reads, d.hints
+	if action != Preprocess {
+		step.Retries = d.retries
+	}
 	return step
 }
 

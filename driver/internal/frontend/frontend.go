@@ -54,7 +54,9 @@ func dialectOf(b *pipeline.Builder, s Source) dialect {
 	case language.Offload:
 		return offload(b, s)
 	}
-	return openCL(b, s, b.Standard, b.FrontEndArgs(s.Format))
+	d := openCL(b, s, b.Standard, b.FrontEndArgs(s.Format))
+	d.retries = declareOnDemand(b)
+	return d
 }
 
 // read adds a step that reads a source and reports its headers, and returns what it writes.

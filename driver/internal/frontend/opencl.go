@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/headers"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
@@ -29,12 +30,52 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) di
 		version = 300
 	}
 	d.args = plan.Literals(b.TargetArgs()...).Add("-nostdlibinc").Add(runtimeMacros(b, version, flags.Strings())...)
+	if d.name == "cl" {
+		d.args = d.args.Add(leniency(flags.Strings())...)
+	}
 	// C99 rules drop even more bodies (those marked noinline), but only they let several files
 	// share a header of inline functions.
 	if d.name == "cl" && s.Alone {
 		d.args = d.args.Add("-fgnu89-inline")
 	}
 	return d
+}
+
+// leniency has clang take what the runtimes do, whose compilers are older: asm as a keyword, and with a
+// warning what later releases have made an error.
+func leniency(flags []string) []string {
+	args := []string{"-fasm"}
+	// A warning that has been named so stays one even with -Werror.
+	isStrict := slices.Contains(flags, "-pedantic-errors")
+	for _, flag := range flags {
+		isStrict = flag == "-Werror" || isStrict && flag != "-Wno-error"
+	}
+	if isStrict && !slices.Contains(flags, "-w") {
+		return args
+	}
+	return append(args, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion", "-Wno-error=implicit-int")
+}
+
+// lateHeaders declare the vendors' functions, each of those whose names start in one way.
+var lateHeaders = [...]struct{ prefix, header string }{
+	{"amd_", "amd_media.h"},
+}
+
+// declareOnDemand gives a header only to a source that turns out to need it. Many others define
+// such functions themselves where the vendor's macro is missing, and would clash with it.
+func declareOnDemand(b *pipeline.Builder) (retries []plan.Retry) {
+	for _, late := range lateHeaders {
+		file, err := headers.ForOpenCL(late.header)
+		b.Check(err)
+		data, err := headers.Overlay([]headers.File{file})
+		b.Check(err)
+		b.Share(file.FlatName(), file.Data)
+		retries = append(retries, plan.Retry{
+			Symptom: "undeclared identifier '" + late.prefix,
+			Args:    plan.Words{}.AddPath(plan.InputFile, "-ivfsoverlay", b.Share(late.header+".json", data)).Add("-include", headers.Root+"/"+file.Name),
+		})
+	}
+	return retries
 }
 
 // runtimeMacros makes the predefined macros those of a runtime for this target, which clang's are not.

@@ -75,6 +75,12 @@ func Files() ([]File, error) {
 	return AppendTree(files, include, "include")
 }
 
+// ForOpenCL returns one of the headers for that language, none of which includes another.
+func ForOpenCL(name string) (File, error) {
+	data, err := include.ReadFile("include/opencl/" + name)
+	return File{"opencl/" + name, data}, err
+}
+
 // AppendTree appends each file below a folder, named from there.
 func AppendTree(files []File, tree embed.FS, folder string) ([]File, error) {
 	err := fs.WalkDir(tree, folder, func(path string, entry fs.DirEntry, err error) error {

@@ -24,6 +24,7 @@ type Batch struct {
 // the job is better run here.
 func BatchFrom(p *plan.Plan, first int) (Batch, error) {
 	start := withoutOverlay(p.Jobs[first])
+	start.Retries = nil // a source that needs one fails there, and is then compiled here
 	if err := checkHermetic(start, p.Libraries); err != nil {
 		return Batch{}, err
 	}

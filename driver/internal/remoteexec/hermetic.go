@@ -38,6 +38,8 @@ func checkHermetic(job plan.Job, libraries []string) error {
 	// JSON would repair the text, and so change the job.
 	case !xslices.All(slices.Concat(job.Args.Strings(), job.Inputs, written, []string{job.Subject}), utf8.ValidString):
 		return errors.New("its command is not UTF-8")
+	case job.Retries != nil:
+		return errors.New("it may be run with further arguments")
 	case job.Features != "" && job.Tool.Name != toolchains.Clang:
 		return errors.New("only clang takes target features")
 	case !xslices.All([]string{job.Stdin, job.Features, job.If, job.Unless}, isScratchInput):

@@ -42,7 +42,7 @@ func (Local) Execute(ctx context.Context, t *Task) (m Messages, err error) {
 }
 
 func (w *Workspace) runTool(ctx context.Context, t *Task) (Messages, error) {
-	p, err := w.runProcess(ctx, t)
+	p, err := w.runRetrying(ctx, t)
 	if ctx.Err() != nil {
 		return Messages{}, context.Cause(ctx)
 	}

@@ -48,6 +48,7 @@ func table() []pass {
 		{name: "bind-processor", in: Object, run: module.bindProcessor},
 		{name: "weaken-exports", in: Object, edit: module.weakenExports},
 		{name: "adopt-processor", in: Lower, on: amd, edit: module.adoptProcessor},
+		{name: "lower-media", in: Lower, edit: module.lowerMediaFunctions},
 		{name: "check-features", in: Lower, run: module.checkFeatures},
 		{name: "check-conversions", in: Lower, run: module.checkConversions},
 		{name: "check-guards", in: Lower, run: module.checkGuards},

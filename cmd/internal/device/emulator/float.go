@@ -86,6 +86,7 @@ func floatOpcodes() []opcode {
 		}},
 		{"v_cvt_off_f32_i4", "_ u32", unary(func(a float64) float64 { return float64(field('i', int64(a), 4)) / 16 })},
 		{"v_cvt_{pkrtz,pk_rtz}_f16_f32", "b32", convertPair(func(a float64) uint64 { return towardsZero.encode(f16, a) })},
+		{"v_cvt_pk_u8_f32", "b32 f32 u32 u32", insertByte},
 		{"v_cvt_pk_i16_f32", "b32", convertPair(format{'i', 16}.encode)},
 		{"v_cvt_pk_u16_f32", "b32", convertPair(format{'u', 16}.encode)},
 		{"v_cvt_{pknorm,pk_norm}_i16_{f16,f32}", "b32", convertPair(func(a float64) uint64 { return format{'i', 16}.encode(math.RoundToEven(max(a, -1) * 32767)) })},

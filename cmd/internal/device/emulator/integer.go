@@ -46,11 +46,11 @@ func integerOpcodes() []opcode {
 		{"v_dot8_i32_iu4", "_ u4", dotProduct},
 		{"v_sad_u32", "", integer(func(a, b, c int64) int64 { return differences(a, b, 32) + c })},
 		{"v_sad_u16", "u32 u32 u32 u32", integer(func(a, b, c int64) int64 { return differences(a, b, 16) + c })},
-		{"v_sad_u8", "u32 u32 u32 u32", integer(func(a, b, c int64) int64 { return differences(a, b, 8) + c })},
+		{"v_sad_u8", "u32 u32 u32 u32", integer(byteDifferences)},
 		{"v_sad_hi_u8", "u32 u32 u32 u32", integer(func(a, b, c int64) int64 { return differences(a, b, 8)<<16 + c })},
-		{"v_msad_u8", "u32 u32 u32 u32", integer(func(a, b, c int64) int64 {
-			return differences(eachByte(a, b, 0, func(a, b, _ int64) int64 { return choose(b == 0, 0, a) }), b, 8) + c
-		})},
+		{"v_msad_u8", "u32 u32 u32 u32", integer(maskedDifferences)},
+		{"v_qsad_pk_u16_u8", "b64 b64 u32 b64", slidingDifferences(byteDifferences)},
+		{"v_mqsad_pk_u16_u8", "b64 b64 u32 b64", slidingDifferences(maskedDifferences)},
 		{"v_lerp_u8", "u32 u32 u32 u32", integer(func(a, b, c int64) int64 {
 			return eachByte(a, b, c, func(a, b, c int64) int64 { return (a + b + c&1) >> 1 })
 		})},
