@@ -88,6 +88,7 @@ func (d *Driver) interpret(r Request) (*build, error) {
 
 // apply puts a target in the place of --target= and -mcpu=. A processor keeps a triple of its own family.
 func (d *Driver) apply(t Target, c *command.Command) {
+	c.CubinProcessor = t.CubinProcessor
 	if t.Triple != "" {
 		c.Triple, c.Processor = t.Triple, t.Processor
 	}
@@ -128,7 +129,7 @@ func (b *build) label() string {
 	if b.Library && b.anyProcessor {
 		return string(triple.Arch)
 	}
-	return strings.ReplaceAll(cmp.Or(b.target.TargetID(), string(triple.Arch)+triple.SubArch), ":", "_")
+	return strings.ReplaceAll(cmp.Or(b.CubinProcessor, b.target.TargetID(), string(triple.Arch)+triple.SubArch), ":", "_")
 }
 
 // vulkanLabel is a short name for the triple, as in vulkan1.3 or spirv1.5-vulkan1.3.

@@ -50,7 +50,7 @@ func (d *Driver) Outline(args []string) (Outline, error) {
 		o.Args = append(o.Args, option.Raw...)
 	}
 	for _, b := range builds {
-		t := Target{Triple: b.target.Triple.String(), Format: b.format}
+		t := Target{Triple: b.target.Triple.String(), Format: b.format, CubinProcessor: b.CubinProcessor}
 		if t.Format == "" {
 			t.Format = b.target.Family.Artifacts()[0]
 		}

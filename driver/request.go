@@ -24,10 +24,15 @@ type Target struct {
 	Triple, Processor string
 	// Format is one of the family's [target.Family.Artifacts], or "" for the usual one.
 	Format target.Format
+	// CubinProcessor is a later processor for which Processor's PTX is assembled, or "".
+	CubinProcessor string
 }
 
 // String names the target as an entry of --offload-arch= does.
 func (t Target) String() string {
+	if t.CubinProcessor != "" {
+		return t.Processor + "." + t.CubinProcessor + target.Cubin.Extension()
+	}
 	if t.Format == target.Cubin {
 		return t.Processor + t.Format.Extension()
 	}
@@ -56,6 +61,12 @@ func (d *Driver) ParseTarget(name string) (Target, error) {
 
 func (d *Driver) parseTarget(typed string) (Target, error) {
 	name, isCubin := strings.CutSuffix(typed, target.Cubin.Extension())
+	if compiled, assembled, isTwo := strings.Cut(name, "."); isCubin && isTwo {
+		t, err := d.parseTarget(compiled + target.Cubin.Extension())
+		_, unknown := d.parseTarget(assembled + target.Cubin.Extension())
+		t.CubinProcessor = assembled
+		return t, cmp.Or(err, unknown)
+	}
 	implied, unknownProcessor := target.TripleFor(name)
 	if family, _ := target.FamilyOf(implied); isCubin && family != target.NVPTX {
 		return Target{}, cmp.Or(unknownProcessor, errors.New("only an NVIDIA processor has a cubin"))

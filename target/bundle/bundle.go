@@ -19,10 +19,12 @@ const (
 	Bundle Container = "bundle"
 	// Offload is LLVM's offload binary.
 	Offload Container = "offload"
+	// Fatbin is NVIDIA's fat binary, which CUDA loads.
+	Fatbin Container = "fatbin"
 )
 
 // ErrFormat is the error for data that is no container.
-var ErrFormat = errors.New("neither an offload bundle nor an offload binary")
+var ErrFormat = errors.New("neither an offload bundle nor an offload binary nor a fat binary")
 
 // ContainerOf returns the container that data starts as, or "" if it starts as none.
 func ContainerOf(data []byte) Container {
@@ -31,6 +33,8 @@ func ContainerOf(data []byte) Container {
 		return Bundle
 	case startsWith(data, offloadMagic):
 		return Offload
+	case startsWith(data, fatbinMagic):
+		return Fatbin
 	}
 	return ""
 }
@@ -66,6 +70,8 @@ func readFirst(data []byte) (images []Image, size uint64, err error) {
 		return readCompressed(data)
 	case startsWith(data, offloadMagic):
 		return readOffload(data)
+	case startsWith(data, fatbinMagic):
+		return readFatbin(data)
 	}
 	return nil, 0, errors.New("what follows the container is not another one")
 }
@@ -86,8 +92,10 @@ func Write(c Container, images []Image) ([]byte, error) {
 		return writeBundle(images)
 	case Offload:
 		return writeOffload(images)
+	case Fatbin:
+		return writeFatbin(images)
 	}
-	return nil, fmt.Errorf("unknown container %q; use %s or %s", c, Bundle, Offload)
+	return nil, fmt.Errorf("unknown container %q; use %s, %s or %s", c, Bundle, Offload, Fatbin)
 }
 
 func errTwice(image Image) error {

@@ -223,7 +223,7 @@ func TestWriteRefuses(t *testing.T) {
 		want      string
 	}{
 		{Bundle, nil, "at least one image"},
-		{"fatbin", images("sm_80"), `unknown container "fatbin"`},
+		{"zip", images("sm_80"), `unknown container "zip"`},
 		{Bundle, images("gfx90a sm_80 gfx90a"), "two images for gfx90a"},
 		{Offload, images("spirv64 spirv64"), "two images for spirv64"},
 		{Bundle, images("sm_80 sm_80.cubin"), "both PTX and cubin for sm_80"},

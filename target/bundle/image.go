@@ -20,6 +20,8 @@ type Image struct {
 	Format target.Format `json:"format,omitempty"`
 	// Data is the file as it was built. CUDA needs a NUL added to PTX.
 	Data []byte `json:"-"`
+	// PtxasOptions are those with which the driver assembles PTX. Only a fat binary is written with them.
+	PtxasOptions string `json:"-"`
 }
 
 const (

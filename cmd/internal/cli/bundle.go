@@ -17,7 +17,7 @@ import (
 )
 
 func bundleCommand() *cobra.Command {
-	return group("bundle", "List, extract and select the images of an offload bundle or an offload binary",
+	return group("bundle", "List, extract and select the images of an offload bundle, an offload binary or a fat binary",
 		listImagesCommand(), extractCommand(), selectCommand())
 }
 

@@ -38,28 +38,33 @@ func (a Arg) Value() string {
 func Parse(words []string, own Extension) ([]Arg, error) {
 	list := make([]Arg, 0, len(words))
 	for len(words) > 0 {
-		word := words[0]
-		switch {
-		case word == "":
-			words = words[1:]
-		case word == "--":
-			for i := 1; i < len(words); i++ {
-				list = append(list, input(words[i]))
-			}
-			return list, nil
-		case word == "-" || word[0] != '-':
-			list = append(list, input(word))
-			words = words[1:]
-		default:
-			arg, err := parseOption(words, own)
-			if err != nil {
-				return nil, err
-			}
-			list = append(list, arg)
-			words = words[len(arg.Raw):]
+		next, rest, err := Next(words, own)
+		if err != nil {
+			return nil, err
 		}
+		list, words = append(list, next...), rest
 	}
 	return list, nil
+}
+
+// Next is one step of [Parse]. It takes at least one word.
+func Next(words []string, own Extension) (list []Arg, rest []string, err error) {
+	switch word := words[0]; {
+	case word == "":
+		return nil, words[1:], nil
+	case word == "--":
+		for _, path := range words[1:] {
+			list = append(list, input(path))
+		}
+		return list, nil, nil
+	case word == "-" || word[0] != '-':
+		return []Arg{input(word)}, words[1:], nil
+	}
+	arg, err := parseOption(words, own)
+	if err != nil {
+		return nil, nil, err
+	}
+	return []Arg{arg}, words[len(arg.Raw):], nil
 }
 
 func input(path string) Arg {

@@ -1,34 +1,47 @@
 package args
 
-import (
-	"fmt"
-	"slices"
-	"strings"
-)
+import "strings"
 
-// nvccOptions are the common options of nvcc and hipcc that clang lacks, less their dashes.
-var nvccOptions = [...]struct {
-	names []string
-	hint  string
-}{
-	{[]string{"arch", "gpu-architecture", "gencode", "generate-code"}, "name the processor as in -march=sm_80, or several with --offload-arch="},
-	{[]string{"ptx", "cubin", "genco"}, "the output's name chooses the format, as in -o k.ptx, k.cubin or k.hsaco"},
-	{[]string{"use_fast_math"}, "use -ffast-math"},
-	{[]string{"ftz"}, "use -fgpu-flush-denormals-to-zero"},
-	{[]string{"fmad"}, "use -ffp-contract="},
-	{[]string{"lineinfo", "generate-line-info"}, "use -gline-tables-only"},
-	{[]string{"G", "device-debug"}, "use -g -O0"},
-	{[]string{"Xptxas", "ptxas-options", "maxrregcount"}, "give ptxas an option with -Xcuda-ptxas"},
-	{[]string{"expt-relaxed-constexpr", "expt-extended-lambda", "extended-lambda", "rdc", "relocatable-device-code"}, "leave it out, as it is always so"},
-}
-
-// RefuseNvccOption returns an error that says what to use instead, if a word is one of nvcc's options.
-func RefuseNvccOption(word string) error {
-	name, _, _ := strings.Cut(word, "=")
-	for _, option := range nvccOptions {
-		if strings.HasPrefix(name, "-") && slices.Contains(option.names, strings.TrimLeft(name, "-")) {
-			return fmt.Errorf("%s is an option of nvcc or hipcc, and tricc takes clang's; %s", name, option.hint)
+// SplitList parts a value at its commas, as nvcc does. A backslash protects one, and so do double quotes, which stay.
+func SplitList(value string) (items []string) {
+	var item []byte
+	isQuoted := false
+	for i := 0; i < len(value); i++ {
+		switch c := value[i]; {
+		case c == '\\' && i+1 < len(value) && strings.IndexByte(`,"\`, value[i+1]) >= 0:
+			i++
+			item = append(item, value[i])
+		case c == ',' && !isQuoted:
+			if len(item) > 0 {
+				items, item = append(items, string(item)), item[:0]
+			}
+		default:
+			item, isQuoted = append(item, c), isQuoted != (c == '"')
 		}
 	}
-	return nil
+	if len(item) > 0 {
+		items = append(items, string(item))
+	}
+	return items
+}
+
+// withOptionsFiles spells each file after nvcc's --options-file as a response file, unless the option is on its way to a tool.
+func withOptionsFiles(words []string) []string {
+	spelled := make([]string, 0, len(words))
+	for i := 0; i < len(words); i++ {
+		name, files, isJoined := strings.Cut(words[i], "=")
+		isForTool := i > 0 && (strings.HasPrefix(words[i-1], "-X") && !strings.Contains(words[i-1], "=") || words[i-1] == "--ptxas-options")
+		if name != "--options-file" && name != "-optf" || isForTool || !isJoined && i+1 == len(words) {
+			spelled = append(spelled, words[i])
+			continue
+		}
+		if !isJoined {
+			i++
+			files = words[i]
+		}
+		for _, file := range SplitList(files) {
+			spelled = append(spelled, "@"+file)
+		}
+	}
+	return spelled
 }

@@ -24,7 +24,7 @@ const (
 
 // Expand replaces each word of the form @file with the words in that file, and
 // also returns the paths of the files it read. As in clang, a relative name is
-// looked up in dir even when another response file mentions it.
+// looked up in dir even when another response file mentions it. nvcc's --options-file is the same.
 //
 // Unlike clang, it takes a missing file or an unclosed quote for an error.
 func Expand(words []string, dir string) (expanded []string, files []string, err error) {
@@ -51,7 +51,7 @@ type responseFile struct {
 }
 
 func (e *expander) expand(words []string, chain []responseFile) error {
-	for _, word := range words {
+	for _, word := range withOptionsFiles(words) {
 		if len(word) < 2 || word[0] != '@' {
 			e.words = append(e.words, word)
 			continue

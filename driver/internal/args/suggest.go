@@ -4,15 +4,17 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/tricc/tricc/triples/nearest"
 )
+
+// Among thousands of options, one that differs in more characters is seldom the one that was meant.
+const maxSlips = 2
 
 // unknownOption explains why words[0] matches no option.
 func unknownOption(words []string, own Extension) error {
 	word := words[0]
-	if err := RefuseNvccOption(word); err != nil {
-		return err
-	}
 	name, value, hasValue := strings.Cut(word, "=")
 	if hasValue {
 		opt, known := match(name, own)
@@ -32,7 +34,7 @@ func unknownOption(words []string, own Extension) error {
 		}
 		return fmt.Errorf("option %q takes its value after \"=\", as in %q", word, word+"="+value)
 	}
-	if near, ok := nearest.Name(name, spellings(own, hasValue)); ok {
+	if near, ok := nearest.Name(name, spellings(own, hasValue)); ok && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(near)) <= maxSlips {
 		return fmt.Errorf("unknown option %q; did you mean %q?", word, near+value)
 	}
 	return fmt.Errorf("unknown option %q", word)

@@ -99,6 +99,9 @@ func configureAMDGPU(b *Backend) pipeline.ClangFlags {
 	if t.Triple.OS == triples.AMDHSA {
 		// Clang wraps <new> and <complex> for device code only if it knows of a release after 3.5.
 		flags.OffloadLanguage, flags.Offload = "hip", []string{"--no-gpu-bundle-output", "--hip-version=5.0"}
+		if b.Floats.InexactDivision && b.Floats.InexactRoot { // clang has one option for both
+			flags.Offload = append(flags.Offload, "-fno-hip-fp32-correctly-rounded-divide-sqrt")
+		}
 	}
 	return flags
 }

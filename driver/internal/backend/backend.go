@@ -77,6 +77,8 @@ type Backend struct {
 	*Family
 	// RequiredConstants are the specialisation constants that the command sets, and that only IR can have.
 	RequiredConstants []uint32
+	// GeneratedPTX is what Lower last made on its way to PTX or a cubin.
+	GeneratedPTX string
 	// libraries are the target's device libraries, once they are planned.
 	libraries []string
 }
@@ -98,6 +100,8 @@ type Module struct {
 	Whole bool
 	// MayLackKernel excuses it from the first.
 	MayLackKernel bool
+	// KernelHint is told if it has none.
+	KernelHint string
 
 	// summary tells later jobs of its IR, which they then need not read. It is "" if there has been none.
 	summary string

@@ -25,6 +25,7 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 		Target:   tc.Target, Whole: m.Whole, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
+		FastFunctions: b.Floats.FastFunctions, InexactRoot: b.Floats.InexactRoot, MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,
 	}
 }
 
@@ -123,7 +124,7 @@ func (b *Backend) checkSymbols(m Module, path string, format target.Format, hint
 	if b.Toolchain.NoLibraries {
 		hint = ", or leave out -nogpulib"
 	}
-	pass := &passes.Verify{Format: format, Partial: !m.Whole, MayLackKernel: m.MayLackKernel, Hint: passes.DefineIt + hint}
+	pass := &passes.Verify{Format: format, Partial: !m.Whole, MayLackKernel: m.MayLackKernel, KernelHint: m.KernelHint, Hint: passes.DefineIt + hint}
 	pass.NewestSPIRV, _ = b.Tools.Target.Triple.SPIRVVersion()
 	inputs := []string{path}
 	if m.summary != "" {

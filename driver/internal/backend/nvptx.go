@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
@@ -40,6 +41,12 @@ func lowerNVPTX(b *Backend, m Module) string {
 	if !b.Optimise && b.Tools.Errata.Has(errata.UnoptimisedKernel) {
 		flags = flags.Add("-O1")
 	}
+	switch { // the division that nvcc picks
+	case b.Floats.InexactDivision && b.Floats.FastFunctions:
+		flags = flags.Add("-mllvm", "-nvptx-prec-divf32=0")
+	case b.Floats.InexactDivision:
+		flags = flags.Add("-mllvm", "-nvptx-prec-divf32=1")
+	}
 	// The plan has both ways to generate code, and few modules need the longer. Only the expansion
 	// of large copies comes between this pass and instruction selection.
 	stop, fix, resume := b.splitCodegen(m, "safe-stack", flags, target.PTX)
@@ -60,6 +67,13 @@ func lowerNVPTX(b *Backend, m Module) string {
 	}
 	// Ptxas would name an undefined symbol too, but not the kernel that needs it.
 	b.verify(m, code, target.PTX)
+	b.GeneratedPTX = code
+	return b.FromPTX(m, code)
+}
+
+// FromPTX takes what [Backend.GeneratedPTX] names to a module's format.
+func (b *Backend) FromPTX(m Module, code string) string {
+	m.KernelHint = "" // as the PTX has been checked
 	if m.To != target.Cubin {
 		return code
 	}
@@ -77,13 +91,7 @@ func finishNVPTX(b *Backend, m Module) string {
 
 func (b *Backend) assemblePTX(m Module, code string) string {
 	assemble := b.ptxas("assemble", target.Cubin)
-	if !m.Whole {
-		assemble.Add("--compile-only")
-	}
-	if !b.Optimise {
-		assemble.Add("-O0")
-	}
-	assemble.Forward(b.Args(command.Ptxas))
+	assemble.Forward(b.PtxasOptions(m.Whole))
 	// It says this of a variable that is declared before its definition, as one in a cycle must be.
 	assemble.Noise = "ptxas warning : Unresolved extern variable"
 	assemble.Hints = []plan.Hint{{Symptoms: []string{"Unresolved extern function"}, Text: "PTX is linked with nothing else; -c gives an object for NVIDIA's nvlink"}}
@@ -92,8 +100,22 @@ func (b *Backend) assemblePTX(m Module, code string) string {
 	return code
 }
 
+// PtxasOptions are those for making a cubin, here or when the driver loads the PTX of a fat binary.
+func (b *Backend) PtxasOptions(isWhole bool) (options plan.Words) {
+	if !isWhole {
+		options = options.Add("--compile-only")
+	}
+	if !isWhole && b.MaxRegisters > 0 { // a kernel's own limit does not reach what it calls in another file
+		options = options.Add("-maxrregcount=" + strconv.Itoa(b.MaxRegisters))
+	}
+	if !b.Optimise {
+		options = options.Add("-O0")
+	}
+	return append(options, b.Args(command.Ptxas)...)
+}
+
 func (b *Backend) ptxas(stage string, out target.Format) pipeline.Step {
-	return b.Tool(stage, toolchains.Ptxas, out, "-arch="+b.Tools.Target.Processor.Name)
+	return b.Tool(stage, toolchains.Ptxas, out, "-arch="+cmp.Or(b.CubinProcessor, b.Tools.Target.Processor.Name))
 }
 
 func (b *Backend) canCheckInlineAssembly(m Module) bool {
@@ -143,9 +165,15 @@ func configureNVPTX(b *Backend) pipeline.ClangFlags {
 	if t.Triple.OS == triples.NVCL {
 		flags.Supplement = []string{"-DTRICC_NVCL"}
 	}
+	if b.Toolchain.DenormalsAreZero {
+		flags.Supplement = append(flags.Supplement, "-DTRICC_FLUSHES")
+	}
 	if t.Triple.Arch == triples.NVPTX64 && t.Triple.OS == triples.CUDA {
 		letter := strings.TrimLeft(t.Processor.Name, "sm_0123456789") // of sm_90a or sm_100f
 		flags.OffloadLanguage, flags.Offload = "cuda", []string{"-nogpulib", "-D__TRICC_SM_SUFFIX_" + letter}
+		if b.Floats.InexactRoot {
+			flags.Offload = append(flags.Offload, "-D__TRICC_INEXACT_ROOT")
+		}
 	}
 	return flags
 }

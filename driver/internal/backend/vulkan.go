@@ -32,6 +32,9 @@ func finishVulkan(b *Backend, m Module) string {
 			Failure: fmt.Sprintf("the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify", release),
 		})
 	}
+	if b.Words != "" && m.To == target.SPIRVFile {
+		return b.RunPass(&passes.ListWords{Braces: b.Words == "c"}, m.Subject, target.C, m.Path)
+	}
 	return b.disassembled(m)
 }
 

@@ -35,10 +35,14 @@ type Command struct {
 	// DeviceOnly asks for the files that clang writes for CUDA and HIP, which RelocatableDevice and BundleOutput choose among.
 	DeviceOnly, RelocatableDevice bool
 	BundleOutput                  *bool
+	// Artifact, in the mode Object, asks for a "ptx", "cubin" or [Fatbin] of each input, as nvcc makes them.
+	Artifact string
 	// Queries are options that print something instead of building.
 	Queries []Query
 
 	Triple, Processor, Profile string
+	// CubinProcessor is the one that ptxas assembles for, if that is later than Processor.
+	CubinProcessor string
 	// Environment is the version of OpenCL that SPIR-V must suit, or 0.
 	Environment spirv.Environment
 	Sysroot     string
@@ -67,6 +71,12 @@ type Command struct {
 	SpecConstants map[uint32]string
 
 	DeviceHeaders DeviceHeaders
+	// Instances name the template kernels to instantiate, in C++.
+	Instances []string
+	Floats    Floats
+	// MaxRegisters limits NVIDIA's kernels, unless it is 0. RestrictArguments says that no two pointers of a kernel reach the same memory.
+	MaxRegisters      int
+	RestrictArguments bool
 	// Runtime is the one that will load code for AMD, or "" if only the inputs can tell.
 	Runtime target.Runtime
 
@@ -75,6 +85,8 @@ type Command struct {
 	Optimise bool
 	// EntryPoint is a shader's, or "".
 	EntryPoint string
+	// Words is "c" or "num" for a shader that is written as numbers.
+	Words string
 	// forwarded are the options for the tools, and Effects what those make them use.
 	forwarded []forwarding
 	Effects   Effects

@@ -11,6 +11,9 @@ import (
 
 // TripleOfLanguage returns the target of the first input whose language has one of its own, or "".
 func (c *Command) TripleOfLanguage() string {
+	if c.Artifact != "" {
+		return language.Of(target.CUDA).Triple
+	}
 	for _, in := range c.Inputs {
 		if triple := language.Of(in.format()).Triple; triple != "" {
 			return triple

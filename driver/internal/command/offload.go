@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -29,7 +30,11 @@ func (o Offload) Packs() bool { return o.Container != "" || o.Embed != "" }
 func (o Offload) Several() bool { return len(o.Archs) > 1 || o.OutputDir != "" || o.Packs() }
 
 // Each container is named as the extension that asks for it.
-const bundle, offloadBinary = "bundle", "offload"
+const (
+	bundle, offloadBinary = "bundle", "offload"
+	// Fatbin is NVIDIA's.
+	Fatbin = "fatbin"
+)
 
 // ErrOneFile is for -o with the objects of several targets.
 var ErrOneFile = errors.New("only linked artifacts go into one file; leave out -c and -S, or name a folder with --output-dir=")
@@ -37,14 +42,14 @@ var ErrOneFile = errors.New("only linked artifacts go into one file; leave out -
 func (p *parser) finishOffload() error {
 	o := &p.Offload
 	if extension := strings.TrimPrefix(filepath.Ext(p.Output), "."); !o.Packs() && p.Mode == Link && !p.Library {
-		if extension == bundle || extension == offloadBinary {
+		if extension == bundle || extension == offloadBinary || extension == Fatbin {
 			o.Container = extension
 		} else if len(o.Archs) > 1 && p.Output != "" || p.BundleOutput != nil && *p.BundleOutput {
 			o.Container = bundle
 		}
 	}
 	if o.Container != "" {
-		p.Runtime = cmp.Or(p.Runtime, target.HIPRuntime) // as both containers label AMD's code
+		p.Runtime = cmp.Or(p.Runtime, target.HIPRuntime) // as the containers label AMD's code
 	}
 	switch promised := target.FormatOf(p.Output); {
 	case len(o.Archs) > 0 && p.Processor != "":
@@ -53,6 +58,8 @@ func (p *parser) finishOffload() error {
 		return errors.New("--embed= holds the artifacts themselves; leave out --container=")
 	case o.Embed == "" && o.EmbedName+o.EmbedPackage != "":
 		return errors.New("--embed-name= and --embed-package= need --embed=c or --embed=go")
+	case p.Words != "" && o.Packs():
+		return errors.New("a container or an embedding holds the module itself; leave out -mfmt= and --words=")
 	case !o.Several():
 	case p.Library && o.Packs():
 		return errors.New("only linked artifacts go into one file; leave out -r, or name a folder for the libraries with --output-dir=")
@@ -61,7 +68,7 @@ func (p *parser) finishOffload() error {
 	case p.Library:
 	case p.Output != "" && o.OutputDir != "":
 		return errors.New("-o names one file and --output-dir= a folder for several; give only one of them")
-	case p.Mode == Object && p.DeviceOnly && !o.Packs(): // the planner knows which go into a bundle
+	case p.Mode == Object && (p.DeviceOnly || p.Artifact != "") && !o.Packs(): // the planner knows which go into a bundle
 	case p.Mode != Link && (o.Packs() || p.Output != "" && p.Mode != CheckSyntax):
 		return ErrOneFile
 	case p.Mode >= Preprocess:
@@ -88,7 +95,7 @@ func (l Line) ForArch(applies func(name string) bool) (Line, error) {
 		case !applies(o.xarch()):
 		case len(o.inner) == 0:
 			return l, fmt.Errorf("%s takes an option in one word, such as -DNAME or -Xclang=OPTION, not %q", o.Raw[0], o.Raw[1])
-		case o.inner[0].spec.flags&global != 0:
+		case slices.ContainsFunc(o.inner, func(o Option) bool { return o.spec.flags&global != 0 }):
 			return l, fmt.Errorf("%s concerns the whole command, and cannot follow %s", o.Raw[1], o.Raw[0])
 		default:
 			kept = append(kept, o.inner...)

@@ -14,29 +14,26 @@ type Option struct {
 	spec *spec
 	// inner is what follows -Xarch_, if that is a whole option.
 	inner Options
+	// isTyped tells it from what a vendor's option was translated into.
+	isTyped bool
 }
 
 // Options are a parsed command line, or a part of one. Layers are joined as slices are.
 type Options []Option
 
-// Split parses words, and reads no response file.
-func Split(words []string) (Options, error) {
-	list, err := args.Parse(words, ownOptions)
-	options := make(Options, 0, len(list))
-	for _, arg := range list {
+// with appends what has been parsed.
+func (list Options) with(parsed []args.Arg) Options {
+	for _, arg := range parsed {
 		switch value := arg.Value(); {
 		case arg.Name == "" && value != "-" && strings.HasPrefix(value, "-"): // after "--"
-			options = append(options, newOption("", "./"+value))
+			list = append(list, newOption("", "./"+value))
 		case arg.Name == "-Wp," && len(arg.Values) == 2 && (value == "-MD" || value == "-MMD"): // as Linux and automake write
-			options = append(options, newOption(value), newOption("-MF", arg.Values[1]))
-		case strings.HasPrefix(arg.Name, "-Xarch_"):
-			inner, _ := Split(arg.Raw[1:]) // a fault counts only for the targets that it is meant for
-			options = append(options, Option{arg, specOf(arg), inner})
+			list = append(list, newOption(value), newOption("-MF", arg.Values[1]))
 		default:
-			options = append(options, Option{Arg: arg, spec: specOf(arg)})
+			list = append(list, Option{Arg: arg, spec: specOf(arg)})
 		}
 	}
-	return options, err
+	return list
 }
 
 // newOption makes an option that was not typed, or with no name an input.
@@ -57,7 +54,7 @@ func (o Option) enables() bool { return !strings.HasPrefix(o.Name, "-fno-") }
 func (o Option) Words() plan.Words {
 	words, value := plan.Literals(o.Raw...), o.Value()
 	switch last := &words[len(words)-1]; {
-	case len(o.inner) == 1:
+	case len(o.inner) == 1 && o.inner[0].isTyped:
 		*last = o.inner[0].Words()[0]
 	case o.Name == "" && len(value) > 1 && value[0] == '@':
 		*last = plan.Word{Prefix: "@", Value: value[1:], Role: plan.InputFile}

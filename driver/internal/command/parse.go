@@ -42,6 +42,7 @@ type parser struct {
 	// neverOptimise is set by -cl-opt-disable, which wins wherever it stands.
 	neverOptimise               bool
 	math                        mathMode
+	floats                      floatChoices
 	wholeArchive, namesDebugDir bool
 	linker                      linkerState
 	// refusesUnused makes an error of an option that has no effect, which is how Meson asks whether one has.
@@ -65,10 +66,6 @@ func (l Line) Interpret() (*Command, error) {
 
 func (p *parser) take(o Option) error {
 	s := o.spec
-	// Clang would take -lineinfo for a library, and -G for an option with a value.
-	if err := args.RefuseNvccOption(o.Raw[0]); err != nil {
-		return err
-	}
 	if s.refusal != "" {
 		return fmt.Errorf("%s %s", strings.SplitAfter(o.Raw[0], "=")[0], s.refusal)
 	}
@@ -97,6 +94,7 @@ func (p *parser) warnUnused(o Option, reason string) {
 
 func (p *parser) finish() (*Command, error) {
 	p.Languages, p.Library = languagesOf(p.Inputs), p.Library && p.Mode == Link
+	p.finishFloats()
 	p.finishForwarding()
 	p.finishLinker()
 	p.finishEffects()
@@ -109,6 +107,7 @@ func (p *parser) finish() (*Command, error) {
 		{forTemps, p.SaveTemps != "", "its file is written among the intermediate ones; add -save-temps"},
 		{forRule, p.Dependencies.Wanted, "neither -MD nor -MMD asks for dependencies"},
 		{forLink, p.Mode == Link, "nothing is linked"},
+		{forArtifact, p.Mode == Link || p.Mode == Object && (p.DeviceOnly || p.Artifact != ""), "nothing is linked"},
 	} {
 		for _, o := range p.Options {
 			if !use.met && o.spec.flags&use.flag != 0 {
@@ -119,6 +118,8 @@ func (p *parser) finish() (*Command, error) {
 	switch {
 	case p.refusesUnused && !p.Quiet && p.Warnings != nil:
 		return nil, errors.New(p.Warnings[0] + " [-Werror=unused-command-line-argument]")
+	case p.Artifact != "" && (p.EmitLLVM || p.LTO || p.Mode == Assembly):
+		return nil, fmt.Errorf("-S, -emit-llvm and -flto ask for another output than -%s does; leave one out", p.Artifact)
 	case p.EmitLLVM && p.Mode == Link && !p.Library && p.Queries == nil:
 		return nil, errors.New("-emit-llvm needs -c for bitcode, or -S for text")
 	case p.Dependencies.AllowMissing && p.Mode != ListDependencies:

@@ -72,6 +72,11 @@ func (p *parser) dropArchs(o Option) {
 	p.Offload.Archs = slices.DeleteFunc(p.Offload.Archs, func(arch string) bool { return o.Value() == "all" || slices.Contains(o.Values, arch) })
 }
 
+func (p *parser) artifact(o Option) {
+	p.Artifact = o.Value()
+	p.stopAt(Object)
+}
+
 func (p *parser) outputName(o Option) string {
 	if o.Value() == "" {
 		p.fail("%s needs a file name, or - for the standard output", o.Name)
@@ -103,6 +108,22 @@ func (p *parser) library(o Option) {
 		p.fail("-l%s is a library for host code, but %s", o.Value(), OnlyDeviceCode)
 	}
 	p.Inputs = append(p.Inputs, Input{Library: o.Value(), WholeArchive: p.wholeArchive})
+}
+
+// instantiate keeps the value to one expression, as it becomes a part of a source.
+func (p *parser) instantiate(o Option) {
+	name := strings.TrimSpace(o.Value())
+	if name != "" && (!strings.Contains(name, "<") || strings.ContainsAny(name, "\r\n;#\\") || strings.Contains(name, "//") || strings.Contains(name, "/*")) {
+		p.fail("--instantiate= takes a kernel's name with its template arguments, as in 'fill<float, 4>', not %q", o.Value())
+	}
+	p.Instances = append(p.Instances, name)
+}
+
+func (p *parser) maxRegisters(o Option) {
+	p.MaxRegisters, p.err = strconv.Atoi(o.Value())
+	if p.err != nil || p.MaxRegisters < 0 {
+		p.fail("%s takes a number of registers, or 0 for no limit, not %q", o.Name, o.Value())
+	}
 }
 
 func (p *parser) entryPoint(o Option) {

@@ -63,8 +63,9 @@ const (
 	global
 	// required options refuse an empty value: an unset variable in a Makefile must not quietly select the default.
 	required
-	// These get a warning if there is no link, no rule for make, or no -save-temps.
+	// These get a warning if there is no link, no artifact, no rule for make, or no -save-temps.
 	forLink
+	forArtifact
 	forRule
 	forTemps
 

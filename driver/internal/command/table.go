@@ -55,7 +55,7 @@ var table = [...]section{
 			set:  func(p *parser, o Option) { p.Offload.OutputDir = o.Value() },
 			meta: "FOLDER", help: "a file for each, as in FOLDER/k.gfx90a.hsaco"},
 		{names: names{"--container="}, shape: args.Joined, flags: global, set: func(p *parser, o Option) { p.Offload.Container = o.Value() },
-			values: names{bundle, offloadBinary}, meta: "KIND", help: "one file: bundle (as for -o k.bundle) or offload"},
+			values: names{bundle, offloadBinary, Fatbin}, meta: "KIND", help: "one file: bundle (as for -o k.bundle), offload or fatbin"},
 		{names: names{"--embed="}, shape: args.Joined, flags: global, set: func(p *parser, o Option) { p.Offload.Embed = o.Value() },
 			values: names{"c", "go"}, meta: "LANGUAGE", help: "source for a host program: c or go"},
 		{names: names{"--embed-name="}, shape: args.Joined, flags: global | required, set: func(p *parser, o Option) { p.Offload.EmbedName = o.Value() },
@@ -72,6 +72,8 @@ var table = [...]section{
 		{names: names{"-emit-llvm"}, flags: global | remote, set: func(p *parser, _ Option) { p.EmitLLVM = true }, help: "LLVM bitcode with -c, or LLVM IR with -S"},
 		{names: names{"-E"}, flags: global, set: func(p *parser, _ Option) { p.stopAt(Preprocess) }, help: "preprocessed source"},
 		{names: names{"-fsyntax-only"}, flags: global, set: func(p *parser, _ Option) { p.stopAt(CheckSyntax) }, help: "diagnostics only"},
+		{names: names{"--artifact="}, shape: args.Joined, flags: global, set: (*parser).artifact, values: names{"ptx", "cubin", Fatbin},
+			meta: "KIND", help: "a file for each input: ptx, cubin or fatbin, as from nvcc's -ptx, -cubin and -fatbin"},
 		{names: names{"-o"}, role: plan.OutputFile, flags: global | remote, set: func(p *parser, o Option) { p.Output = p.outputName(o) },
 			meta: "FILE", help: "the output; - is the standard output"},
 		{names: names{"-emit-ast", "--analyze"}, flags: global, refusal: notAMode},
@@ -131,9 +133,25 @@ var table = [...]section{
 		{names: names{"--ptxas-path="}, refusal: "is not supported; name the toolkit with --cuda-path=, or set tools.ptxas in a profile"},
 	}},
 
+	{"CUDA and HIP (the options of nvcc and hipcc are taken too)", []spec{
+		{names: names{"--instantiate=", "--instantiate"}, shape: args.Separate, flags: required | untrusted | freeText, set: (*parser).instantiate,
+			meta: "KERNEL", help: "an instance of a template kernel, as in 'fill<float, 4>'"},
+		{names: names{"--use_fast_math"}, shape: args.Flag, flags: untrusted, set: func(p *parser, _ Option) { p.Floats.FastFunctions = true },
+			help: "approximate functions, division and roots of floats, and no denormals; keeps NaN and infinity"},
+		{names: names{"-ftz="}, shape: args.Joined, flags: untrusted, values: booleans, set: func(p *parser, o Option) { p.floats.flush = o.truth() }},
+		{names: names{"-prec-div="}, shape: args.Joined, flags: untrusted, values: booleans, set: func(p *parser, o Option) { p.floats.exactDivision = o.truth() }},
+		{names: names{"-prec-sqrt="}, shape: args.Joined, flags: untrusted, values: booleans, set: func(p *parser, o Option) { p.floats.exactRoot = o.truth() }},
+		{names: names{"-fmad="}, shape: args.Joined, flags: untrusted, values: booleans, set: func(p *parser, o Option) { p.floats.fuse = o.truth() }},
+		{names: names{"-maxrregcount="}, shape: args.Joined, flags: untrusted, set: (*parser).maxRegisters,
+			meta: "N", help: "the most registers of a kernel for NVIDIA that has no launch bounds"},
+		{names: names{"-restrict"}, shape: args.Flag, flags: untrusted, set: func(p *parser, _ Option) { p.RestrictArguments = true }},
+	}},
+
 	{"Shaders", []spec{
 		{names: names{"-fentry-point=", "-hlsl-entry"}, shape: args.Separate, flags: untrusted, set: (*parser).entryPoint,
 			meta: "NAME", help: "the function to compile in HLSL, or the name that GLSL's main gets"},
+		{names: names{"--words="}, shape: args.Joined, flags: global, set: func(p *parser, o Option) { p.Words = o.Value() }, values: names{"c", "num"},
+			meta: "KIND", help: "the module as numbers: num, or c for a list in braces; as from glslc's -mfmt="},
 	}},
 
 	{"Options for one tool", []spec{
@@ -144,7 +162,7 @@ var table = [...]section{
 		{names: names{"-fuse-ld="}, set: (*parser).useLinker},
 		// Build systems pass these unasked. A GPU has no threads of that kind, start-up files or dynamic linker.
 		{names: names{"-pthread", "-rdynamic", "-pie", "-no-pie", "-nostartfiles", "-nostdlib", "-nodefaultlibs"}},
-		{names: names{"-Xcuda-ptxas"}, flags: forLink, to: Ptxas, rewrite: valuesAlone, meta: "WORD", help: "for ptxas"},
+		{names: names{"-Xcuda-ptxas"}, flags: forArtifact, to: Ptxas, rewrite: valuesAlone, meta: "WORD", help: "for ptxas"},
 		{names: names{"-Xglslc"}, shape: args.Separate, to: Glslc, rewrite: valuesAlone, meta: "WORD", help: "for glslc"},
 	}},
 
@@ -234,11 +252,11 @@ var table = [...]section{
 			"-Qn", "-pipe", "--no-default-config", "-fdebug-info-for-profiling", "-fdebug-macro", "-fstandalone-debug",
 			"-fansi-escape-codes", "-fdiagnostics-fixit-info", "-fdiagnostics-format=", "-fdiagnostics-show-option", "-fmacro-backtrace-limit=",
 			"-fmessage-length=", "-fshow-column", "-fgpu-approx-transcendentals", "-frounding-math", "-fatomic-fine-grained-memory",
-			"-fatomic-remote-memory", "-fblocks", "-fbracket-depth=", "-fno-builtin-", "-fcommon", "-fconstexpr-depth=", "-fconstexpr-steps=",
+			"-fatomic-remote-memory", "-fblocks", "-fbracket-depth=", "-fno-builtin-", "-fcommon", "-fconstexpr-depth=", "-ftemplate-backtrace-limit=", "-fconstexpr-steps=",
 			"-fconvergent-functions", "-fexceptions", "-ffreestanding", "-flax-vector-conversions=", "-frtti", "-fshort-enums", "-ftemplate-depth=",
 			"-ftrivial-auto-var-init=", "-fPIC", "-fpic", "-fPIE", "-fpie", "-fdata-sections", "-fdiscard-value-names", "-ffunction-sections", "-finline-hint-functions",
 			"-fjump-tables", "-fomit-frame-pointer", "-foptimize-sibling-calls", "-fstack-protector", "-fverbose-asm", "-fvisibility-inlines-hidden",
-			"-mamdgpu-precise-memory-op", "-mprintf-kind="}},
+			"-fhip-fp32-correctly-rounded-divide-sqrt", "--gpu-max-threads-per-block=", "-mamdgpu-precise-memory-op", "-mprintf-kind="}},
 		{flags: hermetic, to: FrontEnd, names: names{"-C", "-CC", "-H", "-P", "-dD", "-dI", "-dM", "-undef", "-nostdinc", "-nostdlibinc", "-nobuiltininc"}},
 		// Tricc's own jobs have these.
 		{flags: remote, to: clang, names: names{"-fdebug-default-version=", "-fno-dwarf-directory-asm", "-fno-threadsafe-statics", "--hip-version=", "-gen-reproducer="}},
@@ -264,6 +282,8 @@ var table = [...]section{
 	}},
 }
 
+var booleans = names{"true", "false"}
+
 const notAMode = "is not one of tricc's modes, which are -c, -S, -E, -M and -fsyntax-only; -### shows the clang command to adapt"
 
 // toolOptions gives flags to the tools' own options, which follow -Xclang and the like, or which tricc's jobs have.
@@ -284,7 +304,9 @@ var toolOptions = [...]struct {
 		"-fatal-warnings", "-Bsymbolic", "-O1", "-O2", "-hash-style", "-icf"}},
 	{Linker, remote, names{"-shared"}},
 	{Ptxas, hermetic, names{"-O0", "-O1", "-O2", "-O3", "-opt-level", "-v", "-verbose", "-w", "-Werror", "-warning-as-error", "-warn-on-spills",
-		"-warn-on-local-memory-usage", "-maxrregcount", "-fmad"}},
+		"-warn-on-local-memory-usage", "-maxrregcount", "-fmad", "-warn-spills", "-warn-lmem-usage", "-warn-double-usage", "-warn-on-double-precision-use",
+		"-dlcm", "-def-load-cache", "-dscm", "-def-store-cache", "-flcm", "-force-load-cache", "-fscm", "-force-store-cache", "-lineinfo", "-generate-line-info",
+		"-allow-expensive-optimizations", "-suppress-stack-size-warning", "-disable-warnings", "-register-usage-level"}},
 	{Ptxas, remote, names{"-arch"}},
 	{Glslc, pure, names{"-fauto-bind-uniforms", "-fauto-combined-image-sampler", "-fhlsl-16bit-types", "-fhlsl-functionality1", "-fhlsl-iomap",
 		"-fhlsl-offsets", "-flimit", "-fnan-clamp", "-fpreserve-bindings", "-fresource-set-binding", "-fcbuffer-binding-base", "-fimage-binding-base",

@@ -15,12 +15,14 @@ type Image struct {
 	// Processor is the target ID, or "".
 	Processor string
 	Format    target.Format
+	// PtxasOptions are as in [bundle.Image].
+	PtxasOptions string `json:",omitempty"`
 }
 
 // Bundle puts its inputs, one for each image, in a container.
 type Bundle struct {
 	Images []Image
-	// Container is "bundle" for clang's offload bundle, or "offload" for LLVM's offload binary.
+	// Container is "bundle" for clang's offload bundle, "offload" for LLVM's offload binary, or "fatbin" for NVIDIA's fat binary.
 	Container string
 }
 
@@ -42,7 +44,7 @@ func readImages(described []Image, paths []string) ([]bundle.Image, error) {
 		if err != nil {
 			return nil, err
 		}
-		images[i] = bundle.Image{Triple: image.Triple, Processor: image.Processor, Format: image.Format, Data: data}
+		images[i] = bundle.Image{Triple: image.Triple, Processor: image.Processor, Format: image.Format, PtxasOptions: image.PtxasOptions, Data: data}
 	}
 	return images, nil
 }

@@ -106,6 +106,7 @@ var table = [...]struct {
 	{"tidy", (*TidyShader)(nil)},
 	{"verify shader", (*VerifyShader)(nil)},
 	{"escape rule", (*EscapeRule)(nil)},
+	{"list words", (*ListWords)(nil)},
 	{"bundle", (*Bundle)(nil)},
 	{"embed", (*Embed)(nil)},
 	{"depfile", (*Depfile)(nil)},

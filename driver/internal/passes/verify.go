@@ -22,6 +22,8 @@ type Verify struct {
 	Partial bool `json:"partial,omitempty"`
 	// MayLackKernel allows the first alone.
 	MayLackKernel bool `json:"may_lack_kernel,omitempty"`
+	// KernelHint says why there may be none.
+	KernelHint string `json:"kernel_hint,omitempty"`
 	// Program is set if the artifact is named as a program for the host would be.
 	Program bool `json:"program,omitempty"`
 	// NewestSPIRV is the version that the triple asks for, if it does.
@@ -59,8 +61,14 @@ func (v *Verify) run(job files) error {
 			return err
 		}
 	}
-	if len(program.Kernels) == 0 && !v.MayLackKernel {
+	switch {
+	case len(program.Kernels) > 0:
+	case !v.MayLackKernel && v.KernelHint != "":
+		return withHint([]error{noKernel(job.subject)}, v.KernelHint)
+	case !v.MayLackKernel:
 		return noKernel(job.subject)
+	case v.KernelHint != "" && v.Format != target.Object:
+		job.note(job.subject + " has no kernel; " + v.KernelHint)
 	}
 	written := map[string]bool{}
 	for _, kernel := range program.Kernels {

@@ -13,7 +13,7 @@ import (
 
 // checkCode refuses the inputs whose code cannot reach the back end, so that all other planning can take them to suit it.
 func (p *planner) checkCode(family *backend.Family) bool {
-	if !family.Takes(language.ShaderSPIRV) && (p.EntryPoint != "" || p.Args(command.Glslc) != nil) {
+	if !family.Takes(language.ShaderSPIRV) && (p.EntryPoint+p.Words != "" || p.Args(command.Glslc) != nil) {
 		p.Warn("options for shaders are unused, as the target is not Vulkan")
 	}
 	for _, in := range p.request.Files {

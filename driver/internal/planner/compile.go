@@ -63,6 +63,10 @@ func (p *planner) scan(in Input) {
 // compile plans -c and -S for one input.
 func (p *planner) compile(in Input) {
 	p.checkTarget(in)
+	if p.Artifact != "" {
+		p.compileArtifact(in)
+		return
+	}
 	if p.isDeviceOnly(in) {
 		p.compileDeviceOnly(in)
 		return
@@ -140,7 +144,7 @@ func (p *planner) frontEnd(action frontend.Action, in Input, alone bool, output 
 }
 
 func (p *planner) source(in Input, alone bool, output string) frontend.Source {
-	return frontend.Source{File: in.File, Output: output, Alone: alone, Processor: in.needs.Processor, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
+	return frontend.Source{File: p.withInstances(in), Output: output, Alone: alone, Processor: in.needs.Processor, Relocatable: p.isRelocatable(), HeaderCopies: p.request.HeaderCopies}
 }
 
 func (p *planner) isRelocatable() bool {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
@@ -23,7 +22,7 @@ type bundlePart struct {
 
 // isDeviceOnly reports a source whose output has the format and the name that clang gives it under --cuda-device-only.
 func (p *planner) isDeviceOnly(in Input) bool {
-	return p.DeviceOnly && language.Of(in.Format).HasHostSide() && p.backend.DeviceOutput != nil && !p.LTO
+	return p.DeviceOnly && in.hasHostSide() && p.backend.DeviceOutput != nil && !p.LTO
 }
 
 // compileDeviceOnly plans -c and -S for such a source.
@@ -42,10 +41,9 @@ func (p *planner) compileDeviceOnly(in Input) {
 	output := cmp.Or(p.Output, p.inOutputDir(name))
 	p.checkName(output, d.Format)
 
-	written := p.compileAlone(in, backend.Module{Subject: in.Name, To: d.Format, Whole: d.IsLinked, MayLackKernel: true}, output)
+	written := p.compileAlone(in, backend.Module{Subject: in.Name, To: d.Format, Whole: d.IsLinked, MayLackKernel: true, KernelHint: kernelHint(in)}, output)
 	if d.IsBundled {
-		image := passes.Image{Triple: t.Triple, Processor: t.TargetID(), Format: d.Format}
-		p.bundleParts, p.Rules = append(p.bundleParts, bundlePart{artifact{image, p.Label, written, output}, in, p.Rules}), nil
+		p.bundleParts, p.Rules = append(p.bundleParts, bundlePart{artifact{p.image(d.Format), p.Label, written, output}, in, p.Rules}), nil
 		return
 	}
 	p.publishDependencies(output, in)
@@ -63,7 +61,7 @@ func (p *planner) checkOneOutput() {
 func (p *planner) deliverBundles() {
 	parts := slices.Clone(p.bundleParts)
 	for len(parts) > 0 {
-		first, pass := parts[0], &passes.Bundle{Container: string(bundle.Bundle)}
+		first, pass := parts[0], &passes.Bundle{Container: cmp.Or(p.Artifact, string(bundle.Bundle))}
 		var paths []string
 		parts = slices.DeleteFunc(parts, func(part bundlePart) bool {
 			if part.source.Name != first.source.Name {
@@ -72,7 +70,7 @@ func (p *planner) deliverBundles() {
 			pass.Images, paths, p.Rules = append(pass.Images, part.Image), append(paths, part.path), append(p.Rules, part.rules...)
 			return true
 		})
-		packed := p.Temp(first.output, "all", ".bundle")
+		packed := p.Temp(first.output, "all", "."+pass.Container)
 		p.Add(passes.Job(pass, first.output, paths, packed))
 		p.publishDependencies(first.output, first.source)
 		p.publish(packed, first.output)
@@ -81,6 +79,9 @@ func (p *planner) deliverBundles() {
 
 // checkContainerName refuses a name that promises a bundle of AMD's code, as hipcc writes one, for any other.
 func (p *planner) checkContainerName(format target.Format) {
+	if p.goesIntoFatbin() {
+		p.Check(bundle.FitsFatbin(bundle.Image{Triple: p.Tools.Target.Triple}))
+	}
 	if p.Offload.Container != "" {
 		p.checkName(p.Output, format)
 	}

@@ -47,7 +47,7 @@ func (p *planner) link() {
 	p.checkContainerName(format)
 	p.warnOfUnusedFlags(format)
 
-	m := backend.Module{Subject: output, To: format, Whole: true}
+	m := backend.Module{Subject: output, To: format, Whole: true, KernelHint: kernelHint(inputs...)}
 	if len(inputs) == 1 {
 		m.Subject = inputs[0].Name
 	}
@@ -59,7 +59,7 @@ func (p *planner) link() {
 	case p.mayBeLibrary(inputs):
 		written = p.shared(inputs, m, output)
 	default:
-		written = p.linkAndLower(inputs, m, output)
+		written = p.generateOnce("", m, func() string { return p.linkAndLower(inputs, m, output) })
 	}
 	p.noteProgram(written, format, output)
 	p.deliverOne(format, written, output)
@@ -187,7 +187,7 @@ func (p *planner) warnOfUnusedFlags(format target.Format) {
 		}
 		p.Warn(unused.Error())
 	}
-	if p.Args(command.Ptxas) != nil && format != target.Cubin {
+	if p.Args(command.Ptxas) != nil && format != target.Cubin && !p.goesIntoFatbin() {
 		p.Warn("options for ptxas are unused, as only a .cubin output runs it")
 	}
 }

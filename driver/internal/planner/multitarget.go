@@ -33,8 +33,7 @@ func (p *planner) outputFor(input, extension string) string {
 // deliverOne publishes what a link has made, or keeps it until those for the other targets are planned.
 func (p *planner) deliverOne(format target.Format, written, output string) {
 	if p.Label != "" {
-		image := passes.Image{Triple: p.Tools.Target.Triple, Processor: p.Tools.Target.TargetID(), Format: format}
-		p.artifacts = append(p.artifacts, artifact{image, p.Label, written, output})
+		p.artifacts = append(p.artifacts, artifact{p.image(format), p.Label, written, output})
 		return
 	}
 	p.publishDependencies(output, p.request.Files...)

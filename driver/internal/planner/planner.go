@@ -42,6 +42,7 @@ type planner struct {
 	// artifacts wait for those of the other targets.
 	artifacts   []artifact
 	bundleParts []bundlePart
+	generated   []generated
 	// forLibrary is set while the inputs of one are planned.
 	forLibrary bool
 	// model is the IR that retargeting follows, once it is planned.
@@ -58,7 +59,7 @@ func New(ctx context.Context, r Request) *Builder {
 
 // Add plans a request for one target. If the toolchain cannot serve it, the builder stays as it was.
 func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
-	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts, bundleParts: b.last.bundleParts}
+	p := planner{Builder: b.last.Fork(), request: r, artifacts: b.last.artifacts, bundleParts: b.last.bundleParts, generated: b.last.generated}
 	p.Command, p.Label, p.Tools = r.Command, r.Label, tc
 	p.NeedsProcessor = r.Mode > command.Assembly
 	p.Warn(r.Warnings...)
@@ -69,6 +70,7 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	if !p.checkCode(backend.Of(tc.Target.Family)) {
 		return p.Err
 	}
+	p.checkInstances()
 	p.backend = backend.New(p.Builder)
 	if r.Mode == command.Link {
 		p.link()

@@ -87,6 +87,11 @@ type Options struct {
 	CodeObjectVersion int            `json:"code_object_version,omitempty"`
 	// Features are those that the command asks of AMD's processor, such as "+cumode".
 	Features []string `json:"features,omitempty"`
+	// FastFunctions, InexactRoot, MaxRegisters and RestrictArguments are nvcc's --use_fast_math, -prec-sqrt=false, -maxrregcount= and -restrict.
+	FastFunctions     bool `json:"fast_functions,omitempty"`
+	InexactRoot       bool `json:"inexact_root,omitempty"`
+	MaxRegisters      int  `json:"max_registers,omitempty"`
+	RestrictArguments bool `json:"restrict_arguments,omitempty"`
 	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.

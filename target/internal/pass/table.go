@@ -65,6 +65,8 @@ func table() []pass {
 		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},
 		{name: "check-addresses", in: Lower, on: gpus, run: module.checkInitialAddresses},
 		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
+		{name: "approximate-functions", in: Lower, on: gpus, edit: module.approximateFunctions},
+		{name: "restrict-arguments", in: Lower, on: gpus, edit: module.restrictArguments},
 		{erratum: errata.InexactRemainder, in: Lower, edit: module.lowerRemainders},
 		{name: "dead-declarations", in: Lower, on: gpus, edit: module.dropUnusedDeclarations},
 		{name: "lower-int128", in: Lower, on: gpus, edit: module.lowerInt128},
@@ -72,6 +74,7 @@ func table() []pass {
 		{name: "legalize-names", in: Lower, on: nvidia, run: module.legalizeNames},
 		{name: "analyze-needs", in: Lower, on: nvidia, edit: module.analyzeNeeds}, // before any pass adds assembly
 		{name: "open-cycles", in: Lower, on: nvidia, edit: module.openCycles},
+		{name: "limit-registers", in: Lower, on: nvidia, edit: module.limitRegisters},
 		{name: "work-group-sizes", in: Lower, on: nvidia, edit: module.requireWorkGroupSizes},
 		{name: "label-handles", in: Lower, on: nvidia, edit: module.labelHandles},
 		{name: "label-declarations", in: Lower, on: nvidia, edit: module.labelDeclarations},

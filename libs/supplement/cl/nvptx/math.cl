@@ -8,19 +8,26 @@
   BUILTIN float f(float x, float y) { return value; } \
   VECTORIZE2(float, f, float, float)
 
-UNARY(native_exp2, __nvvm_ex2_approx_f(x))
+// Ptxas scales the operands of an instruction that keeps denormals.
+#ifdef TRICC_FLUSHES
+#define APPROXIMATE(name) __nvvm_##name##_approx_ftz_f
+#else
+#define APPROXIMATE(name) __nvvm_##name##_approx_f
+#endif
+
+UNARY(native_exp2, APPROXIMATE(ex2)(x))
 UNARY(native_exp, native_exp2(x * M_LOG2E_F))
 UNARY(native_exp10, native_exp2(x * (float)(M_LN10 / M_LN2)))
-UNARY(native_log2, __nvvm_lg2_approx_f(x))
+UNARY(native_log2, APPROXIMATE(lg2)(x))
 UNARY(native_log, native_log2(x) * M_LN2_F)
 UNARY(native_log10, native_log2(x) * (float)(M_LN2 / M_LN10))
 BINARY(native_powr, native_exp2(y * native_log2(x)))
-BINARY(native_divide, __nvvm_div_approx_f(x, y))
+BINARY(native_divide, APPROXIMATE(div)(x, y))
 UNARY(native_recip, native_divide(1.0f, x))
-UNARY(native_sqrt, __nvvm_sqrt_approx_f(x))
-UNARY(native_rsqrt, __nvvm_rsqrt_approx_f(x))
-UNARY(native_sin, __nvvm_sin_approx_f(x))
-UNARY(native_cos, __nvvm_cos_approx_f(x))
+UNARY(native_sqrt, APPROXIMATE(sqrt)(x))
+UNARY(native_rsqrt, APPROXIMATE(rsqrt)(x))
+UNARY(native_sin, APPROXIMATE(sin)(x))
+UNARY(native_cos, APPROXIMATE(cos)(x))
 UNARY(native_tan, native_divide(native_sin(x), native_cos(x)))
 
 // These instructions keep within the 8192 ulp of half_* everywhere. The others do not

@@ -16,7 +16,7 @@ template <class, int, int> struct texture;
 #endif
 
 // Unless it is told what only clang 21 and later can tell it, libdevice approximates sqrtf. nvcc's is exact.
-#ifndef __FAST_MATH__
+#if !defined(__FAST_MATH__) && !defined(__TRICC_INEXACT_ROOT)
 #define __nv_sqrtf __nv_fsqrt_rn
 #endif
 
