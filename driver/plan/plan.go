@@ -128,8 +128,9 @@ type Hint struct {
 type Retry struct {
 	// Symptom is in the messages of a run that needs it.
 	Symptom string `json:"symptom"`
-	// Args go before the job's own. They name no file but the plan's Files, and add no header but tricc's.
-	Args Words `json:"args"`
+	// First and Last go around the job's arguments. They name no file but the plan's Files, and add no header but tricc's.
+	First Words `json:"first,omitempty"`
+	Last  Words `json:"last,omitempty"`
 }
 
 // Headers says where a job looks for headers, and where it reports those that it read.

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
@@ -33,7 +34,7 @@ func (j Job) String() string {
 			line += " # and any features in " + quote(j.Features)
 		}
 		for _, retry := range j.Retries {
-			line += fmt.Sprintf(" # after %q, again with %s", retry.Symptom, quote(retry.Args.Strings()...))
+			line += fmt.Sprintf(" # after %q, again with %s", retry.Symptom, quote(slices.Concat(retry.First, retry.Last).Strings()...))
 		}
 		return line + j.condition()
 	}

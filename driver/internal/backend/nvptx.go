@@ -164,6 +164,8 @@ func configureNVPTX(b *Backend) pipeline.ClangFlags {
 	}
 	if t.Triple.OS == triples.NVCL {
 		flags.Supplement = []string{"-DTRICC_NVCL"}
+		// Only for CUDA does clang's driver know what ptxas takes of debug information.
+		flags.Target = append(flags.Target, "-fdebug-default-version=2", "-fno-dwarf-directory-asm")
 	}
 	if b.Toolchain.DenormalsAreZero {
 		flags.Supplement = append(flags.Supplement, "-DTRICC_FLUSHES")

@@ -77,6 +77,9 @@ func compileArgs(b *pipeline.Builder, s Source) []string {
 	if l := language.Of(s.Format); !b.Optimise && (l.FrontEnd == language.OpenCL || !l.IsCXX) {
 		// At -O0 clang drops the body of a plain "inline" function, as C99 allows and no OpenCL
 		// runtime does. With the passes off, these options give the same code and keep the body.
+		if b.Tools.Target.Family == target.NVPTX {
+			args = append(args, "-Xclang") // a driver that sees the level keeps only the lines of -g
+		}
 		args = append(args, "-O1", "-fno-inline", "-U__OPTIMIZE__", "-fno-strict-aliasing", "-Xclang", "-disable-lifetime-markers")
 	}
 	if s.Relocatable {

@@ -55,7 +55,7 @@ func dialectOf(b *pipeline.Builder, s Source) dialect {
 		return offload(b, s)
 	}
 	d := openCL(b, s, b.Standard, b.FrontEndArgs(s.Format))
-	d.retries = declareOnDemand(b)
+	d.retries = append(d.retries, declareOnDemand(b)...)
 	return d
 }
 

@@ -33,6 +33,13 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) di
 	if d.name == "cl" {
 		d.args = d.args.Add(leniency(flags.Strings())...)
 	}
+	// Clang ties the blocks of OpenCL C 3.0 to a feature that no target has, though calling one needs nothing of it.
+	if d.name == "cl" && version == 300 && slices.Contains(b.Tools.Extensions(), "__opencl_c_generic_address_space") {
+		d.retries = []plan.Retry{{
+			Symptom: "blocks support disabled",
+			Last:    plan.Literals("-Xclang", "-cl-ext=+__opencl_c_device_enqueue", "-U__opencl_c_device_enqueue"),
+		}}
+	}
 	// C99 rules drop even more bodies (those marked noinline), but only they let several files
 	// share a header of inline functions.
 	if d.name == "cl" && s.Alone {
@@ -72,7 +79,7 @@ func declareOnDemand(b *pipeline.Builder) (retries []plan.Retry) {
 		b.Share(file.FlatName(), file.Data)
 		retries = append(retries, plan.Retry{
 			Symptom: "undeclared identifier '" + late.prefix,
-			Args:    plan.Words{}.AddPath(plan.InputFile, "-ivfsoverlay", b.Share(late.header+".json", data)).Add("-include", headers.Root+"/"+file.Name),
+			First:   plan.Words{}.AddPath(plan.InputFile, "-ivfsoverlay", b.Share(late.header+".json", data)).Add("-include", headers.Root+"/"+file.Name),
 		})
 	}
 	return retries
@@ -84,11 +91,21 @@ func runtimeMacros(b *pipeline.Builder, version int, flags []string) []string {
 	args := []string{"-Xclang", strings.Join(append([]string{"-cl-ext=-all"}, extensions...), ",+")}
 	// Builds that were written for plain clang define these themselves, and must not be warned of it.
 	define := func(name string, value int) {
-		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(strings.TrimPrefix(flag, "-D"), name+"=") }) {
+		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(strings.TrimPrefix(flag, "-D")+"=", name+"=") }) {
 			args = append(args, "-D"+name+"="+strconv.Itoa(value))
 		}
 	}
 	define("__OPENCL_VERSION__", version)
+	if version >= 200 {
+		define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", 64<<10) // the least that any device allows
+	}
+	switch b.Tools.Target.Family {
+	case target.NVPTX:
+		define("__NV_CL_C_VERSION", version)
+	case target.AMDGPU: // which clang 22 has dropped
+		define("__AMDGCN_WAVEFRONT_SIZE", b.Tools.WaveSize())
+		define("__AMDGCN_WAVEFRONT_SIZE__", b.Tools.WaveSize())
+	}
 	if slices.Contains(extensions, "__opencl_c_images") {
 		define("__IMAGE_SUPPORT__", 1)
 	}

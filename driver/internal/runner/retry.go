@@ -16,7 +16,7 @@ func (w *Workspace) runRetrying(ctx context.Context, t *Task) (*process, error) 
 		if i < 0 {
 			break
 		}
-		job.Args, job.Retries = slices.Concat(job.Retries[i].Args, job.Args), slices.Concat(job.Retries[:i], job.Retries[i+1:])
+		job.Args, job.Retries = slices.Concat(job.Retries[i].First, job.Args, job.Retries[i].Last), slices.Concat(job.Retries[:i], job.Retries[i+1:])
 		p, err = w.runProcess(ctx, &Task{Job: job})
 	}
 	return p, err

@@ -22,12 +22,16 @@ func newLiterals(layout *ir.Layout) literals {
 // at returns the string at an address in a function.
 func (l literals) at(address ir.Value, fn *ir.Function) (string, bool) {
 	base, offset := l.resolve(address, fn, 0)
-	content, offset := l.initial(base, offset)
+	return l.stringAt(place{base, offset})
+}
+
+func (l literals) stringAt(p place) (string, bool) {
+	content, offset := l.initial(p.base, p.offset)
 	c, ok := content.(*ir.Const)
 	if !ok || c.Kind != ir.ConstString && c.Kind != ir.ConstZero {
 		return "", false
 	}
-	l.read[base] = true
+	l.read[p.base] = true
 	if c.Kind == ir.ConstZero {
 		return "", true
 	}

@@ -64,7 +64,7 @@ func readPrintCall(args []ir.Value, literal func(ir.Value) (string, bool)) ([]it
 		format, isKnown = literal(args[0])
 	}
 	if !isKnown {
-		return nil, errors.New("the format is not known at compile time, as OpenCL requires; pass a string literal")
+		return nil, errors.New("the format is not known at compile time, as OpenCL requires; pass a string literal, or a choice among some that this link has")
 	}
 	pieces, err := splitFormat(format)
 	if err != nil {

@@ -37,6 +37,7 @@ func table() []pass {
 		{name: "lower-decorations", in: Object | Lower, run: module.lowerDecorations},
 		{name: "resolve-aliases", in: Lower, run: module.resolveAliases}, // which may add kernels
 		{name: "evaluate-constructors", in: Lower, run: module.evaluateConstructors},
+		{name: "forget-block-functions", in: Object | Lower, on: spirv, edit: module.forgetBlockFunctions},
 		{name: "store-addresses", in: Object | Lower, on: known, edit: module.storeInitialAddresses},
 		{name: "drop-main", in: Lower, edit: module.dropMain},
 		{name: "answer-probes", in: Lower, edit: module.answerProbes},
@@ -59,6 +60,7 @@ func table() []pass {
 		{name: "match-library-names", in: Lower, on: amd, run: module.matchLibraryNames},
 		{name: "code-object-version", in: Lower, on: amd, run: module.adoptCodeObjectVersion},
 		{name: "assume-layout", in: Lower, on: nvidia, run: module.assumeLayout},
+		{name: "choose-formats", in: Object | Lower, on: known, edit: module.chooseFormats},
 		{name: "lower-printf", in: Object | Lower, on: amd, run: module.lowerPrintfForAMD}, // or the optimiser would, into records that are misread
 		{name: "lower-printf", in: Lower, on: nvidia, run: module.lowerPrintfForNVIDIA},
 		{name: "check-work-groups", in: Lower, on: gpus, run: module.checkWorkGroups},

@@ -1,6 +1,7 @@
 package ptx
 
 import (
+	"regexp"
 	"slices"
 
 	"github.com/tricc/tricc/target/inspect"
@@ -27,6 +28,10 @@ func (m *module) moveConstants() {
 		}
 		return ".global"
 	})
+	// A debugger would look for them in the bank, whose class is 4.
+	if m.mayHave("DW_AT_address_class") {
+		m.text = regexp.MustCompile(`(?m)^(\.b\d+) 4(\s+// DW_AT_address_class)$`).ReplaceAllString(m.text, "$1 5$2")
+	}
 }
 
 // runtimeBindsConstants reports that NVIDIA's OpenCL will pass a buffer as a further bank.
