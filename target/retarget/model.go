@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -141,7 +142,14 @@ func (r *retargeter) adoptAttributes(fn *ir.Function) {
 		}
 		count := strconv.FormatInt(items, 10)
 		fn.Attrs = fn.Attrs.With(ir.Attr{Key: flatSize, Value: count + "," + count, Quoted: true})
+	} else if isFromCPlusPlus(fn) && like.Attrs.Has(flatSize) {
+		fn.Attrs = fn.Attrs.With(ir.Attr{Key: flatSize, Value: "1,1024", Quoted: true})
 	}
+}
+
+// isFromCPlusPlus reports a kernel of SYCL or HIP, whose hosts do not keep to OpenCL's 256 work-items.
+func isFromCPlusPlus(kernel *ir.Function) bool {
+	return strings.HasPrefix(kernel.Name, "_Z") || strings.HasPrefix(kernel.Name, "__sycl_kernel_")
 }
 
 // flags returns the model's, and those of the module's that its debug information needs.

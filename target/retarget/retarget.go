@@ -12,6 +12,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
+	"github.com/tricc/tricc/target/spirv/reader"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -28,6 +29,9 @@ func Module(text string, to target.Target, model string) (string, error) {
 		return "", fmt.Errorf("IR for %q cannot be moved to %s; that takes IR for SPIR or SPIR-V with the same width of pointers", m.Triple, to.Triple)
 	}
 	if err := khronos.LowerPortable(m); err != nil {
+		return "", err
+	}
+	if err := (reader.Friendly{Target: from, Lenient: true}).Lower(m); err != nil {
 		return "", err
 	}
 	r := &retargeter{Module: m, from: from, to: to, valueTypes: map[*ir.Type]*ir.Type{}}

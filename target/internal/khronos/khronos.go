@@ -53,7 +53,7 @@ func unsupported(subject, what string) error {
 func (l lowerer) namedMetadata() error {
 	for _, named := range l.Named {
 		switch kind, isOurs := strings.CutPrefix(named.Name, prefix); {
-		case !isOurs, slices.Contains([]string{"Source", "SourceExtension", "Generator", "MemoryModel", "Capability", "Extension"}, kind):
+		case !isOurs, slices.Contains([]string{"Source", "SourceExtension", "String", "Generator", "MemoryModel", "Capability", "Extension"}, kind):
 		case kind == "ExecutionMode":
 			for _, node := range named.Nodes {
 				if err := l.executionMode(node); err != nil {
@@ -81,12 +81,12 @@ func (l lowerer) executionMode(node *ir.Node) error {
 	}
 	subject, operands := "kernel "+builtins.SourceName(kernel.Name), node.Elems[2:]
 	mode := spec.ExecutionMode(number(node.Elems[1]))
-	switch mode {
-	case spec.ExecutionModeContractionOff:
+	if mode == spec.ExecutionModeContractionOff {
 		l.forbidFusing(kernel)
 		return nil
-	case spec.ExecutionModeVecTypeHint, spec.ExecutionModeSignedZeroInfNanPreserve, spec.ExecutionModeRoundingModeRTE:
-		return nil // a hint, and what IR does unless it has flags
+	}
+	if mode == spec.ExecutionModeVecTypeHint || IsHint(mode) {
+		return nil
 	}
 	for _, attribute := range builtins.KernelAttributes {
 		if attribute.Mode != mode || attribute.Numbers != len(operands) {
@@ -101,6 +101,22 @@ func (l lowerer) executionMode(node *ir.Node) error {
 		return nil
 	}
 	return unsupported(subject, "the execution mode "+mode.String())
+}
+
+// IsHint reports a mode without which a kernel gives the same results.
+func IsHint(mode spec.ExecutionMode) bool {
+	switch mode {
+	// IR without flags does no less than these ask.
+	case spec.ExecutionModeFPFastMathDefault, spec.ExecutionModeSignedZeroInfNanPreserve, spec.ExecutionModeRoundingModeRTE,
+		// These promise something of the launch.
+		spec.ExecutionModeSubgroupsPerWorkgroup, spec.ExecutionModeSubgroupsPerWorkgroupId,
+		spec.ExecutionModeMaxWorkgroupSizeINTEL, spec.ExecutionModeMaxWorkDimINTEL, spec.ExecutionModeNoGlobalOffsetINTEL,
+		// These tune Intel's compiler.
+		spec.ExecutionModeNumSIMDWorkitemsINTEL, spec.ExecutionModeSchedulerTargetFmaxMhzINTEL,
+		spec.ExecutionModeMaximumRegistersINTEL, spec.ExecutionModeMaximumRegistersIdINTEL, spec.ExecutionModeNamedMaximumRegistersINTEL:
+		return true
+	}
+	return false
 }
 
 func (l lowerer) forbidFusing(root *ir.Function) {

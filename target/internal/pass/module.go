@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
 	"github.com/tricc/tricc/target/internal/ptx"
+	"github.com/tricc/tricc/target/spirv/reader"
 )
 
 // A module is the IR that a pass works on, with its context.
@@ -92,5 +93,10 @@ func (m module) declarations() []*ir.Function {
 }
 
 func (m module) lowerDecorations() error { return khronos.Lower(m.Module) }
+
+// lowerSPIRVCalls leaves the other routes to SPIR-V those that they may know.
+func (m module) lowerSPIRVCalls() error {
+	return reader.Friendly{Target: m.Target, Lenient: m.RefuseTraps}.Lower(m.Module)
+}
 
 func (m module) evaluateConstructors() error { return interpret.Constructors(m.Module, m.Target) }

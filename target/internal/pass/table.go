@@ -44,6 +44,7 @@ func table() []pass {
 		{name: "internalize", in: Object | Lower, edit: module.internalize},
 		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused
 
+		{name: "lower-spirv-calls", in: Lower, on: known, run: module.lowerSPIRVCalls},
 		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
 		{name: "bind-processor", in: Object, run: module.bindProcessor},

@@ -140,7 +140,7 @@ func checkSpecialize(t *testing.T, data []byte) (done bool) {
 	if err != nil {
 		return false
 	}
-	settings := Settings{make(map[uint32]string), len(data)%8 == 0}
+	settings := Settings{Values: make(map[uint32]string), FreezeRest: len(data)%8 == 0, ZeroUndefined: len(data)%16 == 0}
 	for _, c := range SpecConstants(m) {
 		settings.Values[c.SpecID] = "1"
 	}

@@ -16,6 +16,10 @@ type Settings struct {
 	// FreezeRest fixes all other constants at their defaults. Without it, a host
 	// can still set them.
 	FreezeRest bool
+
+	// ZeroUndefined gives the value 0 to a constant operation whose result SPIR-V leaves undefined, such as
+	// a quotient that the module selects only when its divisor is not 0.
+	ZeroUndefined bool
 }
 
 // Specialize turns specialisation constants into ordinary ones, folds all that
@@ -34,7 +38,7 @@ func Specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 	}
 	m = m.Clone()
 	m.Ungroup()
-	frozen := freeze(m, values, settings.FreezeRest)
+	frozen := freeze(m, values, settings)
 	f := newFolder(m)
 	if err := checkSizes(m, f.Index, frozen); err != nil {
 		return nil, err
@@ -47,7 +51,7 @@ func Specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 
 // freeze returns the ids that it has made constant. The globals are added again
 // one by one, so that any constant that folding makes comes before its use.
-func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID]bool {
+func freeze(m *spirv.Module, values map[spirv.ID]uint64, settings Settings) map[spirv.ID]bool {
 	globals := m.Globals
 	m.Globals = nil
 	f := newFolder(m)
@@ -61,8 +65,11 @@ func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID
 		case in.Op == spec.OpSpecConstantComposite && !slices.ContainsFunc(in.Operands, f.isVariableWord):
 			in.Op = spec.OpConstantComposite
 		case in.Op == spec.OpSpecConstantOp:
-			in = f.sameAs(in, f.fold(spirv.Inst{Op: spec.Op(in.Operands[0]), Type: in.Type, Result: in.Result, Operands: in.Operands[1:]}))
-		case rest || !f.Has(in.Result, spec.DecorationSpecId):
+			operation := spirv.Inst{Op: spec.Op(in.Operands[0]), Type: in.Type, Result: in.Result, Operands: in.Operands[1:]}
+			if in = f.sameAs(in, f.fold(operation)); in.Op == was && settings.ZeroUndefined && f.isUndefined(operation) {
+				in = f.sameAs(in, f.Null(in.Type))
+			}
+		case settings.FreezeRest || !f.Has(in.Result, spec.DecorationSpecId):
 			in.Op = frozenOp(in.Op)
 		}
 		f.Add(in)
@@ -74,6 +81,17 @@ func freeze(m *spirv.Module, values map[spirv.ID]uint64, rest bool) map[spirv.ID
 		return frozen[in.ID(0)] && in.Op == spec.OpDecorate && !suitsConstant(spec.Decoration(in.Operands[1]))
 	})
 	return frozen
+}
+
+// isUndefined takes an operation that has not been folded.
+func (f *folder) isUndefined(in spirv.Inst) bool {
+	switch _, lanes := f.Scalar(in.Type); in.Op {
+	case spec.OpUDiv, spec.OpSDiv, spec.OpUMod, spec.OpSRem, spec.OpSMod:
+		return !slices.ContainsFunc(in.Operands, f.isVariableWord)
+	case spec.OpShiftLeftLogical, spec.OpShiftRightLogical, spec.OpShiftRightArithmetic:
+		return lanes == 1 && !slices.ContainsFunc(in.Operands, f.isVariableWord) // a vector's other lanes are defined
+	}
+	return false
 }
 
 func (f *folder) isVariableWord(word uint32) bool { return !f.IsFixed(spirv.ID(word)) }

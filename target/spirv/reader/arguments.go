@@ -67,12 +67,17 @@ func (r *reader) describeArgument(param *ir.Param, in spirv.Inst) argumentInfo {
 	case def.Op == spec.OpTypeImage:
 		a.space = r.target.Spaces.Global
 		a.typeName, a.access = builtins.ImageTypeName(r.imageOf(def))
-	case def.Op != spec.OpTypePointer:
+	case !isPointerType(def.Op):
 		a.typeName = r.typeName(in.Type, param.Attrs.Has("zeroext"))
 	case param.Attrs.Has("byval"):
 		a.typeName = r.typeName(def.ID(1), false)
 	default:
-		a.space, a.typeName = param.Typ.Space, r.typeName(def.ID(1), false)+"*"
+		const largestAlignment = 128 // of any type, for a pointer that states none
+		a.space, a.typeName = param.Typ.Space, "void*"
+		align := int64(largestAlignment)
+		if def.Op == spec.OpTypePointer {
+			a.typeName, align = r.typeName(def.ID(1), false)+"*", r.out.Layout.Align(r.typeOf(def.ID(1)))
+		}
 		if a.space == r.target.Spaces.Constant {
 			a.qualifiers = append(a.qualifiers, "const")
 		}
@@ -84,7 +89,7 @@ func (r *reader) describeArgument(param *ir.Param, in spirv.Inst) argumentInfo {
 		}
 		// AMD's runtime places local memory by this attribute, and would take its absence for 1.
 		if a.space == r.target.Spaces.Local && !param.Attrs.Has("align") {
-			param.Attrs = param.Attrs.With(ir.Alignment(r.out.Layout.Align(r.typeOf(def.ID(1)))))
+			param.Attrs = param.Attrs.With(ir.Alignment(align))
 		}
 	}
 	return a
@@ -99,7 +104,7 @@ func (r *reader) typeName(id spirv.ID, unsigned bool) string {
 	case spec.OpTypeStruct, spec.OpTypeOpaque:
 		keyword, name, _ := strings.Cut(r.typeOf(id).Name, ".")
 		return keyword + " " + name
-	case spec.OpTypePointer:
+	case spec.OpTypePointer, spec.OpTypeUntypedPointerKHR:
 		return "void*"
 	case spec.OpTypeSampler:
 		return "sampler_t"

@@ -65,11 +65,14 @@ func (f *function) arithmetic(in *spirv.Inst) ir.Value {
 // shiftCount keeps a count below the width. A greater one gives some value in SPIR-V, but poison in LLVM.
 func (f *function) shiftCount(count ir.Value, t *ir.Type) ir.Value {
 	count = f.resize(count, t.Scalar(), false)
-	mask := int64(t.Scalar().Bits - 1)
-	if n, known := ir.IntValue(count); known {
-		return number(t.Scalar(), n&mask)
+	width := int64(t.Scalar().Bits)
+	switch _, known := ir.IntValue(count); {
+	case known:
+		return number(t.Scalar(), int64(count.(*ir.Const).Bits%uint64(width)))
+	case width&(width-1) != 0:
+		return f.with(ir.OpURem, count, width)
 	}
-	return f.with(ir.OpAnd, count, mask)
+	return f.with(ir.OpAnd, count, width-1)
 }
 
 // withSignOf turns a remainder with the dividend's sign into one with the divisor's.

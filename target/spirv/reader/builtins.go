@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
@@ -59,7 +60,7 @@ func (f *function) pointerTo(p ir.Value, pointee mangle.Type) argument {
 		f.invalid("it has %s, where a pointer is needed", p.Type())
 	}
 	pointer := pointee.In(p.Type().Space)
-	pointer.HasSpace = pointer.Space != f.target.Spaces.Private
+	pointer.HasSpace = pointer.Space != 0
 	return argument{p, pointer}
 }
 
@@ -104,7 +105,7 @@ func (f *function) callSymbol(symbol string, e effect, result *ir.Type, args ...
 	values := xslices.Map(args, func(arg argument) ir.Value { return arg.Value })
 	fn, isNew := f.declare(symbol, f.types.Func(result, ir.TypesOf(values), false))
 	if isNew {
-		fn.Conv, fn.Attrs = ir.SPIRFunc, e.attributes()
+		fn.Conv, fn.Attrs = ir.ConventionFor(f.target, target.Device), e.attributes()
 		for i, param := range fn.Params {
 			if param.Typ == ir.I8 || param.Typ == ir.I16 {
 				param.Attrs = ir.Attrs{{Key: xslices.Pick(args[i].mangled.Base.IsSigned(), "signext", "zeroext")}}
@@ -141,8 +142,8 @@ func (f *function) extended(in *spirv.Inst) ir.Value {
 	switch op {
 	case spec.OpenCLPrintf:
 		printf, _ := f.declare("printf", f.types.Func(ir.I32, []*ir.Type{f.pointerType(spec.StorageClassUniformConstant)}, true))
-		printf.Conv, printf.Attrs = ir.SPIRFunc, anyEffect.attributes()
-		return f.call(printf, v...)
+		printf.Conv, printf.Attrs = ir.ConventionFor(f.target, target.Device), anyEffect.attributes()
+		return f.call(printf, append([]ir.Value{f.format(v[0])}, v[1:]...)...)
 	case spec.OpenCLPrefetch:
 		b, _, _ := builtins.For(builtins.Extended, builtins.Code(op), len(v))
 		return f.callNamed(b.Name, anyEffect, t, f.arguments(b, builtins.Signed, f.pointeeOf(in.ID(2)), []ir.Value{v[0], f.resize(v[1], f.size, false)})...)
@@ -183,7 +184,7 @@ func (f *function) vectorMemory(op spec.OpenCLOp, result *ir.Type, in *spirv.Ins
 }
 
 func (r *reader) isBuiltIn(id spirv.ID) bool {
-	return r.Def(id).Op == spec.OpVariable && r.Has(id, spec.DecorationBuiltIn)
+	return isVariable(r.Def(id).Op) && r.Has(id, spec.DecorationBuiltIn)
 }
 
 // builtInValue calls the work-item function for a built-in variable, for each dimension that it has.

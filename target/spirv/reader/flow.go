@@ -81,8 +81,13 @@ type pendingPhi struct {
 
 func (f *function) fill(p pendingPhi, all map[spirv.ID]*block) {
 	f.current = p.source
+	seen := map[spirv.ID]bool{} // Khronos' translator lists a block once for each edge, as LLVM does
 	for i := 0; i < len(p.source.Operands); i += 2 {
 		from := p.source.ID(i + 1)
+		if seen[from] {
+			continue
+		}
+		seen[from] = true
 		f.spend(max(0, p.block.edges[from]-1))
 		for range p.block.edges[from] {
 			p.phi.Operands = append(p.phi.Operands, f.value(p.source.ID(i)), all[from].last)
@@ -100,6 +105,9 @@ func (f *function) terminator(b *block, all map[spirv.ID]*block) {
 		return to.first
 	}
 	switch in.Op {
+	case spec.OpAbortKHR:
+		f.trap()
+		fallthrough
 	case spec.OpUnreachable:
 		out.Op = ir.OpUnreachable
 	case spec.OpReturn, spec.OpReturnValue:

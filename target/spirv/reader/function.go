@@ -58,7 +58,7 @@ func (r *reader) optionsOf(source *spirv.Func) spirv.BuildOptions {
 // attributesOf returns those of a parameter, or of a function's result.
 func (r *reader) attributesOf(in spirv.Inst) ir.Attrs {
 	isInteger := r.typeOf(in.Type).Kind == ir.IntKind
-	isPointer := in.Op == spec.OpFunctionParameter && r.Def(in.Type).Op == spec.OpTypePointer
+	isPointer := in.Op == spec.OpFunctionParameter && isPointerType(r.Def(in.Type).Op)
 	var attrs ir.Attrs
 	for _, d := range r.Decorations(in.Result) {
 		switch key := attributeKey(d); key {
@@ -132,9 +132,10 @@ func (f *function) value(id spirv.ID) ir.Value {
 	case def.Op == spec.OpConstantSampler:
 		f.values[id] = f.inPrologue(func() ir.Value { return f.sampler(def) })
 		return f.values[id]
-	case f.isBuiltIn(id):
-		f.values[id] = f.inPrologue(func() ir.Value { return f.privateCopy(f.builtInValue(id)) })
-		return f.values[id]
+	case f.samplerIn(id) != 0:
+		f.unsupported("the address of a sampler")
+	case f.isBuiltIn(id) && f.globals[id].Value == nil:
+		f.builtInValue(id) // to refuse it by name
 	}
 	return f.use(id)
 }
@@ -159,25 +160,36 @@ func (f *function) define(in *spirv.Inst) {
 
 // statement returns an instruction's result, if it has one in the IR.
 func (f *function) statement(in *spirv.Inst) ir.Value {
+	if isHint(in.Op) {
+		return nil
+	}
+	if v := f.plainForm(in); v != nil {
+		return v
+	}
 	switch in.Op {
-	case spec.OpNop, spec.OpSelectionMerge, spec.OpLoopMerge, spec.OpLifetimeStart, spec.OpLifetimeStop, spec.OpAssumeTrueKHR:
+	case spec.OpNop, spec.OpSelectionMerge, spec.OpLoopMerge:
 		return nil
 	case spec.OpLine, spec.OpNoLine:
 		f.moveTo(in)
 		return nil
-	case spec.OpUndef:
+	case spec.OpUndef, spec.OpPoisonKHR:
 		return f.undefined(f.dataType(in.Type))
 	case spec.OpExpectKHR:
 		return f.value(in.ID(0))
 	case spec.OpFunctionCall:
 		if builtins.IsTrap(f.Name(in.ID(0))) {
-			trap, _ := f.declare("llvm.trap", f.types.Func(ir.Void, nil, false))
-			return f.call(trap)
+			return f.trap()
 		}
 		return f.call(f.use(in.ID(0)).(*ir.Function), f.operands(in, 1)...)
+	case spec.OpAbortKHR: // as a call, it ends no block
+		return f.trap()
+	case spec.OpControlBarrierArriveINTEL:
+		return nil // all must wait later, and the barrier then does the work of both halves
+	case spec.OpControlBarrierWaitINTEL:
+		return f.barrier(&spirv.Inst{Op: spec.OpControlBarrier, Operands: in.Operands})
 	case spec.OpExtInst, spec.OpExtInstWithForwardRefsKHR:
 		return f.extended(in)
-	case spec.OpVariable, spec.OpLoad, spec.OpStore, spec.OpCopyMemory, spec.OpCopyMemorySized:
+	case spec.OpVariable, spec.OpUntypedVariableKHR, spec.OpLoad, spec.OpStore, spec.OpCopyMemory, spec.OpCopyMemorySized:
 		return f.access(in)
 	}
 	switch in.Op.Class() {
@@ -195,6 +207,11 @@ func (f *function) statement(in *spirv.Inst) ir.Value {
 		f.unknown()
 	}
 	return v
+}
+
+func (f *function) trap() ir.Value {
+	trap, _ := f.declare("llvm.trap", f.types.Func(ir.Void, nil, false))
+	return f.call(trap)
 }
 
 // expression translates the instructions that only compute, and returns nil for any other.

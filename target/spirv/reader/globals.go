@@ -1,6 +1,7 @@
 package reader
 
 import (
+	"fmt"
 	"math/bits"
 	"slices"
 
@@ -13,12 +14,14 @@ import (
 // global translates a type, a constant or a variable. Each refers only to those before it.
 func (r *reader) global(in *spirv.Inst) {
 	switch {
-	case in.Op == spec.OpLine, in.Op == spec.OpNoLine, r.isDebugInfo(in):
+	case in.Op == spec.OpLine, in.Op == spec.OpNoLine, r.isDebugInfo(in), isHint(in.Op):
 	case in.Op.Class() == spec.ClassTypeDeclaration:
 		r.typesByID[in.Result] = r.declareType(in)
-	case in.Op == spec.OpConstantSampler, in.Op == spec.OpVariable && r.Has(in.Result, spec.DecorationBuiltIn):
+	case in.Op == spec.OpConstantSampler, r.samplerIn(in.Result) != 0:
 		// Only a call gives these, so each function makes its own.
-	case in.Op == spec.OpVariable:
+	case r.isBuiltIn(in.Result):
+		r.builtInVariable(in)
+	case isVariable(in.Op):
 		r.variable(in)
 	case !r.isDeferred(*in):
 		r.defineConstant(in)
@@ -80,7 +83,7 @@ func (r *reader) constant(in *spirv.Inst) ir.Value {
 		return number(t, int64(spirv.Number(in.Operands, t.Bits)))
 	case spec.OpConstantNull:
 		return ir.NewZero(r.dataType(in.Type))
-	case spec.OpUndef:
+	case spec.OpUndef, spec.OpPoisonKHR:
 		return r.undefined(r.dataType(in.Type))
 	case spec.OpConstantComposite, spec.OpSpecConstantComposite:
 		return r.composite(in)
@@ -126,23 +129,73 @@ func (r *reader) composite(in *spirv.Inst) ir.Value {
 	return ir.NewString(r.types, string(text))
 }
 
+func isVariable(op spec.Op) bool { return op == spec.OpVariable || op == spec.OpUntypedVariableKHR }
+
+// contentsOf returns what a variable holds, and its initial value or 0.
+func (r *reader) contentsOf(variable spirv.Inst) (t *ir.Type, initial spirv.ID) {
+	at := 1
+	if variable.Op == spec.OpUntypedVariableKHR && len(variable.Operands) > 1 {
+		t, at = r.dataType(variable.ID(1)), 2
+	} else {
+		t = r.pointee(variable.Type)
+	}
+	if at < len(variable.Operands) {
+		initial = variable.ID(at)
+	}
+	return t, initial
+}
+
+// samplerIn returns the constant that a variable outside functions holds, or 0 if that is no sampler.
+func (r *reader) samplerIn(variable spirv.ID) spirv.ID {
+	def := r.Def(variable)
+	if def.Op != spec.OpVariable || len(def.Operands) < 2 || spec.StorageClass(def.Operands[0]) != spec.StorageClassUniformConstant || r.Def(def.ID(1)).Op != spec.OpConstantSampler {
+		return 0
+	}
+	return def.ID(1)
+}
+
+// builtInVariable declares it as [Friendly] IR does, for whatever takes its address.
+func (r *reader) builtInVariable(in *spirv.Inst) {
+	which, _ := r.Decoration(in.Result, spec.DecorationBuiltIn)
+	t, _ := r.contentsOf(*in)
+	name := fmt.Sprintf("%s%s.%d", builtInPrefix, spec.BuiltIn(which[0]), in.Result)
+	if _, isKnown := parseFriendly(name); isKnown {
+		g := r.out.AddGlobal(name, t, r.pointerType(spec.StorageClass(in.Operands[0])).Space)
+		r.link(g, &g.Symbol, name, spec.LinkageTypeImport, false)
+		r.globals[in.Result] = global{Value: g}
+	}
+}
+
+// setsAnything reports a constant that is not undefined in all its parts.
+func (r *reader) setsAnything(id spirv.ID) bool {
+	def := r.Def(id)
+	if def.Op != spec.OpConstantComposite && def.Op != spec.OpSpecConstantComposite {
+		return def.Op != spec.OpUndef && def.Op != spec.OpPoisonKHR
+	}
+	r.spend(1)
+	return slices.ContainsFunc(slices.Compact(xslices.Convert[spirv.ID](def.Operands)), r.setsAnything)
+}
+
 func (r *reader) variable(in *spirv.Inst) {
 	r.place = in.Result
 	class := spec.StorageClass(in.Operands[0])
 	if class == spec.StorageClassInput || class == spec.StorageClassGeneric {
 		r.unsupported("the storage class %s", class)
 	}
-	g := r.out.AddGlobal("", r.pointee(in.Type), r.pointerType(class).Space)
+	t, initial := r.contentsOf(*in)
+	g := r.out.AddGlobal("", t, r.pointerType(class).Space)
 	r.checkType(g, in)
 	g.Align = r.alignmentOf(in.Result, g.Elem)
 	g.Constant = class == spec.StorageClassUniformConstant || class == spec.StorageClassCrossWorkgroup && r.Has(in.Result, spec.DecorationConstant)
 	name, linkage, isLinked := r.Linkage(in.Result)
-	isInitialized := len(in.Operands) > 1 && r.Def(in.ID(1)).Op != spec.OpUndef
+	isInitialized := initial != 0 && r.setsAnything(initial)
 	switch {
+	case class == spec.StorageClassWorkgroup && isInitialized && r.Def(initial).Op == spec.OpConstantNull:
+		g.Init, r.zeroed = ir.NewUndef(g.Elem), append(r.zeroed, g)
 	case class == spec.StorageClassWorkgroup && isInitialized:
-		r.unsupported("an initial value in local memory")
+		r.unsupported("an initial value in local memory, other than null")
 	case isInitialized:
-		r.initialize(g, in.ID(1))
+		r.initialize(g, initial)
 	case isLinked && linkage == spec.LinkageTypeImport:
 	case class == spec.StorageClassWorkgroup:
 		g.Init = ir.NewUndef(g.Elem)

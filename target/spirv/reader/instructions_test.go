@@ -173,19 +173,20 @@ func TestMeaningIsKept(t *testing.T) {
 func TestRefusalsNameTheCause(t *testing.T) {
 	const kernel = `OpEntryPoint Kernel %f "k"; `
 	for want, s := range map[string]snippet{
-		"uses pipes (OpTypePipe)":                           {"", "%pipe = OpTypePipe ReadOnly", "OpNop"},
-		"uses device-side enqueue (OpTypeQueue)":            {"", "%queue = OpTypeQueue", "OpNop"},
-		"function f uses OpGroupNonUniformElect":            {"", "", "%e = OpGroupNonUniformElect %bool %i3"},
-		"OpSubgroupShuffleINTEL":                            {"", "", "%s = OpSubgroupShuffleINTEL %int %i1 %i2"},
-		"uses the execution mode RoundingModeRTZ":           {kernel + "OpExecutionMode %f RoundingModeRTZ 32", "", "OpNop"},
-		"uses the storage class StorageBuffer":              {"", "%p = OpTypePointer StorageBuffer %int", "OpNop"},
-		"uses an OpTypeInt of 24 bits":                      {"", "%odd = OpTypeInt 24 0", "OpNop"},
-		"uses a member's Offset":                            {"OpMemberDecorate %pair 1 Offset 8", "", "OpNop"},
-		"uses a rounding mode on OpFAdd":                    {"OpDecorate %s FPRoundingMode RTP", "", "%s = OpFAdd %float %f1 %f2"},
-		"uses the built-in variable FragCoord":              {"OpDecorate %v BuiltIn FragCoord", "%in = OpTypePointer Input %int; %v = OpVariable %in Input", "%x = OpLoad %int %v"},
-		"uses an initial value in local memory":             {"", "%p = OpTypePointer Workgroup %int; %v = OpVariable %p Workgroup %i1", "OpNop"},
-		"uses OpSDiv in a constant":                         {"", "%q = OpSpecConstantOp %int SDiv %i1 %i0", "%x = OpIAdd %int %q %q; %v = OpVariable %private Function; OpStore %v %x Volatile"},
-		"it gives i32, but is declared to give float; spir": {"", "", "%s = OpIAdd %float %i1 %i2"},
+		"uses pipes (OpTypePipe)":                              {"", "%pipe = OpTypePipe ReadOnly", "OpNop"},
+		"uses device-side enqueue (OpTypeQueue)":               {"", "%queue = OpTypeQueue", "OpNop"},
+		"function f uses OpGroupNonUniformElect":               {"", "", "%e = OpGroupNonUniformElect %bool %i3"},
+		"OpSubgroupShuffleINTEL":                               {"", "", "%s = OpSubgroupShuffleINTEL %int %i1 %i2"},
+		"uses the execution mode RoundingModeRTZ":              {kernel + "OpExecutionMode %f RoundingModeRTZ 32", "", "OpNop"},
+		"uses the storage class StorageBuffer":                 {"", "%p = OpTypePointer StorageBuffer %int", "OpNop"},
+		"uses an integer of 96 bits":                           {"", "%odd = OpTypeInt 96 0", "OpNop"},
+		"uses a member's Offset":                               {"OpMemberDecorate %pair 1 Offset 8", "", "OpNop"},
+		"uses a rounding mode on OpFAdd":                       {"OpDecorate %s FPRoundingMode RTP", "", "%s = OpFAdd %float %f1 %f2"},
+		"uses the built-in variable FragCoord":                 {"OpDecorate %v BuiltIn FragCoord", "%in = OpTypePointer Input %int; %v = OpVariable %in Input", "%x = OpLoad %int %v"},
+		"uses an initial value in local memory":                {"", "%p = OpTypePointer Workgroup %int; %v = OpVariable %p Workgroup %i1", "OpNop"},
+		"uses OpIMul in a constant":                            {"", "%p = OpTypePointer CrossWorkgroup %int; %v = OpVariable %p CrossWorkgroup; %a = OpSpecConstantOp %int ConvertPtrToU %v; %q = OpSpecConstantOp %int IMul %a %a", "%x = OpVariable %private Function; OpStore %x %q Volatile"},
+		"OpSaveMemoryINTEL of SPV_INTEL_variable_length_array": {"", "", "%p = OpSaveMemoryINTEL %private"},
+		"it gives i32, but is declared to give float; spir":    {"", "", "%s = OpIAdd %float %i1 %i2"},
 	} {
 		_, err := reader.Read(s.module(t, "%void"), reader.Options{})
 		spirvtest.WantError(t, err, want)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/khronos"
 	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -54,12 +55,13 @@ func (r *reader) withMode(m modes, in *spirv.Inst) modes {
 		m.attributes = append(m.attributes, ir.Attachment{Kind: name, Node: node})
 		return m
 	}
+	if khronos.IsHint(mode) {
+		return m
+	}
 	switch mode {
 	case spec.ExecutionModeContractionOff:
 		m.fusing = fuseNone
 		return m
-	case spec.ExecutionModeFPFastMathDefault, spec.ExecutionModeSignedZeroInfNanPreserve, spec.ExecutionModeRoundingModeRTE:
-		return m // IR without flags does no less than these ask
 	case spec.ExecutionModeVecTypeHint:
 		return attach("vec_type_hint", r.typeHint(operands[0]))
 	case spec.ExecutionModeLocalSizeId:
@@ -84,7 +86,7 @@ func (r *reader) literals(ids []uint32) []uint32 {
 func (r *reader) literal(id spirv.ID) uint64 {
 	n, ok := r.IntValue(id)
 	if !ok {
-		r.invalid("%v is not an integer constant", id)
+		r.invalid("a scope or a size is not a constant")
 	}
 	return n
 }

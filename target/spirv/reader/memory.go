@@ -3,6 +3,7 @@ package reader
 import (
 	"cmp"
 	"math/bits"
+	"slices"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
@@ -13,7 +14,13 @@ import (
 )
 
 // pointeeOf returns the type that a value points to.
-func (f *function) pointeeOf(pointer spirv.ID) *ir.Type { return f.pointee(f.Def(pointer).Type) }
+func (f *function) pointeeOf(pointer spirv.ID) *ir.Type {
+	if def := f.Def(pointer); isVariable(def.Op) {
+		t, _ := f.contentsOf(def)
+		return t
+	}
+	return f.pointee(f.Def(pointer).Type)
+}
 
 // derive notes that a result points into the same object as the first operand.
 func (f *function) derive(in *spirv.Inst) {
@@ -74,16 +81,19 @@ func (f *function) store(p, v ir.Value, a access) {
 
 func (f *function) access(in *spirv.Inst) ir.Value {
 	switch in.Op {
-	case spec.OpVariable:
-		t := f.pointee(in.Type)
+	case spec.OpVariable, spec.OpUntypedVariableKHR:
+		t, initial := f.contentsOf(*in)
 		p := f.alloca(t, f.alignmentOf(in.Result, t))
-		if len(in.Operands) > 1 {
-			f.store(p, f.value(in.ID(1)), access{})
+		if initial != 0 {
+			f.store(p, f.value(initial), access{})
 		}
 		return p
 	case spec.OpLoad:
-		if f.isBuiltIn(in.ID(0)) {
+		if f.isBuiltIn(in.ID(0)) && f.pointeeOf(in.ID(0)) == f.dataType(in.Type) {
 			return f.builtInValue(in.ID(0))
+		}
+		if sampler := f.samplerIn(in.ID(0)); sampler != 0 {
+			return f.value(sampler)
 		}
 		a, _ := f.accessAt(in, 1, in.ID(0))
 		return f.load(f.value(in.ID(0)), f.dataType(in.Type), a)
@@ -120,16 +130,23 @@ func (f *function) copyMemory(in *spirv.Inst, at int, bytes ir.Value, align int6
 func (f *function) pointerOperation(in *spirv.Inst) ir.Value {
 	switch in.Op {
 	case spec.OpAccessChain, spec.OpInBoundsAccessChain:
-		return f.chain(in, append([]ir.Value{word(0)}, f.operands(in, 1)...))
+		return f.chain(in, f.pointeeOf(in.ID(0)), 0, word(0))
 	case spec.OpPtrAccessChain, spec.OpInBoundsPtrAccessChain:
-		return f.chain(in, f.operands(in, 1))
+		return f.chain(in, f.pointeeOf(in.ID(0)), 0)
+	case spec.OpUntypedAccessChainKHR, spec.OpUntypedInBoundsAccessChainKHR:
+		return f.chain(in, f.dataType(in.ID(0)), 1, word(0))
+	case spec.OpUntypedPtrAccessChainKHR, spec.OpUntypedInBoundsPtrAccessChainKHR:
+		return f.chain(in, f.dataType(in.ID(0)), 1)
 	case spec.OpPtrEqual:
 		return f.compare(ir.EQ, f.value(in.ID(0)), f.value(in.ID(1)))
 	case spec.OpPtrNotEqual:
 		return f.compare(ir.NE, f.value(in.ID(0)), f.value(in.ID(1)))
 	case spec.OpPtrDiff:
 		bytes := f.op(ir.OpSub, f.cast(ir.OpPtrToInt, f.value(in.ID(0)), f.size), f.cast(ir.OpPtrToInt, f.value(in.ID(1)), f.size))
-		return f.resize(f.with(ir.OpSDiv, bytes, max(1, f.out.Layout.Size(f.pointeeOf(in.ID(0))))), f.typeOf(in.Type), true)
+		if f.TypeOf(in.ID(0)).Op != spec.OpTypeUntypedPointerKHR {
+			bytes = f.with(ir.OpSDiv, bytes, max(1, f.out.Layout.Size(f.pointeeOf(in.ID(0)))))
+		}
+		return f.resize(bytes, f.typeOf(in.Type), true)
 	case spec.OpSizeOf:
 		return number(ir.I32, f.out.Layout.Size(f.pointeeOf(in.ID(0))))
 	case spec.OpGenericPtrMemSemantics:
@@ -144,10 +161,13 @@ func (f *function) pointerOperation(in *spirv.Inst) ir.Value {
 	return nil
 }
 
-func (f *function) chain(in *spirv.Inst, indices []ir.Value) ir.Value {
-	f.derive(in)
-	out := &ir.Inst{Op: ir.OpGetElementPtr, Elem: f.pointeeOf(in.ID(0)), Operands: []ir.Value{f.value(in.ID(0))}}
-	if in.Op == spec.OpInBoundsAccessChain || in.Op == spec.OpInBoundsPtrAccessChain {
+// chain takes the position of the base among the operands, and any indices that go before those after it.
+func (f *function) chain(in *spirv.Inst, pointee *ir.Type, base int, indices ...ir.Value) ir.Value {
+	f.volatile[in.Result] = f.isVolatile(in.ID(base))
+	indices = append(indices, f.operands(in, base+1)...)
+	out := &ir.Inst{Op: ir.OpGetElementPtr, Elem: pointee, Operands: []ir.Value{f.value(in.ID(base))}}
+	switch in.Op {
+	case spec.OpInBoundsAccessChain, spec.OpInBoundsPtrAccessChain, spec.OpUntypedInBoundsAccessChainKHR, spec.OpUntypedInBoundsPtrAccessChainKHR:
 		out.Flags = ir.InBounds
 	}
 	moves, t := false, f.types.Array(0, out.Elem)
@@ -167,4 +187,67 @@ func (f *function) chain(in *spirv.Inst, indices []ir.Value) ir.Value {
 		return out.Operands[0]
 	}
 	return f.emit(out)
+}
+
+// format returns printf's in constant memory. An extension lets it lie in any other.
+func (f *function) format(p ir.Value) ir.Value {
+	constant := f.pointerType(spec.StorageClassUniformConstant)
+	if p.Type() == constant {
+		return p
+	}
+	moves := func(index ir.Value) bool { n, known := ir.IntValue(index); return !known || n != 0 }
+	for range 8 { // casts at most
+		if in := ir.Definition(p); in != nil && slices.Contains([]ir.Op{ir.OpAddrSpaceCast, ir.OpBitCast, ir.OpGetElementPtr}, in.Op) && !slices.ContainsFunc(in.Operands[1:], moves) {
+			p = in.Operands[0]
+		}
+	}
+	text, _ := p.(*ir.Global)
+	if text == nil || !text.Constant || text.Init == nil {
+		f.unsupported("a format for printf that is not a constant")
+	}
+	name := text.Name + ".format"
+	if f.linked[name] == nil {
+		g := f.out.AddGlobal(name, text.Elem, constant.Space)
+		g.Linkage, g.Constant, g.Init, f.linked[name] = ir.Private, true, text.Init, g
+	}
+	return f.linked[name]
+}
+
+// zeroLocalMemory starts each kernel by clearing the variables that it can reach.
+func (r *reader) zeroLocalMemory() {
+	if len(r.zeroed) == 0 {
+		return
+	}
+	graph := r.out.SymbolGraph()
+	for _, kernel := range r.out.Kernels() {
+		reached := graph.Reach([]*ir.Symbol{&kernel.Symbol})
+		r.spend(len(reached))
+		variables := slices.DeleteFunc(slices.Clone(r.zeroed), func(g *ir.Global) bool { return reached[&g.Symbol] == nil })
+		if len(variables) > 0 {
+			r.newFunction(kernel).clear(variables)
+		}
+	}
+}
+
+func (f *function) clear(variables []*ir.Global) {
+	body := f.fn.Blocks
+	f.fn.Blocks = nil
+	f.startBlock(&ir.Block{})
+	for len(body[0].Insts) > 0 && body[0].Insts[0].Op == ir.OpAlloca { // which must stay in the first block
+		f.block.Insts, body[0].Insts = append(f.block.Insts, body[0].Insts[0]), body[0].Insts[1:]
+	}
+	id, _, _ := builtins.For(builtins.Variable, builtins.Code(spec.BuiltInLocalInvocationIndex), 0)
+	f.either(f.is(f.callNamed(id.Name, noEffect, f.size), ir.EQ, 0), func() {
+		for _, g := range variables {
+			types := []*ir.Type{g.Typ, ir.I8, f.size, ir.I1}
+			memset, _ := f.declare(ir.IntrinsicName("memset", g.Typ, f.size), f.types.Func(ir.Void, types, false))
+			call := f.call(memset, g, number(ir.I8, 0), number(f.size, f.out.Layout.Size(g.Elem)), number(ir.I1, 0)).(*ir.Inst)
+			call.Call.ArgAttrs = []ir.Attrs{{ir.Alignment(g.Align)}}
+		}
+	}, func() {})
+	const localFence = 1
+	barrier, _, _ := builtins.For(builtins.Barrier, builtins.Code(spec.ScopeWorkgroup), 1)
+	f.callNamed(barrier.Name, anyEffect, ir.Void, f.unsigned(word(localFence), ir.I32))
+	f.op(ir.OpBr, body[0])
+	f.fn.Blocks = append(f.fn.Blocks, body...)
 }

@@ -33,6 +33,7 @@ func (r *reader) module() {
 			r.body(fn)
 		}
 	}
+	r.zeroLocalMemory()
 	r.nameInternals()
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/opt"
 	"github.com/tricc/tricc/target/spirv/spec"
@@ -43,16 +44,22 @@ func Read(m *spirv.Module, o Options) (text string, err error) {
 		for _, c := range opt.SpecConstants(m) {
 			defaulted = append(defaulted, c.SpecID)
 		}
-		if m, err = opt.Specialize(m, opt.Settings{FreezeRest: true}); err != nil {
+		if m, err = opt.Specialize(m, opt.Settings{FreezeRest: true, ZeroUndefined: true}); err != nil {
 			return "", err
 		}
 	}
-	r, err := newReader(m, t, o)
-	if err != nil {
+	out := ir.NewModule()
+	out.Triple = t.Triple.String()
+	if out.Layout, err = ir.ParseLayout(builtins.Layout(t.PointerBits)); err != nil {
 		return "", err
 	}
+	r := newReader(m.Index(), out, t)
+	r.Options, r.source = o, m
 	defer recoverRefusal(&err)
 	r.module()
+	if err := (Friendly{Target: t, Lenient: true}).Lower(out); err != nil {
+		return "", err
+	}
 	if defaulted != nil {
 		r.out.AddMetadata(builtins.DefaultedConstants, numbers(defaulted...))
 	}
@@ -98,6 +105,8 @@ type reader struct {
 	// linked holds the symbols whose names are fixed: kernels, imports, exports and built-in functions.
 	linked map[string]ir.Value
 	fusing map[spirv.ID]fusing
+	// zeroed are the variables in local memory that start as null.
+	zeroed []*ir.Global
 	// accuracies are the nodes of !fpmath, by their ulp.
 	accuracies map[float64]*ir.Node
 	lines      lines
@@ -105,7 +114,9 @@ type reader struct {
 	// place is the function or variable being translated, and current the instruction, for messages.
 	place   spirv.ID
 	current *spirv.Inst
-	spent   int
+	// caller and callee take their place where the instruction is a call in [Friendly] IR.
+	caller, callee *ir.Function
+	spent          int
 }
 
 // A global is a constant, a variable or a function.
@@ -119,18 +130,12 @@ type global struct {
 // endless text. Its unit is about one operand.
 const budget = 1 << 24
 
-func newReader(m *spirv.Module, t target.Target, o Options) (*reader, error) {
-	layout, err := ir.ParseLayout(builtins.Layout(t.PointerBits))
-	if err != nil {
-		return nil, err
-	}
-	out := ir.NewModule()
-	out.Triple, out.Layout = t.Triple.String(), layout
+func newReader(index *spirv.Index, out *ir.Module, t target.Target) *reader {
 	return &reader{
-		Options: o, Index: m.Index(), source: m, target: t, out: out, types: out.Types, size: out.Types.Int(t.PointerBits),
+		Index: index, target: t, out: out, types: out.Types, size: out.Types.Int(t.PointerBits),
 		typesByID: map[spirv.ID]*ir.Type{}, globals: map[spirv.ID]global{}, linked: map[string]ir.Value{},
 		fusing: map[spirv.ID]fusing{}, accuracies: map[float64]*ir.Node{},
-	}, nil
+	}
 }
 
 // A refusal unwinds a translation that cannot go on.
@@ -152,21 +157,27 @@ func (r *reader) refuse(format string, args ...any) {
 	switch name := mangle.Demangle(r.Describe(r.place)); r.Def(r.place).Op {
 	case spec.OpFunction:
 		place = "function " + name
-	case spec.OpVariable:
+	case spec.OpVariable, spec.OpUntypedVariableKHR:
 		place = "variable " + name
+	}
+	if r.caller != nil {
+		place = "function " + builtins.SourceName(r.caller.Name)
 	}
 	panic(refusal{fmt.Errorf("%.300s %s", place, fmt.Sprintf(format, args...))})
 }
 
 // unsupported refuses what may well be valid.
 func (r *reader) unsupported(format string, args ...any) {
-	r.refuse("uses %s, which tricc does not translate to LLVM IR", fmt.Sprintf(format, args...))
+	r.refuse("uses %s, which tricc does not translate%s", fmt.Sprintf(format, args...), xslices.Pick(r.caller == nil, " to LLVM IR", ""))
 }
 
 const askValidator = "; spirv-val may say more"
 
 // invalid refuses the current instruction, which breaks a rule of SPIR-V.
 func (r *reader) invalid(format string, args ...any) {
+	if r.callee != nil {
+		r.refuse("has an invalid call to %.300s: %.300s", builtins.SourceName(r.callee.Name), fmt.Sprintf(format, args...))
+	}
 	name := r.current.Op.String()
 	if r.current.Result != 0 {
 		name += " " + r.current.Result.String()
@@ -182,10 +193,21 @@ func (r *reader) unknown() {
 		r.unsupported("pipes (%s)", op)
 	case op.Class() == spec.ClassDeviceSideEnqueue, op == spec.OpTypeQueue, op == spec.OpTypeDeviceEvent:
 		r.unsupported("device-side enqueue (%s)", op)
-	case info != nil && len(info.Extensions) > 0:
-		r.unsupported("%s of %s", op, info.Extensions[0])
+	case info != nil && extensionOf(info.Availability) != "":
+		r.unsupported("%s of %s", op, extensionOf(info.Availability))
 	}
 	r.unsupported("%s", op)
+}
+
+// extensionOf returns the extension that brings something, which the grammar may list under its capability.
+func extensionOf(a spec.Availability) string {
+	if len(a.Extensions) > 0 {
+		return a.Extensions[0]
+	}
+	if a.Since == spec.Never && len(a.Capabilities) > 0 {
+		return extensionOf(spec.KindCapability.Enumerant(uint32(a.Capabilities[0])).Availability)
+	}
+	return ""
 }
 
 func (r *reader) spend(cost int) {

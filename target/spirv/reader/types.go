@@ -2,7 +2,6 @@ package reader
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -52,12 +51,15 @@ func (r *reader) declareType(in *spirv.Inst) *ir.Type {
 	case spec.OpTypeBool:
 		return ir.I1
 	case spec.OpTypeInt:
-		return r.scalarType(in, ir.I8, ir.I16, ir.I32, ir.I64)
+		if bits := in.Operands[0]; bits < 2 || bits > 64 {
+			r.unsupported("an integer of %d bits", bits)
+		}
+		return r.types.Int(int(in.Operands[0]))
 	case spec.OpTypeFloat:
 		if len(in.Operands) > 1 {
 			r.unsupported("floats of the encoding %s", spec.FPEncoding(in.Operands[1]))
 		}
-		return r.scalarType(in, ir.Half, ir.Float, ir.Double)
+		return r.floatType(in.Operands[0])
 	case spec.OpTypeVector:
 		scalar, lanes := r.typeOf(in.ID(0)), int(in.Operands[1])
 		if !builtins.IsVectorLength(lanes) || scalar.Kind != ir.IntKind && scalar.Kind != ir.FloatKind {
@@ -72,7 +74,7 @@ func (r *reader) declareType(in *spirv.Inst) *ir.Type {
 		t := r.types.NewStruct(r.structName(in.Result), nil, false)
 		t.Opaque = true
 		return t
-	case spec.OpTypePointer:
+	case spec.OpTypePointer, spec.OpTypeUntypedPointerKHR:
 		return r.pointerType(spec.StorageClass(in.Operands[0]))
 	case spec.OpTypeImage:
 		return r.handleType(r.imageOf(*in).Base())
@@ -85,12 +87,18 @@ func (r *reader) declareType(in *spirv.Inst) *ir.Type {
 	return nil
 }
 
-func (r *reader) scalarType(in *spirv.Inst, choices ...*ir.Type) *ir.Type {
-	i := slices.IndexFunc(choices, func(t *ir.Type) bool { return uint32(t.Bits) == in.Operands[0] })
-	if i < 0 {
-		r.unsupported("an %s of %d bits", in.Op, in.Operands[0])
+func (r *reader) floatType(bits uint32) *ir.Type {
+	for _, t := range [...]*ir.Type{ir.Half, ir.Float, ir.Double} {
+		if uint32(t.Bits) == bits {
+			return t
+		}
 	}
-	return choices[i]
+	r.unsupported("a float of %d bits", bits)
+	return nil
+}
+
+func isPointerType(op spec.Op) bool {
+	return op == spec.OpTypePointer || op == spec.OpTypeUntypedPointerKHR
 }
 
 func (r *reader) arrayType(in *spirv.Inst) *ir.Type {
@@ -132,15 +140,20 @@ func (r *reader) structName(id spirv.ID) string {
 }
 
 func (r *reader) pointerType(class spec.StorageClass) *ir.Type {
-	switch class {
-	case spec.StorageClassInput: // a built-in variable whose address is taken gets a private copy
-		class = spec.StorageClassFunction
-	case spec.StorageClassFunction, spec.StorageClassCrossWorkgroup, spec.StorageClassUniformConstant, spec.StorageClassWorkgroup, spec.StorageClassGeneric:
-	default:
-		r.unsupported("the storage class %s", class)
+	switch spaces := r.target.Spaces; class {
+	case spec.StorageClassFunction, spec.StorageClassInput: // a built-in variable whose address is taken gets a private copy
+		return r.types.Pointer(spaces.Private)
+	case spec.StorageClassCrossWorkgroup, spec.StorageClassDeviceOnlyINTEL, spec.StorageClassHostOnlyINTEL:
+		return r.types.Pointer(spaces.Global)
+	case spec.StorageClassUniformConstant:
+		return r.types.Pointer(spaces.Constant)
+	case spec.StorageClassWorkgroup:
+		return r.types.Pointer(spaces.Local)
+	case spec.StorageClassGeneric:
+		return r.types.Pointer(spaces.Generic)
 	}
-	space, _ := spirv.AddressSpaceOf(class)
-	return r.types.Pointer(space)
+	r.unsupported("the storage class %s", class)
+	return nil
 }
 
 func (r *reader) imageOf(def spirv.Inst) mangle.Image {
