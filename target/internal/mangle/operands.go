@@ -34,6 +34,10 @@ func operand(node demangle.AST) (t Type) {
 			t = Type{}
 		}
 		t.Pointer = true
+	case *demangle.TemplateParam:
+		if node.Template != nil && node.Index < len(node.Template.Args) {
+			t = operand(node.Template.Args[node.Index])
+		}
 	case *demangle.TypeWithQualifiers:
 		t = operand(node.Base)
 	case *demangle.VendorQualifier:

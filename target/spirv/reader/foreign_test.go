@@ -28,7 +28,7 @@ func TestHabitsOfOtherProducers(t *testing.T) {
 		"a built-in variable in a constant": {
 			snippet{"OpDecorate %id BuiltIn WorkgroupId",
 				"%p = OpTypePointer CrossWorkgroup %int3; %any = OpTypePointer Generic %int3; %id = OpVariable %p CrossWorkgroup; %cast = OpSpecConstantOp %any PtrCastToGeneric %id",
-				"%v = OpLoad %int3 %cast"},
+				"%v = OpLoad %int3 %cast Volatile"},
 			map[string]int{`call .*@_Z12get_group_idj`: 3, `addrspacecast ptr %\S+ to ptr addrspace\(4\)`: 1, "__spirv": 0},
 		},
 		"a format in global memory": {
