@@ -21,11 +21,12 @@ var vendors = [...]vendor{
 	{hipccOptions[:], (*translation).finishHipcc},
 	{nvccOptions[:], (*translation).finishNvcc},
 	{glslcOptions[:], (*translation).finishGlslc},
+	{options: runtimeOptions[:]},
 }
 
 // A vendorOption says what one of a vendor's options is in tricc. With none of the last four fields, it does not concern device code.
 type vendorOption struct {
-	// names are its spellings, with a space between them.
+	// names are its spellings, with a space between them. One that ends in "*" takes the rest of its word as the value.
 	names string
 	takes arity
 	reach reach
@@ -148,7 +149,7 @@ func allOptions(yield func(string, args.Shape) bool) {
 	for _, v := range &vendors {
 		for _, o := range v.options {
 			for name := range strings.FieldsSeq(o.names) {
-				if o.reach != shared && o.refusal == "" && (!yield(name, args.Flag) || o.takes != noValue && !yield(name+"=", args.Joined)) {
+				if o.reach != shared && o.refusal == "" && !strings.HasSuffix(name, "*") && (!yield(name, args.Flag) || o.takes != noValue && !yield(name+"=", args.Joined)) {
 					return
 				}
 			}
@@ -207,7 +208,10 @@ func (t *translation) find() (found *vendorOption, owner *vendor, value string, 
 // match returns the value and the number of words, which is 0 if they are another option, and too many if the value is missing.
 func (o *vendorOption) match(words []string) (value string, length int) {
 	for name := range strings.SplitSeq(o.names, " ") {
+		name, isFamily := strings.CutSuffix(name, "*")
 		switch rest, ok := strings.CutPrefix(words[0], name); {
+		case ok && isFamily:
+			return rest, 1
 		case !ok, o.takes == noValue && rest != "", o.takes == attachedValue && rest == "":
 			continue
 		case o.takes == noValue:
