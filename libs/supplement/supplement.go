@@ -47,7 +47,7 @@ func units() []unit {
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(
 			prelude,
-			[]string{"amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
+			[]string{"amdgcn/ocml.cl", "amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
 			portable,
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl"},
 		)},

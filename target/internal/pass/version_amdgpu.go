@@ -10,7 +10,12 @@ import (
 // adoptCodeObjectVersion gives the link's version to IR that was compiled for another. The versions
 // differ in where the hidden arguments are, so only code that reads those itself is bound to one.
 func (m module) adoptCodeObjectVersion() error {
-	for _, name := range []string{"amdhsa_code_object_version", "amdgpu_code_object_version"} { // the second before LLVM 19
+	names := []string{"amdhsa_code_object_version", "amdgpu_code_object_version"} // the second before LLVM 19
+	// Other compilers' IR may state none.
+	if m.CodeObjectVersion != 0 && m.ModuleFlag(names[0]) == nil && m.ModuleFlag(names[1]) == nil {
+		m.AddMetadata(ir.ModuleFlags, ir.NewTuple(i32(0), ir.MetaString(names[0]), i32(100*m.CodeObjectVersion)))
+	}
+	for _, name := range names {
 		flag := m.ModuleFlag(name)
 		if flag == nil {
 			continue
