@@ -1,6 +1,6 @@
 ; Calls to ROCm's libraries, as Triton and Julia write them. The supplement must give what those do.
-; build: -mcpu=gfx942 --device-libs=libclc
-; build: -mcpu=gfx942 --rocm-path=$tools/rocm
+; build: -mcpu=gfx90a --device-libs=libclc
+; build: -mcpu=gfx90a
 ; releases: 19 22
 ; items: 2
 ; run: 0.0 -12.0 0xFF800000 0xFF800000 -> 1.0 0.0 0 0 0xFF800000 0.0 0 -0.75 4 1 0xFF000000 1.0
