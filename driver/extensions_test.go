@@ -5,6 +5,7 @@ package driver_test
 import (
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -23,6 +24,7 @@ func TestSourcesSeeExactlyTheClaimedExtensions(t *testing.T) {
 	}
 	catalog, err := toolchains.Load()
 	must(t, err)
+	ofExtension := regexp.MustCompile(`^__opencl_c_(ext_fp|integer_dot_product|kernel_clock)`)
 	for _, p := range catalog.Profiles() {
 		if p.Extensions == nil {
 			continue
@@ -40,7 +42,7 @@ func TestSourcesSeeExactlyTheClaimedExtensions(t *testing.T) {
 			for line := range strings.Lines(macros.String()) {
 				name := strings.Fields(line)[1]
 				// Clang derives these two itself.
-				derived := name == "__opencl_c_int64" || name == "__opencl_c_named_address_space_builtins"
+				derived := name == "__opencl_c_int64" || name == "__opencl_c_named_address_space_builtins" || ofExtension.MatchString(name)
 				if !derived && (strings.HasPrefix(name, "cl_") || strings.HasPrefix(name, "__opencl_c_")) {
 					got = append(got, name)
 				}

@@ -2,13 +2,15 @@ package supplement
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/BurntSushi/toml"
 )
 
-// claimed returns the extensions and features that the built-in profile promises for the setup.
+// claimed returns the extensions and features that the built-in profile promises for the setup, less
+// those that passes supply.
 // The files are read here, since package toolchains imports this one.
 func (w *workspace) claimed() []string {
 	w.t.Helper()
@@ -31,7 +33,11 @@ func (w *workspace) claimed() []string {
 	profile := catalog.Profile[w.profile]
 	for _, set := range profile.Libraries {
 		if set.Name == w.set {
-			return slices.Concat(catalog.Profile[profile.Inherits].Extensions, profile.Appended, set.Extensions)
+			claimed := set.Extensions
+			for p := profile; p.Inherits != "" || p.Extensions != nil; p = catalog.Profile[p.Inherits] {
+				claimed = slices.Concat(p.Extensions, p.Appended, claimed)
+			}
+			return slices.DeleteFunc(claimed, regexp.MustCompile(`subgroup_|bit_ops|dot_product|float_atomics|kernel_clock|amd_media`).MatchString)
 		}
 	}
 	w.t.Fatalf("the profile %s has no libraries named %s", w.profile, w.set)
@@ -44,7 +50,7 @@ func (w *workspace) language(version string, without ...string) []string {
 	flags := []string{"-cl-std=CL" + version, "-Xclang", "-cl-ext=-all,+" + strings.Join(claimed, ",+")}
 	for _, name := range claimed {
 		// Older releases of clang know some of these only as macros.
-		if version == "3.0" && (strings.HasPrefix(name, "__opencl_c_") || strings.HasPrefix(name, "cl_khr_subgroup_")) {
+		if version == "3.0" && strings.HasPrefix(name, "__opencl_c_") {
 			flags = append(flags, "-D"+name)
 		}
 	}

@@ -37,7 +37,7 @@ func units() []unit {
 	// These are written against the primitives in a target's launch, lanes and memory files.
 	portable := []string{
 		"common/work_item.cl", "common/barrier.cl", "common/async_copy.cl",
-		"common/sub_group.cl", "common/work_group.cl", "common/address_space.cl",
+		"common/lane_primitives.cl", "common/sub_group.cl", "common/work_group.cl", "common/address_space.cl",
 		"common/atomic_relaxed.cl", "common/atomic_c11.cl", "common/old_libclc.cl", "common/directed.cl", "common/mad_sat.cl",
 		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/pow_float.cl",
 		"math/remainder.cl", "math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl", "math/pairs.cl",
@@ -49,19 +49,20 @@ func units() []unit {
 			prelude,
 			[]string{"amdgcn/ocml.cl", "amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
 			portable,
-			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl"},
+			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl", "amdgcn/extensions.cl"},
 		)},
 		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,
 			[]string{"amdgcn/memory.cl", "common/address_space.cl", "common/atomic_relaxed.cl", "common/atomic_c11.cl"},
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl"},
 			[]string{"common/saturate.cl", "common/int128.cl", "amdgcn/dimensions.cl"},
+			[]string{"amdgcn/lanes.cl", "common/lane_primitives.cl", "amdgcn/extensions.cl"},
 		)},
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,
 			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl"},
 			portable,
-			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "image/descriptor.cl", "nvptx/texture.cl"},
+			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "nvptx/extensions.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
 		)},
 		{"nvptx-cuda-math", "", slices.Concat(

@@ -15,6 +15,7 @@ const (
 	DeviceKernel     ID = "clang-device-kernel"
 	TypedPointers    ID = "clang-typed-pointers"
 	FeatureMacros    ID = "clang-feature-macros"
+	ValidatorClock   ID = "spirv-val-clock"
 	ValidatorPrintf  ID = "spirv-val-printf"
 	UnsetForLibrary  ID = "unset-argument-of-library"
 	OverlappedLoad   ID = "overlapped-load"
@@ -132,6 +133,11 @@ func inClang() []Erratum {
 		Fault:      "loops are vectorised, with intrinsics for which SPIR-V has no instruction",
 		Upstream:   "SPIRVTargetTransformInfo.h",
 		Workaround: Workaround{BackEnd: []string{"-mllvm", "-vectorize-loops=false"}},
+	}, {
+		ID: ValidatorClock, In: SPIRVVal, Releases: Releases{Fixed: 2024}, Targets: spirv(),
+		Fault:      "a kernel that reads a clock is held to the rules for shaders",
+		Upstream:   "spirv.core.grammar.json",
+		Workaround: Workaround{Pass: "the validator sees the module without the clock"},
 	}, {
 		ID: ValidatorPrintf, In: SPIRVVal, Releases: Releases{Fixed: 2025}, Targets: spirv(),
 		Fault:      "a `printf` whose format is a pointer to an array is called invalid",

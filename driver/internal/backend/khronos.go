@@ -36,6 +36,9 @@ func Validate(b *pipeline.Builder, subject, module string, v Validation) {
 		// A failure must still stop what reads the module itself.
 		step.Inputs, module = []string{module}, b.RunPass(&passes.MaskPrintf{}, subject, target.SPIRVFile, module)
 	}
+	if v.Vulkan == (triples.Version{}) && faults.Has(errata.ValidatorClock) && b.ExtensionChoices().Has("cl_khr_kernel_clock", false) {
+		step.Inputs, module = append(step.Inputs, module), b.RunPass(&passes.MaskClock{}, subject, target.SPIRVFile, module)
+	}
 	b.Run(step, subject, module)
 }
 

@@ -56,6 +56,7 @@ func dialectOf(b *pipeline.Builder, s Source) dialect {
 	}
 	d := openCL(b, s, b.Standard, b.FrontEndArgs(s.Format))
 	d.retries = append(d.retries, declareOnDemand(b)...)
+	d.declareIntelSubGroups(b)
 	return d
 }
 

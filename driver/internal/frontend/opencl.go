@@ -11,7 +11,6 @@ import (
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/retarget"
 )
 
@@ -29,7 +28,8 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) di
 	case "CL3.0", "CLC++2021":
 		version = 300
 	}
-	d.args = plan.Literals(b.TargetArgs()...).Add("-nostdlibinc").Add(runtimeMacros(b, version, flags.Strings())...)
+	d.args = plan.Literals(b.TargetArgs()...).Add("-nostdlibinc")
+	d.defineMacros(b, version, flags.Strings())
 	if d.name == "cl" {
 		d.args = d.args.Add(leniency(flags.Strings())...)
 	}
@@ -66,6 +66,7 @@ func leniency(flags []string) []string {
 // lateHeaders declare the vendors' functions, each of those whose names start in one way.
 var lateHeaders = [...]struct{ prefix, header string }{
 	{"amd_", "amd_media.h"},
+	{"intel_sub_group_", "intel_subgroups.h"},
 }
 
 // declareOnDemand gives a header only to a source that turns out to need it. Many others define
@@ -85,16 +86,15 @@ func declareOnDemand(b *pipeline.Builder) (retries []plan.Retry) {
 	return retries
 }
 
-// runtimeMacros makes the predefined macros those of a runtime for this target, which clang's are not.
-func runtimeMacros(b *pipeline.Builder, version int, flags []string) []string {
-	extensions := b.Tools.Extensions()
-	args := []string{"-Xclang", strings.Join(append([]string{"-cl-ext=-all"}, extensions...), ",+")}
+// defineMacros makes the predefined macros those of a runtime for this target, which clang's are not.
+func (d *dialect) defineMacros(b *pipeline.Builder, version int, flags []string) {
 	// Builds that were written for plain clang define these themselves, and must not be warned of it.
 	define := func(name string, value int) {
 		if !slices.ContainsFunc(flags, func(flag string) bool { return strings.HasPrefix(strings.TrimPrefix(flag, "-D")+"=", name+"=") }) {
-			args = append(args, "-D"+name+"="+strconv.Itoa(value))
+			d.args = d.args.Add("-D" + name + "=" + strconv.Itoa(value))
 		}
 	}
+	d.offerExtensions(b, version, func(name string) { define(name, 1) })
 	define("__OPENCL_VERSION__", version)
 	if version >= 200 {
 		define("CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE", 64<<10) // the least that any device allows
@@ -106,16 +106,9 @@ func runtimeMacros(b *pipeline.Builder, version int, flags []string) []string {
 		define("__AMDGCN_WAVEFRONT_SIZE", b.Tools.WaveSize())
 		define("__AMDGCN_WAVEFRONT_SIZE__", b.Tools.WaveSize())
 	}
-	if slices.Contains(extensions, "__opencl_c_images") {
+	if slices.Contains(b.Tools.Extensions(), "__opencl_c_images") {
 		define("__IMAGE_SUPPORT__", 1)
 	}
-	for _, extension := range extensions {
-		inHeader := strings.HasPrefix(extension, "__opencl_c_") && version >= 300 || strings.HasPrefix(extension, "cl_khr_subgroup_") && version >= 200
-		if inHeader && b.Tools.Errata.Has(errata.FeatureMacros) {
-			define(extension, 1)
-		}
-	}
-	return args
 }
 
 // Model has the compiler show how it would have compiled a source in the place of portable code.

@@ -102,6 +102,7 @@ var table = [...]struct {
 	{"link SPIR-V", (*LinkSPIRV)(nil)},
 	{"disassemble", (*Disassemble)(nil)},
 	{"check environment", (*CheckEnvironment)(nil)},
+	{"mask clock", (*MaskClock)(nil)},
 	{"mask printf", (*MaskPrintf)(nil)},
 	{"tidy", (*TidyShader)(nil)},
 	{"verify shader", (*VerifyShader)(nil)},

@@ -94,6 +94,22 @@ func (c *CheckEnvironment) run(job files) error {
 	return nil
 }
 
+// MaskClock copies a module without its reads of a clock, for validators that take their capability for a shader's.
+type MaskClock struct{}
+
+func (*MaskClock) run(job files) error {
+	return job.edit(func(module *spirv.Module) {
+		for in := range module.All() {
+			switch {
+			case in.Op == spec.OpReadClockKHR:
+				in.Op, in.Operands = spec.OpUndef, nil
+			case in.Op == spec.OpCapability && in.Operands[0] == uint32(spec.CapabilityShaderClockKHR):
+				in.Operands = []uint32{uint32(spec.CapabilityKernel)}
+			}
+		}
+	})
+}
+
 // MaskPrintf copies a module with each call of printf replaced by an undefined value.
 // Validators before 2025 refuse a format that is a pointer to an array, which the specification
 // allows, and would stop there with the rest unchecked.

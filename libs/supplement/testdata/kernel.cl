@@ -9,7 +9,7 @@ kernel void k(global float *f, global half *h, global atomic_long *counter, glob
   wait_group_events(1, &copied);
   f[i] = native_exp(f[i]) + sqrt(shared[1]) + log(shared[2]);
   h[i] = fma(h[i], h[1], h[2]);
-  out[i] = work_group_reduce_add(sub_group_any(out[i])) + sub_group_shuffle(out[0], out[1]);
+  out[i] = work_group_reduce_add(sub_group_any(out[i])) + sub_group_broadcast(out[0], out[1]);
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   float *somewhere = out[2] ? (float *)shared : (float *)f;
   out[i] += (to_local(somewhere) != NULL) + (to_global(somewhere) != NULL) + (to_private(somewhere) != NULL);

@@ -79,10 +79,6 @@ static void check_sub_group(uint me, uint size, uint lane_count) {
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   CHECK_COLLECTIVES(sub_group)
   EXPECT(sub_group_broadcast(VALUE(double, me), count / 2) == VALUE(double, first + count / 2));
-  EXPECT(sub_group_shuffle(VALUE(char, me), count - 1 - lane) == VALUE(char, first + count - 1 - lane));
-  EXPECT(sub_group_shuffle_xor(VALUE(long, me), 5) == VALUE(long, me ^ 5) || (lane ^ 5) >= count);
-  EXPECT(sub_group_shuffle_up(VALUE(half, me), 2) == VALUE(half, me - 2) || lane < 2);
-  EXPECT(sub_group_shuffle_down(VALUE(short, me), 2) == VALUE(short, me + 2) || lane + 2 >= count);
 }
 
 static void check_work_group(uint me, uint count, const ulong *size) {

@@ -35,8 +35,19 @@ const (
 	Sampler                      // nothing
 	AddressSpace                 // an Op
 	SpecConstant                 // nothing
+	NonUniform                   // an Op, for the work-items of a sub-group that make the call
+	IntelShuffle                 // an Op
+	IntelBlock                   // an Op
+	IntegerDot                   // an Op, which takes a signed factor before an unsigned one
+	BitField                     // an Op
+	Clock                        // the Scope of the counter
 	Untranslated                 // nothing: Name is that of the construct
 )
+
+// IsCollective reports the functions in which work-items meet.
+func (f Form) IsCollective() bool {
+	return slices.Contains([]Form{Barrier, AsyncCopy, Group, NonUniform, IntelShuffle, IntelBlock}, f)
+}
 
 // The codes of ImageSize that are not a component.
 const (
@@ -73,9 +84,11 @@ type Builtin struct {
 	Params string
 	codes  [classes]Code
 
-	// Scope and Operation belong to the form Group.
+	// Scope and Operation belong to the form Group, and the second also to NonUniform.
 	Scope     spec.Scope
 	Operation spec.GroupOperation
+	// Signs says which factors of the form IntegerDot are signed.
+	Signs [2]bool
 	// Lanes, Rounding, Saturate and To are what a family's name states, as in convert_int4_sat_rte.
 	Lanes    int
 	Rounding string

@@ -12,7 +12,7 @@ import (
 // For returns the function that does the work of an instruction with so many arguments, and their
 // class. Where signedness does not matter, the class is Signed.
 func For(form Form, code Code, arguments int) (Builtin, Class, bool) {
-	for _, rows := range [...][]row{functions[:], legacyAtomics[:], atomics[:], groupFunctions[:]} {
+	for _, rows := range [...][]row{functions[:], legacyAtomics[:], atomics[:], groupFunctions[:], extensionFunctions[:], floatAtomics[:], blocks[:]} {
 		for i := range rows {
 			for class, own := range rows[i].codes {
 				if own == code && rows[i].form == form && rows[i].builtin().Takes(arguments) {

@@ -32,8 +32,19 @@ func Recognize(symbol string) (Overload, bool) {
 		b, ok := find(symbol)
 		return Overload{Builtin: b, Code: b.codes[Signed]}, ok && (strings.HasPrefix(symbol, "__") || b.Form == Printf)
 	}
-	b, ok := find(f.Name)
-	if !ok || !b.Takes(len(f.Params)) {
+	if b, ok := findInExtension(f); ok {
+		if o, ok := b.overload(f); ok {
+			return o, true
+		}
+	}
+	if b, ok := find(f.Name); ok {
+		return b.overload(f)
+	}
+	return Overload{}, false
+}
+
+func (b Builtin) overload(f mangle.Func) (Overload, bool) {
+	if !b.Takes(len(f.Params)) {
 		return Overload{}, false
 	}
 	o := Overload{Builtin: b, Types: f.Params}

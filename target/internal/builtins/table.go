@@ -195,7 +195,7 @@ var groupFunctions = [...]row{
 var groupScopes = [...]struct {
 	prefix string
 	scope  spec.Scope
-}{{"work_group_", spec.ScopeWorkgroup}, {"sub_group_", spec.ScopeSubgroup}}
+}{{"work_group_", spec.ScopeWorkgroup}, {subGroupPrefix, spec.ScopeSubgroup}}
 
 // groupOperations are in the order of spec.GroupOperation.
 var groupOperations = [...]string{"reduce_", "scan_inclusive_", "scan_exclusive_"}
@@ -238,9 +238,4 @@ var untranslatedConstructs = [...]struct {
 		"retain_event", "release_event", "create_user_event", "is_valid_event", "set_user_event_status", "capture_event_profiling_info",
 	}},
 	{"a vendor's built-in function", []string{"intel_sub_group_", "intel_convert_", "amd_", "arm_dot", "__builtin_IB_", "__nv_", "__ocml_", "__ockl_"}},
-	{"an extension of sub-groups", []string{
-		"sub_group_shuffle", "sub_group_ballot", "sub_group_inverse_ballot", "sub_group_elect", "sub_group_non_uniform_",
-		"sub_group_clustered_", "sub_group_rotate", "sub_group_broadcast_first",
-		"get_sub_group_eq_mask", "get_sub_group_ge_mask", "get_sub_group_gt_mask", "get_sub_group_le_mask", "get_sub_group_lt_mask",
-	}},
 }

@@ -2,13 +2,12 @@ package pass
 
 import (
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/triples"
 )
 
 // lowerInt128 has the supplement divide and convert integers of 65 to 128 bits. A code generator
 // would call the compiler's runtime library, which no GPU has.
 func (m module) lowerInt128() {
-	if len(m.Libraries) == 0 || m.Target.Triple.OS == triples.Mesa3D {
+	if !m.hasSupplement() {
 		return
 	}
 	isWide := func(t *ir.Type) bool {

@@ -2,41 +2,39 @@ package pass
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir"
-	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/xslices"
 )
 
-// From sm_70, the lanes of a warp run on their own, and a shuffle must name those that take part.
+// From sm_70, the lanes of a warp run on their own, and a shuffle or a vote must name those that take part.
 // OpenCL lets some lanes skip one, so not all will do. Nor will activemask, which leaves out any that
 // are late. So the code keeps the mask itself: wherever some lanes may pass a shuffle by, all vote.
 
-// nameShuffledLanes gives each sub-group shuffle its mask, as the last argument of another overload.
-func (m module) nameShuffledLanes() {
-	if m.Target.Processor.Capability() < 70 || len(m.Libraries) == 0 || !slices.ContainsFunc(m.Functions, isShuffle) {
+// activeLanes names the supplement's function that asks the processor.
+const activeLanes = "__tricc_active_lanes"
+
+// trackLanes replaces each call of that by one that is given the mask.
+func (m module) trackLanes() {
+	i := slices.IndexFunc(m.Functions, func(fn *ir.Function) bool { return fn.Name == activeLanes && fn.Blocks == nil })
+	if m.Target.Processor.Capability() < 70 || i < 0 {
 		return
 	}
-	callers, otherUses := map[*ir.Function][]*ir.Function{}, m.mentions()
+	query, callers, otherUses := m.Functions[i], map[*ir.Function][]*ir.Function{}, m.usesBesidesCalls()
+	query.Name = "__tricc_existing_lanes"
 	for fn, in := range m.Instructions() {
 		if callee := in.Callee(); callee != nil {
 			callers[callee] = append(callers[callee], fn)
-			otherUses[callee]--
 		}
 	}
 	tracked, takesMask := map[*ir.Function]bool{}, map[*ir.Function]bool{}
-	shuffles := slices.DeleteFunc(slices.Clone(m.Functions), func(fn *ir.Function) bool { return !isShuffle(fn) })
-	for _, fn := range xslices.Reach(func(fn *ir.Function) []*ir.Function { return callers[fn] }, shuffles...) {
+	for _, fn := range xslices.Reach(func(fn *ir.Function) []*ir.Function { return callers[fn] }, query) {
 		tracked[fn] = true
-		takesMask[fn] = otherUses[fn] == 0 && (isShuffle(fn) || fn.Linkage.IsLocal() && !fn.Sig.Variadic && !fn.IsKernel())
+		takesMask[fn] = otherUses[fn] == 0 && (fn == query || fn.Linkage.IsLocal() && !fn.Sig.Variadic && !fn.IsKernel())
 	}
 	for _, fn := range m.Functions {
 		if takesMask[fn] {
 			fn.Params, fn.Sig = append(fn.Params, &ir.Param{Typ: ir.I32}), m.Types.Func(fn.Sig.Elem, append(slices.Clip(fn.Sig.Fields), ir.I32), false)
-			if isShuffle(fn) {
-				fn.Name += "j"
-			}
 		}
 	}
 	for _, fn := range m.Functions {
@@ -55,13 +53,8 @@ func (m module) nameShuffledLanes() {
 	}
 }
 
-func isShuffle(fn *ir.Function) bool {
-	kind, isShuffle := strings.CutPrefix(mangle.BaseName(fn.Name), "sub_group_shuffle")
-	return len(fn.Blocks) == 0 && isShuffle && slices.Contains([]string{"", "_xor", "_up", "_down"}, kind)
-}
-
 // activeLanes is the best guess where the callers are unknown, or the loops have no order.
-func (b builder) activeLanes() ir.Value { return b.call("__tricc_active_lanes", ir.I32) }
+func (b builder) activeLanes() ir.Value { return b.call(activeLanes, ir.I32) }
 
 // A laneTracker works on one function. Its builder's block becomes the start of that.
 type laneTracker struct {

@@ -77,6 +77,8 @@ type Options struct {
 	Lower bool `json:"lower,omitempty"`
 	// Extensions are the OpenCL extensions and features that the target has with its libraries.
 	Extensions []string `json:"extensions,omitempty"`
+	// AskedExtensions are those that the user has turned on, and so vouches for in the runtime of SPIR-V.
+	AskedExtensions []string `json:"asked_extensions,omitempty"`
 	// Libraries are the paths of the device libraries that will be linked.
 	Libraries []string `json:"-"`
 	// Optimised is set if the module has been through the optimiser.

@@ -40,30 +40,6 @@ func (m module) checkWorkGroups() error {
 	return nil
 }
 
-// checkSubGroups refuses a kernel that counts on another size than the link's. That is not chosen here,
-// since the front end's macros and the device libraries follow it.
-func (m module) checkSubGroups() error {
-	size := m.Target.Processor.WaveSize
-	if m.Target.Family == target.AMDGPU {
-		size = m.WaveSize
-	}
-	for _, fn := range m.Kernels() {
-		required := fn.Meta.Get("intel_reqd_sub_group_size").Ints()
-		if len(required) != 1 || required[0] == int64(size) {
-			continue
-		}
-		hint := fmt.Sprintf("require %d, or leave the size open", size)
-		switch hasBoth := m.Target.Family == target.AMDGPU && m.Target.Processor.WaveSize == 32; {
-		case hasBoth && required[0] == 64:
-			hint = "build with -mwavefrontsize64"
-		case hasBoth && required[0] == 32:
-			hint = "build with -mno-wavefrontsize64"
-		}
-		return fmt.Errorf("kernel %s requires sub-groups of %d work-items, and those of %s have %d; %s", builtins.SourceName(fn.Name), required[0], m.Target, size, hint)
-	}
-	return nil
-}
-
 // requireWorkGroupSizes turns reqd_work_group_size, which NVIDIA's back end ignores, into .reqntid.
 // The driver then refuses a launch of another size, and ptxas knows how many registers it may spend.
 func (m module) requireWorkGroupSizes() {

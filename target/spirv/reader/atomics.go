@@ -118,7 +118,7 @@ func (f *function) atomic(in *spirv.Inst) ir.Value {
 	} else if a.result != ir.Void && a.result != ir.I1 {
 		a.object = a.result
 	}
-	if a.object.Bits != 32 && a.object.Bits != 64 {
+	if a.object.Bits != 32 && a.object.Bits != 64 && a.object != ir.Half {
 		f.unsupported("%s on %.100s", in.Op, a.object)
 	}
 	if b, class, ok := builtins.For(builtins.LegacyAtomic, builtins.Code(a.op), 1+len(a.values)); ok && f.isLegacy(a) {
@@ -133,7 +133,7 @@ func (f *function) atomic(in *spirv.Inst) ir.Value {
 func (f *function) isLegacy(a atomic) bool {
 	mayOrder := func(id spirv.ID) bool { n, known := f.IntValue(id); return !known || uint32(n)&orderBits != 0 }
 	scope, known := f.IntValue(a.scope)
-	return !slices.ContainsFunc(a.semantics, mayOrder) && known && scope != uint64(spec.ScopeCrossDevice) && f.isShared(a.pointer) && a.object != ir.Double
+	return !slices.ContainsFunc(a.semantics, mayOrder) && known && scope != uint64(spec.ScopeCrossDevice) && f.isShared(a.pointer) && a.object != ir.Double && a.object != ir.Half
 }
 
 func (f *function) isShared(p ir.Value) bool {

@@ -200,6 +200,9 @@ func (f *function) builtInValue(variable spirv.ID) ir.Value {
 	if !ok {
 		f.unsupported("the built-in variable %s as %.100s", which, t)
 	}
+	if spec.BuiltInSubgroupEqMask <= which && which <= spec.BuiltInSubgroupLtMask {
+		return f.callNamed(b.Name, noEffect, f.types.Vector(4, ir.I32))
+	}
 	isLinearID := which == spec.BuiltInGlobalLinearId || which == spec.BuiltInLocalInvocationIndex
 	return f.resize(f.callNamed(b.Name, noEffect, xslices.Pick(isLinearID, f.size, ir.I32)), t, false)
 }

@@ -192,6 +192,9 @@ func (f *function) statement(in *spirv.Inst) ir.Value {
 	case spec.OpVariable, spec.OpUntypedVariableKHR, spec.OpLoad, spec.OpStore, spec.OpCopyMemory, spec.OpCopyMemorySized:
 		return f.access(in)
 	}
+	if v := f.extension(in); v != nil {
+		return v
+	}
 	switch in.Op.Class() {
 	case spec.ClassAtomic:
 		return f.atomic(in)

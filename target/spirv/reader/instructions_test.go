@@ -175,8 +175,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	for want, s := range map[string]snippet{
 		"uses pipes (OpTypePipe)":                              {"", "%pipe = OpTypePipe ReadOnly", "OpNop"},
 		"uses device-side enqueue (OpTypeQueue)":               {"", "%queue = OpTypeQueue", "OpNop"},
-		"function f uses OpGroupNonUniformElect":               {"", "", "%e = OpGroupNonUniformElect %bool %i3"},
-		"OpSubgroupShuffleINTEL":                               {"", "", "%s = OpSubgroupShuffleINTEL %int %i1 %i2"},
+		"function f uses OpGroupNonUniformElect for other":     {"", "", "%e = OpGroupNonUniformElect %bool %i2"},
+		"OpGroupNonUniformQuadSwap":                            {"", "", "%s = OpGroupNonUniformQuadSwap %int %i3 %i1 %i2"},
 		"uses the execution mode RoundingModeRTZ":              {kernel + "OpExecutionMode %f RoundingModeRTZ 32", "", "OpNop"},
 		"uses the storage class StorageBuffer":                 {"", "%p = OpTypePointer StorageBuffer %int", "OpNop"},
 		"uses an integer of 96 bits":                           {"", "%odd = OpTypeInt 96 0", "OpNop"},

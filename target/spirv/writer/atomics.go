@@ -105,6 +105,8 @@ func (f *function) atomicFunction(b *builtin, in *ir.Inst) value {
 	case op == spec.OpStore:
 		f.store(a.pointer, operands[0], access{})
 		return value{}
+	case op == spec.OpAtomicFAddEXT && b.Name == "fetch_sub":
+		return f.atomicOperation(op, a, in.Typ, f.op(spec.OpFNegate, in.Typ, operands[0]))
 	case op != spec.OpAtomicCompareExchange:
 		return f.atomicOperation(op, a, in.Typ, operands...)
 	case b.Form == builtins.LegacyAtomic:

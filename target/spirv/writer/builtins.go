@@ -74,6 +74,14 @@ func (f *function) callBuiltin(b *builtin, in *ir.Inst) value {
 		return value{}
 	case builtins.Group:
 		return f.group(b, t, args)
+	case builtins.NonUniform:
+		return f.nonUniform(b, t, args)
+	case builtins.IntelShuffle, builtins.IntelBlock, builtins.BitField:
+		return f.onArguments(spec.Op(b.Code), t, args)
+	case builtins.IntegerDot:
+		return f.integerDot(b, t, args)
+	case builtins.Clock:
+		return f.op(spec.OpReadClockKHR, t, f.word(uint32(b.Code)))
 	case builtins.Image, builtins.ImageSize:
 		return f.image(b, t, args)
 	case builtins.Sampler:

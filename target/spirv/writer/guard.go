@@ -18,7 +18,7 @@ func guardLoops(m *ir.Module, size *ir.Type) {
 	for _, fn := range m.Functions {
 		if hasCycle(fn) {
 			loops = append(loops, &fn.Symbol)
-		} else if b, ok := builtins.Recognize(fn.Name); ok && slices.Contains([]builtins.Form{builtins.Barrier, builtins.AsyncCopy, builtins.Group}, b.Form) {
+		} else if b, ok := builtins.Recognize(fn.Name); ok && b.Form.IsCollective() {
 			barriers = append(barriers, &fn.Symbol)
 		}
 		for in := range fn.Instructions() {

@@ -1,4 +1,4 @@
-// cl_khr_subgroups, cl_khr_subgroup_shuffle and cl_khr_subgroup_shuffle_relative.
+// cl_khr_subgroups.
 // A sub-group is a warp or wavefront: LANE_COUNT work-items with consecutive linear ids.
 
 HELPER uint sub_groups_in(uint size) { return (size + LANE_COUNT - 1) / LANE_COUNT; }
@@ -34,25 +34,6 @@ BUILTIN int sub_group_all(int x) { return !any_lane(x == 0, get_sub_group_size()
 #define MOVE_WIDE(T, BITS, read, x, ...) \
   as_##T((uint2)(read(as_uint2(x).lo, __VA_ARGS__), read(as_uint2(x).hi, __VA_ARGS__)))
 
-// With `parameter` and `argument`, the overloads take the mask of the lanes that make the call too.
-#define SHUFFLE_FORMS(T, BITS, MOVE, read, parameter, argument)                                                  \
-  BUILTIN T sub_group_shuffle(T x, uint lane LIST parameter) { return MOVE(T, BITS, read, x, lane LIST argument); } \
-  BUILTIN T sub_group_shuffle_xor(T x, uint bits LIST parameter) {                                               \
-    return sub_group_shuffle(x, lane_id() ^ bits LIST argument);                                                 \
-  }                                                                                                              \
-  BUILTIN T sub_group_shuffle_up(T x, uint by LIST parameter) {                                                  \
-    return sub_group_shuffle(x, lane_id() - by LIST argument);                                                   \
-  }                                                                                                              \
-  BUILTIN T sub_group_shuffle_down(T x, uint by LIST parameter) {                                                \
-    return sub_group_shuffle(x, lane_id() + by LIST argument);                                                   \
-  }
-#ifdef __NVPTX__
-#define SHUFFLES(...) \
-  SHUFFLE_FORMS(__VA_ARGS__, read_active_lane, (), ()) SHUFFLE_FORMS(__VA_ARGS__, read_named_lane, (, uint mask), (, mask))
-#else
-#define SHUFFLES(...) SHUFFLE_FORMS(__VA_ARGS__, read_active_lane, (), ())
-#endif
-
 // A scan only reads from lower lanes, so it never meets the absent ones of a partial sub-group.
 #define SCANS(T, op, identity)                                              \
   HELPER T identity_##op(T of_type) { return identity; }                    \
@@ -74,7 +55,6 @@ BUILTIN int sub_group_all(int x) { return !any_lane(x == 0, get_sub_group_size()
 
 // As with fmin and fmax, a NaN loses to a number.
 #define COLLECTIVES(T, BITS, MOVE, lowest, highest)                                        \
-  SHUFFLES(T, BITS, MOVE)                                                                  \
   HELPER T combine_add(T x, T y) { return x + y; }                                         \
   HELPER T combine_min(T x, T y) { return y < x || x != x ? y : x; }                       \
   HELPER T combine_max(T x, T y) { return y > x || x != x ? y : x; }                       \
@@ -87,10 +67,6 @@ BUILTIN int sub_group_all(int x) { return !any_lane(x == 0, get_sub_group_size()
   }                                                                                        \
   SCANS(T, add, 0) SCANS(T, min, highest) SCANS(T, max, lowest)
 
-SHUFFLES(char, uchar, MOVE_NARROW)
-SHUFFLES(uchar, uchar, MOVE_NARROW)
-SHUFFLES(short, ushort, MOVE_NARROW)
-SHUFFLES(ushort, ushort, MOVE_NARROW)
 COLLECTIVES(int, uint, MOVE_NARROW, INT_MIN, INT_MAX)
 COLLECTIVES(uint, uint, MOVE_NARROW, 0, UINT_MAX)
 COLLECTIVES(long, ulong, MOVE_WIDE, LONG_MIN, LONG_MAX)
