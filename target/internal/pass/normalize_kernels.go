@@ -12,20 +12,8 @@ import (
 
 // markKernels makes a kernel of each function with the annotation that stands for device_kernel
 // where clang lacks that attribute.
-func (m module) markKernels() error {
-	at := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == "llvm.global.annotations" })
-	if at < 0 {
-		return nil
-	}
-	list := m.Globals[at]
-	entries := list.Init.(*ir.Const)
-	var err error
-	entries.Elems = slices.DeleteFunc(entries.Elems, func(entry ir.Value) bool {
-		fields := entry.(*ir.Const).Elems
-		fn, isFunction := stripped(fields[0]).(*ir.Function)
-		if _, text := stringAt(fields[1]); !isFunction || text != "device_kernel\x00" {
-			return false
-		}
+func (m module) markKernels() (err error) {
+	m.takeAnnotations("device_kernel", func(fn *ir.Function, _ ir.Value) {
 		if m.Target.Family == target.AMDGPU && !fn.IsKernel() {
 			err = fmt.Errorf("this clang has not made a kernel of %s; mark it with __attribute__((device_kernel))", builtins.SourceName(fn.Name))
 		}
@@ -33,15 +21,51 @@ func (m module) markKernels() error {
 		if fn.Visibility == "hidden" {
 			fn.Visibility = "protected"
 		}
+	})
+	return err
+}
+
+// adoptRegisterLimits turns the annotation that stands for CUDA's __maxnreg__ into the back end's own.
+func (m module) adoptRegisterLimits() (err error) {
+	annotations, limited := m.Annotations(), map[*ir.Function]bool{}
+	m.takeAnnotations("tricc.maxnreg", func(fn *ir.Function, arguments ir.Value) {
+		most, _ := ir.IntValue(stripped(arguments).(*ir.Global).Init.(*ir.Const).Member(0))
+		switch name := builtins.SourceName(fn.Name); {
+		case most < 1:
+			err = fmt.Errorf("%s has __maxnreg__(%d); the number of registers must be positive", name, most)
+		case fn.ThreadLimit("maxntid", annotations[fn]) != nil:
+			err = fmt.Errorf("kernel %s has both __maxnreg__ and __launch_bounds__, which each limit its registers; keep one", name)
+		case !limited[fn]:
+			limited[fn] = true
+			m.AddMetadata(ir.NVVMAnnotations, ir.NewTuple(fn, ir.MetaString("maxnreg"), ir.NewInt(ir.I32, most)))
+		}
+	})
+	return err
+}
+
+// takeAnnotations removes each __attribute__((annotate)) of a function that has some text, and visits it.
+func (m module) takeAnnotations(wanted string, visit func(fn *ir.Function, arguments ir.Value)) {
+	at := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == "llvm.global.annotations" })
+	if at < 0 {
+		return
+	}
+	list := m.Globals[at]
+	entries := list.Init.(*ir.Const)
+	entries.Elems = slices.DeleteFunc(entries.Elems, func(entry ir.Value) bool {
+		fields := entry.(*ir.Const).Elems
+		fn, isFunction := stripped(fields[0]).(*ir.Function)
+		if _, text := stringAt(fields[1]); !isFunction || text != wanted+"\x00" {
+			return false
+		}
+		visit(fn, fields[len(fields)-1])
 		return true
 	})
 	if len(entries.Elems) == 0 {
 		m.Globals = slices.Delete(m.Globals, at, at+1)
-		return err
+		return
 	}
 	entries.Typ = m.Types.Array(len(entries.Elems), entries.Typ.Elem)
 	list.Elem, list.Typ = entries.Typ, m.Types.PointerTo(entries.Typ, list.Typ.Space)
-	return err
 }
 
 func (m module) checkKernels() error {

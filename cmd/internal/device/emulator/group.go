@@ -18,56 +18,60 @@ func (g *workGroup) localID(item int) [3]int {
 	return [3]int{item % g.size[0], item / g.size[0] % g.size[1], item / g.size[0] / g.size[1]}
 }
 
-// run takes one group after another.
+// A residentGroup is the waves and the local memory that one group after another uses.
+type residentGroup struct {
+	*dispatch
+	waves, spare []*wave
+	ownLocal     sanitizer.Space
+}
+
 func (d *dispatch) run() (err error) {
 	defer d.Catch(&err, func() sanitizer.Position {
 		w := d.running
 		return w.position(choose(w.lane >= 0, w.lane, w.firstLane()))
 	})
-	for id := range d.Groups() {
-		d.local.Forget()
-		if f := d.runGroup(d.startGroup(id)); f != nil {
-			return f
-		}
+	if f := d.Schedule(func() sanitizer.Group { return &residentGroup{dispatch: d, ownLocal: d.local.Clone()} }); f != nil {
+		return f
 	}
 	return nil
 }
 
-func (d *dispatch) startGroup(id [3]int) []*wave {
+func (g *residentGroup) Start(id [3]int) {
+	g.ownLocal.Forget()
 	group := &workGroup{groupID: id}
 	for n := range id {
-		group.size[n] = min(d.group[n], d.global[n]-id[n]*d.group[n])
+		group.size[n] = min(g.group[n], g.global[n]-id[n]*g.group[n])
 	}
-	count := (group.items() + d.lanes - 1) / d.lanes
-	for len(d.waves) < count {
-		d.waves = append(d.waves, d.newWave())
+	count := (group.items() + g.lanes - 1) / g.lanes
+	for len(g.spare) < count {
+		g.spare = append(g.spare, g.newWave())
 	}
-	for n, w := range d.waves[:count] {
-		w.start(group, n*d.lanes)
+	g.waves = g.spare[:count]
+	for n, w := range g.waves {
+		w.start(group, n*g.lanes)
 	}
-	return d.waves[:count]
 }
 
-// runGroup takes each wave in turn as far as the next barrier, so a barrier that is missing shows.
-func (d *dispatch) runGroup(waves []*wave) *runner.Fault {
+// Round takes each wave in turn as far as the next barrier, so a barrier that is missing shows.
+func (g *residentGroup) Round() (hasEnded bool, f *runner.Fault) {
 	canRun := func(w *wave) bool { return !w.waiting && !w.ended }
-	for slices.ContainsFunc(waves, canRun) {
-		for _, d.running = range waves {
-			if canRun(d.running) {
-				d.running.takeTurn()
-			}
-		}
-		if slices.ContainsFunc(waves, canRun) {
-			continue
-		}
-		if f := d.checkBarrier(waves); f != nil {
-			return f
-		}
-		for _, w := range waves {
-			w.waiting = false
+	g.local = g.ownLocal
+	for _, g.running = range g.waves {
+		if canRun(g.running) {
+			g.running.takeTurn()
 		}
 	}
-	return nil
+	if g.grid.isInUse() {
+		g.Cooperate()
+	}
+	if slices.ContainsFunc(g.waves, canRun) {
+		return false, nil
+	}
+	f = g.checkBarrier(g.waves)
+	for _, w := range g.waves {
+		w.waiting = false
+	}
+	return !slices.ContainsFunc(g.waves, canRun), f
 }
 
 // checkBarrier is for when each wave waits or has ended. The hardware counts only waves, at whichever barrier and with whichever lanes.

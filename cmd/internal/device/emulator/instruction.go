@@ -86,7 +86,7 @@ type builder func(*decoder) action
 
 var opcodes = sync.OnceValue(func() map[string]opcode {
 	table := make(map[string]opcode)
-	for _, row := range slices.Concat(controlOpcodes(), scalarOpcodes(), integerOpcodes(), floatOpcodes(), laneOpcodes(), memoryOpcodes(), imageOpcodes(), matrixOpcodes()) {
+	for _, row := range slices.Concat(controlOpcodes(), scalarOpcodes(), integerOpcodes(), floatOpcodes(), laneOpcodes(), memoryOpcodes(), imageOpcodes(), matrixOpcodes(), gridOpcodes()) {
 		for _, pattern := range strings.Fields(row.names) {
 			for _, name := range expand(pattern) {
 				table[name] = row

@@ -36,7 +36,7 @@ type dispatch struct {
 	local             sanitizer.Space
 	images            []runner.Image
 
-	waves   []*wave // which one group after another uses
+	grid    gridBarrier
 	running *wave
 	batch   batch
 	clock   uint64
@@ -196,6 +196,8 @@ func (d *dispatch) hiddenArgument(name string) uint64 {
 		return uint64(d.dimensions)
 	case name == "dynamic_lds_size":
 		return uint64(d.LocalSize - d.descriptorOf(d.kernel).LocalSize)
+	case name == "multigrid_sync_arg":
+		return d.addGridInfo()
 	case name == "printf_buffer":
 		return d.addRecordBuffer()
 	case name == "hostcall_buffer" && d.HIP:

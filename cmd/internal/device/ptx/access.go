@@ -103,33 +103,6 @@ func (t *thread) gather(data []byte, d dataType, from []operand) {
 	}
 }
 
-// decodeCopy makes an asynchronous copy at once, so there is never one to wait for.
-func decodeCopy(in *instruction, to space) action {
-	if !in.has("async") {
-		return nil
-	}
-	if in.take("commit_group", "wait_group", "wait_all") != "" {
-		return func(*thread) {}
-	}
-	if to != shared || in.takeSpace() != global || strings.Contains(in.spelling, "cache_hint") {
-		return nil
-	}
-	// A fourth operand says how many of the bytes are read, and the rest are zeros.
-	size, taken := int(in.operands[2].constant), in.operands[len(in.operands)-1]
-	if len(in.operands) > 3 && taken.register != zeroRegister && !taken.isNarrow {
-		return nil
-	}
-	target, source := newPlace(shared, in.operands[0], size), newPlace(global, in.operands[1], size)
-	return func(t *thread) {
-		var data []byte
-		if n := min(size, int(uint32(t.get(taken)))); n > 0 {
-			data = t.read(source, n)
-		}
-		copied := t.write(target, size)
-		clear(copied[copy(copied, data):])
-	}
-}
-
 // decodeAtomic also serves red, which has no result.
 func decodeAtomic(in *instruction, where space) action {
 	d, name, o := in.takeType(), in.take("add", "and", "or", "xor", "min", "max", "inc", "dec", "exch", "cas"), in.operands

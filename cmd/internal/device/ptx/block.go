@@ -15,8 +15,11 @@ type block struct {
 	isOpenCL bool
 	threads  []*thread
 	// ready has the threads that can run, in the order in which they will.
-	ready   []*thread
-	running *thread
+	ready []*thread
+	// waitInWarp has a bit for each warp that may have lanes at a meeting.
+	waitInWarp  uint32
+	waitInBlock bool
+	shared      sanitizer.Space
 	// arrived counts, for each barrier, the threads that have come to it and gone on.
 	arrived [barriers]int
 	// members is scratch for those at a meeting.
@@ -24,53 +27,57 @@ type block struct {
 }
 
 func (l *launch) run() (err error) {
-	b := &block{launch: l, isOpenCL: l.module.isOpenCL(l.kernel)}
-	for i := range volume(l.block) {
-		b.threads = append(b.threads, &thread{block: b, index: i, id: coordinates(i, l.block), stack: l.memory[local]})
-	}
-	defer l.Catch(&err, func() sanitizer.Position { return b.running.position() })
-	for b.id = range l.Groups() {
-		if f := b.run(); f != nil {
-			return f
-		}
+	defer l.Catch(&err, func() sanitizer.Position { return l.running.position() })
+	if f := l.Schedule(l.newBlock); f != nil {
+		return f
 	}
 	return nil
 }
 
-func (b *block) run() *runner.Fault {
-	b.memory[shared].Forget()
-	b.arrived, b.ready = [barriers]int{}, append(b.ready[:0], b.threads...)
+func (l *launch) newBlock() sanitizer.Group {
+	b := &block{launch: l, isOpenCL: l.module.isOpenCL(l.kernel), shared: l.memory[shared].Clone()}
+	for i := range volume(l.block) {
+		b.threads = append(b.threads, &thread{block: b, index: i, id: coordinates(i, l.block), stack: l.memory[local]})
+	}
+	return b
+}
+
+func (b *block) Start(id [3]int) {
+	b.shared.Forget()
+	b.id, b.arrived, b.ready = id, [barriers]int{}, append(b.ready[:0], b.threads...)
+	b.waitInWarp, b.waitInBlock = 0, false
 	for _, b.running = range b.threads {
 		b.running.start()
 	}
-	var waitInWarp uint32 // a bit for each warp that may have lanes at a meeting
-	for waitInBlock := false; len(b.ready) > 0; {
-		var stopped uint32
-		ready := b.ready
-		b.ready = b.ready[:0]
-		for _, t := range ready {
-			b.running = t
-			if b.Step(t.takeTurn()); t.canRun() {
-				b.ready = append(b.ready, t)
-				continue
-			}
-			warp := uint32(1) << (t.index / warpSize)
-			if stopped |= warp; t.meeting != nil && t.meeting.isOfWarp {
-				waitInWarp |= warp
-			} else if t.meeting != nil {
-				waitInBlock = true
-			}
+}
+
+func (b *block) Round() (hasEnded bool, f *runner.Fault) {
+	var stopped uint32
+	ready := b.ready
+	b.ready = b.ready[:0]
+	for _, t := range ready {
+		b.running = t
+		if b.Step(t.takeTurn()); t.canRun() {
+			b.ready = append(b.ready, t)
+			continue
 		}
-		for warps := stopped & waitInWarp; warps != 0; warps &= warps - 1 {
-			b.holdWarpMeetings(b.warp(bits.TrailingZeros32(warps)))
-		}
-		if stopped != 0 && waitInBlock {
-			if f := b.holdBarriers(); f != nil {
-				return f
-			}
+		warp := uint32(1) << (t.index / warpSize)
+		if stopped |= warp; t.meeting != nil && t.meeting.isOfWarp {
+			b.waitInWarp |= warp
+		} else if t.meeting != nil {
+			b.waitInBlock = true
 		}
 	}
-	return b.checkAllExited()
+	for warps := stopped & b.waitInWarp; warps != 0; warps &= warps - 1 {
+		b.holdWarpMeetings(b.warp(bits.TrailingZeros32(warps)))
+	}
+	if stopped != 0 && b.waitInBlock {
+		f = b.holdBarriers()
+	}
+	if f != nil || len(b.ready) > 0 {
+		return false, f
+	}
+	return true, b.checkAllExited()
 }
 
 func (b *block) warp(n int) []*thread {

@@ -124,6 +124,8 @@ func (t *thread) regions(in space, address uint64) *sanitizer.Space {
 	switch {
 	case in == local:
 		return &t.stack
+	case in == shared:
+		return &t.shared
 	case in == global && address-heapStart < heapStart:
 		return &t.heap.Space
 	}

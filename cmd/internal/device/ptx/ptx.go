@@ -38,6 +38,9 @@ type launch struct {
 	images        []runner.Image
 	dynamicShared cuda.DynamicShared
 	clock         uint64
+	running       *thread
+	// gridWords is the address of the memory for the grid's barrier, once a thread has asked for it.
+	gridWords uint64
 	// held is the bytes of all threads' registers and stacks.
 	held int
 }

@@ -67,3 +67,11 @@ func (h *heap) free(address uint64) {
 		h.Regions, h.freed = slices.DeleteFunc(h.Regions, func(r sanitizer.Region) bool { return r.Data == nil }), 0
 	}
 }
+
+// cooperate makes the launch a cooperative one, for which the driver has two words of zeros.
+func (l *launch) cooperate() (address uint64) {
+	if l.Cooperate(); l.gridWords == 0 {
+		l.gridWords = l.memory[global].Append(sanitizer.Region{Start: l.memory[global].Gap, Data: make([]byte, 8), Name: "the grid's barrier"})
+	}
+	return l.gridWords
+}

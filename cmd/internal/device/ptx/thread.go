@@ -20,8 +20,9 @@ type thread struct {
 	stack     sanitizer.Space
 	stackSize int
 	// spare has the registers of each depth of calls, for the next call to that depth.
-	spare [][]uint64
-	carry uint64
+	spare  [][]uint64
+	carry  uint64
+	copies copies
 	// path is a hash of the branches that it has taken, which a meeting makes the same for all there.
 	path uint64
 	// yields ends its turn.
@@ -61,6 +62,8 @@ var specials = map[string]func(t *thread, axis int) uint32{
 	"%smid":              func(*thread, int) uint32 { return 0 },
 	"%nsmid":             func(*thread, int) uint32 { return 1 },
 	"%gridid":            func(*thread, int) uint32 { return 0 },
+	"%envreg1":           func(t *thread, _ int) uint32 { return uint32(t.cooperate() >> 32) },
+	"%envreg2":           func(t *thread, _ int) uint32 { return uint32(t.cooperate()) },
 	"%lanemask_eq":       func(t *thread, _ int) uint32 { return 1 << t.lane() },
 	"%lanemask_lt":       func(t *thread, _ int) uint32 { return 1<<t.lane() - 1 },
 	"%lanemask_le":       func(t *thread, _ int) uint32 { return 2<<t.lane() - 1 },
@@ -87,7 +90,7 @@ func (t *thread) parameter(o operand) []byte { return t.parameters[o.constant:][
 // start makes it a new thread of the kernel.
 func (t *thread) start() {
 	t.pop(0)
-	t.callers, t.path = t.callers[:0], 0
+	t.callers, t.path, t.copies = t.callers[:0], 0, copies{}
 	t.enter(t.kernel)
 	for i, p := range t.kernel.parameters {
 		copy(t.parameter(p), t.arguments[i])

@@ -22,6 +22,8 @@ type Watch struct {
 	printed strings.Builder
 	steps   int64
 	groups  int // that have begun
+	// isCooperative says that no group may end before all have begun.
+	isCooperative bool
 
 	// doubts counts the reads of bytes that hold nothing, of which the first was in the group firstDoubt.
 	doubts, firstDoubt int
@@ -50,7 +52,7 @@ func (w *Watch) Groups() iter.Seq[[3]int] {
 		for z := 0; z*local[2] < global[2]; z++ {
 			for y := 0; y*local[1] < global[1]; y++ {
 				for x := 0; x*local[0] < global[0]; x++ {
-					if w.groups++; w.maxGroups > 0 && w.groups > w.maxGroups || !yield([3]int{x, y, z}) {
+					if w.groups++; w.maxGroups > 0 && w.groups > w.maxGroups && !w.isCooperative || !yield([3]int{x, y, z}) {
 						return
 					}
 				}

@@ -20,10 +20,32 @@ template <class, int, int> struct texture;
 #define __nv_sqrtf __nv_fsqrt_rn
 #endif
 
+// The prelude's take the place of these. Clang's votes and shuffles with no mask do not build
+// from sm_70, and the optimiser may take two of its loads for one, whatever is stored between them.
+#define __all __tricc_unused_all
+#define __any __tricc_unused_any
+#define __ballot __tricc_unused_ballot
+#define __shfl __tricc_unused_shfl
+#define __shfl_up __tricc_unused_shfl_up
+#define __shfl_down __tricc_unused_shfl_down
+#define __shfl_xor __tricc_unused_shfl_xor
+#define __ldcg __tricc_unused_ldcg
+#define __ldcs __tricc_unused_ldcs
 #include <__clang_cuda_runtime_wrapper.h>
+#undef __all
+#undef __any
+#undef __ballot
+#undef __shfl
+#undef __shfl_up
+#undef __shfl_down
+#undef __shfl_xor
+#undef __ldcg
+#undef __ldcs
 
 #include "nvcc.h"
 #include "rounding.h"
+#include "prelude/bounds.h"
+#include "prelude/intrinsics.h"
 
 // nvcc has these without an #include.
 #include <assert.h>

@@ -16,4 +16,7 @@
 #define __TRICC_CXX(...)
 #endif
 
-#define __TRICC_INLINE static inline __TRICC_DEVICE __attribute__((always_inline))
+#define __TRICC_MEMBER inline __TRICC_DEVICE __attribute__((always_inline))
+#define __TRICC_INLINE static __TRICC_MEMBER
+// As a template, it gives way to a function of the same name that an SDK or the source has.
+#define __TRICC_FALLBACK template <class = void> __TRICC_INLINE

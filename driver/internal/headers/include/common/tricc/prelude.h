@@ -22,11 +22,6 @@
 #else
 #define __grid_constant__
 #endif
-#ifdef __NVPTX__
-#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
-#else
-#define __launch_bounds__(threads, ...) __attribute__((amdgpu_flat_work_group_size(1, threads)))
-#endif
 
 #include "atomic.h"
 #include "libc.h"
@@ -38,6 +33,7 @@
 #include "prelude/integers.h"
 #include "prelude/atomics.h"
 #include "prelude/threads.h"
-#include "prelude/warps.h"
+#include "prelude/bounds.h"
 #include "prelude/library.h"
+#include "prelude/intrinsics.h"
 #include "prelude/host.h"

@@ -1,4 +1,4 @@
-// Atomics, fences and loads.
+// The atomics and fences that every SDK has.
 #pragma once
 
 #define __TRICC_ATOMIC_FUNCTION(name, T, result) __TRICC_INLINE T name(T *__p, T __x) { return result; }
@@ -18,8 +18,6 @@ __TRICC_INTEGER_ATOMICS(unsigned long long)
 #ifdef __TRICC_HIP__
 __TRICC_INTEGER_ATOMICS(unsigned long)
 #endif
-__TRICC_ATOMIC_FUNCTION(atomicMin, long long, __tricc_fetch_min(__p, __x))
-__TRICC_ATOMIC_FUNCTION(atomicMax, long long, __tricc_fetch_max(__p, __x))
 
 __TRICC_ATOMIC_FUNCTION(atomicAdd, float, __tricc_fetch_add(__p, __x))
 __TRICC_ATOMIC_FUNCTION(atomicExch, float, __tricc_exchange(__p, __x))
@@ -43,34 +41,3 @@ __TRICC_INLINE void __threadfence_block() { __builtin_amdgcn_fence(__ATOMIC_SEQ_
 __TRICC_INLINE void __threadfence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 __TRICC_INLINE void __threadfence_system() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, ""); }
 #endif
-
-// What is atomic for the device is so for a block.
-#define __TRICC_FOR_BLOCK(name) \
-  template <class __T, class... __U> __TRICC_INLINE __T name##_block(__T *__p, __U... __x) { return name(__p, (__T)__x...); }
-__TRICC_FOR_BLOCK(atomicAdd) __TRICC_FOR_BLOCK(atomicSub) __TRICC_FOR_BLOCK(atomicMin) __TRICC_FOR_BLOCK(atomicMax)
-__TRICC_FOR_BLOCK(atomicAnd) __TRICC_FOR_BLOCK(atomicOr) __TRICC_FOR_BLOCK(atomicXor) __TRICC_FOR_BLOCK(atomicExch)
-__TRICC_FOR_BLOCK(atomicInc) __TRICC_FOR_BLOCK(atomicDec) __TRICC_FOR_BLOCK(atomicCAS)
-
-// Clang's own atomics are for the whole system. One loop serves every type, as these are seldom hot.
-template <class __T, class __F> __TRICC_INLINE __T __tricc_system_update(__T *__p, __F __next) {
-  auto __place = __TRICC_WORD(__p);
-  for (auto __seen = *__place;;) {
-    auto __assumed = __seen;
-    __T __old = __builtin_bit_cast(__T, __assumed);
-    __seen = __sync_val_compare_and_swap(__place, __assumed, __builtin_bit_cast(decltype(__seen), (__T)__next(__old)));
-    if (__seen == __assumed) return __old;
-  }
-}
-#define __TRICC_FOR_SYSTEM(name, next)                                                       \
-  template <class __T, class __U> __TRICC_INLINE __T name##_system(__T *__p, __U __operand) { \
-    return __tricc_system_update(__p, [__x = (__T)__operand](__T __old) { return next; });   \
-  }
-__TRICC_FOR_SYSTEM(atomicAdd, __old + __x) __TRICC_FOR_SYSTEM(atomicSub, __old - __x) __TRICC_FOR_SYSTEM(atomicExch, __x)
-__TRICC_FOR_SYSTEM(atomicMin, __x < __old ? __x : __old) __TRICC_FOR_SYSTEM(atomicMax, __x > __old ? __x : __old)
-__TRICC_FOR_SYSTEM(atomicAnd, __old & __x) __TRICC_FOR_SYSTEM(atomicOr, __old | __x) __TRICC_FOR_SYSTEM(atomicXor, __old ^ __x)
-__TRICC_FOR_SYSTEM(atomicInc, __old >= __x ? 0 : __old + 1) __TRICC_FOR_SYSTEM(atomicDec, __old == 0 || __old > __x ? __x : __old - 1)
-template <class __T, class __U, class __V> __TRICC_INLINE __T atomicCAS_system(__T *__p, __U __expected, __V __x) {
-  return __sync_val_compare_and_swap(__p, (__T)__expected, (__T)__x);
-}
-
-template <class __T> __TRICC_INLINE __T __ldg(const __T *__p) { return *__p; }

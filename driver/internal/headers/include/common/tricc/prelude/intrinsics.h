@@ -1,0 +1,35 @@
+// The intrinsics that an SDK gets too, so that a source which builds with the prelude also builds with that.
+// They come after the SDK's own, and give way to those.
+#pragma once
+#pragma clang system_header
+
+#include "../atomic.h"
+#include "bits.h"
+#include "memory.h"
+#include "scopes.h"
+#include "simd.h"
+#include "warps.h"
+#if defined(__TRICC_HIP__) || defined(__HIP__)
+#include "hip.h"
+#endif
+
+__TRICC_FALLBACK long long llmin(long long __x, long long __y) { return __y < __x ? __y : __x; }
+__TRICC_FALLBACK long long llmax(long long __x, long long __y) { return __y > __x ? __y : __x; }
+__TRICC_FALLBACK unsigned long long ullmin(unsigned long long __x, unsigned long long __y) { return __y < __x ? __y : __x; }
+__TRICC_FALLBACK unsigned long long ullmax(unsigned long long __x, unsigned long long __y) { return __y > __x ? __y : __x; }
+
+#ifdef __NVPTX__
+__TRICC_FALLBACK void __brkpt() { __asm__ volatile("brkpt; // tricc"); }
+#else
+__TRICC_FALLBACK void __brkpt() { __builtin_debugtrap(); }
+#endif
+
+// It sleeps for anything up to twice the time, and for a millisecond at most.
+__TRICC_FALLBACK void __nanosleep(unsigned __ns) {
+#ifndef __NVPTX__
+  // A step is 64 cycles.
+  for (unsigned __steps = (__ns < 1000000 ? __ns : 1000000) / 64; __steps; __steps--) __builtin_amdgcn_s_sleep(1);
+#elif __CUDA_ARCH__ >= 700
+  __asm__ volatile("nanosleep.u32 %0; // tricc" : : "r"(__ns));
+#endif
+}
