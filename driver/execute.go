@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/hostcode"
 	"github.com/tricc/tricc/driver/internal/remotecache"
 	"github.com/tricc/tricc/driver/internal/remoteexec"
 	"github.com/tricc/tricc/driver/internal/runner"
@@ -38,7 +39,7 @@ func newExecutors(o Options) executors {
 
 // run has a plan, and failing that each of its jobs, served by the cache, or else by a worker, or else run here.
 func (e executors) run(ctx context.Context, p *plan.Plan) error {
-	return e.Run(ctx, p, e.cache.Executor(e.remote().Executor(runner.Local{})))
+	return e.Run(ctx, p, e.cache.Executor(e.remote().Executor(hostcode.Executor(runner.Local{}))))
 }
 
 func (e executors) remote() remoteexec.Client {

@@ -96,6 +96,8 @@ type Job struct {
 	// too, unless an Opaque option may ask for a list of its own and the user asked for no rule.
 	ReadsSource bool     `json:"reads_source,omitempty"`
 	Headers     *Headers `json:"headers,omitempty"`
+	// HasHostCode marks a source in CUDA or HIP. If the job fails, it is tried again without what only the host needs.
+	HasHostCode bool `json:"has_host_code,omitempty"`
 	// Included are those of Inputs that assembly names with .include or .incbin.
 	Included []string `json:"included,omitempty"`
 	// UsesDir marks a job whose results may hold the name of the plan's folder.
@@ -144,6 +146,9 @@ type Headers struct {
 	Rule  string `json:"rule"`
 	Graph string `json:"graph,omitempty"`
 }
+
+// Absent is the intermediate file that lists, a line each, the headers which the job has done without. Most jobs write none.
+func (h *Headers) Absent() string { return h.Rule + ".absent" }
 
 // An Output is a file that the user asked for.
 type Output struct {

@@ -97,6 +97,7 @@ func (s *includeScan) isForeign(path string) bool {
 func (s *includeScan) finish() ([]dependency, error) {
 	s.noteFolders()
 	s.noteRead(s.filesRead())
+	s.spellings.add(s.absentHeaders(s.job)...)
 	code := cppscan.CodeOf(s.prober.Files) // later ones have not been read by the compiler
 	if s.job.Headers.Graph != "" {
 		s.findOtherPaths(code)

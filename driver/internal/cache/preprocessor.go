@@ -38,8 +38,19 @@ func (w Preprocessor) preprocess(job plan.Job, options ...plan.Word) (runner.Mes
 	} else {
 		words = words.AddPath(plan.OutputFile, "-MF", rule)
 	}
+	if w.absentHeaders(job) != nil {
+		words = words.Add("-Xclang", "-MG")
+	}
 	job.Args, job.Outputs, job.Headers, job.Failure = slices.Concat(words, options), nil, nil, ""
 	return w.Run(job)
+}
+
+// absentHeaders returns those that a job has done without, as they were spelt.
+func (w Preprocessor) absentHeaders(job plan.Job) []string {
+	if list, _ := os.ReadFile(w.Locate(job.Headers.Absent())); len(list) > 0 {
+		return strings.Split(string(list), "\n")
+	}
+	return nil
 }
 
 func fullRule(job plan.Job) string { return job.Headers.Rule + ".all" }

@@ -63,6 +63,7 @@ func clangStep(b *pipeline.Builder, action Action, s Source, d dialect, flags pl
 	}
 	own := slices.Concat(language.Of(s.Format).Flags, b.Clang.Source, b.Tools.Errata.FrontEnd())
 	step.Args = slices.Concat(d.args.Add(own...), flags, step.Args).Add("-x", d.name)
+	step.HasHostCode = language.Of(s.Format).FrontEnd == language.Offload
 	step.Inputs, step.Hints = d.reads, d.hints
 	if action != Preprocess {
 		step.Retries = d.retries

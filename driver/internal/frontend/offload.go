@@ -31,6 +31,10 @@ func offload(b *pipeline.Builder, s Source) dialect {
 		"-D__TRICC_WAVE_SIZE__="+strconv.Itoa(b.Tools.WaveSize()),
 	)
 	d.shipHeaders(b)
+	d.hints = []plan.Hint{{
+		Symptoms: []string{"kernel launch from __device__", "reference to __global__ function", "cudaGetParameterBuffer", "cudaLaunchDevice"},
+		Text:     "a kernel cannot launch another, with or without -fgpu-rdc: that takes the vendor's device runtime, which tricc does not link; launch both from the host",
+	}}
 
 	switch sdk, err := b.Tools.SDKHeaderFolders(s.Format); {
 	case b.DeviceHeaders == command.NoHeaders:
@@ -50,10 +54,10 @@ func (d *dialect) addPrelude(language target.Format) {
 		standIns, d.args = headers.ForHIP, d.args.Add("-D__TRICC_HIP__")
 	}
 	d.args = d.args.Add("-isystem", standIns, "-include", headers.Prelude)
-	d.hints = []plan.Hint{{
+	d.hints = append(d.hints, plan.Hint{
 		Symptoms: []string{"' file not found", "undeclared identifier", "unknown type name", "no member named"},
 		Text:     "tricc's prelude stood in for the SDK's headers, and has only their common parts; --device-headers=sdk uses the SDK, or says why it cannot",
-	}}
+	})
 }
 
 func (d *dialect) addSDK(language target.Format, folders []string) {

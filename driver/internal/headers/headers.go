@@ -10,6 +10,7 @@ import (
 	"encoding/json"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
@@ -32,6 +33,8 @@ const (
 	ForHIP  = Root + "/hip"
 	// OverHIP has headers that include one of HIP's SDK, and patch it.
 	OverHIP = Root + "/hip-sdk"
+	// Absent has stand-ins for those headers of host libraries that bring device code with them. Only a build that lacks one searches it.
+	Absent = Root + "/absent"
 	// Fallback has what clang includes and a small SDK lacks.
 	Fallback = Root + "/fallback"
 )
@@ -67,9 +70,20 @@ var standIns = [...]struct{ folder, includes, names string }{
 	{ForCUDA, "tricc/prelude/cuda_barrier.h", "cuda/barrier cuda/pipeline cuda/std/barrier"},
 	{ForCUDA, "tricc/prelude/matrices.h", "mma.h"},
 	{ForHIP, "tricc/prelude/collectives.h", "hip/hip_cooperative_groups.h"},
+	{Absent, "tricc/blas.h", "cublas.h cublas_api.h cublas_v2.h cublasLt.h"},
 	{ForHIP, "tricc/prelude/bfloat.h", "hip/hip_bf16.h"},
 	{ForHIP, "tricc/prelude.h", "hip/hip_runtime.h hip/hip_runtime_api.h hip/hip_version.h"},
 	{ForHIP, "tricc/prelude/half.h", "hip/hip_fp16.h"},
+}
+
+// HasStandIn reports whether a folder has one for a header.
+func HasStandIn(folder, name string) bool {
+	for _, s := range standIns {
+		if s.folder == folder && slices.Contains(strings.Fields(s.names), name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Files returns the headers, always in the same order.

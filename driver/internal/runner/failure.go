@@ -65,13 +65,18 @@ func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (sh
 	case job.Failure != "":
 		return "", fmt.Errorf("%s: %s\n  %s says: %s", job.Subject, job.Failure, job.Tool, strings.ReplaceAll(text, "\n", "\n  "))
 	}
+	return WithHints(job, messages), fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
+}
+
+// WithHints adds to a failed job's messages those of its hints that they call for.
+func WithHints(job plan.Job, messages string) string {
 	text := strings.ToValidUTF8(messages, "\uFFFD")
 	for _, hint := range job.Hints {
 		if slices.ContainsFunc(hint.Symptoms, func(symptom string) bool { return strings.Contains(text, symptom) }) {
 			messages += "tricc: note: " + hint.Text + "\n"
 		}
 	}
-	return messages, fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
+	return messages
 }
 
 // lackOfRoom looks at the ends of lines only, as the messages may quote any text of a source.

@@ -39,6 +39,9 @@ func HeadersOf(ctx context.Context, p *plan.Plan, env []string) ([]string, error
 			continue
 		}
 		job.Args = discarding(job.Args, p.Writes)
+		if job.HasHostCode { // which may do without a header
+			job.Args = job.Args.Add("-MG")
+		}
 		// The rule also has what __has_include and #embed found, but a missing header or a crash
 		// leaves none. The log is written line by line.
 		scan.Jobs = append(scan.Jobs, plan.Job{Tool: job.Tool, Stdin: job.Stdin, Opaque: "-MF", Args: job.Args.Add(
