@@ -49,7 +49,7 @@ func units() []unit {
 			prelude,
 			[]string{"amdgcn/ocml.cl", "amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
 			portable,
-			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl", "amdgcn/extensions.cl"},
+			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl", "amdgcn/grid.cl", "amdgcn/extensions.cl"},
 		)},
 		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,

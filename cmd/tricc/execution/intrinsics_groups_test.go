@@ -51,7 +51,7 @@ func (p partition) vote(place func(j int) int, isFor func(i, j int) bool) func(i
 	return func(i int) uint32 {
 		var mask uint64
 		for _, j := range p(i) {
-			mask |= uint64(truth(isFor(i, j))) << place(j)
+			mask |= uint64(oneIf(isFor(i, j))) << place(j)
 		}
 		return fold(mask)
 	}
@@ -67,7 +67,7 @@ func (in inputs) maskRows(p partition) []row {
 	isOdd := func(_, j int) bool { return in.a[j]%2 == 1 }
 	// In some warps all agree.
 	label := func(j int) uint32 { return in.a[j] % 4 * uint32(j/64%2) }
-	agree := func(i int) uint32 { return truth(len(p.by(label)(i)) == len(p(i))) }
+	agree := func(i int) uint32 { return oneIf(len(p.by(label)(i)) == len(p(i))) }
 	return []row{
 		{"fold(__ballot_sync(mask, a % 2))", p.vote(lane, isOdd)},
 		{"fold(__match_any_sync(mask, a % 4))", p.vote(lane, func(i, j int) bool { return in.a[i]%4 == in.a[j]%4 })},
@@ -76,7 +76,7 @@ func (in inputs) maskRows(p partition) []row {
 			return agree(i) * (p.vote(lane, func(_, _ int) bool { return true })(i) + 1)
 		}},
 		{"__uni_sync(mask, i / 64 % 2 ? a % 2 : i / 128 % 2)", func(i int) uint32 {
-			return truth(i/64%2 == 0 || len(p.by(func(j int) uint32 { return in.a[j] % 2 })(i)) == len(p(i)))
+			return oneIf(i/64%2 == 0 || len(p.by(func(j int) uint32 { return in.a[j] % 2 })(i)) == len(p(i)))
 		}},
 		{"__reduce_add_sync(mask, a)", p.reduce(in.a, plus)},
 		{"__reduce_min_sync(mask, (int)c)", p.reduce(in.c, signedMin)},
@@ -118,7 +118,7 @@ func (in inputs) collectiveRows(p partition) []row {
 	return []row{
 		{"g.thread_rank() + 1024 * g.size()", func(i int) uint32 { return uint32(p.rank(i) + 1024*len(p(i))) }},
 		{"g.shfl(join(a, b), g.num_threads() * 2 / 3) >> 32", p.from(in.b, func(i, _ int) int { return len(p(i)) * 2 / 3 })},
-		{"g.any(a % 128 == 5) + 2 * g.all(a % 128 != 5)", func(i int) uint32 { return 2 - truth(slices.ContainsFunc(p(i), isRare)) }},
+		{"g.any(a % 128 == 5) + 2 * g.all(a % 128 != 5)", func(i int) uint32 { return 2 - oneIf(slices.ContainsFunc(p(i), isRare)) }},
 		{"cg::reduce(g, a, cg::plus<unsigned>())", p.reduce(in.a, plus)},
 		{"cg::reduce(g, (int)c, cg::less<int>())", p.reduce(in.c, signedMin)},
 		{"(int)cg::reduce(g, (double)(int)c, cg::greater<double>())", p.reduce(in.c, signedMax)},
@@ -142,7 +142,7 @@ func (in inputs) laneRows(p partition) []row {
 		row{"fold(g.ballot(a % 2))", p.vote(p.rank, func(_, j int) bool { return in.a[j]%2 == 1 })},
 		row{"fold(g.match_any(a % 4))", p.vote(p.rank, func(i, j int) bool { return in.a[i]%4 == in.a[j]%4 })},
 		row{"({ int same; unsigned m = fold(g.match_all(i / 16, same)); m + same; })", func(i int) uint32 {
-			return truth(p(i)[0]/16 == slices.Max(p(i))/16) * (fold(1<<len(p(i))-1) + 1)
+			return oneIf(p(i)[0]/16 == slices.Max(p(i))/16) * (fold(1<<len(p(i))-1) + 1)
 		}},
 	)
 }
@@ -159,7 +159,7 @@ func groupTables(in inputs) []table {
 		}
 	}
 	isGone := func(i int) bool { return in.c[i]%3 == 0 }
-	active := tiles(in.warp).by(func(i int) uint32 { return truth(isGone(i)) })
+	active := tiles(in.warp).by(func(i int) uint32 { return oneIf(isGone(i)) })
 	quarter := func(i int) uint32 { return uint32(active.rank(i) / 4) }
 	labeled := tiles(32).by(func(i int) uint32 { return in.c[i] % 5 })
 	return []table{

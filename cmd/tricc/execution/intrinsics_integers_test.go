@@ -11,26 +11,26 @@ func (in inputs) of(code string, f func(a, b, c uint32) uint32) row {
 	return row{code, func(i int) uint32 { return f(in.a[i], in.b[i], in.c[i]) }}
 }
 
-// A laneType is one of the two halves or four bytes of a word.
-type laneType struct {
+// A packedLane is one of the two halves or four bytes of a word.
+type packedLane struct {
 	bits     int
 	isSigned bool
 }
 
-func (l laneType) at(word uint32, n int) int {
+func (l packedLane) at(word uint32, n int) int {
 	if word <<= 32 - l.bits*(n+1); l.isSigned {
 		return int(int32(word) >> (32 - l.bits))
 	}
 	return int(word >> (32 - l.bits))
 }
 
-func (l laneType) saturate(x int) int {
-	least := -int(truth(l.isSigned)) << (l.bits - 1)
+func (l packedLane) saturate(x int) int {
+	least := -int(oneIf(l.isSigned)) << (l.bits - 1)
 	return min(max(x, least), least+1<<l.bits-1)
 }
 
-func (in inputs) simdRows(l laneType) (rows []row) {
-	sign, lanes := "us"[truth(l.isSigned):][:1], 32/l.bits
+func (in inputs) simdRows(l packedLane) (rows []row) {
+	sign, lanes := "us"[oneIf(l.isSigned):][:1], 32/l.bits
 	add := func(name, arguments string, f func(x, y int) int) {
 		rows = append(rows, in.of(fmt.Sprintf("__v%s%d(%s)", name, lanes, arguments), func(a, b, _ uint32) (word uint32) {
 			for n := range lanes {
@@ -44,8 +44,8 @@ func (in inputs) simdRows(l laneType) (rows []row) {
 		}))
 	}
 	compare := func(name string, holds func(x, y int) bool) {
-		add("set"+name, "a, b", func(x, y int) int { return int(truth(holds(x, y))) })
-		add("cmp"+name, "a, b", func(x, y int) int { return -int(truth(holds(x, y))) })
+		add("set"+name, "a, b", func(x, y int) int { return int(oneIf(holds(x, y))) })
+		add("cmp"+name, "a, b", func(x, y int) int { return -int(oneIf(holds(x, y))) })
 	}
 	distance := func(x, y int) int { return max(x-y, y-x) }
 	add("add"+sign+"s", "a, b", func(x, y int) int { return l.saturate(x + y) })
@@ -75,10 +75,10 @@ func (in inputs) simdRows(l laneType) (rows []row) {
 }
 
 // dot multiplies the lanes of a by the bytes of b, from the first given.
-func dot(l laneType, first int) func(a, b, c uint32) uint32 {
+func dot(l packedLane, first int) func(a, b, c uint32) uint32 {
 	return func(a, b, sum uint32) uint32 {
 		for n := range 32 / l.bits {
-			sum += uint32(l.at(a, n) * laneType{8, l.isSigned}.at(b, first+n))
+			sum += uint32(l.at(a, n) * packedLane{8, l.isSigned}.at(b, first+n))
 		}
 		return sum
 	}
@@ -98,7 +98,7 @@ func nthSet(mask uint64, base, offset int) uint32 {
 }
 
 func integerTables(in inputs) []table {
-	s8, u8, s16, u16 := laneType{8, true}, laneType{8, false}, laneType{16, true}, laneType{16, false}
+	s8, u8, s16, u16 := packedLane{8, true}, packedLane{8, false}, packedLane{16, true}, packedLane{16, false}
 	return []table{
 		{name: "bytes", rows: append(in.simdRows(s8), in.simdRows(u8)...)},
 		{name: "halves", rows: append(in.simdRows(s16), in.simdRows(u16)...)},
@@ -157,7 +157,7 @@ func hipTable(in inputs) table {
 			floats(update("atomicMin(p, y)"), math.Min),
 			floats(update("unsafeAtomicMax(p, y)"), math.Max),
 			floats(update("atomicExch(p, y)"), func(_, y float64) float64 { return y }),
-			floats(update("atomicCAS(p, y, 2 * y + 1)"), func(x, y float64) float64 { return x + float64(truth(x == y))*(y+1) }),
+			floats(update("atomicCAS(p, y, 2 * y + 1)"), func(x, y float64) float64 { return x + float64(oneIf(x == y))*(y+1) }),
 		)
 	}
 	return table{name: "hip", rows: rows}

@@ -14,11 +14,11 @@ func TestCUDALibraries(t *testing.T) {
 		isSwept       bool
 	}{
 		{"nvidia", withClang22 + withPrelude + forNVIDIA, false},
-		{"amd", withClang22 + withROCm + "-mcpu=gfx942 ", false},
+		{"amd", withClang22 + toCodeObject + "-mcpu=gfx942 ", false},
 		{"sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_80 -o k.ptx ", true},
 		{"nvidia-15", withLibclc15 + withPrelude + forNVIDIA, true},
 		{"nvidia-23-O0", withClang23 + withPrelude + forNVIDIA + "-O0 ", true},
-		{"amd-32-19", withClang19 + withROCm + "-mcpu=gfx1100 ", true},
+		{"amd-32-19", withClang19 + toCodeObject + "-mcpu=gfx1100 ", true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
@@ -52,7 +52,7 @@ func matrixTable(in inputs) table {
 		code := fmt.Sprintf("product<%s, %d, %d, %d, %s>(in, memory, i)", c.types, c.m, c.n, c.k, c.layouts)
 		matrices.rows = append(matrices.rows, row{code, func(i int) (digest uint32) {
 			number := func(at int) uint32 {
-				return in.c[(at+i/32)%gridThreads]%7 - 3*truth(!strings.HasPrefix(c.types, "unsigned"))
+				return in.c[(at+i/32)%gridThreads]%7 - 3*oneIf(!strings.HasPrefix(c.types, "unsigned"))
 			}
 			for at := i % 32; at < c.m*c.n; at += 32 {
 				sum := number(at + 200)
@@ -99,10 +99,10 @@ func barrierTable(in inputs) table {
 			{"(cuda::memcpy_async(block, ring[0], in + 4, cuda::aligned_size_t<16>(1024), bar), bar.arrive_and_wait(), ring[0][255 - t])", func(i int) uint32 { return in.a[259-i%256] }},
 			{"(ring[1][t] = b, bar.wait(bar.arrive()), ring[1][255 - t])", func(i int) uint32 { return in.b[i^255] }},
 			{"(counting.arrive_and_wait(), t < 64 ? (counting.arrive_and_drop(), 0) : (counting.arrive_and_wait(), counting.arrive_and_wait(), memory[blockIdx.y]))", func(i int) uint32 {
-				return 3 * truth(i%256 >= 64)
+				return 3 * oneIf(i%256 >= 64)
 			}},
 			{"staged(cuda::make_pipeline(block, &both), true, true, ring, in, t, 255 - t)", func(i int) uint32 { return in.staged(255 - i%256) }},
-			{"staged(cuda::make_pipeline(block, &split, 128), t < 128, t >= 128, ring, in, t, 255 - t)", func(i int) uint32 { return in.staged(255-i%256) * truth(i%256 >= 128) }},
+			{"staged(cuda::make_pipeline(block, &split, 128), t < 128, t >= 128, ring, in, t, 255 - t)", func(i int) uint32 { return in.staged(255-i%256) * oneIf(i%256 >= 128) }},
 		},
 	}
 }

@@ -17,7 +17,7 @@ const (
 	withLibclc19 = "TRICC_ROOTS=$tools/libclc-19/usr " + withClang19
 	fromSDK      = "--device-headers=sdk "
 	asHIP        = "-x hip "
-	withROCm     = "--rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode -o k.hsaco "
+	toCodeObject = "--rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode -o k.hsaco "
 )
 
 // TestIntrinsics runs each intrinsic and each kind of cooperative group, and compares it with plain Go.
@@ -32,18 +32,18 @@ func TestIntrinsics(t *testing.T) {
 		isSwept bool
 	}{
 		{"cuda-nvidia", withClang22 + withPrelude + forNVIDIA, 32, false},
-		{"cuda-amd", withClang22 + withROCm + "-mcpu=gfx90a ", 32, false},
-		{"hip-amd", withClang22 + withPrelude + asHIP + withROCm + "-mcpu=gfx942 ", 64, false},
-		{"cuda-sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_75 -o k.ptx ", 32, false},
-		{"hip-sdk-32", withClang22 + fromSDK + asHIP + withROCm + "-mcpu=gfx1100 ", 32, false},
-		{"hip-sdk-6", withClang22 + fromSDK + asHIP + withROCm + "-mcpu=gfx90a --rocm-path=$tools/hip/usr ", 64, true},
-		{"hip-sdk-6-masks", withClang19 + fromSDK + asHIP + withROCm + "-mcpu=gfx942 --rocm-path=$tools/hip/usr -DHIP_ENABLE_WARP_SYNC_BUILTINS ", 64, true},
+		{"cuda-amd", withClang22 + toCodeObject + "-mcpu=gfx90a ", 32, false},
+		{"hip-amd", withClang22 + withPrelude + asHIP + toCodeObject + "-mcpu=gfx942 ", 64, true},
+		{"cuda-sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_75 -o k.ptx ", 32, true},
+		{"hip-sdk-32", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx1100 ", 32, false},
+		{"hip-sdk-6", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx90a --rocm-path=$tools/hip/usr ", 64, true},
+		{"hip-sdk-6-masks", withClang19 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx942 --rocm-path=$tools/hip/usr -DHIP_ENABLE_WARP_SYNC_BUILTINS ", 64, true},
 		{"hip-nvidia", withClang22 + asHIP + forNVIDIA, 32, true},
-		{"hip-amd-wide", withClang19 + withPrelude + asHIP + withROCm + "-mcpu=gfx1100 -mwavefrontsize64 ", 64, true},
+		{"hip-amd-wide", withClang19 + withPrelude + asHIP + toCodeObject + "-mcpu=gfx1100 -mwavefrontsize64 ", 64, true},
 		{"hip-amd-15", withClang15 + withPrelude + asHIP + "-mcpu=gfx90a -o k.hsaco ", 64, true},
-		{"cuda-amd-32-23", withClang23 + withROCm + "-mcpu=gfx1100 ", 32, true},
+		{"cuda-amd-32-23", withClang23 + toCodeObject + "-mcpu=gfx1100 ", 32, true},
 		{"cuda-amd-libclc", withClang22 + "--device-libs=libclc -mcpu=gfx942 -o k.hsaco ", 32, true},
-		{"cuda-amd-O0", withClang22 + withROCm + "-mcpu=gfx942 -O0 ", 32, true},
+		{"cuda-amd-O0", withClang22 + toCodeObject + "-mcpu=gfx942 -O0 ", 32, true},
 		{"cuda-sm60-19", withLibclc19 + withPrelude + "-march=sm_60 -std=c++11 -o k.ptx ", 32, true},
 		{"cuda-nvidia-15", withLibclc15 + withPrelude + forNVIDIA, 32, true},
 		{"cuda-nvidia-23-O0", withClang23 + withPrelude + forNVIDIA + "-O0 ", 32, true},
@@ -147,7 +147,7 @@ func runTables(t *testing.T, command, includes string, in inputs, tables []table
 	}
 }
 
-func truth(b bool) uint32 {
+func oneIf(b bool) uint32 {
 	if b {
 		return 1
 	}

@@ -144,6 +144,7 @@ func TestInstructions(t *testing.T) {
 		{"mov.b16 g, 0xBC00; fma.rn.relu.f16 h, g, g, g", 0},
 		{"mov.b32 a, 0x3C004000; red.global.add.noftz.f16x2 [word], a; atom.global.add.noftz.f16x2 b, [word], a; ld.global.cg.b32 d, [word]", 0x40004400},
 		{"mov.u32 a, tile; cp.async.ca.shared.global [a], [table], 8, 4; cp.async.wait_all; ld.shared::cta.b64 D, [a]", 0x3FC00000},
+		{"mov.u32 a, tile; cp.async.ca.shared.global [a], [table], 4; cp.async.commit_group; cp.async.wait_group 1; ld.shared.b32 d, [a]", 0xA5A5A5A5},
 		{"mov.u64 at, table; ld.global.L1::no_allocate.b32 d, [at+12]", 0xC0800000},
 		{".param .b32 x; .param .b32 y; st.param.b32 [x], 21; ld.global.u64 A, [pointer];" +
 			"t: .callprototype (.param .b32 _) _ (.param .b32 _); call (y), A, (x), t; ld.param.b32 d, [y]", 42},
