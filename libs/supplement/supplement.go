@@ -44,12 +44,15 @@ func units() []unit {
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "math/fma.cl", "common/saturate.cl", "common/int128.cl",
 	}
+	orders := []string{"special/names.cl", "special/orders.cl"}
+	special := slices.Concat(orders, []string{"special/errors.cl", "special/bessel.cl"})
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(
 			prelude,
 			[]string{"amdgcn/ocml.cl", "amdgcn/launch.cl", "amdgcn/lanes.cl", "amdgcn/memory.cl", "amdgcn/math.cl", "amdgcn/dimensions.cl"},
 			portable,
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf.cl", "amdgcn/printf_strings.cl", "amdgcn/hostcall.cl", "amdgcn/grid.cl", "amdgcn/extensions.cl"},
+			special,
 		)},
 		{"amdgcn-rocm", errata.ROCm, slices.Concat(
 			prelude,
@@ -57,6 +60,7 @@ func units() []unit {
 			[]string{"amdgcn/generic_pointer.cl", "amdgcn/printf_strings.cl", "amdgcn/rocm.cl", "amdgcn/rocm_faults.cl", "math/fract.cl"},
 			[]string{"common/saturate.cl", "common/int128.cl", "amdgcn/dimensions.cl"},
 			[]string{"amdgcn/lanes.cl", "common/lane_primitives.cl", "amdgcn/extensions.cl"},
+			orders,
 		)},
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,
@@ -68,6 +72,7 @@ func units() []unit {
 		{"nvptx-cuda-math", "", slices.Concat(
 			prelude,
 			[]string{"libdevice/functions.cl", "libdevice/integers.cl", "libdevice/instructions.cl"},
+			special,
 		)},
 		{"nvptx-libdevice", "", slices.Concat(
 			prelude,

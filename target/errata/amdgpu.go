@@ -30,6 +30,7 @@ const (
 	Median           ID = "amdgpu-median"
 	DenormalRoot     ID = "amdgpu-denormal-root"
 	HalfRegisters    ID = "amdgpu-half-registers"
+	SecondTrap       ID = "amdgpu-second-trap"
 	TestedBit        ID = "amdgpu-tested-bit"
 	IndexedLoad      ID = "amdgpu-indexed-load"
 	ByteIndex        ID = "amdgpu-byte-index"
@@ -136,6 +137,11 @@ func inAMDGPU() []Erratum {
 		Fault:      "halves of registers are mixed up: an `or` with a uniform word reads its lower half twice or crashes, and at -O0 a swap of bytes copies half a word",
 		Upstream:   "SIInstructions.td, the patterns for True16",
 		Workaround: Workaround{Pass: "16-bit values get whole registers, except in a function with assembly"},
+	}, {
+		ID: SecondTrap, In: LLVM, Releases: Releases{From: 20, Fixed: 23}, Targets: amdFrom(11),
+		Fault:      "the code generator skips the blocks that follow one which ends in a trap, and crashes if they have another",
+		Upstream:   "insertSimulatedTrap in SIInstrInfo.cpp",
+		Workaround: Workaround{Pass: "an empty statement of assembly follows each trap"},
 	}, {
 		ID: UniformCarry, In: LLVM, Releases: Releases{From: 23}, Targets: amd(),
 		Fault:      "a uniform flag of signed overflow that is added to a sum counts as set, by the bits of lanes that are not active",

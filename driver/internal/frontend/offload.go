@@ -75,7 +75,7 @@ func (d *dialect) addSDK(language target.Format, folders []string) {
 	}
 	first := headers.HIPSDK
 	if language == target.CUDA {
-		first, d.args = headers.CUDASDK, d.args.Add("-idirafter", headers.Fallback)
+		first = headers.CUDASDK
 	}
-	d.args = d.args.Add("-include", first)
+	d.args = d.args.Add("-idirafter", headers.Fallback, "-include", first)
 }

@@ -20,7 +20,9 @@ func (d *dialect) shipHeaders(b *pipeline.Builder) {
 	b.Check(err)
 	d.reads = []string{b.Share(overlay, data)}
 	for _, f := range files {
-		d.reads = append(d.reads, b.Share(f.FlatName(), f.Data))
+		if path := b.Share(f.FlatName(), f.Data); !slices.Contains(d.reads, path) {
+			d.reads = append(d.reads, path)
+		}
 	}
 	d.args = d.args.AddPath(plan.InputFile, "-ivfsoverlay", d.reads[0]).Add("-isystem", headers.Common)
 }

@@ -6,12 +6,15 @@
 package headers
 
 import (
+	"bytes"
 	"embed"
 	"encoding/json"
 	"io/fs"
+	"maps"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
 )
@@ -53,13 +56,31 @@ type File struct {
 	Data []byte
 }
 
+// standardLibrary names the parts of tricc/std.h.
+const standardLibrary = "algorithm array bit functional initializer_list iterator limits numbers numeric span tuple type_traits utility"
+
 // standIns are the headers of libraries and SDKs that only include one of tricc's own.
 var standIns = [...]struct{ folder, includes, names string }{
 	{Freestanding, "tricc/math.h", "cmath math.h"},
 	{Freestanding, "tricc/libc.h", "cstdio cstdlib cstring stdio.h stdlib.h string.h"},
 	{Freestanding, "tricc/types.h", "cfloat climits cstddef cstdint"},
 	{Freestanding, "assert.h", "cassert"},
+	{Freestanding, "tricc/std.h", standardLibrary + " new"},
+	{ForCUDA + "/cuda/std", "tricc/std.h", standardLibrary + " cassert cfloat climits cmath cstddef cstdint cstdlib cstring"},
 	{ForCUDA, "tricc/prelude.h", "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h"},
+	{ForCUDA, "tricc/prelude.h", `builtin_types.h channel_descriptor.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
+		device_functions.h device_types.h host_defines.h math_functions.h surface_functions.h surface_indirect_functions.h surface_types.h
+		texture_fetch_functions.h texture_indirect_functions.h texture_types.h vector_functions.h`},
+	{ForCUDA, "tricc/prelude/complex.h", "cuComplex.h"},
+	{ForCUDA, "tricc/prelude/fp8.h", "cuda_fp8.h"},
+	{ForHIP, "tricc/prelude.h", `hip/channel_descriptor.h hip/device_functions.h hip/hip_common.h hip/hip_texture_types.h hip/hip_vector_types.h
+		hip/math_functions.h hip/surface_types.h hip/texture_types.h`},
+	{ForHIP, "tricc/prelude/complex.h", "hip/hip_complex.h"},
+	{ForHIP, "tricc/prelude/fp8.h", "hip/hip_fp8.h"},
+	{ForHIP, "tricc/hip_constants.h", "hip/hip_math_constants.h"},
+	{Fallback, "tricc/prelude/bfloat.h", "hip/hip_bf16.h"},
+	{Fallback, "tricc/prelude/fp8.h", "hip/hip_fp8.h"},
+	{Fallback, "tricc/hip_constants.h", "hip/hip_math_constants.h"},
 	{ForCUDA, "tricc/prelude/half.h", "cuda_fp16.h"},
 	{ForCUDA, "tricc/prelude/bfloat.h", "cuda_bf16.h"},
 	{ForCUDA, "tricc/prelude/groups.h", "cooperative_groups.h"},
@@ -78,22 +99,31 @@ var standIns = [...]struct{ folder, includes, names string }{
 
 // HasStandIn reports whether a folder has one for a header.
 func HasStandIn(folder, name string) bool {
+	return standInFor()[strings.TrimPrefix(folder, Root+"/")+"/"+name] != ""
+}
+
+// standInFor maps the name of each stand-in to what it includes.
+var standInFor = sync.OnceValue(func() map[string]string {
+	included := map[string]string{}
 	for _, s := range standIns {
-		if s.folder == folder && slices.Contains(strings.Fields(s.names), name) {
-			return true
+		for name := range strings.FieldsSeq(s.names) {
+			included[strings.TrimPrefix(s.folder, Root+"/")+"/"+name] = s.includes
 		}
 	}
-	return false
-}
+	return included
+})
 
 // Files returns the headers, always in the same order.
 func Files() ([]File, error) {
 	var files []File
-	for _, s := range standIns {
-		for name := range strings.FieldsSeq(s.names) {
-			files = append(files, File{strings.TrimPrefix(s.folder, Root+"/") + "/" + name, []byte("#include <" + s.includes + ">\n")})
-		}
+	for _, name := range slices.Sorted(maps.Keys(standInFor())) {
+		files = append(files, File{name, []byte("#include <" + standInFor()[name] + ">\n")})
 	}
+	constants, err := include.ReadFile("include/cuda/math_constants.h")
+	if err != nil {
+		return nil, err
+	}
+	files = append(files, File{"common/tricc/hip_constants.h", bytes.ReplaceAll(constants, []byte("CUDART_"), []byte("HIP_"))})
 	return AppendTree(files, include, "include")
 }
 
@@ -116,8 +146,14 @@ func AppendTree(files []File, tree embed.FS, folder string) ([]File, error) {
 	return files, err
 }
 
-// FlatName is the name of a header's copy beside the overlay.
-func (f File) FlatName() string { return "built-in+" + strings.ReplaceAll(f.Name, "/", "+") }
+// FlatName is the name of a header's copy beside the overlay. The stand-ins for one header share a copy, as every build writes them all.
+func (f File) FlatName() string {
+	name := f.Name
+	if included, isStandIn := standInFor()[name]; isStandIn {
+		name = "includes/" + included
+	}
+	return "built-in+" + strings.ReplaceAll(name, "/", "+")
+}
 
 // FlatName is [File.FlatName] for a path that has a [Spelling].
 func FlatName(reported string) string {

@@ -53,6 +53,7 @@ func table() []pass {
 		{name: "adopt-processor", in: Lower, on: amd, edit: module.adoptProcessor},
 		{name: "lower-media", in: Lower, edit: module.lowerMediaFunctions},
 		{name: "check-features", in: Lower, run: module.checkFeatures},
+		{name: "check-textures", in: Lower, on: amd, run: module.checkTextures},
 		{name: "check-conversions", in: Lower, run: module.checkConversions},
 		{name: "check-guards", in: Lower, run: module.checkGuards},
 		{name: "check-traps", in: Lower, run: module.checkTraps},
@@ -150,6 +151,7 @@ func table() []pass {
 		{erratum: errata.SharedSCC, in: CodeGen, edit: module.hideBranchConditions},
 		{erratum: errata.LoopWait, in: CodeGen, edit: module.waitBeforeReleases},
 		{erratum: errata.StaleScalarLoad, in: CodeGen, edit: module.clobberAfterAcquires},
+		{erratum: errata.SecondTrap, in: CodeGen, edit: module.followTraps},
 		{erratum: errata.IrreducibleEdge, in: CodeGen, edit: module.splitIrreducibleEdges},
 		{erratum: errata.HoistedPhi, in: CodeGen, edit: module.guardJoins},
 

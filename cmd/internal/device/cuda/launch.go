@@ -89,6 +89,9 @@ func (c *call) pass(index int) (_ []byte, err error) {
 }
 
 func (c *call) passImage(index int, arg runner.Image) ([]byte, error) {
+	if arg.Object != nil {
+		return nil, runner.Unsupported("only the simulators take textures and surfaces")
+	}
 	m, err := c.createImage(arg)
 	if err != nil {
 		return nil, err

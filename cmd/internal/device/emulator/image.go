@@ -6,14 +6,15 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/device/sampling"
 )
 
-// imageOpcodes has what ROCm's libraries use for OpenCL's images. There is only one level of detail.
+// imageOpcodes has what ROCm's libraries use for OpenCL's images, and the prelude for textures.
 func imageOpcodes() []opcode {
 	return []opcode{
 		{"image_load buffer_load_{format,format_d16,d16_format}_{x,xy,xyz,xyzw}", "", loadPixel},
 		{"image_store buffer_store_{format,format_d16,d16_format}_{x,xy,xyz,xyzw}", "", storePixel},
-		{"image_sample image_sample_lz", "", samplePixel},
+		{"image_sample image_sample_{lz,l,d}", "", samplePixel},
 	}
 }
 
@@ -57,13 +58,38 @@ const (
 	unnormalizedBit, linearBit                   = 15, 20
 )
 
+var addressModes = [...]uint32{clampsToBorder, clampsToEdge, clampsToBorder, wraps, mirrors}
+
 func samplerResource(s runner.Sampler) []byte {
-	beyond := [...]uint32{clampsToBorder, clampsToEdge, clampsToBorder, wraps, mirrors}[s.Addressing]
-	return runner.Bytes([8]uint32{0: beyond*0o111 | uint32(bit(!s.Normalized))<<unnormalizedBit, 2: uint32(bit(s.Linear)) << linearBit})
+	return runner.Bytes([8]uint32{0: addressModes[s.Addressing]*0o111 | uint32(bit(!s.Normalized))<<unnormalizedBit, 2: uint32(bit(s.Linear)) << linearBit})
 }
 
-// A pixel has red, green, blue and alpha.
-type pixel [4]float64
+func samplerIn(words []uint32) runner.Sampler {
+	mode := slices.Index(addressModes[:], words[0]&7)
+	if mode < 0 || words[0]&0o777 != words[0]&7*0o111 {
+		lacks("the sampler's mode of addressing")
+	}
+	return runner.Sampler{Normalized: words[0]>>unnormalizedBit&1 == 0, Linear: words[2]>>linearBit&1 != 0, Addressing: runner.Addressing(mode)}
+}
+
+// referenceHandle is where HIP's textureReference has its object.
+const referenceHandle = 72
+
+// addImage returns the kernel's argument. HIP's objects point to an image's resource, which a sampler's follows.
+func (d *dispatch) addImage(image runner.Image, wanted string) (kind string, value []byte) {
+	resource := imageResource(image, len(d.images))
+	if image.Object == nil {
+		return "image", runner.Bytes(d.memory.add("an image's resource", resource))
+	}
+	value = runner.Bytes(d.memory.add("an object's resources", append(resource, samplerResource(image.Object.Sampler)...)))
+	if at, isDefined := d.symbols[image.Object.Reference]; isDefined {
+		region := d.memory.At(imageBase + at)
+		copy(region.Data[imageBase+at+referenceHandle-region.Start:], value)
+	}
+	return choose(wanted == "global_buffer", wanted, "by_value"), value
+}
+
+type pixel = sampling.Pixel
 
 // channelOf returns the format of a channel in memory, and the number there that stands for 1.
 func channelOf(image *runner.Image) (f format, unit float64) {
@@ -213,63 +239,26 @@ func storePixel(d *decoder) action {
 	})
 }
 
+// samplePixel reads the gradients if there are any, then the position, and then any level.
 func samplePixel(d *decoder) action {
 	a, sampler := d.imageAccess(), d.next()
+	hasLevel, hasGradients := strings.HasSuffix(d.name, "_l"), strings.HasSuffix(d.name, "_d")
 	return a.eachLane(func(w *wave, lane int, image *runner.Image, f format) {
-		var at [3]float64
-		for n, bits := range a.position(w, lane) {
-			at[n] = f32.value(uint64(bits))
+		registers := a.coordinates
+		take := func(count int) (values [3]float64) {
+			for n := range count {
+				values[n], registers = f32.value(uint64(w.vectors[registers[0]][lane])), registers[1:]
+			}
+			return values
 		}
-		a.deliver(w, lane, sample(image, at, w.scalars[sampler.first], w.scalars[sampler.first+2]>>linearBit&1 != 0), f)
+		unit, level := sampling.Unit{Sampler: samplerIn(w.scalars[sampler.first:]), Read: readPixel, RoundsFirst: true}, 0.0
+		if sides, _ := image.Sides(); hasGradients {
+			level = unit.Detail(image, [2][3]float64{take(len(sides)), take(len(sides))})
+		}
+		at := take(len(image.Size))
+		if hasLevel {
+			level = take(1)[0]
+		}
+		a.deliver(w, lane, unit.Sample(sampling.Level(image, level), at), f)
 	})
-}
-
-// sample blends the pixels around a position, which hardware knows to a 256th of one.
-func sample(image *runner.Image, at [3]float64, settings uint32, isLinear bool) (blend pixel) {
-	var neighbours [2][3]int
-	var shares [3]float64 // of the second
-	for n, size := range image.Size {
-		x := choose(math.IsNaN(at[n]), 0, min(max(at[n], -0x1p30), 0x1p30))
-		if image.Shape.IsArray() && n == len(image.Size)-1 {
-			neighbours[0][n] = min(max(int(math.RoundToEven(x)), 0), size-1)
-			continue
-		}
-		x = math.Round(256*x*float64(choose(settings>>unnormalizedBit&1 != 0, 1, size))) / 256
-		if isLinear {
-			x -= 0.5
-			shares[n] = x - math.Floor(x)
-		}
-		for side := range neighbours {
-			neighbours[side][n] = confine(int(math.Floor(x))+side, size, settings>>(3*n)&7)
-		}
-	}
-	for corner := range 1 << len(image.Size) {
-		weight, position := 1.0, [3]int{}
-		for n := range image.Size {
-			side := corner >> n & 1
-			weight, position[n] = weight*choose(side == 0, 1-shares[n], shares[n]), neighbours[side][n]
-		}
-		if weight == 0 {
-			continue
-		}
-		for channel, value := range readPixel(image, position) {
-			blend[channel] = choose(corner == 0, weight*value, blend[channel]+weight*value)
-		}
-	}
-	return blend
-}
-
-func confine(x, size int, beyond uint32) int {
-	switch inPeriod := (x%(2*size) + 2*size) % (2 * size); beyond {
-	case wraps:
-		return inPeriod % size
-	case mirrors:
-		return min(inPeriod, 2*size-1-inPeriod)
-	case clampsToEdge:
-		return min(max(x, 0), size-1)
-	case clampsToBorder:
-	default:
-		lacks("the sampler's mode of addressing")
-	}
-	return x
 }

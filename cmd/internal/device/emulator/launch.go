@@ -172,7 +172,7 @@ func (d *dispatch) layOutArguments(args []runner.Arg) ([]byte, error) {
 				return nil, err
 			}
 			arg.Pixels = slices.Clone(arg.Pixels)
-			kind, value = "image", runner.Bytes(d.memory.add("an image's resource", imageResource(arg, len(d.images))))
+			kind, value = d.addImage(arg, slot.Kind)
 			d.images, result = append(d.images, arg), arg.Pixels
 		case runner.Sampler:
 			kind, value = "sampler", runner.Bytes(d.memory.add("a sampler's resource", samplerResource(arg)))

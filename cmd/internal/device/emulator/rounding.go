@@ -73,6 +73,9 @@ func (r rounding) fma(f format, a, b, c float64, scale int) float64 {
 	if f != f64 && r == downwards && math.FMA(a, b, c) == 0 {
 		return -narrowFMA(-a, b, -c) // Terms that cancel give -0.
 	}
+	if r == downwards && (a == 0 || b == 0) && c == 0 {
+		return -math.FMA(-a, b, -c)
+	}
 	if f != f64 {
 		return math.Ldexp(narrowFMA(a, b, c), scale)
 	}

@@ -162,6 +162,8 @@ func toOdd(x, missing float64) float64 {
 // fused returns a * b + c, rounded once.
 func (f format) fused(a, b, c float64) uint64 {
 	switch sum := math.FMA(a, b, c); {
+	case f.rounding == downward && (a == 0 || b == 0) && c == 0:
+		return f.nearest(-math.FMA(-a, b, -c)) // Only two positive zeros make one.
 	case f.isDirected() && f.bits == 32 && isFinite(sum) && sum != 0:
 		return f.directed(toOdd(sum, lostFrom(sum, a*b, c)))
 	case f.isDirected() && isFinite(a) && isFinite(b) && isFinite(c):

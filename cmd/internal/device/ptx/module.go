@@ -102,6 +102,8 @@ func (p *parser) declaration() (d declaration) {
 				p.skipPast(")")
 			case word == "v2" || word == "v4":
 				lanes = int(word[1] - '0')
+			case word == "texref" || word == "surfref":
+				d.element = typeNamed("b64") // Only its address is used.
 			case isPointer:
 				d.pointsTo = spaces[word]
 			default:

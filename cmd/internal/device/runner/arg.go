@@ -25,6 +25,18 @@ type Image struct {
 	Order   ChannelOrder // 0 for RGBA
 	Channel ChannelType
 	Pixels  []byte
+	// Object is set if the kernel takes the image as CUDA and HIP pass one. Only the simulators do that.
+	Object *Object
+}
+
+// An Object is a texture or a surface of CUDA or HIP.
+type Object struct {
+	IsSurface bool
+	// Sampler and Mipmaps, which are the levels after the first, are a texture's.
+	Sampler Sampler
+	Mipmaps []Image
+	// Reference names a variable that is bound to the image too.
+	Reference string
 }
 
 // A Shape is an image's type. The values are OpenCL's.

@@ -73,7 +73,9 @@ func (p Parameter) take(a spec.Argument) (runner.Arg, error) {
 	case runner.Sampler:
 		given, fits = "a sampler", p.Kind == inspect.Sampler
 	case runner.Image:
-		if given, fits = "an image", p.Kind == inspect.Image; cmp.Or(p.shape, arg.Shape) != arg.Shape {
+		if arg.Object != nil {
+			given, fits = "a texture or a surface", p.Kind == "" || p.Kind == inspect.Pointer || p.Kind == inspect.Value && p.size() == 8
+		} else if given, fits = "an image", p.Kind == inspect.Image; cmp.Or(p.shape, arg.Shape) != arg.Shape {
 			given, fits = "an image of another shape", false
 		}
 	}

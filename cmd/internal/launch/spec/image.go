@@ -58,7 +58,7 @@ func lookUp[T any](table map[string]T, what, name string) (T, error) {
 	return row, nil
 }
 
-// parseImage reads SHAPE[SIZES]:ORDER:CHANNEL.
+// parseImage reads SHAPE[SIZES]:ORDER:CHANNEL, and then any :surface or :texture,WORDS.
 func (a *Argument) parseImage(head, values string, index int) error {
 	name, _, _ := strings.Cut(head, "[")
 	kind, err := lookUp(shapes, "an image", strings.TrimSuffix(name, "_t"))
@@ -67,19 +67,32 @@ func (a *Argument) parseImage(head, values string, index int) error {
 	}
 	size, rest, err := parseLengths(head[len(name):])
 	format := strings.Split(strings.ToLower(rest), ":")
-	if len(size) != strings.Count(kind.sizes, ",")+1 || len(format) != 3 || format[0] != "" || err != nil {
+	if len(size) != strings.Count(kind.sizes, ",")+1 || len(format) < 3 || len(format) > 4 || format[0] != "" || err != nil {
 		return fmt.Errorf("write %s, with a format such as rgba:unorm8 or r:f32", ImageForm(kind.shape))
 	}
 	order, errOrder := lookUp(orders, "the order of channels", format[1])
 	stored, errChannel := lookUp(channels, "a channel's type", format[2])
-	if err := errors.Join(errOrder, errChannel); err != nil {
+	object, errObject := parseObject(format[3:])
+	if err := errors.Join(errOrder, errChannel, errObject); err != nil {
 		return err
 	}
 	shape := slices.Clone(size)
 	slices.Reverse(shape)
 	a.Data, err = Fill(layout.Vector(layout.Scalar{Class: stored.class, Size: stored.channel.Size()}, order.Channels()), shape, values, index)
-	a.Arg = runner.Image{Shape: kind.shape, Size: size, Order: order, Channel: stored.channel, Pixels: a.Data.Bytes}
+	a.Arg = runner.Image{Shape: kind.shape, Size: size, Order: order, Channel: stored.channel, Pixels: a.Data.Bytes, Object: object}
 	return err
+}
+
+func parseObject(field []string) (*runner.Object, error) {
+	if len(field) == 0 {
+		return nil, nil
+	}
+	kind, words, _ := strings.Cut(field[0], ",")
+	if kind != "texture" && field[0] != "surface" {
+		return nil, fmt.Errorf("after an image's format comes :surface, or :texture with a sampler's words, as in :texture,linear; not %q", field[0])
+	}
+	sampler, err := parseSampler(words)
+	return &runner.Object{IsSurface: kind == "surface", Sampler: sampler}, err
 }
 
 // samplerWords are OpenCL C's, less CLK_ and the name of their field.

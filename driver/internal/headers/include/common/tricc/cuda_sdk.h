@@ -46,6 +46,9 @@ template <class, int, int> struct texture;
 #include "rounding.h"
 #include "prelude/bounds.h"
 #include "prelude/intrinsics.h"
+#if CUDA_VERSION >= 12000
+#include "prelude/texture_references.h"
+#endif
 
 // nvcc has these without an #include.
 #include <assert.h>

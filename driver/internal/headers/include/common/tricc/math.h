@@ -19,6 +19,7 @@
 #define __TRICC_XN(T) (T, int)
 #define __TRICC_XP(T) (T, T *)
 #define __TRICC_XPN(T) (T, int *)
+#define __TRICC_XYPN(T) (T, T, int *)
 #ifdef __SPIRV__
 #define __TRICC_GENERIC "PU3AS4"
 #else
@@ -29,6 +30,7 @@
 #define __TRICC_MANGLED_XN(t) t "i"
 #define __TRICC_MANGLED_XP(t) t __TRICC_GENERIC t
 #define __TRICC_MANGLED_XPN(t) t __TRICC_GENERIC "i"
+#define __TRICC_MANGLED_XYPN(t) t __TRICC_MANGLED_XPN(t)
 
 // M(name, stem) for the functions of the C library, by their parameters.
 #define __TRICC_EACH_UNARY(M)                                                                      \
@@ -68,6 +70,17 @@ __TRICC_FUNCTION(ldexp, 5ldexp, __TRICC_SAME, __TRICC_XN, __TRICC_MANGLED_XN)
 __TRICC_FUNCTION(scalbn, 5ldexp, __TRICC_SAME, __TRICC_XN, __TRICC_MANGLED_XN)
 __TRICC_FUNCTION(modf, 4modf, __TRICC_SAME, __TRICC_XP, __TRICC_MANGLED_XP)
 __TRICC_FUNCTION(frexp, 5frexp, __TRICC_SAME, __TRICC_XPN, __TRICC_MANGLED_XPN)
+__TRICC_FUNCTION(remquo, 6remquo, __TRICC_SAME, __TRICC_XYPN, __TRICC_MANGLED_XYPN)
+#ifdef __cplusplus
+template <class __T, class __U, class __V>
+__TRICC_DEVICE inline typename __tricc_promotion<__is_arithmetic(__T) && __is_arithmetic(__U) && __is_arithmetic(__V)>::type fma(__T __x, __U __y, __V __z) {
+  return fma((double)__x, (double)__y, (double)__z);
+}
+#endif
+
+#define __TRICC_SCALBLN(T, name) \
+  __TRICC_INLINE T name(T __x, long __n) { return (T)ldexp(__x, __n < -9999 ? -9999 : __n > 9999 ? 9999 : (int)__n); }
+__TRICC_SCALBLN(double, scalbln) __TRICC_SCALBLN(float, scalblnf) __TRICC_CXX(__TRICC_SCALBLN(float, scalbln))
 
 #define __TRICC_TO_INTEGER(R, name, rounding)                                        \
   __TRICC_INLINE R name(double __x) { return (R)rounding(__x); }                     \
@@ -100,6 +113,16 @@ __TRICC_INLINE int abs(int __x) { return __x < 0 ? -__x : __x; }
 __TRICC_INLINE long labs(long __x) { return __x < 0 ? -__x : __x; }
 __TRICC_INLINE long long llabs(long long __x) { return __x < 0 ? -__x : __x; }
 
+// The numbers are those of the GNU C library, whose <math.h> names them for CUDA and HIP.
+#define __TRICC_CLASS(x) __builtin_fpclassify(0, 1, 4, 3, 2, x)
+#ifndef __device__
+#define FP_NAN 0
+#define FP_INFINITE 1
+#define FP_ZERO 2
+#define FP_SUBNORMAL 3
+#define FP_NORMAL 4
+#endif
+
 #ifdef __cplusplus
 __TRICC_INLINE long abs(long __x) { return labs(__x); }
 __TRICC_INLINE long long abs(long long __x) { return llabs(__x); }
@@ -108,23 +131,38 @@ __TRICC_INLINE long long abs(long long __x) { return llabs(__x); }
   __TRICC_INLINE bool isfinite(T __x) { return __builtin_isfinite(__x); }     \
   __TRICC_INLINE bool isinf(T __x) { return __builtin_isinf(__x); }           \
   __TRICC_INLINE bool isnan(T __x) { return __builtin_isnan(__x); }           \
-  __TRICC_INLINE bool signbit(T __x) { return __builtin_signbit(__x); }
+  __TRICC_INLINE bool isnormal(T __x) { return __builtin_isnormal(__x); }     \
+  __TRICC_INLINE bool signbit(T __x) { return __builtin_signbit(__x); }       \
+  __TRICC_INLINE int fpclassify(T __x) { return __TRICC_CLASS(__x); }         \
+  __TRICC_EACH_RELATION(__TRICC_QUIET, T)
+#define __TRICC_QUIET(name, T) __TRICC_INLINE bool name(T __x, T __y) { return __builtin_##name(__x, __y); }
+#define __TRICC_EACH_RELATION(M, T) M(isgreater, T) M(isgreaterequal, T) M(isless, T) M(islessequal, T) M(islessgreater, T) M(isunordered, T)
 __TRICC_CLASSIFY(float)
 __TRICC_CLASSIFY(double)
 
 // In CUDA and HIP, device code would otherwise get the constexpr functions of the host's <cmath>.
-namespace std {
 #define __TRICC_USING(name, ...) using ::name; using ::name##f;
-__TRICC_EACH_UNARY(__TRICC_USING)
-__TRICC_EACH_BINARY(__TRICC_USING)
-__TRICC_USING(fma, ) __TRICC_USING(frexp, ) __TRICC_USING(ilogb, ) __TRICC_USING(ldexp, ) __TRICC_USING(modf, )
-__TRICC_USING(scalbn, ) __TRICC_USING(lrint, ) __TRICC_USING(lround, ) __TRICC_USING(llrint, ) __TRICC_USING(llround, )
-using ::abs; using ::isfinite; using ::isinf; using ::isnan; using ::signbit;
-} // namespace std
+#define __TRICC_USING_ONE(name, ...) using ::name;
+#define __TRICC_USING_MATHEMATICS                                                                                             \
+  __TRICC_EACH_UNARY(__TRICC_USING) __TRICC_EACH_BINARY(__TRICC_USING) __TRICC_EACH_RELATION(__TRICC_USING_ONE, )             \
+  __TRICC_USING(fma, ) __TRICC_USING(frexp, ) __TRICC_USING(ilogb, ) __TRICC_USING(ldexp, ) __TRICC_USING(modf, )             \
+  __TRICC_USING(scalbn, ) __TRICC_USING(scalbln, ) __TRICC_USING(remquo, ) __TRICC_USING(nan, )                               \
+  __TRICC_USING(lrint, ) __TRICC_USING(lround, ) __TRICC_USING(llrint, ) __TRICC_USING(llround, )                             \
+  using ::abs; using ::labs; using ::llabs;                                                                                   \
+  using ::fpclassify; using ::isfinite; using ::isinf; using ::isnan; using ::isnormal; using ::signbit;
+namespace std { __TRICC_USING_MATHEMATICS }
 #else
 #define isfinite(x) __builtin_isfinite(x)
 #define isinf(x) __builtin_isinf(x)
 #define isnan(x) __builtin_isnan(x)
+#define isnormal(x) __builtin_isnormal(x)
+#define fpclassify(x) __TRICC_CLASS(x)
+#define isgreater(x, y) __builtin_isgreater(x, y)
+#define isgreaterequal(x, y) __builtin_isgreaterequal(x, y)
+#define isless(x, y) __builtin_isless(x, y)
+#define islessequal(x, y) __builtin_islessequal(x, y)
+#define islessgreater(x, y) __builtin_islessgreater(x, y)
+#define isunordered(x, y) __builtin_isunordered(x, y)
 #define signbit(x) __builtin_signbit(x)
 #endif
 

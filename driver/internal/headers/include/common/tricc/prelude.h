@@ -30,10 +30,12 @@
 
 #include "prelude/vectors.h"
 #include "prelude/floats.h"
+#include "prelude/special.h"
 #include "prelude/integers.h"
 #include "prelude/atomics.h"
 #include "prelude/threads.h"
 #include "prelude/bounds.h"
+#include "prelude/textures.h"
 #include "prelude/library.h"
 #include "prelude/intrinsics.h"
 #include "prelude/host.h"

@@ -53,6 +53,41 @@ template <class __T> static inline __attribute__((device, always_inline)) __T __
 __TRICC_STEPS(float, f, __fmaf_rn, __builtin_fmaf)
 __TRICC_STEPS(double, d, __fma_rn, __builtin_fma)
 
+// __mode is the number that the mode register has for a direction: 1 up, 2 down, 3 towards zero.
+// It is set within one statement, since LLVM would move other arithmetic in between.
+#if defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) || defined(__GFX9__)
+#define __TRICC_IN_MODE(instruction) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), %4\n" instruction " %0, %1, %2, %3\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), 0\ns_nop 1"
+#else
+#define __TRICC_IN_MODE(instruction) "s_round_mode %4\n" instruction " %0, %1, %2, %3\ns_round_mode 0"
+#endif
+template <int __mode, class __T> __attribute__((device)) inline __T __tricc_fused(__T __x, __T __y, __T __z) {
+  __T __r;
+  if constexpr (sizeof __r == 4) __asm__(__TRICC_IN_MODE("v_fma_f32") : "=v"(__r) : "v"(__x), "v"(__y), "v"(__z), "n"(5 * __mode));
+  else __asm__(__TRICC_IN_MODE("v_fma_f64") : "=v"(__r) : "v"(__x), "v"(__y), "v"(__z), "n"(5 * __mode));
+  return __r;
+}
+
+// Steps from the nearest quotient __q of __x and __y if that went the wrong way. The operands are scaled, so that the remainder cannot underflow.
+template <int __mode, class __T> __attribute__((device)) inline __T __tricc_quotient(__T __q, __T __x, __T __y) {
+  if (__x == 0 || __y == 0 || !__builtin_isfinite(__x) || !__builtin_isfinite(__y)) return __q;
+  int __m, __n;
+  __T __a = __builtin_fabs(frexp(__x, &__m)), __b = __builtin_fabs(frexp(__y, &__n));
+  __T __rest = __tricc_fused<0, __T>(-ldexp((__T)__builtin_fabs(__q), __n - __m), __b, __a);
+  bool __outwards = __mode == (__x < 0 == __y < 0 ? 1 : 2);
+  typedef decltype(__builtin_choose_expr(sizeof __q == 4, 0, 0ll)) __Bits;
+  return __builtin_bit_cast(__T, __builtin_bit_cast(__Bits, __q) + (__outwards ? __rest > 0 : -(__rest < 0)));
+}
+#define __TRICC_DIRECTED(T, t, fused, suffix, mode)                                                                        \
+  __TRICC_STEP T fused##suffix(T __x, T __y, T __z) { return __tricc_fused<mode>(__x, __y, __z); }                         \
+  __TRICC_STEP T __##t##add##suffix(T __x, T __y) { return __tricc_fused<mode, T>(__x, 1, __y); }                          \
+  __TRICC_STEP T __##t##sub##suffix(T __x, T __y) { return __tricc_fused<mode, T>(__y, -1, __x); }                         \
+  __TRICC_STEP T __##t##mul##suffix(T __x, T __y) { return __tricc_fused<mode, T>(__x, __y, mode == 2 ? 0.0 : -0.0); }     \
+  __TRICC_STEP T __##t##div##suffix(T __x, T __y) { return __tricc_quotient<mode>(__x / __y, __x, __y); }                  \
+  __TRICC_STEP T __##t##rcp##suffix(T __x) { return __##t##div##suffix(1, __x); }                                          \
+  __TRICC_STEP T __##t##sqrt##suffix(T __x) { T __r = __tricc_sqrt(__x); return __tricc_quotient<mode>(__r, __x, __r); }
+#define __TRICC_ROUNDED(suffix, mode) __TRICC_DIRECTED(float, f, __fmaf, suffix, mode) __TRICC_DIRECTED(double, d, __fma, suffix, mode)
+__TRICC_ROUNDED(_ru, 1) __TRICC_ROUNDED(_rd, 2) __TRICC_ROUNDED(_rz, 3)
+
 #endif
 
 __TRICC_STEP float __frsqrt_rn(float __x) { return __drcp_rn(__dsqrt_rn(__x)); }

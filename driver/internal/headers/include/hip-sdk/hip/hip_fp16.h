@@ -23,3 +23,7 @@
   __TRICC_HALF_TO_INTEGERS(mode, suffix)
 __TRICC_HALF_TO_INTEGERS(_rn, "_rte")
 __TRICC_HALF_DIRECTION(_rz, "_rtz") __TRICC_HALF_DIRECTION(_ru, "_rtp") __TRICC_HALF_DIRECTION(_rd, "_rtn")
+
+#if !defined(__HIP_NO_HALF_CONVERSIONS__)
+#include <tricc/prelude/half.h>
+#endif

@@ -2,67 +2,101 @@
 #pragma once
 #pragma clang system_header
 
+#ifndef __TRICC_PRELUDE__
+#include <hip/hip_fp16.h>
+#endif
 #include "half.h"
 
-#ifdef __TRICC_HIP__
-#define __TRICC_BFLOAT __hip_bfloat16
-#define __TRICC_BFLOAT2 __hip_bfloat162
+#ifdef __TRICC_HIP_NAMES
+#define __TRICC_VENDOR(name) __hip_##name
 #else
-#define __TRICC_BFLOAT __nv_bfloat16
-#define __TRICC_BFLOAT2 __nv_bfloat162
+#define __TRICC_VENDOR(name) __nv_##name
+#define __CUDA_BF16_H__
+#define __CUDA_BF16_TYPES_EXIST__
 typedef struct __nv_bfloat16 nv_bfloat16;
 typedef struct __nv_bfloat162 nv_bfloat162;
+#define CUDART_ZERO_BF16 __ushort_as_bfloat16(0)
+#define CUDART_NEG_ZERO_BF16 __ushort_as_bfloat16(0x8000)
+#define CUDART_MIN_DENORM_BF16 __ushort_as_bfloat16(1)
+#define CUDART_ONE_BF16 __ushort_as_bfloat16(0x3f80)
+#define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
+#define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
+#define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+#endif
+#define __S __TRICC_VENDOR(bfloat16)
+#define __S2 __TRICC_VENDOR(bfloat162)
+#define __TRICC_EXPANDED(M, ...) M(__VA_ARGS__)
+
+#if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
+#define __TRICC_BFLOAT_INSTRUCTIONS
+__device__ inline unsigned short __tricc_convert_to_bfloat(float __x) {
+  unsigned short __bits;
+  __asm__("cvt.rn.bf16.f32 %0, %1;" : "=h"(__bits) : "f"(__x));
+  return __bits;
+}
 #endif
 
-struct __TRICC_BFLOAT {
-  unsigned short __bits;
-  __TRICC_BFLOAT() = default;
-  __host__ __device__ __TRICC_BFLOAT(float __x) {
-    unsigned __u = __builtin_bit_cast(unsigned, __x);
-    __bits = __u << 1 > 0xff000000 ? 0x7fff : __u + 0x7fff + (__u >> 16 & 1) >> 16;
-  }
-  // The double and the float are rounded to odd, so that the result is rounded as if once.
-  template <class __T, class = char[__is_arithmetic(__T) ? 1 : -1]> __host__ __device__ __TRICC_BFLOAT(__T __x) {
-    double __wide = __x;
-    if (__is_integral(__T) && sizeof(__T) == 8 && __builtin_fabs(__wide) >= 0x1p53)
-      __wide = (__T)(((unsigned long long)__x | ((unsigned long long)__x & 0x7ff) + 0x7ff) & ~0x7ffull);
-    float __near = __wide;
-    double __excess = __builtin_fabs((double)__near) - __builtin_fabs(__wide);
-    *this = __builtin_bit_cast(float, __builtin_bit_cast(unsigned, __near) - (__excess > 0) | (__excess > 0 || __excess < 0));
-  }
-  __host__ __device__ operator float() const { return __builtin_bit_cast(float, (unsigned)__bits << 16); }
+__host__ __device__ constexpr unsigned short __tricc_bfloat_bits(float __x) {
+#ifdef __TRICC_BFLOAT_INSTRUCTIONS
+  if (!__builtin_is_constant_evaluated() && !__builtin_constant_p(__x)) return __tricc_convert_to_bfloat(__x);
+#endif
+  unsigned __u = __builtin_bit_cast(unsigned, __x);
+  return __u << 1 > 0xff000000 ? 0x7fff : __u + 0x7fff + (__u >> 16 & 1) >> 16;
+}
+
+struct __TRICC_VENDOR(bfloat16_raw) { unsigned short x; };
+struct __attribute__((aligned(4))) __TRICC_VENDOR(bfloat162_raw) { unsigned short x, y; };
+
+struct __S {
+  unsigned short __value;
+  typedef void __is_bfloat;
+  __TRICC_EXPANDED(__TRICC_SCALAR_MEMBERS, __S)
+  template <class __T, __TRICC_IF(__is_arithmetic(__T))>
+  __host__ __device__ constexpr __S(__T __x) : __value(__tricc_bfloat_bits(__tricc_odd_float(__x))) {}
+  template <class __T, __TRICC_IF(__is_same(__T, __half)), class = void> __host__ __device__ explicit __S(const __T &__x) : __S((float)__x) {}
+  __host__ __device__ constexpr operator float() const { return __builtin_bit_cast(float, (unsigned)__value << 16); }
 };
-struct __align__(4) __TRICC_BFLOAT2 {
-  __TRICC_BFLOAT x, y;
+struct __attribute__((aligned(4))) __S2 {
+  __TRICC_EXPANDED(__TRICC_PAIR_MEMBERS, __S)
+#ifdef __TRICC_AMD_TYPES
+  __host__ __device__ operator float2() const { return make_float2(x, y); }
+#endif
 };
 
-#define __B __TRICC_BFLOAT
-#define __B2 __TRICC_BFLOAT2
-__TRICC_HALF float __bfloat162float(__B __x) { return __x; }
-__TRICC_HALF __B __float2bfloat16(float __x) { return __x; }
-__TRICC_HALF __B __float2bfloat16_rn(float __x) { return __x; }
-__TRICC_HALF __B __double2bfloat16(double __x) { return __x; }
-__TRICC_REINTERPRET(__bfloat16_as_ushort, unsigned short, __B)
-__TRICC_REINTERPRET(__ushort_as_bfloat16, __B, unsigned short)
-__TRICC_HALF __B2 __halves2bfloat162(__B __x, __B __y) { return {__x, __y}; }
-__TRICC_HALF __B2 __bfloat162bfloat162(__B __x) { return {__x, __x}; }
-__TRICC_HALF __B2 __float2bfloat162_rn(float __x) { return {__x, __x}; }
-__TRICC_HALF __B2 __floats2bfloat162_rn(float __x, float __y) { return {__x, __y}; }
-__TRICC_HALF __B2 __float22bfloat162_rn(float2 __v) { return {__v.x, __v.y}; }
-__TRICC_HALF float2 __bfloat1622float2(__B2 __v) { return make_float2(__v.x, __v.y); }
-__TRICC_HALF float __low2float(__B2 __v) { return __v.x; }
-__TRICC_HALF float __high2float(__B2 __v) { return __v.y; }
+inline namespace __tricc_strict {
+__TRICC_YIELDING __S __hfma(__S __a, __S __b, __S __c) {
+#ifdef __TRICC_BFLOAT_INSTRUCTIONS
+  __asm__("fma.rn.bf16 %0, %1, %2, %0;" : "+h"(__c.__value) : "h"(__a.__value), "h"(__b.__value));
+  return __c;
+#else
+  float __near = __builtin_fmaf(__a, __b, __c);
+  unsigned __bits = __builtin_bit_cast(unsigned, __near);
+  if (__builtin_expect((__bits & 0xffff) != 0x8000, true)) return __near;
+  // The float is a tie, which what it has lost decides. In doubles, the product and the first difference are exact.
+  double __product = (double)__a * (double)__b, __addend = __c;
+  double __lost = __builtin_fabs(__product) > __builtin_fabs(__addend) ? __product - __near + __addend : __addend - __near + __product;
+  return __builtin_bit_cast(float, __bits + (__lost == 0 ? 0 : __lost > 0 == __near > 0 ? 1 : -1));
+#endif
+}
+} // namespace __tricc_strict
 
-#define __TRICC_BFLOAT_OPERATOR(op, name, pairs)                                                       \
-  __TRICC_HALF __B name(__B __a, __B __b) { return (float)__a op (float)__b; }                         \
-  __TRICC_HALF __B2 pairs(__B2 __a, __B2 __b) { return {name(__a.x, __b.x), name(__a.y, __b.y)}; }     \
-  __TRICC_HALF __B operator op(__B __a, __B __b) { return name(__a, __b); }                            \
-  __TRICC_HALF __B2 operator op(__B2 __a, __B2 __b) { return pairs(__a, __b); }                        \
-  __TRICC_HALF __B &operator op##=(__B &__a, __B __b) { return __a = __a op __b; }                     \
-  __TRICC_HALF __B2 &operator op##=(__B2 &__a, __B2 __b) { return __a = __a op __b; }
-__TRICC_BFLOAT_OPERATOR(+, __hadd, __hadd2)
-__TRICC_BFLOAT_OPERATOR(-, __hsub, __hsub2)
-__TRICC_BFLOAT_OPERATOR(*, __hmul, __hmul2)
-__TRICC_BFLOAT_OPERATOR(/, __hdiv, __h2div)
-#undef __B
-#undef __B2
+__TRICC_YIELDING __S2 __hfma2(__S2 __a, __S2 __b, __S2 __c) {
+#ifdef __TRICC_BFLOAT_INSTRUCTIONS
+  unsigned __sum = __builtin_bit_cast(unsigned, __c);
+  __asm__("fma.rn.bf16x2 %0, %1, %2, %0;" : "+r"(__sum) : "r"(__builtin_bit_cast(unsigned, __a)), "r"(__builtin_bit_cast(unsigned, __b)));
+  return __builtin_bit_cast(__S2, __sum);
+#else
+  return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
+#endif
+}
+__TRICC_YIELDING __S2 __bfloat162bfloat162(__S __x) { return {__x, __x}; }
+
+#define __TRICC_PAIRWISE(a, op, b) {__S((float)a.x op (float)b.x), __S((float)a.y op (float)b.y)}
+#define __TRICC_NAME(before, after) before##bfloat16##after
+#define __TRICC_PTX_TYPE "bf16"
+#define __TRICC_ADDS_PAIRS_FROM 900
+#define __TRICC_ADDS_ONE_FROM 900
+#ifdef __CUDA_NO_BFLOAT16_OPERATORS__
+#define __TRICC_NO_OPERATORS
+#endif
+#include "narrow.h"
