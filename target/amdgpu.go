@@ -10,6 +10,7 @@ const (
 	xnack
 	sramecc
 	noImages
+	noMipmaps
 )
 
 // An amdGroup is a run of processors with the same facts.
@@ -28,7 +29,7 @@ var amdProcessors = [...]amdGroup{
 	{"gfx900 gfx902 gfx904", xnack, 15, 0},
 	{"gfx906 gfx908", xnack | sramecc, 15, 0},
 	{"gfx909", xnack, 15, 0},
-	{"gfx90a", xnack | sramecc, 15, 0},
+	{"gfx90a", xnack | sramecc | noMipmaps, 15, 0},
 	{"gfx90c", xnack, 15, 0},
 	{"gfx9-generic", xnack, 19, 0},
 	{"gfx940", xnack | sramecc | noImages, 15, 20},
@@ -85,6 +86,7 @@ func (g amdGroup) appendTo(all []Processor) []Processor {
 			HasSRAMECC:       g.traits&sramecc != 0,
 			HasXNACK:         g.traits&xnack != 0,
 			LacksImages:      g.traits&noImages != 0,
+			LacksMipmaps:     g.traits&noMipmaps != 0,
 			MinLLVM:          g.minLLVM,
 			MaxLLVM:          g.maxLLVM,
 		})

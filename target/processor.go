@@ -30,6 +30,8 @@ type Processor struct {
 	HasXNACK   bool `json:"has_xnack,omitempty"`
 	// LacksImages is set where there are no instructions for images.
 	LacksImages bool `json:"lacks_images,omitempty"`
+	// LacksMipmaps is set where there are some, but none that samples by a level or a gradient.
+	LacksMipmaps bool `json:"lacks_mipmaps,omitempty"`
 	// MinPTX is the oldest PTX that can name an NVIDIA processor.
 	MinPTX triples.Version `json:"min_ptx,omitzero"`
 	// MinLLVM is the first major release whose clang knows the name, or 15 if

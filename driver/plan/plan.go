@@ -113,6 +113,8 @@ type Job struct {
 	Excuses []string `json:"excuses,omitempty"`
 	// Hints follow the messages of a tool that fails, each if they have one of its symptoms.
 	Hints []Hint `json:"hints,omitempty"`
+	// Faults are messages after which a tool's output is wrong, though it reports success. The text is then the error.
+	Faults []Hint `json:"faults,omitempty"`
 	// Retries give a tool that fails more arguments, each once, and it runs again.
 	Retries []Retry `json:"retries,omitempty"`
 	// Noise starts the lines of the tool's messages that are not shown.
@@ -124,6 +126,12 @@ type Hint struct {
 	// Symptoms have U+FFFD where a message is not UTF-8.
 	Symptoms []string `json:"symptoms"`
 	Text     string   `json:"text"`
+}
+
+// IsShownBy reports whether a tool's messages have one of the symptoms.
+func (h Hint) IsShownBy(messages string) bool {
+	messages = strings.ToValidUTF8(messages, "\uFFFD")
+	return slices.ContainsFunc(h.Symptoms, func(symptom string) bool { return strings.Contains(messages, symptom) })
 }
 
 // A Retry has what few sources need, and what would slow or break the others.

@@ -6,6 +6,7 @@ import "github.com/tricc/tricc/target"
 const (
 	UnionPadding     ID = "union-padding"
 	ConvertedChoice  ID = "converted-choice"
+	ChosenMinusZero  ID = "chosen-minus-zero"
 	TemporarySpace   ID = "clang-temporary-space"
 	NullArray        ID = "clang-null-array"
 	RepeatedLimit    ID = "repeated-limit"
@@ -32,6 +33,11 @@ func inClang() []Erratum {
 		ID: ConvertedChoice, In: LLVM, Targets: kernelTargets(),
 		Fault:      "`x < 0 ? 0 : (double)x` becomes `x > 0 ? x : 0`, which is +0 for -0",
 		Upstream:   "visitSelectInst in InstCombineSelect.cpp",
+		Workaround: Workaround{Pass: "a fence hides the zero of the comparison"},
+	}, {
+		ID: ChosenMinusZero, In: LLVM, Releases: Releases{Fixed: 19}, Targets: kernelTargets(),
+		Fault:      "`x < 0 ? -0 : x` becomes `x <= 0 ? -0 : x`, which is -0 for +0",
+		Upstream:   "matchSelectPattern in ValueTracking.cpp",
 		Workaround: Workaround{Pass: "a fence hides the zero of the comparison"},
 	}, {
 		ID: RepeatedLimit, In: LLVM, Targets: kernelTargets(),

@@ -28,6 +28,7 @@ const (
 	ChosenZero        ID = "nvptx-chosen-zero"
 	PairComparison    ID = "nvptx-pair-comparison"
 	HalfVectorLoad    ID = "nvptx-half-vector-load"
+	LoneHalf          ID = "nvptx-lone-half"
 	BfloatFlush       ID = "nvptx-bfloat-flush"
 	UnoptimisedKernel ID = "nvptx-unoptimised-kernel"
 	MergedLoads       ID = "nvptx-merged-loads"
@@ -177,6 +178,11 @@ func inNVPTXArithmetic() []Erratum {
 		Fault:      "a half8 or half16 that is loaded and widened is not converted",
 		Upstream:   "llvm/lib/Target/NVPTX/NVPTXISelLowering.cpp",
 		Workaround: Workaround{Pass: "each lane is widened by itself"},
+	}, {
+		ID: LoneHalf, In: LLVM, Releases: Releases{Fixed: 19}, Targets: nvidia(),
+		Fault:      "the code generator crashes on setting a lane of halves whose neighbour has no value, as the last of a half3",
+		Upstream:   "scalar_to_vector of v2f16 has no pattern in NVPTXInstrInfo.td",
+		Workaround: Workaround{Pass: "the vector is built afresh from its lanes"},
 	}, {
 		ID: BfloatFlush, In: LLVM, Targets: nvidia(),
 		Fault:      "where denormals are flushed, arithmetic on bfloat gives PTX that does not assemble",

@@ -3,7 +3,9 @@ package backend
 import (
 	"errors"
 	"os"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
@@ -56,6 +58,9 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	}
 	// This pass is the last to optimise IR. The structurizer and instruction selection follow.
 	stop, fix, resume := b.splitCodegen(m, "amdgpu-unify-divergent-exit-nodes", flags, format)
+	if b.Optimise { // without that, ROCm's libraries still have the functions of every processor, and a pass tells which are called
+		refuseRemovedFunctions(&stop, b.Tools.Target.Processor.Name)
+	}
 	// Only the code generator knows what a kernel reaches, and what it has moved to local memory itself.
 	resume.Hints = []plan.Hint{{
 		Symptoms: []string{"local memory (", "local memory limit exceeded"},
@@ -77,6 +82,27 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	code = b.Run(link, m.Subject, code)
 	b.verify(m, code, m.To)
 	return code
+}
+
+// refuseRemovedFunctions heeds the one sign that LLVM has deleted a function which needs a feature that the
+// processor lacks. Its calls go too, and with them all that depends on their results.
+func refuseRemovedFunctions(step *pipeline.Step, processor string) {
+	const option, pass = "-Rpass=", "amdgpu-remove-incompatible-functions"
+	// Only the last such option counts, so it has to have the user's pattern too.
+	at := 0
+	step.Args = slices.Insert(step.Args, at, plan.Word{Value: option + pass})
+	for i, word := range step.Args {
+		if strings.HasPrefix(word.String(), option) {
+			at = i
+		}
+	}
+	if at > 0 {
+		step.Args[at].Value += "|" + pass
+	}
+	step.Faults = []plan.Hint{{
+		Symptoms: []string{"removing function '"},
+		Text:     "it calls a function that needs instructions which " + processor + " lacks; leave the call out for this processor, or name another",
+	}}
 }
 
 func configureAMDGPU(b *Backend) pipeline.ClangFlags {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -70,13 +69,13 @@ func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (sh
 
 // WithHints adds to a failed job's messages those of its hints that they call for.
 func WithHints(job plan.Job, messages string) string {
-	text := strings.ToValidUTF8(messages, "\uFFFD")
+	shown := messages
 	for _, hint := range job.Hints {
-		if slices.ContainsFunc(hint.Symptoms, func(symptom string) bool { return strings.Contains(text, symptom) }) {
-			messages += "tricc: note: " + hint.Text + "\n"
+		if hint.IsShownBy(messages) {
+			shown += "tricc: note: " + hint.Text + "\n"
 		}
 	}
-	return messages
+	return shown
 }
 
 // lackOfRoom looks at the ends of lines only, as the messages may quote any text of a source.

@@ -64,7 +64,9 @@ func (w *Workspace) runTool(ctx context.Context, t *Task) (Messages, error) {
 	if !w.verbose && !w.verbatim {
 		m.Stderr = strings.ReplaceAll(m.Stderr, w.expand(plan.Scratch), "")
 	}
-	switch {
+	switch fault := slices.IndexFunc(job.Faults, func(h plan.Hint) bool { return h.IsShownBy(m.Stderr) }); {
+	case fault >= 0:
+		return m, fmt.Errorf("%s: %s", job.Subject, job.Faults[fault].Text)
 	case err != nil && slices.ContainsFunc(job.Excuses, func(excuse string) bool { return strings.Contains(m.Stderr, excuse) }):
 		return Messages{}, nil
 	case err != nil:

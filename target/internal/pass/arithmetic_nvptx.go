@@ -79,6 +79,25 @@ func (m module) extendHalvesSingly() {
 	m.scalarise(func(in *ir.Inst) bool { return in.Op == ir.OpFPExt })
 }
 
+// rebuildHalfVectors sets a lane by putting all of them into a new vector, which the selector takes as one step.
+func (m module) rebuildHalfVectors() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op != ir.OpInsertElement || in.Typ.Elem != ir.Half || isConstant(in.Operands[0]) || !isConstant(in.Operands[2]) {
+			return nil
+		}
+		set, _ := ir.IntValue(in.Operands[2])
+		var vector ir.Value = ir.NewPoison(in.Typ)
+		for lane := range in.Typ.Len {
+			value := in.Operands[1]
+			if int64(lane) != set {
+				value = b.emit(ir.OpExtractElement, ir.Half, in.Operands[0], i32(lane))
+			}
+			vector = b.emit(ir.OpInsertElement, in.Typ, vector, value, i32(lane))
+		}
+		return vector
+	})
+}
+
 // scalarise gives the instructions that are picked one of their own for each lane.
 func (m module) scalarise(picks func(*ir.Inst) bool) {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {

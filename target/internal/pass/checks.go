@@ -51,9 +51,9 @@ func (m module) checkFeatures() error {
 			continue
 		}
 		name := mangle.BaseName(fn.Name)
-		// A level or a gradient follows the image, the sampler and the coordinate. The optimiser may hide this call from checkRemovedCalls.
-		if m.Target.Processor.Name == "gfx90a" && strings.HasPrefix(name, "read_image") && len(fn.Params) > 3 {
-			return fmt.Errorf("%s samples an image's mipmaps, for which gfx90a has no instructions; give each level as an image of its own", m.user(fn))
+		// A level or a gradient follows the image, the sampler and the coordinate.
+		if m.Target.Processor.LacksMipmaps && strings.HasPrefix(name, "read_image") && len(fn.Params) > 3 {
+			return fmt.Errorf("%s samples an image's mipmaps, for which %s has no instructions; give each level as an image of its own", m.user(fn), m.Target.Processor.Name)
 		}
 		for _, f := range features {
 			uses := slices.ContainsFunc(f.prefixes, func(prefix string) bool { return strings.HasPrefix(name, prefix) })

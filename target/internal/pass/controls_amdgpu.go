@@ -125,7 +125,7 @@ func dropUnreachableBlocks(fn *ir.Function) {
 
 // checkRemovedCalls refuses a call of a function that needs a feature which the processor lacks. LLVM has
 // put null in the place of that function, and would now drop the call and all that depends on it. With
-// optimisation it may already have dropped one that has no side effects, which only a check in [Lower] can refuse.
+// optimisation it may already have dropped one that has no side effects, so the driver then goes by LLVM's remark.
 func (m module) checkRemovedCalls() error {
 	for fn, in := range m.Instructions() {
 		if in.Op == ir.OpCall && ir.IsNull(in.Operands[0]) {

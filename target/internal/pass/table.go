@@ -95,7 +95,8 @@ func table() []pass {
 		{erratum: errata.LocalTable, in: Object | Lower, edit: module.avoidLocalTables},
 		{erratum: errata.TemporarySpace, in: Object | Lower, edit: module.keepTemporariesPrivate},
 		{erratum: errata.NullArray, in: Object | Lower, edit: module.fillNullArrays},
-		{erratum: errata.ConvertedChoice, in: Object | Lower, edit: module.hideComparedZeros},
+		{erratum: errata.ConvertedChoice, in: Object | Lower, edit: module.hideZerosNearConversions},
+		{erratum: errata.ChosenMinusZero, in: Object | Lower, edit: module.hideAllComparedZeros},
 		{erratum: errata.RepeatedLimit, in: Object | Lower, edit: module.hideRepeatedLimits},
 		{erratum: errata.OverlappedLoad, in: Object | Lower, edit: module.alignElements},
 		{erratum: errata.MinimumOfZero, in: Object | Lower, edit: module.keepZerosOfMinima},
@@ -169,5 +170,6 @@ func table() []pass {
 		{erratum: errata.ChosenZero, in: CodeGen, edit: module.keepChoicesOfZero, suspects: module.mayChooseZero},
 		{erratum: errata.PairComparison, in: CodeGen, edit: module.compareShortPairs},
 		{erratum: errata.HalfVectorLoad, in: CodeGen, edit: module.extendHalvesSingly},
+		{erratum: errata.LoneHalf, in: CodeGen, edit: module.rebuildHalfVectors}, // last, as others set lanes
 	}
 }

@@ -5,23 +5,29 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// hideComparedZeros keeps x < 0 ? 0 : (double)x from becoming x > 0 ? x : 0, which differs for -0.
+// hideZerosNearConversions keeps x < 0 ? 0 : (double)x from becoming x > 0 ? x : 0, which differs for -0.
 // The conversion may come to the choice only as the optimiser inlines, so any in the module counts.
-func (m module) hideComparedZeros() {
-	if !m.hasInstruction(func(in *ir.Inst) bool { return in.Op == ir.OpFPExt || in.Op == ir.OpFPTrunc }) {
-		return
+func (m module) hideZerosNearConversions() {
+	if m.hasInstruction(func(in *ir.Inst) bool { return in.Op == ir.OpFPExt || in.Op == ir.OpFPTrunc }) {
+		m.hideComparedZeros(func(test *ir.Inst) bool { return test.Typ == ir.I1 })
 	}
+}
+
+// hideAllComparedZeros keeps x < 0 ? -0 : x from becoming x <= 0 ? -0 : x. Any arm may prove to be -0.
+func (m module) hideAllComparedZeros() { m.hideComparedZeros(func(*ir.Inst) bool { return true }) }
+
+func (m module) hideComparedZeros(picks func(test *ir.Inst) bool) {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {
-		if in.Op != ir.OpFCmp || in.Typ != ir.I1 || !isOrdering(in.Pred) || in.Flags.Has(ir.NoSignedZeros) {
+		if in.Op != ir.OpFCmp || !picks(in) || !isOrdering(in.Pred) || in.Flags.Has(ir.NoSignedZeros) {
 			return nil
 		}
 		for side, operand := range in.Operands {
 			if other := 1 - side; hasZero(operand) && !isConstant(in.Operands[other]) {
 				// The optimiser would compare in the narrower type, but cannot with a hidden zero.
-				if widened := sourceOf(in, other); widened.Op == ir.OpFPExt {
-					in.Operands[other] = widened.Operands[0]
+				if widened := sourceOf(in, other); widened.Op == ir.OpFPExt && in.Typ == ir.I1 {
+					in.Operands[other], operand = widened.Operands[0], ir.NewZero(widened.Operands[0].Type())
 				}
-				in.Operands[side] = b.hideFloat(ir.NewZero(in.Operands[other].Type()))
+				in.Operands[side] = b.hideFloat(operand)
 				break
 			}
 		}
