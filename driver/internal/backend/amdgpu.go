@@ -65,6 +65,9 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	resume.Hints = []plan.Hint{{
 		Symptoms: []string{"local memory (", "local memory limit exceeded"},
 		Text:     "that limit is the processor's, for a whole work-group; make the local arrays smaller, or keep some in a buffer",
+	}, {
+		Symptoms: []string{"<inline asm>:"},
+		Text:     "inline assembly is not translated; if it is PTX, or for another of AMD's processors, have the source take another path",
 	}}
 	code := b.runAll(m, stop, fix, resume)
 	// The linker would name an undefined symbol too, but not the kernel that needs it.

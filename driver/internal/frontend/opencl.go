@@ -17,7 +17,7 @@ import (
 // openCL needs the value of -cl-std=, if any, and the user's options.
 func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) dialect {
 	// Clang reads this header before each source, and searches for it as for any other.
-	d := dialect{name: "cl", forced: []string{"opencl-c-base.h"}}
+	d := dialect{name: "cl", forced: []string{"opencl-c-base.h"}, hints: openCLHints(b.Tools.Target.Family)}
 	version, standard := 120, strings.ToUpper(standard) // that of a device which takes the language
 	if language.Of(s.Format).IsCXX || strings.HasPrefix(standard, "CLC++") {
 		d.name, version = "clcpp", 200
@@ -39,6 +39,10 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) di
 			Symptom: "blocks support disabled",
 			Last:    plan.Literals("-Xclang", "-cl-ext=+__opencl_c_device_enqueue", "-U__opencl_c_device_enqueue"),
 		}}
+	}
+	// Clang warns of the pragma of an extension that only NVIDIA's runtime knows, which must not fail a build with -Werror.
+	if b.Tools.Target.Family == target.NVPTX && slices.Contains(flags.Strings(), "-Werror") {
+		d.retries = append(d.retries, plan.Retry{Symptom: "OpenCL extension 'cl_nv_", Last: plan.Literals("-Wno-error=ignored-pragmas")})
 	}
 	// C99 rules drop even more bodies (those marked noinline), but only they let several files
 	// share a header of inline functions.
