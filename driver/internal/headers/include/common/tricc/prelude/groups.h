@@ -94,7 +94,7 @@ __TRICC_INLINE void __wait_in_grid(unsigned) {
 // Any group converts to this one, which keeps what it takes to stand for each.
 class thread_group {
 public:
-  enum __kind { __lanes, __waves, __block, __grid } __is;
+  enum __kind { __lanes, __waves, __whole_block, __grid } __is;
   __tricc_wave_mask __mask;
   __count __rank, __size;
 
@@ -106,7 +106,7 @@ public:
   __TRICC_MEMBER bool is_valid() const { return true; }
   __TRICC_MEMBER void sync() const {
     if (__is == __lanes) __tricc_meet(__mask);
-    else if (__is == __block) __syncthreads();
+    else if (__is == __whole_block) __syncthreads();
     else __sync_others(__size);
   }
 
@@ -118,7 +118,7 @@ protected:
 class thread_block : public thread_group {
 public:
   struct arrival_token {};
-  __TRICC_MEMBER thread_block() : thread_group(__block, thread_rank(), size()) {}
+  __TRICC_MEMBER thread_block() : thread_group(__whole_block, thread_rank(), size()) {}
   static __TRICC_MEMBER void sync() { __syncthreads(); }
   static __TRICC_MEMBER arrival_token barrier_arrive() { return {}; }
   static __TRICC_MEMBER void barrier_wait(arrival_token &&) { sync(); }

@@ -152,8 +152,8 @@ template <__tricc_operation __op, class __T> __TRICC_INLINE __T __tricc_reduce_w
 #if defined(__NVPTX__) && __CUDA_ARCH__ >= 800
   switch (__op) {
   case __tricc_add: return __nvvm_redux_sync_add(__x, __mask);
-  case __tricc_min: return __is_signed(__T) ? __nvvm_redux_sync_min(__x, __mask) : __nvvm_redux_sync_umin(__x, __mask);
-  case __tricc_max: return __is_signed(__T) ? __nvvm_redux_sync_max(__x, __mask) : __nvvm_redux_sync_umax(__x, __mask);
+  case __tricc_min: return (__T)-1 < 0 ? __nvvm_redux_sync_min(__x, __mask) : __nvvm_redux_sync_umin(__x, __mask);
+  case __tricc_max: return (__T)-1 < 0 ? __nvvm_redux_sync_max(__x, __mask) : __nvvm_redux_sync_umax(__x, __mask);
   case __tricc_and: return __nvvm_redux_sync_and(__x, __mask);
   case __tricc_or: return __nvvm_redux_sync_or(__x, __mask);
   default: return __nvvm_redux_sync_xor(__x, __mask);

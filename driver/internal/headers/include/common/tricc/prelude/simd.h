@@ -7,13 +7,13 @@
 enum __tricc_video { __tricc_vadd, __tricc_vsub, __tricc_vabsdiff, __tricc_vavrg, __tricc_vmin, __tricc_vmax, __tricc_veq, __tricc_vne, __tricc_vlt, __tricc_vle };
 
 template <__tricc_video __op, class __T, bool __saturates = false> __TRICC_INLINE unsigned __tricc_simd(unsigned __a, unsigned __b) {
-  constexpr int __bits = 8 * sizeof(__T), __least = __is_signed(__T) ? -(1 << (__bits - 1)) : 0, __most = __least + (1 << __bits) - 1;
+  constexpr int __bits = 8 * sizeof(__T), __least = (__T)-1 < 0 ? -(1 << (__bits - 1)) : 0, __most = __least + (1 << __bits) - 1;
   unsigned __word = 0;
 #ifdef __NVPTX__
   // Operand 3, the number of lanes, completes the instruction's name.
 #define __TRICC_VIDEO(text) __asm__(text " %0, %1, %2, %0; // tricc" : "+r"(__word) : "r"(__a), "r"(__b), "n"(32 / __bits))
 #define __TRICC_VIDEO_OF(op, before, type, after) \
-  if (__op == __tricc_v##op) { if (__is_signed(__T)) __TRICC_VIDEO(before "%3" type(".s32") after); else __TRICC_VIDEO(before "%3" type(".u32") after); }
+  if (__op == __tricc_v##op) { if ((__T)-1 < 0) __TRICC_VIDEO(before "%3" type(".s32") after); else __TRICC_VIDEO(before "%3" type(".u32") after); }
 #define __TRICC_TWICE(type) type type
 #define __TRICC_THRICE(type) type type type
 #define __TRICC_VIDEO_ARITHMETIC(op, after) __TRICC_VIDEO_OF(op, "v" #op, __TRICC_THRICE, after)
