@@ -67,7 +67,7 @@ var standIns = [...]struct{ folder, includes, names string }{
 	{Freestanding, "assert.h", "cassert"},
 	{Freestanding, "tricc/std.h", standardLibrary + " new"},
 	{ForCUDA + "/cuda/std", "tricc/std.h", standardLibrary + " cassert cfloat climits cmath cstddef cstdint cstdlib cstring"},
-	{ForCUDA, "tricc/prelude.h", "cuda.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h"},
+	{ForCUDA, "tricc/prelude.h", "cuda_profiler_api.h driver_types.h cuda_runtime.h cuda_runtime_api.h device_launch_parameters.h vector_types.h"},
 	{ForCUDA, "tricc/prelude.h", `builtin_types.h channel_descriptor.h cuda_surface_types.h cuda_texture_types.h device_atomic_functions.h
 		device_functions.h device_types.h host_defines.h math_functions.h surface_functions.h surface_indirect_functions.h surface_types.h
 		texture_fetch_functions.h texture_indirect_functions.h texture_types.h vector_functions.h`},

@@ -29,6 +29,8 @@ var libraries = [...]library{
 	{headers: "nccl. rccl. rccl/", names: "nccl rccl"},
 	{headers: "hipblas rocblas hipfft rocfft hipsparse rocsparse hipsolver rocsolver miopen/", names: "hipblas rocblas hipfft rocfft hipsparse rocsparse hipsolver rocsolver miopen"},
 	{headers: "hiprand/hiprand. rocrand/rocrand. hip/hiprtc. hsa/ rocm_smi/ amd_smi/", names: "hiprand rocrand hiprtc hsa_ rsmi amdsmi"},
+	{headers: "cuda_gl_ cuda_egl_ cuda_d3d cuda_vdpau cudagl. cudaegl. cudaprofiler. cuda_occupancy. hip/hip_gl_", names: "cuda_gl cudagl cudaegl gl_"},
+	{headers: "cudla nvsci nvmedia", names: "cudla nvsci nvmedia"},
 	{headers: "mpi. mpi-ext.", names: "mpi ompi open_mpi"},
 	{headers: "omp.", names: "omp_ kmp_"},
 	{headers: "gl/ gles gles2/ gles3/ glut/ opengl/ glfw/ glad/ egl/ x11/ sdl", names: "gl_ glu_ glut glew glx glfw glad glapi egl xlib sdl"},

@@ -1,5 +1,5 @@
 // The macros by which sources tell the compiler, its release and the processor. The releases are
-// the last whose usual device functions the prelude has: a later one would be asked for 8-bit floats or CUB.
+// the last whose usual device functions the prelude has: sources expect CUB of a later one.
 #pragma once
 
 #if defined(__NVPTX__) || !defined(__TRICC_HIP__)
@@ -14,7 +14,7 @@
 #define __CUDACC__ 1
 #endif
 #ifndef CUDA_VERSION
-#define CUDA_VERSION 11000
+#define CUDA_VERSION 11060
 #endif
 #ifndef CUDART_VERSION
 #define CUDART_VERSION CUDA_VERSION
