@@ -79,6 +79,7 @@ func table() []pass {
 		{name: "lower-int128", in: Lower, on: gpus, edit: module.lowerInt128},
 		{name: "require-weak-symbols", in: Lower, on: nvidia, edit: module.requireWeakSymbols},
 		{name: "legalize-names", in: Lower, on: nvidia, run: module.legalizeNames},
+		{name: "check-assembly", in: Lower, on: nvidia, run: module.checkAssemblyOperands},
 		{name: "analyze-needs", in: Lower, on: nvidia, edit: module.analyzeNeeds}, // before any pass adds assembly
 		{name: "open-cycles", in: Lower, on: nvidia, edit: module.openCycles},
 		{name: "limit-registers", in: Lower, on: nvidia, edit: module.limitRegisters},
