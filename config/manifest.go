@@ -109,8 +109,8 @@ func (l layer) manifest(file File, home string) (Manifest, error) {
 	build := cmp.Or(l.Build, &buildTable{})
 	p := Manifest{File: file, OutputDir: a.path(cmp.Or(build.OutputDir, defaultOutputDir)), Container: build.Container, Embed: build.Embed}
 	switch {
-	case !slices.Contains([]string{"", "bundle", "offload"}, p.Container):
-		return p, fmt.Errorf(`build.container is "bundle" or "offload", not %q`, p.Container)
+	case !slices.Contains([]string{"", "bundle", "offload", "fatbin"}, p.Container):
+		return p, fmt.Errorf(`build.container is "bundle", "offload" or "fatbin", not %q`, p.Container)
 	case !slices.Contains([]string{"", "c", "go"}, p.Embed):
 		return p, fmt.Errorf(`build.embed is "c" or "go", not %q`, p.Embed)
 	}

@@ -62,7 +62,7 @@ func TestFaultsOfAManifest(t *testing.T) {
 		"[kernel.k]":                                       "no sources",
 		"[kernel.k]\nsources = ['k.cl']":                   "no targets",
 		"build.embed = 'h'\n" + kernel:                     `"c" or "go", not "h"`,
-		"build.container = 'x'\n" + kernel:                 `"bundle" or "offload"`,
+		"build.container = 'x'\n" + kernel:                 `"offload" or "fatbin"`,
 		"build.output-dir = '~/x'\n" + kernel:              "only a trusted file",
 		"build.output-dir = '/x'\n" + kernel:               "only a trusted file",
 		"build.output-dir = 'a/../..'\n" + kernel:          "only a trusted file",

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tricc/tricc/driver"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/target/inspect"
@@ -44,13 +46,33 @@ func parseContainer(path string, data []byte) (container, error) {
 	return container{path, bundle.ContainerOf(data), images}, nil
 }
 
-// refuseContainer tells the user of `tricc inspect` how to get at one image.
-func refuseContainer(path string, data []byte) error {
+type containerInspection struct {
+	Container bundle.Container   `json:"container"`
+	Images    []*inspect.Program `json:"images"`
+}
+
+// inspectContainer shows the images that it can read, and fails for the others.
+func inspectContainer(ctx context.Context, d *driver.Driver, path string, data []byte) (listing, error) {
 	c, err := parseContainer(path, data)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return fmt.Errorf("%s is a container of %s; see `tricc bundle list %[1]s`, or `tricc bundle extract %[1]s TARGET -o - | tricc inspect -`", path, c.targets())
+	all := containerInspection{c.kind, []*inspect.Program{}}
+	for i, image := range c.images {
+		program, fault := d.Inspect(ctx, fmt.Sprintf("%s(image %d)", path, i), image.Data)
+		if err = errors.Join(err, fault); program != nil {
+			all.Images = append(all.Images, program)
+		}
+	}
+	return all, err
+}
+
+func (c containerInspection) print(w io.Writer) {
+	fmt.Fprintf(w, "container\t%s\n", c.Container)
+	for _, program := range c.Images {
+		fmt.Fprintln(w)
+		inspection{program}.print(w)
+	}
 }
 
 func (c container) targets() string {

@@ -25,7 +25,7 @@ func inspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "inspect FILE", Short: "Show the target, kernels, resources, exports and imports of a compiled file",
 		Long: "Show the target, kernels, arguments, resources, exports and imports of a compiled file: SPIR-V, an AMD code\n" +
-			"object, PTX, a cubin, LLVM bitcode or IR, or an archive. FILE may be - for the standard input.",
+			"object, PTX, a cubin, LLVM bitcode or IR, an archive, or each image of a container. FILE may be - for the standard input.",
 		Example: "  tricc inspect k.hsaco\n  tricc inspect libease.bc\n  tricc inspect --json k.spv",
 		Args:    operands(1, 1, "one file"),
 	}
@@ -35,15 +35,15 @@ func inspectCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
-		if bundle.ContainerOf(data) != "" {
-			return nil, refuseContainer(name, data)
-		}
 		if name == "-" {
 			name = "<stdin>"
 		}
 		d, err := newDriver(nil, cmd.ErrOrStderr())
 		if err != nil {
 			return nil, err
+		}
+		if bundle.ContainerOf(data) != "" {
+			return inspectContainer(cmd.Context(), d, name, data)
 		}
 		program, err := d.Inspect(cmd.Context(), name, data)
 		if errors.Is(err, inspect.ErrFormat) {

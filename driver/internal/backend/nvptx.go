@@ -111,6 +111,9 @@ func (b *Backend) PtxasOptions(isWhole bool) (options plan.Words) {
 	if !b.Optimise {
 		options = options.Add("-O0")
 	}
+	if b.HasOnlyLines() { // full debug information turns itself on
+		options = options.Add("-lineinfo")
+	}
 	return append(options, b.Args(command.Ptxas)...)
 }
 
@@ -173,6 +176,9 @@ func configureNVPTX(b *Backend) pipeline.ClangFlags {
 	if t.Triple.Arch == triples.NVPTX64 && t.Triple.OS == triples.CUDA {
 		letter := strings.TrimLeft(t.Processor.Name, "sm_0123456789") // of sm_90a or sm_100f
 		flags.OffloadLanguage, flags.Offload = "cuda", []string{"-nogpulib", "-D__TRICC_SM_SUFFIX_" + letter}
+		if b.RelocatableDevice && (b.Artifact != "" || b.DeviceOnly) { // NVIDIA's linker can give it the library that launches kernels
+			flags.Offload = append(flags.Offload, "-fgpu-rdc")
+		}
 		if b.Floats.InexactRoot {
 			flags.Offload = append(flags.Offload, "-D__TRICC_INEXACT_ROOT")
 		}

@@ -54,6 +54,21 @@ func flushing(Option) []string {
 	return []string{"-Xclang", "-fdenormal-fp-math-f32=preserve-sign,preserve-sign"}
 }
 
+// HasOnlyLines reports that NVIDIA's code gets the lines of its source, and no more debug information, as is so if it is optimised.
+func (c *Command) HasOnlyLines() bool {
+	for _, f := range slices.Backward(c.forwarded) {
+		switch f.Name {
+		case "-g0", "-ggdb0":
+			return false
+		case "-gline-directives-only", "-gline-tables-only":
+			return true
+		case "-g", "-g2", "-g3", "-ggdb":
+			return c.Optimise
+		}
+	}
+	return false
+}
+
 // UseColor has clang colour its messages, unless an option says otherwise.
 func (c *Command) UseColor() {
 	c.forwarded = slices.Concat([]forwarding{{newOption("-fcolor-diagnostics"), clang}}, c.forwarded)

@@ -3,6 +3,7 @@ package frontend
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 
@@ -40,11 +41,20 @@ func offload(b *pipeline.Builder, s Source) dialect {
 	case b.DeviceHeaders == command.NoHeaders:
 	case b.DeviceHeaders != command.PreludeHeaders && err == nil:
 		d.addSDK(s.Format, sdk)
+		// The prelude needs no #include. A source that may have its own may also set macros for it first.
+		if s.Format == target.HIP && !regexp.MustCompile(`#\s*include\s*[^<\s]|hip/hip_runtime\.h`).Match(s.Text) {
+			d.args = d.args.Add("-include", "hip/hip_runtime.h")
+		}
 	case b.DeviceHeaders == command.SDKHeaders:
 		b.Check(fmt.Errorf("--device-headers=sdk: %w", err))
 	default:
 		d.addPrelude(s.Format)
 	}
+	d.hints = append(d.hints, plan.Hint{
+		Symptoms: []string{"kernel launch from __device__", "reference to __global__ function", "device-side kernel call"},
+		Text: "a kernel can launch another only through NVIDIA's device runtime, which tricc does not link; launch it from the host, " +
+			"or, with the SDK and clang 22 or later, build with -ptx or -cubin and -rdc=true, and link that with libcudadevrt.a",
+	})
 	return d
 }
 

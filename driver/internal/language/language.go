@@ -67,7 +67,8 @@ var all = [...]Language{
 		// No runtime calls the constructors of a module's variables.
 		Flags: []string{cxxStandard, "-fno-exceptions", "-fno-rtti", "-fno-threadsafe-statics", "-Werror=global-constructors"},
 	},
-	{Name: "cuda", Format: target.CUDA, FrontEnd: Offload, IsCXX: true, Triple: "nvptx64-nvidia-cuda", Flags: []string{cxxStandard}},
+	{Name: "cuda", Format: target.CUDA, FrontEnd: Offload, IsCXX: true, Triple: "nvptx64-nvidia-cuda",
+		Flags: []string{cxxStandard, "-Wno-error=c++11-narrowing"}}, // of which nvcc only warns
 	{Name: "hip", Format: target.HIP, FrontEnd: Offload, IsCXX: true, Triple: amdgcn, Flags: []string{cxxStandard}},
 	{Name: "glsl", Format: target.GLSL, FrontEnd: Glslc, Produces: ShaderSPIRV, Triple: vulkan},
 	{Name: "hlsl", Format: target.HLSL, FrontEnd: Glslc, Produces: ShaderSPIRV, Triple: vulkan},

@@ -28,6 +28,7 @@ func table() []pass {
 		{name: "claim-opencl", in: NormalizeC, on: spirv, edit: module.claimOpenCL},
 
 		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplates},
+		{name: "cuda-attributes", in: NormalizeCUDA, on: nvidia, run: module.takeCUDAAttributes},
 		{name: "hide-cuid", in: NormalizeCUDA, edit: module.hideCUID},
 		{name: "register-limits", in: NormalizeCUDA, on: nvidia, run: module.adoptRegisterLimits},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
@@ -83,6 +84,7 @@ func table() []pass {
 		{name: "analyze-needs", in: Lower, on: nvidia, edit: module.analyzeNeeds}, // before any pass adds assembly
 		{name: "open-cycles", in: Lower, on: nvidia, edit: module.openCycles},
 		{name: "limit-registers", in: Lower, on: nvidia, edit: module.limitRegisters},
+		{name: "clusters", in: Lower, on: nvidia, run: module.requireClusters},
 		{name: "work-group-sizes", in: Lower, on: nvidia, edit: module.requireWorkGroupSizes},
 		{name: "label-handles", in: Lower, on: nvidia, edit: module.labelHandles},
 		{name: "label-declarations", in: Lower, on: nvidia, edit: module.labelDeclarations},

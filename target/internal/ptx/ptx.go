@@ -24,6 +24,8 @@ type Needs struct {
 	Assembler bool `json:"assembler,omitempty"`
 	// Comments go at the end of the PTX.
 	Comments []string `json:"comments,omitempty"`
+	// Clusters are those that kernels require.
+	Clusters []Cluster `json:"clusters,omitempty"`
 	// Pause lists the errata that the module may have once it is optimised, and that are fixed then.
 	Pause []errata.ID `json:"pause,omitempty"`
 }
@@ -54,6 +56,7 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 	}
 	m.Footprint = footprint
 	m.addComments()
+	m.stateClusters()
 	m.fixErrata()
 	m.addNegativeOffsets()
 	m.keepToASCII()

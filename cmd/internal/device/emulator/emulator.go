@@ -129,6 +129,12 @@ func (m *module) link(file *elf.File) error {
 		}
 		m.symbols[s.Name] = s.Value
 	}
+	// HIP's runtime points a managed variable at its storage.
+	for _, s := range symbols {
+		if storage, isManaged := m.symbols[s.Name+".managed"]; isManaged && s.Size == 8 && s.Value+s.Size <= uint64(len(m.image)) {
+			binary.LittleEndian.PutUint64(m.image[s.Value:], imageBase+storage)
+		}
+	}
 	section := file.Section(".rela.dyn")
 	if section == nil {
 		return nil

@@ -4,16 +4,25 @@
 
 #include "nvcc_arch.h"
 
-#ifdef __TRICC_TEXTURE_TEMPLATE
 // As in clang's wrapper, these two come before the host's library.
 #define __CUDACC__
 #include <__clang_cuda_math_forward_declares.h>
+
+#ifdef __TRICC_TEXTURE_TEMPLATE
 #include <cuda.h>
 #if CUDA_VERSION >= 12000
 // Clang's headers name this template, which the SDK has dropped.
 template <class, int, int> struct texture;
 #endif
 #endif
+
+// Clang's <new> calls these, and the SDK includes that before clang declares them.
+#include <cstdlib>
+#include <stdlib.h>
+extern "C" __attribute__((device, nothrow, malloc)) void *malloc(__SIZE_TYPE__);
+extern "C" __attribute__((device, nothrow)) void free(void *);
+
+#include "nvcc_indices.h"
 
 // Unless it is told what only clang 21 and later can tell it, libdevice approximates sqrtf. nvcc's is exact.
 #if !defined(__FAST_MATH__) && !defined(__TRICC_INEXACT_ROOT)
@@ -49,6 +58,7 @@ template <class, int, int> struct texture;
 #if CUDA_VERSION >= 12000
 #include "prelude/texture_references.h"
 #endif
+#include "nvcc_library.h"
 
 // nvcc has these without an #include.
 #include <assert.h>

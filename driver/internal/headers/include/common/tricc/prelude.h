@@ -15,6 +15,9 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
+#ifndef __NVPTX__
+#define __managed__ __attribute__((managed))
+#endif
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(n) __attribute__((aligned(n)))
 #if defined(__NVPTX__) && __has_attribute(grid_constant)
