@@ -34,7 +34,8 @@ func offload(b *pipeline.Builder, s Source) dialect {
 	d.shipHeaders(b)
 	d.hints = []plan.Hint{{
 		Symptoms: []string{"kernel launch from __device__", "reference to __global__ function", "cudaGetParameterBuffer", "cudaLaunchDevice"},
-		Text:     "a kernel cannot launch another, with or without -fgpu-rdc: that takes the vendor's device runtime, which tricc does not link; launch both from the host",
+		Text: "a kernel cannot launch another without the vendor's device runtime, which tricc does not link; launch both from the host, " +
+			"or, with CUDA's SDK and clang 22 or later, build with -cubin -rdc=true and link that with libcudadevrt.a",
 	}}
 
 	switch sdk, err := b.Tools.SDKHeaderFolders(s.Format); {
@@ -50,11 +51,6 @@ func offload(b *pipeline.Builder, s Source) dialect {
 	default:
 		d.addPrelude(s.Format)
 	}
-	d.hints = append(d.hints, plan.Hint{
-		Symptoms: []string{"kernel launch from __device__", "reference to __global__ function", "device-side kernel call"},
-		Text: "a kernel can launch another only through NVIDIA's device runtime, which tricc does not link; launch it from the host, " +
-			"or, with the SDK and clang 22 or later, build with -ptx or -cubin and -rdc=true, and link that with libcudadevrt.a",
-	})
 	return d
 }
 

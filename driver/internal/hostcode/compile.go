@@ -20,7 +20,7 @@ func (r *retry) compile(p *pruner) (string, error) {
 	if !slices.Contains(r.Args.Strings(), "-fsyntax-only") {
 		output = r.Outputs[0]
 	}
-	f := findings{faults: map[int]*diagnostic{}, rejected: map[int]bool{}, lacksHeaders: len(r.headers) > 0}
+	f := findings{map[int]*diagnostic{}, map[int]bool{}, len(r.headers) > 0}
 	text := p.render()
 	var warnings []*diagnostic
 	for round := 1; ; round++ {
@@ -34,14 +34,9 @@ func (r *retry) compile(p *pruner) (string, error) {
 			break
 		}
 		var onDevice []*diagnostic
-		cured := len(f.curable)
 		mayFollow := false // an error in device code, from one that is yet to be repaired
 		for _, d := range errs {
-			if cureFor(d) != nil && !slices.ContainsFunc(f.curable[:cured], d.isAtSameToken) {
-				if !slices.ContainsFunc(f.curable, d.isAtSameToken) {
-					f.curable = append(f.curable, d)
-				}
-			} else if r.isOnDevice(d) {
+			if r.isOnDevice(d) {
 				onDevice = append(onDevice, d)
 			} else if owner := r.declarationAt(r.note(d, f)); owner != nil {
 				mayFollow = mayFollow || !r.isHostFunction(owner) && p.needed.hasAny(r.namesOf(owner))

@@ -81,8 +81,6 @@ func (d *diagnostic) trail() []*diagnostic {
 	})
 }
 
-func (d *diagnostic) isAtSameToken(other *diagnostic) bool { return d.token == other.token }
-
 func (d *diagnostic) root() *diagnostic {
 	for d.cause != nil {
 		d = d.cause

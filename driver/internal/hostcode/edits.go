@@ -28,14 +28,12 @@ type edits struct {
 	*unit
 	dropped            []bool
 	prefixes, suffixes map[int]string
-	// withoutPragma marks the statements that lose their pragmas, as those that are dropped do.
-	withoutPragma map[int]bool
 	// causes has the error behind the text that was added at a token.
 	causes map[int]*diagnostic
 }
 
 func newEdits(u *unit) edits {
-	return edits{u, make([]bool, len(u.tokens)), map[int]string{}, map[int]string{}, map[int]bool{}, map[int]*diagnostic{}}
+	return edits{u, make([]bool, len(u.tokens)), map[int]string{}, map[int]string{}, map[int]*diagnostic{}}
 }
 
 func (e *edits) drop(s span) {
@@ -120,7 +118,7 @@ func (e *edits) renderDirective(d directive) string {
 	}
 	// The preprocessor leaves the macros of a pragma to the parser.
 	words := wordsOf(d.rest)
-	if slices.ContainsFunc(words[:min(2, len(words))], isAboutStatement) && d.next < len(e.tokens) && (e.dropped[d.next] || e.withoutPragma[d.next]) {
+	if slices.ContainsFunc(words[:min(2, len(words))], isAboutStatement) && d.next < len(e.tokens) && e.dropped[d.next] {
 		return ""
 	}
 	var defines, undefs string

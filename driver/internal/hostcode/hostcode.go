@@ -142,6 +142,9 @@ func (r *retry) preprocess() (string, error) {
 		if r.unit = newUnit(text); !r.balanced || len(r.tokens) == 0 {
 			return "", errBeyondHelp
 		}
+		if respelt := r.respell(r.first); respelt != text {
+			r.unit = newUnit(respelt)
+		}
 		r.findAbsent()
 		if hasStandIns || !slices.ContainsFunc(r.headers, func(h absentHeader) bool { return headers.HasStandIn(headers.Absent, h.name) }) {
 			return messages, nil

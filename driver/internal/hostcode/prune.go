@@ -11,8 +11,6 @@ type findings struct {
 	// faults are errors in the user's own text, and rejected marks the edits that were errors themselves.
 	faults   map[int]*diagnostic
 	rejected map[int]bool
-	// curable are the errors that have a [cure], one for a token.
-	curable []*diagnostic
 	// lacksHeaders is set if an #include found nothing.
 	lacksHeaders bool
 }
@@ -47,11 +45,6 @@ func prune(u *unit, f findings) *pruner {
 		}
 	}
 	p.keepVariables()
-	for _, d := range f.curable {
-		if !p.dropped[d.token] {
-			cureFor(d).apply(&p.edits, d)
-		}
-	}
 	return p
 }
 
