@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-func oneIf(is bool) float64 {
+func oneWhere(is bool) float64 {
 	if is {
 		return 1
 	}
@@ -62,7 +62,7 @@ func narrowExpressions(f floatFormat) (all []expression) {
 		"-(a)":                            func(a, _, _ float64) float64 { return -a }, "__habs#(a)": func(a, _, _ float64) float64 { return math.Abs(a) },
 		"h#rcp(a)": func(a, _, _ float64) float64 { return 1 / a }, "h#sqrt(a)": func(a, _, _ float64) float64 { return math.Sqrt(a) },
 		"h#ceil(a)": func(a, _, _ float64) float64 { return math.Ceil(a) }, "h#rint(a)": func(a, _, _ float64) float64 { return math.RoundToEven(a) },
-		"__hisnan#(a)": func(a, _, _ float64) float64 { return oneIf(math.IsNaN(a)) },
+		"__hisnan#(a)": func(a, _, _ float64) float64 { return oneWhere(math.IsNaN(a)) },
 	}, func(code string, want laneFunction) { lanes(code, want, 0, 0) })
 	inOrder(map[string]laneFunction{
 		"__hadd#_sat(a, b)":     func(a, b, _ float64) float64 { return saturated(a+b, 0, 1) },
@@ -85,7 +85,7 @@ func narrowExpressions(f floatFormat) (all []expression) {
 	}, func(name string, ordered func(a, b float64) bool) {
 		inOrder(map[string]bool{name: false, name + "u": true}, func(name string, ofNaN bool) {
 			holds := func(a, b, _ float64) float64 {
-				return oneIf(ordered(a, b) || ofNaN && (math.IsNaN(a) || math.IsNaN(b)))
+				return oneWhere(ordered(a, b) || ofNaN && (math.IsNaN(a) || math.IsNaN(b)))
 			}
 			all = append(all, ofPairs("__h"+name+"2(A, B)", holds), exact("__h"+name+"2_mask(A, B) ^ __hb"+name+"2(A, B)", func(r numberRow) float64 {
 				low, high := holds(r.X[0], r.X[1], 0), holds(r.Y[0], r.Y[1], 0)
@@ -94,7 +94,7 @@ func narrowExpressions(f floatFormat) (all []expression) {
 		})
 	})
 	all = append(all, ofScalars("(a < b) + 2 * (a != b) + 4 * (a >= b) + 8 * (__hisinf(a) != 0)", func(a, b, _ float64) float64 {
-		return oneIf(a < b) + 2*oneIf(a != b) + 4*oneIf(a >= b) + 8*oneIf(math.IsInf(a, 0))
+		return oneWhere(a < b) + 2*oneWhere(a != b) + 4*oneWhere(a >= b) + 8*oneWhere(math.IsInf(a, 0))
 	}))
 
 	inOrder(map[string]func(r numberRow) [2]float64{
@@ -260,7 +260,7 @@ func specialExpressions(f floatFormat, suffix string) (all []expression) {
 		"std::scalbln(a, 5L)":   func(a, _, _ float64) float64 { return 32 * a },
 		"CONSTANT(PI) * a":      func(a, _, _ float64) float64 { return math.Pi * a },
 		"low_quotient(b, ($)1)": func(_, b, _ float64) float64 { return float64(int(math.RoundToEven(b)) % 8) },
-		"std::isnormal(c) + std::isless(a, b) + (std::fpclassify(a / 0) == FP_INFINITE)": func(a, b, _ float64) float64 { return 2 + oneIf(a < b) },
+		"std::isnormal(c) + std::isless(a, b) + (std::fpclassify(a / 0) == FP_INFINITE)": func(a, b, _ float64) float64 { return 2 + oneWhere(a < b) },
 	})
 	add(12*ulp, 4*ulp, map[string]laneFunction{
 		"erfcinv#(c)":             func(_, _, c float64) float64 { return inverseErfc(c) },
