@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"math"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
@@ -10,9 +11,10 @@ import (
 func TestForeignModule(t *testing.T) {
 	t.Parallel()
 	const size, items = 512, 1024
-	want := make([][5]int32, items)
+	want := make([][6]int32, items)
 	for i := range int32(items) {
-		want[i] = [5]int32{i, 3, i << 28 >> 8, i / size, size}
+		voters := 32 - ((i|31)/5 - (i&^31+4)/5 + 1) // those of the sub-group that are no multiple of 5
+		want[i] = [6]int32{i, 3, i << 28 >> 8, i / size, size, int32(math.Float32bits(float32(2 * voters)))}
 	}
 	for _, options := range []string{"-mcpu=gfx90a", "-march=sm_80 -O0"} {
 		t.Run(options, func(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
@@ -27,6 +28,7 @@ import (
 	"github.com/tricc/tricc/target/codeobject"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reader"
 	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
@@ -54,6 +56,8 @@ type Input struct {
 	specConstants []uint32
 	// buildOptions are those that a SPIR-V module was compiled with.
 	buildOptions []string
+	// importsInstructions is set for a SPIR-V module that calls the likes of __spirv_ControlBarrier.
+	importsInstructions bool
 }
 
 func (in Input) isSource() bool { return in.Format.IsSource() }
@@ -241,6 +245,7 @@ func (in *Input) readSPIRV(data []byte) error {
 		return fmt.Errorf("%w; build it again", err)
 	}
 	in.Format, in.Triple, in.buildOptions = target.SPIRVFile, program.Triple.String(), program.BuildOptions
+	in.importsInstructions = slices.ContainsFunc(program.Undefined, reader.IsInstruction)
 	for _, constant := range program.SpecConstants {
 		in.specConstants = append(in.specConstants, constant.ID)
 	}

@@ -40,9 +40,10 @@ func (p *planner) needsRetargeting(in Input) bool {
 	return retarget.Possible(from, p.Tools.Target)
 }
 
-// linksAsSPIRV reports an input whose code is SPIR-V, and is linked as it is.
+// linksAsSPIRV reports an input whose code is SPIR-V, and is linked as it is. One that imports
+// instructions as functions is read and written again, unless that would cost it its specialisation constants.
 func (p *planner) linksAsSPIRV(in Input) bool {
-	return in.code() != language.LLVM && p.backend.Takes(in.code())
+	return in.code() != language.LLVM && p.backend.Takes(in.code()) && (!in.importsInstructions || len(in.specConstants) > 0)
 }
 
 // importIR returns compiled code as IR for the target.

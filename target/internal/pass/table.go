@@ -67,6 +67,7 @@ func table() []pass {
 		{name: "match-library-names", in: Lower, on: amd, run: module.matchLibraryNames},
 		{name: "code-object-version", in: Lower, on: amd, run: module.adoptCodeObjectVersion},
 		{name: "assume-layout", in: Lower, on: nvidia, run: module.assumeLayout},
+		{name: "check-short-pointers", in: Lower, on: nvidia, run: module.checkShortPointers},
 		{name: "choose-formats", in: Object | Lower, on: known, edit: module.chooseFormats},
 		{name: "lower-printf", in: Object | Lower, on: amd, run: module.lowerPrintfForAMD}, // or the optimiser would, into records that are misread
 		{name: "lower-printf", in: Lower, on: nvidia, run: module.lowerPrintfForNVIDIA},

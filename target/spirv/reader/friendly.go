@@ -19,7 +19,7 @@ import (
 type Friendly struct {
 	// Target is the one that the IR is for.
 	Target target.Target
-	// Lenient leaves the calls that cannot be translated, for IR whose dead code has yet to be dropped.
+	// Lenient leaves the calls that cannot be translated, for IR that has yet to be linked and to lose its dead code.
 	Lenient bool
 }
 
@@ -27,7 +27,11 @@ type Friendly struct {
 func (o Friendly) Lower(m *ir.Module) (err error) {
 	l := friendly{Friendly: o, calls: map[*ir.Function]friendlyName{}, variables: map[*ir.Global]spec.BuiltIn{}}
 	for _, fn := range m.Functions {
-		if name, ok := parseFriendly(fn.Name); ok && len(fn.Blocks) == 0 {
+		name, ok := parseFriendly(fn.Name)
+		if !ok && !o.Lenient { // until then, another module may define it
+			name, ok = parseChipStar(fn.Name)
+		}
+		if ok && len(fn.Blocks) == 0 {
 			l.calls[fn] = name
 		}
 	}
@@ -157,6 +161,9 @@ func (l *friendly) translate(call *ir.Inst) ir.Value {
 	l.current, l.callee = &spirv.Inst{Op: name.op}, call.Callee()
 	if name.op == spec.OpVariable {
 		return l.askBuiltIn(name, args, result)
+	}
+	if name.scope != nil {
+		return l.fit(l.chipStar(name, args, result), result)
 	}
 	args = slices.Clone(args)
 	for i, arg := range args {

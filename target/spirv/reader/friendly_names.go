@@ -25,6 +25,14 @@ type friendlyName struct {
 	axis        int
 	decorations []spirv.Decoration
 	params      []mangle.Type
+	// scope is set for a function of chipStar's, whose name gives it.
+	scope *spec.Scope
+}
+
+// IsInstruction reports the name of a function that stands for one of SPIR-V's instructions or built-in variables.
+func IsInstruction(symbol string) bool {
+	_, ok := parseFriendly(symbol)
+	return ok
 }
 
 // parseFriendly reports false for a name that SPIR-V does not have, which some other module may define.
