@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // An absentHeader is an #include that found nothing.
@@ -29,6 +30,28 @@ func (u *unit) absentHeaders(names set) (list []absentHeader) {
 		}
 	}
 	return list
+}
+
+// An objection says why a build cannot do without a header.
+type objection struct {
+	header absentHeader
+	reason string
+}
+
+// objectionTo returns the zero value if device code is the same without some headers, as far as can be told.
+func objectionTo(p *pruner, headers []absentHeader, read func(file string) (string, bool)) objection {
+	survey := sync.OnceValue(func() *survey { return newSurvey(p, read) })
+	for _, h := range headers {
+		if reason := p.objection(h); reason != "" {
+			return objection{h, reason}
+		}
+	}
+	for _, h := range headers {
+		if reason := survey().objection(h); reason != "" {
+			return objection{h, reason}
+		}
+	}
+	return objection{}
 }
 
 // objection says why a header might have changed device code, or returns "".

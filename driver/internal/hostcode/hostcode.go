@@ -32,7 +32,7 @@ func (e executor) Execute(ctx context.Context, t *runner.Task) (runner.Messages,
 	if !t.HasHostCode || !errors.Is(failure, runner.ErrDiagnosed) {
 		return messages, failure
 	}
-	r := &retry{ctx: ctx, next: e.Executor, Task: t, first: messages.Stderr, absent: set{}}
+	r := &retry{ctx: ctx, next: e.Executor, Task: t, first: messages.Stderr}
 	shown, err := r.run()
 	switch {
 	case errors.Is(err, errBeyondHelp):
@@ -53,10 +53,9 @@ type retry struct {
 	*runner.Task
 	// first is what the job said.
 	first string
-	// absent are the headers that were not found, and lenient the options with which clang goes on without them.
-	absent  set
-	lenient plan.Words
+	// headers are those that were not found, and lenient the options with which clang goes on without them.
 	headers []absentHeader
+	lenient plan.Words
 	*unit
 }
 
@@ -99,8 +98,8 @@ func (r *retry) run() (string, error) {
 		return warnings, err
 	}
 	p := prune(r.unit, findings{})
-	if refusal := r.judgeHeaders(p); refusal != "" {
-		return refusal, runner.ErrDiagnosed
+	if o := objectionTo(p, r.headers, r.readSource); o.reason != "" {
+		return r.notFound(o.header, o.reason), runner.ErrDiagnosed
 	}
 	var shown string
 	if !slices.Contains(r.Args.Strings(), "-E") {
@@ -129,7 +128,12 @@ func (r *retry) preprocess() (string, error) {
 	if i := slices.IndexFunc(args, func(word plan.Word) bool { return word.Value == "-M" || word.Value == "-MM" }); i >= 0 {
 		args[i].Value += "D"
 	}
-	for hasStandIns := false; ; hasStandIns = true {
+	hasStandIn := func(name string) bool { return headers.HasStandIn(headers.Absent, name) }
+	// The first failure often names the header, which saves a run.
+	for usesStandIns := slices.ContainsFunc(strings.Split(r.first, "'"), hasStandIn); ; usesStandIns = true {
+		if usesStandIns {
+			r.lenient = r.lenient.Add("-idirafter", headers.Absent)
+		}
 		messages, err := r.clang(r.Stdin, args, r.lenient, r.listTo(r.scratch(".d")),
 			plan.Literals("-E", "-dD", "-dI").AddPath(plan.OutputFile, "-o", r.scratch(".ii")))
 		if errors.Is(err, runner.ErrDiagnosed) {
@@ -146,16 +150,15 @@ func (r *retry) preprocess() (string, error) {
 			r.unit = newUnit(respelt)
 		}
 		r.findAbsent()
-		if hasStandIns || !slices.ContainsFunc(r.headers, func(h absentHeader) bool { return headers.HasStandIn(headers.Absent, h.name) }) {
+		if usesStandIns || !slices.ContainsFunc(r.headers, func(h absentHeader) bool { return hasStandIn(h.name) }) {
 			return messages, nil
 		}
-		r.lenient = r.lenient.Add("-idirafter", headers.Absent)
 	}
 }
 
 // findAbsent looks for the headers that clang lists and has not read. It lists them as they were spelt.
 func (r *retry) findAbsent() {
-	entered := map[stamp.Identity]bool{}
+	absent, entered := set{}, map[stamp.Identity]bool{}
 	for _, s := range r.segments {
 		if s.isEntry {
 			entered[stamp.Of(r.Workspace.Path(s.file)).Identity] = true
@@ -163,37 +166,22 @@ func (r *retry) findAbsent() {
 	}
 	rule, _ := r.read(r.scratch(".d"))
 	for _, name := range depfile.Prerequisites(rule) {
-		if found := stamp.Of(r.Workspace.Path(name)); found.Kind != stamp.Regular || !entered[found.Identity] {
-			if _, isShipped := headers.Spelling(name); !isShipped {
-				r.absent.add(path.Clean(name))
-			}
+		found := stamp.Of(r.Workspace.Path(name))
+		if standIn, isStandIn := strings.CutPrefix(name, headers.Absent+"/"); isStandIn {
+			absent.add(standIn)
+		} else if !strings.HasPrefix(name, headers.Root+"/") && (found.Kind != stamp.Regular || !entered[found.Identity]) {
+			absent.add(path.Clean(name))
 		}
 	}
-	r.headers = r.absentHeaders(r.absent)
+	r.headers = r.absentHeaders(absent)
 }
 
-// judgeHeaders returns the message for a header that the build cannot do without, or "".
-func (r *retry) judgeHeaders(p *pruner) string {
-	for _, h := range r.headers {
-		if reason := p.objection(h); reason != "" {
-			return r.notFound(h, reason)
-		}
+// readSource takes a file's name as the unit has it.
+func (r *retry) readSource(file string) (string, bool) {
+	if file == "<stdin>" {
+		file = r.Stdin
 	}
-	if len(r.headers) == 0 {
-		return ""
-	}
-	s := newSurvey(p, func(file string) (string, bool) {
-		if file == "<stdin>" {
-			file = r.Stdin
-		}
-		return r.read(file)
-	})
-	for _, h := range r.headers {
-		if reason := s.objection(h); reason != "" {
-			return r.notFound(h, reason)
-		}
-	}
-	return ""
+	return r.read(file)
 }
 
 func (r *retry) notFound(h absentHeader, reason string) string {

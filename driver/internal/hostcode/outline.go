@@ -276,7 +276,7 @@ func (c *code) declarators(d *declaration, isLocal bool) int {
 			return c.readFunction(d, i)
 		}
 		switch {
-		case c.is(i, "=", "{") || isBitField:
+		case i < d.to && (c.is(i, "=", "{") || isBitField):
 			one.initialiser = c.list(span{i, c.find(span{i, d.to}, ";")})[0]
 			i = one.initialiser.to
 		case one.call > 0 && !c.hasSpecifier(d, "typedef"):
