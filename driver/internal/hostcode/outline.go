@@ -418,7 +418,7 @@ func (d *declaration) any(test func(int) bool) bool {
 // A statement is a simple one, or else a block, a label, or one such as "if" with others under it.
 type statement struct {
 	span
-	isSimple bool
+	isSimple, isLabel bool
 	// header is within the parentheses.
 	header   span
 	children []statement
@@ -457,6 +457,7 @@ func (c *code) statement(s span) statement {
 			child(st.to)
 		}
 	case c.is(i, "case"), c.is(i+1, ":") && isWord(c.at(i)):
+		st.isLabel = true
 		child(c.find(span{i, s.to}, ":") + 1)
 	default:
 		st.isSimple, st.to = true, min(c.find(s, ";")+1, s.to)

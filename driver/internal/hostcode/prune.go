@@ -241,7 +241,7 @@ func (p *pruner) markUnavailable(d *declaration, cause *diagnostic) {
 // startOfName passes over the stars and attributes that start a declarator.
 func (c *code) startOfName(one declarator) int {
 	i := c.afterAttributes(one.from)
-	for i < one.name && !c.isName(i) && !c.is(i, "::", "~") {
+	for i < one.name && !c.isName(i) && !c.is(i, "::", "~", "(") {
 		i = c.afterAttributes(i + 1)
 	}
 	return i

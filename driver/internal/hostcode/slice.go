@@ -131,10 +131,15 @@ func (s *slicer) slice(st statement) bool {
 		s.drop(st.span)
 		return false
 	}
+	isOdd := frame[0].any(func(i int) bool { return !st.header.has(i) && s.isEssential(i) })
+	if st.isLabel && !isOdd { // what it declares is in scope after it
+		s.drop(frame[0])
+		return true
+	}
 	for _, child := range st.children {
 		s.wrap("{", child.span, "}")
 	}
-	if st.header.isEmpty() && frame[0].any(s.isEssential) || s.is(st.header.from-2, "constexpr") || s.keepsRange(st) {
+	if isOdd || s.is(st.header.from-2, "constexpr") || s.keepsRange(st) {
 		s.keep(frame[0])
 		return true
 	}
