@@ -28,25 +28,25 @@
 #define cudaSurfaceTypeCubemapLayered 0xFC
 #endif
 
-#define __N __TRICC_RUNTIME_NAME
+#define __API __TRICC_RUNTIME_NAME
 #if defined(__TRICC_HIP__) && !defined(__NVPTX__)
 typedef struct __hip_texture *hipTextureObject_t;
 typedef struct __hip_surface *hipSurfaceObject_t;
 enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
 #define __TRICC_BOUNDARY int __mode = hipBoundaryModeZero
 #else
-typedef unsigned long long __N(TextureObject_t), __N(SurfaceObject_t);
-enum __N(SurfaceBoundaryMode) { __N(BoundaryModeZero), __N(BoundaryModeClamp), __N(BoundaryModeTrap) };
-#define __TRICC_BOUNDARY int __mode = __N(BoundaryModeTrap)
+typedef unsigned long long __API(TextureObject_t), __API(SurfaceObject_t);
+enum __API(SurfaceBoundaryMode) { __API(BoundaryModeZero), __API(BoundaryModeClamp), __API(BoundaryModeTrap) };
+#define __TRICC_BOUNDARY int __mode = __API(BoundaryModeTrap)
 #endif
-typedef __N(TextureObject_t) __tricc_texture;
-typedef __N(SurfaceObject_t) __tricc_surface;
+typedef __API(TextureObject_t) __tricc_texture;
+typedef __API(SurfaceObject_t) __tricc_surface;
 
-enum __N(TextureReadMode) { __N(ReadModeElementType), __N(ReadModeNormalizedFloat) };
-enum __N(TextureFilterMode) { __N(FilterModePoint), __N(FilterModeLinear) };
-enum __N(TextureAddressMode) { __N(AddressModeWrap), __N(AddressModeClamp), __N(AddressModeMirror), __N(AddressModeBorder) };
-enum __N(ChannelFormatKind) { __N(ChannelFormatKindSigned), __N(ChannelFormatKindUnsigned), __N(ChannelFormatKindFloat), __N(ChannelFormatKindNone) };
-struct __N(ChannelFormatDesc) { int x, y, z, w; __N(ChannelFormatKind) f; };
+enum __API(TextureReadMode) { __API(ReadModeElementType), __API(ReadModeNormalizedFloat) };
+enum __API(TextureFilterMode) { __API(FilterModePoint), __API(FilterModeLinear) };
+enum __API(TextureAddressMode) { __API(AddressModeWrap), __API(AddressModeClamp), __API(AddressModeMirror), __API(AddressModeBorder) };
+enum __API(ChannelFormatKind) { __API(ChannelFormatKindSigned), __API(ChannelFormatKindUnsigned), __API(ChannelFormatKindFloat), __API(ChannelFormatKindNone) };
+struct __API(ChannelFormatDesc) { int x, y, z, w; __API(ChannelFormatKind) f; };
 
 template <class __T, class = void> struct __tricc_lane_of { typedef __T type; };
 template <class __T> struct __tricc_lane_of<__T, decltype(void(__T::x))> { typedef decltype(__T::x) type; };
@@ -94,4 +94,4 @@ __TRICC_CUBE_SURFACE(CubemapLayered)
 __TRICC_EACH_FETCH(__TRICC_TEXEL_THROUGH_POINTER)
 __TRICC_TEXEL_THROUGH_POINTER(tex2Dgather)
 __TRICC_EACH_SHAPE(__TRICC_PIXEL_THROUGH_POINTER)
-#undef __N
+#undef __API

@@ -73,8 +73,8 @@ template <class __T> struct __tricc_pixel {
 #define __TRICC_SIZED(access, ...) \
   { if constexpr (sizeof(__T) < 16) access(__VA_ARGS__, ".b%[bits]", "{%0}") else access(__VA_ARGS__, ".v2.b64", "{%0, %1}") }
 #define __TRICC_BOUNDED(...)                                                   \
-  if (__mode == __N(BoundaryModeZero)) __TRICC_SIZED(__VA_ARGS__, ".zero")     \
-  else if (__mode == __N(BoundaryModeClamp)) __TRICC_SIZED(__VA_ARGS__, ".clamp") \
+  if (__mode == __API(BoundaryModeZero)) __TRICC_SIZED(__VA_ARGS__, ".zero")     \
+  else if (__mode == __API(BoundaryModeClamp)) __TRICC_SIZED(__VA_ARGS__, ".clamp") \
   else __TRICC_SIZED(__VA_ARGS__, ".trap")
 #define __TRICC_SURFACE(Shape, geometry, n)                                                                                   \
   template <class __T> __TRICC_INLINE __T surf##Shape##read(__tricc_surface __s, __TRICC_AT_##Shape(int), __TRICC_BOUNDARY) { \
