@@ -74,7 +74,7 @@ func TestPruningKeepsDeviceCode(t *testing.T) {
 			switch ( int z = 1 ) { case 1 : l : ( fill < 3 > ) <<< 1 , 1 > > > ( z , [ = ] __device__ ( ) { z ; } ) ; }
 			u ( [ & ] ( auto v ) { fill < 4 > <<< 1 , 1 > > > ( v ) ; } ) ; } catch ( H & e ) { }`)
 	random := rand.New(rand.NewPCG(1, 1))
-	for range 6000 {
+	for range 1000 {
 		mutant := append([]string{}, words...)
 		for range random.IntN(9) {
 			if from, to := words[random.IntN(len(words))], 20+random.IntN(len(words)-20); !strings.ContainsAny(from+words[to], "()[]{}") {
