@@ -1,11 +1,13 @@
 // The kernels' helpers for those of CUDA's headers that HIP lacks.
+#include <cuda_bf16.h>
+#include <mma.h>
+
+#include <algorithm> // which takes names of built-in traits for its own
 #include <cooperative_groups/memcpy_async.h>
 #include <cuda/atomic>
 #include <cuda/barrier>
 #include <cuda/pipeline>
-#include <cuda_bf16.h>
 #include <cuda_pipeline.h>
-#include <mma.h>
 
 #include "harness.h"
 

@@ -35,6 +35,10 @@ template <thread_scope __scope> struct __fenced {
   }
 };
 
+// After libstdc++'s headers, clang 15 no longer has its built-in trait for this.
+template <class __T, class = decltype(__T() % __T())> constexpr bool __is_whole(int) { return true; }
+template <class> constexpr bool __is_whole(long) { return false; }
+
 template <class __T> struct __difference { typedef __T __type; };
 template <class __T> struct __difference<__T *> { typedef ptrdiff_t __type; };
 
@@ -101,14 +105,14 @@ public:
     if constexpr (sizeof(__T) >= 4 && (isBuiltIn)) return __TRICC_RELAXED(fetch_##name, __T, __x);  \
     else return __update([=](__T __old) -> __T { return next; });                                   \
   }
-  __TRICC_FETCH_MEMBER(add, __Step, __is_arithmetic(__T), __old + __x)
+  __TRICC_FETCH_MEMBER(add, __Step, __is_same(__Step, __T), __old + __x)
   __TRICC_FETCH_MEMBER(and, __T, true, __old & __x)
   __TRICC_FETCH_MEMBER(or, __T, true, __old | __x)
   __TRICC_FETCH_MEMBER(xor, __T, true, __old ^ __x)
-  __TRICC_FETCH_MEMBER(min, __T, __is_integral(__T), __x < __old ? __x : __old)
-  __TRICC_FETCH_MEMBER(max, __T, __is_integral(__T), __x > __old ? __x : __old)
+  __TRICC_FETCH_MEMBER(min, __T, __is_whole<__T>(0), __x < __old ? __x : __old)
+  __TRICC_FETCH_MEMBER(max, __T, __is_whole<__T>(0), __x > __old ? __x : __old)
   __TRICC_MEMBER __T fetch_sub(__Step __x, memory_order __order = memory_order_seq_cst) const {
-    if constexpr (__is_integral(__Step)) return fetch_add(0ull - __x, __order);
+    if constexpr (__is_whole<__Step>(0)) return fetch_add(0ull - __x, __order);
     else return fetch_add(-__x, __order);
   }
 

@@ -4,6 +4,11 @@
 
 #include "intrinsics.h"
 
+// The SDK's includes this, and sources count on it.
+#if __has_include(<utility>)
+#include <utility>
+#endif
+
 #ifdef __NVPTX__
 // For a cooperative launch, the driver gives the address of two words, and else null.
 __TRICC_INLINE unsigned *__tricc_grid_words() {
