@@ -14,7 +14,7 @@ func TestCUDALibraries(t *testing.T) {
 		isSwept       bool
 	}{
 		{"nvidia", withClang22 + withPrelude + forNVIDIA, false},
-		{"amd", withClang22 + toCodeObject + "-mcpu=gfx942 ", false},
+		{"amd", withClang22 + toCodeObject + "-mcpu=gfx942 ", true},
 		{"sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_80 -o k.ptx ", true},
 		{"nvidia-15", withLibclc15 + withPrelude + forNVIDIA, true},
 		{"nvidia-23-O0", withClang23 + withPrelude + forNVIDIA + "-O0 ", true},

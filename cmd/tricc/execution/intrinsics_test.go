@@ -33,9 +33,9 @@ func TestIntrinsics(t *testing.T) {
 	}{
 		{"cuda-nvidia", withClang22 + withPrelude + forNVIDIA, 32, false},
 		{"cuda-amd", withClang22 + toCodeObject + "-mcpu=gfx90a ", 32, false},
-		{"hip-amd", withClang22 + withPrelude + asHIP + toCodeObject + "-mcpu=gfx942 ", 64, true},
+		{"hip-amd", withClang22 + withPrelude + asHIP + toCodeObject + "-mcpu=gfx942 ", 64, false},
 		{"cuda-sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_75 -o k.ptx ", 32, true},
-		{"hip-sdk-32", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx1100 ", 32, false},
+		{"hip-sdk-32", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx1100 ", 32, true},
 		{"hip-sdk-6", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx90a --rocm-path=$tools/hip/usr ", 64, true},
 		{"hip-sdk-6-masks", withClang19 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx942 --rocm-path=$tools/hip/usr -DHIP_ENABLE_WARP_SYNC_BUILTINS ", 64, true},
 		{"hip-nvidia", withClang22 + asHIP + forNVIDIA, 32, true},
