@@ -14,9 +14,9 @@ func TestFormatsThroughHelpersAndChoices(t *testing.T) {
 	ways := map[string]func(*testing.T) device{
 		withClang22 + "--target=spirv64 -o k.spv": openCL,
 		withClang22 + "-mcpu=gfx90a -o k.hsaco":   emulated,
-		withClang23 + "-march=sm_80 -O0 -o k.ptx": nvidia,
 	}
 	if readSettings(t).full {
+		ways[withClang23+"-march=sm_80 -O0 -o k.ptx"] = nvidia
 		ways[withClang15+"-march=sm_80 -o k.ptx"], ways[withClang19+"-mcpu=gfx940 --runtime=hip -o k.hsaco"] = nvidia, emulatedHIP
 	}
 	for command, on := range ways {

@@ -131,12 +131,12 @@ func TestMediaFunctions(t *testing.T) {
 	t.Parallel()
 	widths, ways := []int{1, 3}, map[string]func(*testing.T) device{
 		withClang22 + "--target=spirv64 -o k.spv":                       openCL,
-		withClang19 + "-mcpu=gfx90a -o k.hsaco":                         emulated,
-		withClang22 + "-mcpu=gfx1100 --device-libs=libclc -o k.hsaco":   emulated,
+		withClang22 + "-mcpu=gfx90a -o k.hsaco":                         emulated,
 		withClang22 + "-march=sm_80 -cl-ext=+cl_amd_media_ops -o k.ptx": nvidia,
 	}
 	if readSettings(t).full {
 		widths = append(widths, 2, 4, 8, 16)
+		ways[withClang19+"-mcpu=gfx90a -o k.hsaco"], ways[withClang22+"-mcpu=gfx1100 --device-libs=libclc -o k.hsaco"] = emulated, emulated
 		ways[withClang15+"-mcpu=gfx940 -O0 -o k.hsaco"], ways[withClang23+"-mcpu=gfx942 -o k.hsaco"] = emulated, emulated
 		ways[withClang15+"-march=sm_80 -o k.ptx"], ways[withClang23+"--target=spirv64 -O0 -cl-std=CLC++ -o k.spv"] = nvidia, openCL
 	}

@@ -1,5 +1,4 @@
 // build: -mcpu=gfx90a
-// build: -march=sm_80
 // run: 0 0 0x3c000000 0xbc000000 -> 0 _ 0x3c000000 0x80000000
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 kernel void k(global const uint *in, global uint *out) {

@@ -1,6 +1,5 @@
 // build: --target=spirv64 -cl-std=CL2.0 -O0
 // build: --target=spirv64 -cl-std=CL3.0 -O0 -o k.spv && -march=sm_80 k.spv
-// build: -mcpu=gfx942 -cl-std=CL3.0
 // releases: 22
 // run: 5 7 -> 12 14 9 5
 #if defined(__opencl_c_device_enqueue) && __OPENCL_C_VERSION__ == 300

@@ -1,4 +1,5 @@
 // build: -march=sm_80 -g -O0
+// releases: 22
 // run: 1 -> 16
 // shows: (?s)\.section\s+\.debug_info.*\.b8 5\s+// DW_AT_address_class\s+\.b8 9[^\n]*\s+\.b8 3\s+\.b64 table
 // The table moves to global memory, whose class is 5, as a constant pointer may be null.

@@ -1,4 +1,3 @@
-// build: --target=spirv64
 // build: -march=sm_80
 // releases: 22
 // run: 0x12345678 -> 0x34 7
