@@ -87,7 +87,7 @@ func TestPlans(t *testing.T) {
 	d, err := driver.New(driver.Options{Dir: root, Env: []string{"PATH=" + root + "/usr/bin"}})
 	must(t, err)
 	// These lists are long, and have tests of their own.
-	lists := regexp.MustCompile(`(-cl-ext=-all,|"extensions":\[|"errata":\[)[^ \]]*|(-DERRATUM_)\S+(?: -DERRATUM_\S+)*|(-Dcl_)khr_subgroups=1(?: -D(?:cl_|__opencl_c_)\S+)*|("target":\{).*?"address_spaces":\{[^}]*\}`)
+	lists := regexp.MustCompile(`(-cl-ext=-all,|"extensions":\[|"errata":\[)[^ \]]*|(-DERRATUM_)\S+(?: -DERRATUM_\S+)*|(-Dqcom_)\S+(?: -D(?:cl_|__opencl_c_)\S+)*|("target":\{).*?"address_spaces":\{[^}]*\}`)
 
 	for family, c := range map[string]struct{ target, more string }{
 		"spirv":  {"--target=spirv64", "k.cl --spirv-route=backend\nk.cl --spirv-route=translator\nk.cl --target-env=opencl1.2\nk.cl --offload-arch=gfx90a,spirv64 -o k.bundle"},

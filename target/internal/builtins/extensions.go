@@ -1,6 +1,7 @@
 package builtins
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/mangle"
@@ -89,19 +90,22 @@ var nonUniformArithmetic = [...]row{
 // bitCounts are in the order of spec.GroupOperation.
 var bitCounts = [...]string{"sub_group_ballot_bit_count", "sub_group_ballot_inclusive_scan", "sub_group_ballot_exclusive_scan"}
 
-// floatAtomics follow "atomic_". A subtraction adds the negation.
+// floatAtomics follow "atomic_". A subtraction adds the negation. The last two are Intel's, and also follow "atom_".
 var floatAtomics = [...]row{
 	{"fetch_add", Atomic, "Xx|uu", codes{none, none, Code(spec.OpAtomicFAddEXT)}},
 	{"fetch_sub", Atomic, "Xx|uu", codes{none, none, Code(spec.OpAtomicFAddEXT)}},
 	{"fetch_min", Atomic, "Xx|uu", codes{none, none, Code(spec.OpAtomicFMinEXT)}},
 	{"fetch_max", Atomic, "Xx|uu", codes{none, none, Code(spec.OpAtomicFMaxEXT)}},
+	{"min", LegacyAtomic, "Xx", codes{none, none, Code(spec.OpAtomicFMinEXT)}},
+	{"max", LegacyAtomic, "Xx", codes{none, none, Code(spec.OpAtomicFMaxEXT)}},
 }
 
 // findInExtension is [find] for an extension's function, which may share its name with a core one.
 func findInExtension(f mangle.Func) (Builtin, bool) {
 	switch name := f.Name; {
-	case strings.HasPrefix(name, atomicPrefix):
-		return lookUp(floatAtomics[:], strings.TrimSuffix(name[len(atomicPrefix):], explicitSuffix))
+	case strings.HasPrefix(name, atomicPrefix), strings.HasPrefix(name, wideAtomicPrefix):
+		_, rest, _ := strings.Cut(name, "_")
+		return lookUp(floatAtomics[:], strings.TrimSuffix(rest, explicitSuffix))
 	case strings.HasPrefix(name, "dot"):
 		return integerDot(f)
 	case strings.HasPrefix(name, blockPrefix):
@@ -239,7 +243,8 @@ func (o Overload) Extension() string {
 		return IntelSubGroups
 	case o.Form == NonUniform && o.Code == Code(spec.OpGroupNonUniformRotateKHR):
 		return Rotations
-	case o.Form == Atomic && o.Class == Float && (strings.HasPrefix(o.Name, "fetch_") || o.Types[0].Base == mangle.Half && o.Code != Code(spec.OpAtomicCompareExchange)):
+	case o.Form == Atomic && o.Types[0].Base == mangle.Half && o.Code != Code(spec.OpAtomicCompareExchange),
+		(o.Form == Atomic || o.Form == LegacyAtomic) && slices.ContainsFunc(floatAtomics[:], func(r row) bool { return r.codes[Float] == o.Code }):
 		return FloatAtomics
 	}
 	return ""

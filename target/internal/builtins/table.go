@@ -190,6 +190,11 @@ var groupFunctions = [...]row{
 	{"add", Group, "x", codes{Code(spec.OpGroupIAdd), Code(spec.OpGroupIAdd), Code(spec.OpGroupFAdd)}},
 	{"min", Group, "x", codes{Code(spec.OpGroupSMin), Code(spec.OpGroupUMin), Code(spec.OpGroupFMin)}},
 	{"max", Group, "x", codes{Code(spec.OpGroupSMax), Code(spec.OpGroupUMax), Code(spec.OpGroupFMax)}},
+	// cl_khr_work_group_uniform_arithmetic. Only SPIR-V has these for a sub-group.
+	{"mul", Group, "x", codes{Code(spec.OpGroupIMulKHR), Code(spec.OpGroupIMulKHR), Code(spec.OpGroupFMulKHR)}},
+	{"and", Group, "x", codes{Code(spec.OpGroupBitwiseAndKHR), Code(spec.OpGroupBitwiseAndKHR), none}},
+	{"or", Group, "x", codes{Code(spec.OpGroupBitwiseOrKHR), Code(spec.OpGroupBitwiseOrKHR), none}},
+	{"xor", Group, "x", codes{Code(spec.OpGroupBitwiseXorKHR), Code(spec.OpGroupBitwiseXorKHR), none}},
 }
 
 var groupScopes = [...]struct {

@@ -16,6 +16,7 @@ import (
 // lowerExtensions says the functions of some extensions in plain IR, and in Khronos' shuffles. No device library
 // has them, and few runtimes take their instructions, so SPIR-V keeps only those that the user has asked for.
 func (m module) lowerExtensions() error {
+	m.lowerIntelBallots()
 	found := m.findBuiltins(func(o builtins.Overload) bool {
 		if m.Target.Family == target.SPIRV {
 			return o.Extension() != "" && !slices.Contains(m.AskedExtensions, o.Extension())
@@ -35,7 +36,7 @@ func (m module) lowerExtensions() error {
 			return b.lanewise(in.Typ, args, func(scalars []ir.Value) ir.Value { return b.bitField(spec.Op(o.Code), scalars) })
 		case builtins.IntegerDot:
 			return b.integerDot(o.Signs, args)
-		case builtins.Atomic:
+		case builtins.Atomic, builtins.LegacyAtomic:
 			return b.floatAtomic(o, args, updaters)
 		case builtins.IntelShuffle:
 			return b.intelShuffle(o, args)
@@ -164,6 +165,26 @@ func (b builder) intelShuffle(o builtins.Overload, args []ir.Value) ir.Value {
 	inFirst := b.compare(ir.OpICmp, ir.ULT, index, size)
 	from := b.either(inFirst, index, b.apply(ir.OpSub, index, size))
 	return b.either(inFirst, b.shuffle(base, args[0], from), b.shuffle(base, args[1], from))
+}
+
+// lowerIntelBallots is for a function that Intel's compilers have, and that sources declare themselves.
+// Its result has 32 bits, so a kernel that calls it gets sub-groups of no more.
+func (m module) lowerIntelBallots() {
+	const bits = 32
+	i := slices.IndexFunc(m.Functions, func(fn *ir.Function) bool { return fn.Name == "intel_sub_group_ballot" && fn.Blocks == nil })
+	if i < 0 || m.Functions[i].Sig != m.Types.Func(ir.I32, []*ir.Type{ir.I1}, false) {
+		return
+	}
+	b := builder{module: m, fn: m.Functions[i]}.newBlock()
+	all := b.callOpenCL("sub_group_ballot", m.Types.Vector(4, ir.I32), []mangle.Base{mangle.Int}, b.resize(b.fn.Params[0], 32, false))
+	b.emit(ir.OpRet, ir.Void, b.emit(ir.OpExtractElement, ir.I32, all, i32(0)))
+	b.fn.Linkage, b.fn.Visibility, b.fn.Meta = ir.Internal, "", nil
+	callers := m.usersOfSymbols().Reach([]*ir.Symbol{&b.fn.Symbol})
+	for _, kernel := range m.Kernels() {
+		if callers[&kernel.Symbol] != nil && requiredSize(kernel) == 0 && m.waveSize() > bits {
+			kernel.Meta = append(kernel.Meta, ir.Attachment{Kind: sizeMetadata, Node: ir.NewTuple(i32(bits))})
+		}
+	}
 }
 
 // intelBlock reads or writes a row of memory for each lane of a vector, and each work-item has a column.

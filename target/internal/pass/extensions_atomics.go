@@ -14,7 +14,9 @@ import (
 // that have been written for halves.
 func (b builder) floatAtomic(o builtins.Overload, args []ir.Value, updaters map[string]*ir.Function) ir.Value {
 	in := &ir.Inst{Op: ir.OpAtomicRMW, Typ: ir.Half, Operands: args[:o.Needs():o.Needs()]}
-	in.Ordering, in.Scope = b.orderAndScope(args[o.Needs():])
+	if in.Ordering, in.Scope = b.orderAndScope(args[o.Needs():]); o.Form == builtins.LegacyAtomic {
+		in.Ordering = ir.Monotonic
+	}
 	switch spec.Op(o.Code) {
 	case spec.OpStore:
 		return b.emit(ir.OpStore, ir.Void, args[1], args[0])

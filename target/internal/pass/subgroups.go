@@ -18,9 +18,7 @@ func (m module) lowerSubGroups() error {
 	if !m.hasSupplement() {
 		return nil
 	}
-	found := m.findBuiltins(func(o builtins.Overload) bool {
-		return o.Form == builtins.NonUniform || o.Scope == spec.ScopeSubgroup || strings.Contains(o.Name, "sub_group")
-	})
+	found := m.findBuiltins(involvesSubGroup)
 	sizes, err := m.spreadSizes(found)
 	if err != nil {
 		return err
@@ -29,6 +27,10 @@ func (m module) lowerSubGroups() error {
 		g := subGroup{builder: b, required: sizes[b.fn], size: cmp.Or(sizes[b.fn], m.waveSize()), mask: m.Types.Int(m.waveSize())}
 		if g.isInLibrary(o, in) {
 			return nil
+		}
+		if g.size > m.waveSize() {
+			item := b.resize(b.callOpenCL("get_local_linear_id", m.Types.Int(m.Target.PointerBits), nil), 32, false)
+			return b.with(xslices.Pick(spec.BuiltIn(o.Code) == spec.BuiltInSubgroupId, ir.OpUDiv, ir.OpURem), item, g.size)
 		}
 		g.lane = b.callConvergent("__tricc_lane_id", ir.I32)
 		g.id, g.first = b.with(ir.OpAnd, g.lane, g.size-1), b.with(ir.OpAnd, g.lane, -g.size)
@@ -45,6 +47,10 @@ func (m module) lowerSubGroups() error {
 		return b.convert(ir.OpZExt, v, in.Typ)
 	})
 	return nil
+}
+
+func involvesSubGroup(o builtins.Overload) bool {
+	return o.Scope == spec.ScopeSubgroup || strings.Contains(o.Name, "sub_group") && o.Form != builtins.Clock
 }
 
 // subGroupScope is OpenCL C's memory_scope_sub_group.
@@ -69,9 +75,11 @@ func (g subGroup) isInLibrary(o builtins.Overload, in *ir.Inst) bool {
 		return g.isWave() && in.Typ == ir.I32 && (g.required == 0 || spec.BuiltIn(o.Code) != spec.BuiltInSubgroupMaxSize)
 	case builtins.Barrier:
 		return g.isWave() || g.Target.Family == target.AMDGPU // whose lanes run in step
+	case builtins.IntelShuffle, builtins.IntelBlock, builtins.Untranslated: // only their addresses are left, or they are the user's own
+		return true
 	case builtins.Group:
 		isKhronos := strings.HasPrefix(mangle.BaseName(in.Callee().Name), "sub_group")
-		return g.isWave() && isKhronos && (in.Typ.Kind == ir.FloatKind || in.Typ.Kind == ir.IntKind && in.Typ.Bits >= 32)
+		return g.isWave() && isKhronos && !isBeyondLibraries(spec.Op(o.Code)) && (in.Typ.Kind == ir.FloatKind || in.Typ.Kind == ir.IntKind && in.Typ.Bits >= 32)
 	}
 	return false
 }

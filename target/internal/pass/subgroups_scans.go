@@ -117,9 +117,9 @@ func operatorOf(op spec.Op, t *ir.Type) operator {
 		return operator{op: ir.OpAdd, identity: integer(0)}
 	case spec.OpGroupFAdd, spec.OpGroupNonUniformFAdd:
 		return operator{op: ir.OpFAdd, identity: ir.NewZero(t)}
-	case spec.OpGroupNonUniformIMul:
+	case spec.OpGroupIMulKHR, spec.OpGroupNonUniformIMul:
 		return operator{op: ir.OpMul, identity: integer(1)}
-	case spec.OpGroupNonUniformFMul:
+	case spec.OpGroupFMulKHR, spec.OpGroupNonUniformFMul:
 		return operator{op: ir.OpFMul, identity: float(0x3c00, 1)}
 	case spec.OpGroupSMin, spec.OpGroupNonUniformSMin:
 		return operator{intrinsic: "smin", identity: integer(^sign)}
@@ -133,9 +133,9 @@ func operatorOf(op spec.Op, t *ir.Type) operator {
 		return operator{intrinsic: "umax", identity: integer(0)}
 	case spec.OpGroupFMax, spec.OpGroupNonUniformFMax:
 		return operator{intrinsic: "maxnum", identity: float(0xfc00, math.Inf(-1))}
-	case spec.OpGroupNonUniformBitwiseAnd, spec.OpGroupNonUniformLogicalAnd:
+	case spec.OpGroupBitwiseAndKHR, spec.OpGroupNonUniformBitwiseAnd, spec.OpGroupNonUniformLogicalAnd:
 		return operator{op: ir.OpAnd, identity: integer(-1)}
-	case spec.OpGroupNonUniformBitwiseOr, spec.OpGroupNonUniformLogicalOr:
+	case spec.OpGroupBitwiseOrKHR, spec.OpGroupNonUniformBitwiseOr, spec.OpGroupNonUniformLogicalOr:
 		return operator{op: ir.OpOr, identity: integer(0)}
 	}
 	return operator{op: ir.OpXor, identity: integer(0)}

@@ -5,12 +5,16 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/xslices"
+	"github.com/tricc/tricc/target/spirv/spec"
 )
+
+const sizeMetadata = "intel_reqd_sub_group_size"
 
 // waveSize is the number of lanes in a warp or wavefront.
 func (m module) waveSize() int {
@@ -19,7 +23,7 @@ func (m module) waveSize() int {
 
 // requiredSize returns that of a kernel's sub-groups, or 0 if it leaves it open.
 func requiredSize(kernel *ir.Function) int {
-	if required := kernel.Meta.Get("intel_reqd_sub_group_size").Ints(); len(required) == 1 {
+	if required := kernel.Meta.Get(sizeMetadata).Ints(); len(required) == 1 {
 		return int(uint32(required[0]))
 	}
 	return 0
@@ -28,10 +32,10 @@ func requiredSize(kernel *ir.Function) int {
 // checkSubGroups refuses a kernel that counts on a size which no part of a wave has. The wave's is not
 // chosen here, since the front end's macros and the device libraries follow it.
 func (m module) checkSubGroups() error {
-	wave := m.waveSize()
+	wave, onlyNumbersItems := m.waveSize(), sync.OnceValue(m.findNumberers)
 	for _, fn := range m.Kernels() {
 		size := requiredSize(fn)
-		if size == 0 || size == wave || m.hasSupplement() && wave%size == 0 {
+		if size == 0 || size == wave || m.hasSupplement() && (wave%size == 0 || size%wave == 0 && onlyNumbersItems()[&fn.Symbol] != nil) {
 			continue
 		}
 		hint := fmt.Sprintf("require %d%s, or leave the size open", wave, xslices.Pick(m.hasSupplement(), " or a smaller power of two", ""))
@@ -46,6 +50,24 @@ func (m module) checkSubGroups() error {
 	return nil
 }
 
+// findNumberers returns what uses sub-groups for their ids alone, so that one may span several waves.
+func (m module) findNumberers() map[*ir.Symbol]*ir.Symbol {
+	var ids, others []*ir.Symbol
+	for fn, o := range m.findBuiltins(involvesSubGroup) {
+		if which := spec.BuiltIn(o.Code); o.Form == builtins.Variable && (which == spec.BuiltInSubgroupId || which == spec.BuiltInSubgroupLocalInvocationId) {
+			ids = append(ids, &fn.Symbol)
+		} else {
+			others = append(others, &fn.Symbol)
+		}
+	}
+	users := m.usersOfSymbols()
+	numberers := users.Reach(ids)
+	for s := range users.Reach(others) {
+		delete(numberers, s)
+	}
+	return numberers
+}
+
 // spreadSizes returns the required size that each function runs with, if any. One that leads to some
 // built-in functions, and that kernels of several sizes call, gets a copy for each.
 func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.Function]int, error) {
@@ -53,17 +75,9 @@ func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.
 	if !slices.ContainsFunc(m.Kernels(), func(fn *ir.Function) bool { return requiredSize(fn) != 0 }) {
 		return sizes, nil
 	}
-	graph, users := m.SymbolGraph(), ir.SymbolGraph{}
-	for user, used := range graph {
-		for _, s := range used {
-			if user != nil {
-				users[s] = append(users[s], user)
-			}
-		}
-	}
-	dependents := users.Reach(xslices.Map(slices.Collect(maps.Keys(leaves)), func(fn *ir.Function) *ir.Symbol { return &fn.Symbol }))
+	dependents := m.usersOfSymbols().Reach(xslices.Map(slices.Collect(maps.Keys(leaves)), func(fn *ir.Function) *ir.Symbol { return &fn.Symbol }))
 	otherUses := m.usesBesidesCalls()
-	if err := m.checkNarrowCalls(graph, func(fn *ir.Function) bool {
+	if err := m.checkSizedCalls(func(fn *ir.Function) bool {
 		return otherUses[fn] > 0 && !fn.IsKernel() && dependents[&fn.Symbol] != nil
 	}); err != nil {
 		return nil, err
@@ -103,9 +117,13 @@ func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.
 	return sizes, nil
 }
 
-// checkNarrowCalls refuses a kernel with sub-groups narrower than a wave if it reaches code that would not know of them.
-func (m module) checkNarrowCalls(graph ir.SymbolGraph, isBehindPointer func(*ir.Function) bool) error {
-	for size := 1; size < m.waveSize(); size *= 2 {
+// checkSizedCalls refuses a kernel whose sub-groups are not waves if it reaches code that would not know of them.
+func (m module) checkSizedCalls(isBehindPointer func(*ir.Function) bool) error {
+	graph := m.SymbolGraph()
+	for _, size := range slices.Compact(slices.Sorted(slices.Values(xslices.Map(m.Kernels(), requiredSize)))) {
+		if size == 0 || size == m.waveSize() {
+			continue
+		}
 		kernels := slices.DeleteFunc(m.Kernels(), func(fn *ir.Function) bool { return requiredSize(fn) != size })
 		reached := graph.Reach(xslices.Map(kernels, func(fn *ir.Function) *ir.Symbol { return &fn.Symbol }))
 		for _, fn := range m.Functions {
@@ -127,6 +145,19 @@ func (m module) checkNarrowCalls(graph ir.SymbolGraph, isBehindPointer func(*ir.
 		}
 	}
 	return nil
+}
+
+// usersOfSymbols is the graph of symbols, turned round.
+func (m module) usersOfSymbols() ir.SymbolGraph {
+	users := ir.SymbolGraph{}
+	for user, used := range m.SymbolGraph() {
+		for _, s := range used {
+			if user != nil {
+				users[s] = append(users[s], user)
+			}
+		}
+	}
+	return users
 }
 
 // usesBesidesCalls counts how often the module names each function without calling it.

@@ -60,6 +60,7 @@ func table() []pass {
 		{name: "check-traps", in: Lower, run: module.checkTraps},
 		{name: "match-pointers", in: Lower, on: gpus, run: module.matchPointers},
 		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV}, run: module.lowerExtensions},
+		{name: "lower-work-group-scans", in: Lower, on: gpus, edit: module.lowerWorkGroupScans},
 		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},
 		{name: "lower-sub-groups", in: Lower, on: gpus, run: module.lowerSubGroups},
 		{name: "calling-conventions", in: Lower, edit: module.adoptConventions},

@@ -13,7 +13,11 @@ func (f *function) group(in *spirv.Inst) ir.Value {
 	if in.Op == spec.OpGroupAsyncCopy || in.Op == spec.OpGroupWaitEvents {
 		return f.asyncCopy(in)
 	}
-	b, class, ok := builtins.For(builtins.Group, builtins.Code(in.Op), xslices.Pick(in.Op == spec.OpGroupBroadcast, 2, 1))
+	op := in.Op
+	if spec.OpGroupLogicalAndKHR <= op && op <= spec.OpGroupLogicalXorKHR {
+		op -= spec.OpGroupLogicalAndKHR - spec.OpGroupBitwiseAndKHR // on 0 and 1
+	}
+	b, class, ok := builtins.For(builtins.Group, builtins.Code(op), xslices.Pick(in.Op == spec.OpGroupBroadcast, 2, 1))
 	if !ok {
 		f.unknown()
 	}
@@ -38,10 +42,8 @@ func (f *function) group(in *spirv.Inst) ir.Value {
 		}
 	}
 	// OpenCL C has these for scalars only.
-	scalar := f.mangledType(v.Type(), class)
-	scalar.Lanes = 0
-	return f.build(v.Type(), func(i int) ir.Value {
-		return f.callNamed(name, anyEffect, v.Type().Scalar(), append([]argument{{f.member(v, i), scalar}}, ids...)...)
+	return f.eachNumber(v.Type(), []ir.Value{v}, func(lane []ir.Value) ir.Value {
+		return f.callNamed(name, anyEffect, lane[0].Type(), append([]argument{{lane[0], f.mangledType(lane[0].Type(), class)}}, ids...)...)
 	})
 }
 
