@@ -126,6 +126,8 @@ type Hint struct {
 	// Symptoms have U+FFFD where a message is not UTF-8.
 	Symptoms []string `json:"symptoms"`
 	Text     string   `json:"text"`
+	// Mention, if it is set, must also be in the text of the job's source.
+	Mention string `json:"mention,omitempty"`
 }
 
 // IsShownBy reports whether a tool's messages have one of the symptoms.

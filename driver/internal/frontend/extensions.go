@@ -24,6 +24,8 @@ type extension struct {
 	features string
 	// sinceClang is the first release that has the functions.
 	sinceClang int
+	// choosesPath is set where sources have definitions for just a few vendors, whom they tell by such macros.
+	choosesPath bool
 }
 
 const (
@@ -53,7 +55,7 @@ var extensions = [...]extension{
 			"ext_fp64_global_atomic_add ext_fp64_local_atomic_add ext_fp64_global_atomic_min_max ext_fp64_local_atomic_min_max"},
 	{name: "cl_khr_kernel_clock", since: 200, functions: "clock_read_", sinceClang: 19,
 		features: "kernel_clock_scope_device kernel_clock_scope_work_group kernel_clock_scope_sub_group"},
-	{name: "cl_intel_required_subgroup_size", since: 200},
+	{name: "cl_intel_required_subgroup_size", since: 200, choosesPath: true},
 	{name: intelSubGroups},
 	{name: "cl_intel_subgroups_char"},
 	{name: "cl_intel_subgroups_short"},
@@ -111,6 +113,12 @@ func (d *dialect) declareIntelSubGroups(b *pipeline.Builder) {
 }
 
 func (d *dialect) hint(e extension, cure string) {
+	if e.choosesPath {
+		d.hints = append(d.hints, plan.Hint{
+			Symptoms: []string{"undeclared identifier", "unknown type name"}, Mention: e.name,
+			Text: fmt.Sprintf("the source tests for %s, and may have no path without it; that macro needs %s", e.name, cure),
+		})
+	}
 	after := func(words, starts string) []string {
 		return xslices.Map(strings.Fields(starts), func(start string) string { return words + start })
 	}

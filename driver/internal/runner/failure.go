@@ -1,9 +1,12 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -64,7 +67,13 @@ func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (sh
 	case job.Failure != "":
 		return "", fmt.Errorf("%s: %s\n  %s says: %s", job.Subject, job.Failure, job.Tool, strings.ReplaceAll(text, "\n", "\n  "))
 	}
+	job.Hints = slices.DeleteFunc(slices.Clone(job.Hints), func(h plan.Hint) bool { return h.Mention != "" && !w.mentions(job, h.Mention) })
 	return WithHints(job, messages), fmt.Errorf("%s: %s failed; %w", describe(job), job.Tool, ErrDiagnosed)
+}
+
+func (w *Workspace) mentions(job plan.Job, word string) bool {
+	source, _ := os.ReadFile(w.Path(cmp.Or(job.Stdin, job.Subject))) // one that cannot be read gets no hint
+	return strings.Contains(string(source), word)
 }
 
 // WithHints adds to a failed job's messages those of its hints that they call for.
