@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -44,13 +45,15 @@ type arity uint8
 
 const (
 	noValue arity = iota
-	// A value follows "=", or is the next word. After a name of one letter it may also follow at once.
+	// A value follows "=", or is the next word. After one of [joiningNames] it may also follow at once.
 	oneValue
 	// commaList is one value that has several.
 	commaList
 	// attachedValue follows "=".
 	attachedValue
 )
+
+var joiningNames = names{"-D", "-U", "-I", "-L", "-l", "-O", "-m", "-t", "-x"}
 
 // A reach says on which command lines an option is the vendor's.
 type reach uint8
@@ -125,9 +128,10 @@ func translate(words []string, v *vendor) *translation {
 func (t *translation) takeOwn() {
 	list, rest, err := args.Next(t.rest, ownOptions)
 	if err != nil {
-		// The vendors' names are worth suggesting too.
-		_, _, better := args.Next(t.rest, allOptions)
-		t.check(better, err)
+		if t.err == nil { // the vendors' names are worth suggesting too
+			_, _, better := args.Next(t.rest, allOptions)
+			t.err = cmp.Or(better, err)
+		}
 		rest = t.rest[1:]
 	}
 	for _, o := range Options(nil).with(list) {
@@ -222,7 +226,7 @@ func (o *vendorOption) match(words []string) (value string, length int) {
 			length = 2
 		case rest[0] == '=':
 			value, length = rest[1:], 1
-		case len(name) == len("-D") && o.takes != attachedValue:
+		case slices.Contains(joiningNames, name):
 			value, length = rest, 1
 		default:
 			continue
@@ -257,13 +261,7 @@ func (t *translation) name() string {
 }
 
 // check keeps the first error of the command line.
-func (t *translation) check(errs ...error) {
-	for _, err := range errs {
-		if t.err == nil {
-			t.err = err
-		}
-	}
-}
+func (t *translation) check(err error) { t.err = cmp.Or(t.err, err) }
 
 func (t *translation) fail(format string, a ...any) { t.check(fmt.Errorf(format, a...)) }
 

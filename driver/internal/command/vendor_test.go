@@ -22,7 +22,8 @@ func TestVendorsLinesBecomeOurOwn(t *testing.T) {
 		`-ptx -gencode=arch=compute_80,code=\"sm_80,sm_86\"`:     nvcc + "sm_80 -O3 --artifact=ptx",
 		"--generate-code arch=compute_90,code=compute_90 -gencode arch=compute_80,code=[sm_80,compute_80] -o k.fatbin": nvcc +
 			"sm_90,sm_80.cubin,sm_80 -U__CUDA_ARCH_LIST__ -D__CUDA_ARCH_LIST__=800,900 -O3 -o k.fatbin",
-		"-arch=sm_80 -o k.cubin": nvcc + "sm_80.cubin -O3 -o k.cubin",
+		"-arch=sm_80 -err-no -S -emit-llvm": nvcc + "sm_80 -O3 -S -emit-llvm",
+		"-arch=sm_80 -o k.cubin":            nvcc + "sm_80.cubin -O3 -o k.cubin",
 
 		`-ptx -DA=1,B -D=C=x\,y -DS="a,b" -I=i,j -isystem=s`:                               `-O3 --artifact=ptx -DA=1 -DB -DC=x,y -DS="a,b" -I i -I j -isystem s`,
 		"-ptx a.cpp -x cu --std c++17 -o=k -odir out":                                      "-O3 -x cuda --artifact=ptx a.cpp -x cuda -std=c++17 -o k",

@@ -24,9 +24,12 @@ func (p *planner) compileArtifact(in Input) {
 	m := backend.Module{Subject: in.Name, To: cmp.Or(target.FormatOf(extension), p.request.Format, target.PTX), Whole: !p.RelocatableDevice, MayLackKernel: true}
 	m.KernelHint = kernelHint(in)
 	output := cmp.Or(p.Output, p.inOutputDir(pipeline.Stem(in.Name)+extension))
+	if promised := target.FormatOf(output); (promised == target.PTX || promised == target.Cubin) && promised.Extension() != extension {
+		p.Check(fmt.Errorf("%s is a name for %s, but the command has -%s; use -%s, or another name", output, promised, p.Artifact, promised.Extension()[1:]))
+	}
 	if p.Artifact == command.Fatbin {
-		p.Check(bundle.FitsFatbin(bundle.Image{Triple: p.Tools.Target.Triple}))
 		p.checkName(output, "a fat binary")
+		p.Check(bundle.FitsFatbin(bundle.Image{Triple: p.Tools.Target.Triple}))
 		written := p.generateOnce(in.Name, m, func() string { return p.compileAlone(in, m, output) })
 		p.bundleParts, p.Rules = append(p.bundleParts, bundlePart{artifact{p.image(m.To), p.Label, written, output}, in, p.Rules}), nil
 		return

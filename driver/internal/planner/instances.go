@@ -31,14 +31,14 @@ func (p *planner) withInstances(in Input) pipeline.File {
 		}
 		file.Data = fmt.Appendf(nil, "#include \"%s\"", file.Path)
 	}
-	// An address in a template's argument has the kernel compiled, and leaves no code of its own.
-	file.Data = append(slices.Clip(file.Data), "\n\ntemplate <class __T, __T> struct __tricc_instance { enum { __is_made = 1 }; };\n"...)
+	// To take a kernel's address has it compiled, and an assertion leaves no code of its own.
+	file.Data = append(slices.Clip(file.Data), "\n\ntemplate <class __T> constexpr bool __tricc_instance(__T) { return true; }\n"...)
 	for i, instance := range p.Instances {
-		kind, name := "decltype(&"+instance+")", instance
+		kind, name := "", instance
 		if parameters := parametersOf(instance); parameters != "" {
-			kind, name = "void (*)"+parameters, strings.TrimSuffix(instance, parameters)
+			kind, name = "<void (*)"+parameters+">", strings.TrimSuffix(instance, parameters)
 		}
-		file.Data = fmt.Appendf(file.Data, "#line %d \"--instantiate=\"\nstatic_assert(__tricc_instance<%s, &%s>::__is_made, \"\");\n", i+1, kind, name)
+		file.Data = fmt.Appendf(file.Data, "#line %d \"--instantiate=\"\nstatic_assert(__tricc_instance%s(&%s), \"\");\n", i+1, kind, name)
 	}
 	return file
 }

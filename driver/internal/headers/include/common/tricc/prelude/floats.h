@@ -24,13 +24,13 @@ __TRICC_INLINE void __sincosf(float __x, float *__sine, float *__cosine) { *__si
 
 __TRICC_INLINE float __saturatef(float __x) { return fminf(fmaxf(__x, 0), 1); }
 __TRICC_INLINE float fdividef(float __x, float __y) { return __x / __y; }
-// In C++ this would be a double.
-__TRICC_INLINE float pow(float __x, int __n) { return powf(__x, __n); }
+// In C++ this would be a double. Unlike powf, it takes a negative base under --use_fast_math too.
+__device__ float pow(float, int) __asm__("_Z4pownfi");
 __TRICC_INLINE void sincos(float __x, float *__sine, float *__cosine) { sincosf(__x, __sine, __cosine); }
 __TRICC_INLINE void sincospif(float __x, float *__sine, float *__cosine) { *__sine = sinpif(__x), *__cosine = cospif(__x); }
 __TRICC_INLINE void sincospi(double __x, double *__sine, double *__cosine) { *__sine = sinpi(__x), *__cosine = cospi(__x); }
 __TRICC_INLINE void sincospi(float __x, float *__sine, float *__cosine) { sincospif(__x, __sine, __cosine); }
-__TRICC_INLINE float powif(float __x, int __n) { return powf(__x, __n); }
+__TRICC_INLINE float powif(float __x, int __n) { return pow(__x, __n); }
 __TRICC_INLINE double powi(double __x, int __n) { return pow(__x, (double)__n); }
 
 #define __TRICC_REINTERPRET(name, To, From) __TRICC_INLINE To name(From __x) { return __builtin_bit_cast(To, __x); }
