@@ -183,9 +183,9 @@ func memoryTables(in inputs) []table {
 		})
 	}
 	// all folds a value of each thread of the block.
-	all := func(start uint32, f func(sum uint32, j int) uint32) func(int) uint32 {
+	all := func(f func(sum uint32, j int) uint32) func(int) uint32 {
 		return func(i int) uint32 {
-			sum := start
+			var sum uint32
 			for _, j := range tileOf(i, blockThreads) {
 				sum = f(sum, j)
 			}
@@ -206,19 +206,19 @@ func memoryTables(in inputs) []table {
 	}, {
 		name: "atomics", setup: "volatile unsigned *words = memory + 1024 * blockIdx.y; unsigned *p = (unsigned *)words; volatile float *floats = (float *)p;",
 		rows: []row{
-			{after("atomicAdd_block(p, a)", "words[0]"), all(0, func(sum uint32, j int) uint32 { return sum + in.a[j] })},
-			{after("atomicMax_block(p + 1, c)", "words[1]"), all(0, func(sum uint32, j int) uint32 { return max(sum, in.c[j]) })},
-			{after("atomicXor_system(p + 2, a)", "words[2]"), all(0, func(sum uint32, j int) uint32 { return sum ^ in.a[j] })},
+			{after("atomicAdd_block(p, a)", "words[0]"), all(func(sum uint32, j int) uint32 { return sum + in.a[j] })},
+			{after("atomicMax_block(p + 1, c)", "words[1]"), all(func(sum uint32, j int) uint32 { return max(sum, in.c[j]) })},
+			{after("atomicXor_system(p + 2, a)", "words[2]"), all(func(sum uint32, j int) uint32 { return sum ^ in.a[j] })},
 			{after("atomicInc_system(p + 3, 99u)", "words[3]"), func(int) uint32 { return blockThreads % 100 }},
-			{after("atomicXor((long long *)(p + 4), (long long)join(a, c))", "words[5]"), all(0, func(sum uint32, j int) uint32 { return sum ^ in.c[j] })},
-			{after("atomicMin((long long *)(p + 6), (long long)join(a, c))", "words[7]"), all(0, func(sum uint32, j int) uint32 { return uint32(min(int32(sum), int32(in.c[j]))) })},
+			{after("atomicXor((long long *)(p + 4), (long long)join(a, c))", "words[5]"), all(func(sum uint32, j int) uint32 { return sum ^ in.c[j] })},
+			{after("atomicMin((long long *)(p + 6), (long long)join(a, c))", "words[7]"), all(func(sum uint32, j int) uint32 { return uint32(min(int32(sum), int32(in.c[j]))) })},
 			{
 				after("atomicAdd((float2 *)(p + 8), make_float2(a % 16, b % 16))", "(unsigned)floats[8] << 16 | (unsigned)floats[9]"),
-				all(0, func(sum uint32, j int) uint32 { return sum + in.a[j]%16<<16 + in.b[j]%16 }),
+				all(func(sum uint32, j int) uint32 { return sum + in.a[j]%16<<16 + in.b[j]%16 }),
 			},
 			{
 				after("atomicAdd((float4 *)(p + 12), make_float4(1, 2, a % 16, b % 16))", "(unsigned)floats[14] << 16 | (unsigned)floats[15]"),
-				all(0, func(sum uint32, j int) uint32 { return sum + in.a[j]%16<<16 + in.b[j]%16 }),
+				all(func(sum uint32, j int) uint32 { return sum + in.a[j]%16<<16 + in.b[j]%16 }),
 			},
 			{after("atomicCAS((unsigned short *)(p + 16) + i % 256, (unsigned short)(c % 2), (unsigned short)a)", "words[16 + i % 256 / 2]"), func(i int) uint32 {
 				stored := func(j int) uint32 { return in.a[j] & 0xFFFF * (1 - in.c[j]%2) }
