@@ -102,7 +102,8 @@ func (u *unit) columnOf(i int) int {
 
 // causeAt returns the error behind the edit of a token, or nil.
 func (p *pruner) causeAt(i int) *diagnostic {
-	for ; i > 0 && p.causes[i] == nil && p.dropped[i] && p.prefixes[i] == ""; i-- {
+	for i > 0 && p.causes[i] == nil && p.dropped[i] && p.prefixes[i] == "" {
+		i--
 	}
 	return p.causes[i]
 }

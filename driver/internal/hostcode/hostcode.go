@@ -102,12 +102,13 @@ func (r *retry) run() (string, error) {
 		return r.notFound(o.header, o.reason), runner.ErrDiagnosed
 	}
 	var shown string
-	if !slices.Contains(r.Args.Strings(), "-E") {
+	switch {
+	case !slices.Contains(r.Args.Strings(), "-E"):
 		shown, err = r.compile(p)
-	} else if len(r.headers) > 0 {
+	case len(r.headers) > 0:
 		shown, err = r.clang(r.Stdin, r.Args, r.lenient)
 		warnings = ""
-	} else {
+	default:
 		err = errBeyondHelp
 	}
 	if err != nil {

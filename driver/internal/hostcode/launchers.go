@@ -94,9 +94,11 @@ func (u *unit) addLauncher(d *declaration) bool {
 	case d.parent != nil:
 		u.addClasses(d.parent)
 	default: // a member's definition, or an operator on its parameters' classes
-		for _, class := range u.declarations {
-			if class.members != nil && !class.inStandard && d.head().any(func(i int) bool { return u.at(i) == u.at(class.tag) }) {
-				u.addClasses(class)
+		for i := range d.head().all() {
+			for _, class := range u.named[u.at(i)] {
+				if class.members != nil && !class.inStandard {
+					u.addClasses(class)
+				}
 			}
 		}
 	}

@@ -79,7 +79,7 @@ func lex(text string) *code {
 			case "(", "[", "{":
 				open = append(open, i)
 			case ")", "]", "}":
-				if len(open) == 0 || !strings.Contains("() [] {}", c.at(open[len(open)-1])+word) {
+				if len(open) == 0 || !slices.Contains([]string{"()", "[]", "{}"}, c.at(open[len(open)-1])+word) {
 					c.balanced = false
 					break
 				}

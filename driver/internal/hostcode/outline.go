@@ -237,7 +237,8 @@ func (c *code) readClass(d *declaration, key int) int {
 		i++
 	}
 	if c.is(i, ":") {
-		for ; i < d.to && !c.is(i, "{", ";"); i = max(c.after(i), c.afterAngles(i)) {
+		for i < d.to && !c.is(i, "{", ";") {
+			i = max(c.after(i), c.afterAngles(i))
 		}
 	}
 	if c.is(i, "{", ";") {
@@ -350,7 +351,8 @@ func (c *code) readFunction(d *declaration, i int) int {
 			i = c.afterConstraints(i)
 		case c.is(i, ":"):
 			d.initialisers.from = i
-			for ; i < d.to && !c.is(i, ";") && (!c.is(i, "{") || !c.is(i-1, ")", "}", "...")); i = c.after(i) {
+			for i < d.to && !c.is(i, ";") && (!c.is(i, "{") || !c.is(i-1, ")", "}", "...")) {
+				i = c.after(i)
 			}
 			d.initialisers.to = i
 		case c.is(i, "->", "=", ","):

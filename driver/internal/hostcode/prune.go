@@ -90,21 +90,16 @@ func (p *pruner) pruneBody(d *declaration) {
 
 // isSpecifiedForDevice reports the specialisation of a device function, which need not repeat the qualifier.
 func (p *pruner) isSpecifiedForDevice(d *declaration) bool {
-	return d.specified && d.kind == function && slices.ContainsFunc(p.declarations, func(other *declaration) bool {
-		return other.kind == function && p.isDevice(other) && p.at(other.declarators[0].name) == p.at(d.declarators[0].name)
-	})
+	return d.specified && d.kind == function && slices.ContainsFunc(p.named[p.at(d.declarators[0].name)], p.isDevice)
 }
 
 // neededNames starts from the user's device code, and from what is left of the host's functions.
 func (p *pruner) neededNames() set {
-	needed, byName := set{}, map[string][]*declaration{}
+	needed := set{}
 	var pending []*declaration
 	for _, d := range p.declarations {
 		if p.isRoot(d) {
 			pending = append(pending, d)
-		}
-		for _, name := range p.namesOf(d) {
-			byName[name] = append(byName[name], d)
 		}
 	}
 	for seen := map[*declaration]bool{}; len(pending) > 0; pending = pending[1:] {
@@ -121,7 +116,7 @@ func (p *pruner) neededNames() set {
 		for _, part := range d.own() {
 			for i := range part.all() {
 				if !p.dropped[i] && p.isName(i) && needed.add(p.at(i)) {
-					pending = append(pending, byName[p.at(i)]...)
+					pending = append(pending, p.named[p.at(i)]...)
 				}
 			}
 		}

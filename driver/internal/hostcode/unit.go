@@ -15,6 +15,8 @@ type unit struct {
 	macros map[string][]directive
 	// declarations has a class before its members.
 	declarations []*declaration
+	// named has the declarations of each name, in any scope.
+	named map[string][]*declaration
 	// onDevice marks the tokens of what the device may run or read.
 	onDevice []bool
 	launchers
@@ -36,7 +38,7 @@ type segment struct {
 }
 
 func newUnit(text string) *unit {
-	u := &unit{code: lex(text), macros: map[string][]directive{}}
+	u := &unit{code: lex(text), macros: map[string][]directive{}, named: map[string][]*declaration{}}
 	for _, d := range u.directives {
 		if line, err := strconv.Atoi(d.name); err == nil {
 			end := strings.LastIndexByte(d.rest, '"') + 1
@@ -57,6 +59,9 @@ func newUnit(text string) *unit {
 func (u *unit) addDeclarations(list []*declaration) {
 	for _, d := range list {
 		u.declarations = append(u.declarations, d)
+		for _, name := range u.namesOf(d) {
+			u.named[name] = append(u.named[name], d)
+		}
 		u.markDeviceCode(d)
 		for _, member := range d.members {
 			member.inStandard = d.inStandard
