@@ -7,18 +7,16 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 )
 
-// guardLoops starts each kernel that has loops and no barrier with a return that no work-item takes.
-//
-// PoCL 7.1 puts barriers of its own into a loop that it knows all work-items to run alike, and may then have
-// all of them follow the first at a later branch. It knows that of no loop behind a test of the local id.
-// A kernel's own barriers would become conditional, which PoCL gets wrong in other ways.
-func guardLoops(m *ir.Module, size *ir.Type) {
+// guardKernels keeps PoCL 7.1 from having all work-items follow the first at a branch. It may do so after
+// any barrier that is not passed exactly once, and it puts barriers of its own into loops.
+// A guard is code that no work-item runs, behind a test that a GPU's compiler folds and PoCL cannot.
+func guardKernels(m *ir.Module, size *ir.Type) {
 	callers := ir.SymbolGraph{}
-	var loops, barriers []*ir.Symbol
+	var loops, barriers, irregular []*ir.Symbol
 	for _, fn := range m.Functions {
 		if hasCycle(fn) {
 			loops = append(loops, &fn.Symbol)
-		} else if b, ok := builtins.Recognize(fn.Name); ok && b.Form.IsCollective() {
+		} else if b, ok := builtins.Recognize(fn.Name); ok && slices.Contains([]builtins.Form{builtins.Barrier, builtins.AsyncCopy, builtins.Group}, b.Form) {
 			barriers = append(barriers, &fn.Symbol)
 		}
 		for in := range fn.Instructions() {
@@ -27,20 +25,80 @@ func guardLoops(m *ir.Module, size *ir.Type) {
 			}
 		}
 	}
-	hasLoop, hasBarrier := callers.Reach(loops), callers.Reach(barriers)
-	var localID *ir.Function
-	for _, kernel := range m.Kernels() {
-		if hasLoop[&kernel.Symbol] == nil || hasBarrier[&kernel.Symbol] != nil {
-			continue
+	hasBarrier := callers.Reach(barriers)
+	callsBarrier := func(in *ir.Inst) bool { return in.Callee() != nil && hasBarrier[&in.Callee().Symbol] != nil }
+	for _, fn := range m.Functions {
+		if hasBarrier[&fn.Symbol] != nil && maySkip(fn, callsBarrier) {
+			irregular = append(irregular, &fn.Symbol)
 		}
-		if localID == nil {
-			localID = m.AddFunction("_Z12get_local_idj", m.Types.Func(size, []*ir.Type{ir.I32}, false))
-		}
-		id, exit := ir.NewCall(localID, ir.NewInt(ir.I32, 0)), &ir.Block{Insts: []*ir.Inst{{Op: ir.OpRet, Typ: ir.Void}}}
-		never := &ir.Inst{Op: ir.OpICmp, Pred: ir.EQ, Typ: ir.I1, Operands: []ir.Value{id, ir.NewInt(size, -1)}}
-		branch := &ir.Inst{Op: ir.OpBr, Typ: ir.Void, Operands: []ir.Value{never, exit, kernel.Blocks[0]}}
-		kernel.Blocks = slices.Concat([]*ir.Block{{Insts: []*ir.Inst{id, never, branch}}}, kernel.Blocks, []*ir.Block{exit})
 	}
+	needsGuard, g := callers.Reach(append(irregular, loops...)), guard{m, size}
+	for _, kernel := range m.Kernels() {
+		switch {
+		case needsGuard[&kernel.Symbol] == nil:
+		case hasBarrier[&kernel.Symbol] == nil:
+			// PoCL takes no loop behind a test of the local id for one that all work-items run alike.
+			g.prepend(kernel, "_Z12get_local_idj", returning())
+		default:
+			g.prepend(kernel, "_Z12get_group_idj", g.loopWithTwoExits()...)
+		}
+	}
+}
+
+type guard struct {
+	*ir.Module
+	size *ir.Type
+}
+
+// prepend has a kernel go to the first of some blocks if an id is -1.
+func (g guard) prepend(kernel *ir.Function, query string, blocks ...*ir.Block) {
+	id, entry := g.id(query, 0), &ir.Block{}
+	entry.Insts = append([]*ir.Inst{id}, branchIfEqual(id, ir.NewInt(g.size, -1), blocks[0], kernel.Blocks[0])...)
+	kernel.Blocks = slices.Concat([]*ir.Block{entry}, kernel.Blocks, blocks)
+}
+
+// loopWithTwoExits has barriers, and so makes PoCL compile the kernel by its other method, "cbs", which is sound.
+func (g guard) loopWithTwoExits() []*ir.Block {
+	before, header, latch, exit := &ir.Block{}, &ir.Block{}, &ir.Block{}, returning()
+	barrier := func() *ir.Inst {
+		return ir.NewCall(g.AddFunction("_Z7barrierj", g.Types.Func(ir.Void, []*ir.Type{ir.I32}, false)), ir.NewInt(ir.I32, 1))
+	}
+	y, z := g.id("_Z12get_group_idj", 1), g.id("_Z12get_group_idj", 2)
+	count := &ir.Inst{Op: ir.OpPhi, Typ: g.size}
+	next := &ir.Inst{Op: ir.OpAdd, Typ: g.size, Operands: []ir.Value{count, ir.NewInt(g.size, 1)}}
+	count.Operands = []ir.Value{ir.NewInt(g.size, 0), before, next, latch}
+	before.Insts = []*ir.Inst{y, z, {Op: ir.OpBr, Typ: ir.Void, Operands: []ir.Value{header}}}
+	header.Insts = append([]*ir.Inst{count, barrier()}, branchIfEqual(count, y, exit, latch)...)
+	latch.Insts = append([]*ir.Inst{next, barrier()}, branchIfEqual(count, z, exit, header)...)
+	return []*ir.Block{before, header, latch, exit}
+}
+
+func (g guard) id(query string, dimension int64) *ir.Inst {
+	return ir.NewCall(g.AddFunction(query, g.Types.Func(g.size, []*ir.Type{ir.I32}, false)), ir.NewInt(ir.I32, dimension))
+}
+
+func returning() *ir.Block { return &ir.Block{Insts: []*ir.Inst{{Op: ir.OpRet, Typ: ir.Void}}} }
+
+func branchIfEqual(x, y ir.Value, then, otherwise *ir.Block) []*ir.Inst {
+	equal := &ir.Inst{Op: ir.OpICmp, Pred: ir.EQ, Typ: ir.I1, Operands: []ir.Value{x, y}}
+	return []*ir.Inst{equal, {Op: ir.OpBr, Typ: ir.Void, Operands: []ir.Value{equal, then, otherwise}}}
+}
+
+// maySkip reports whether some path through a function without cycles misses an instruction that matches.
+func maySkip(fn *ir.Function, matches func(*ir.Inst) bool) bool {
+	pending, hasEnded := map[*ir.Block]bool{}, false // pending are the blocks that a branch has led to
+	for _, block := range fn.ReversePostOrder() {
+		delete(pending, block)
+		if (hasEnded || len(pending) > 0) && slices.ContainsFunc(block.Insts, matches) {
+			return true
+		}
+		successors := block.Terminator().Successors()
+		for _, next := range successors {
+			pending[next] = true
+		}
+		hasEnded = hasEnded || len(successors) == 0
+	}
+	return false
 }
 
 func hasCycle(fn *ir.Function) bool {

@@ -48,7 +48,7 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 		return nil, err
 	}
 	inferPrivateAddresses(source)
-	guardLoops(source, w.size)
+	guardKernels(source, w.size)
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
