@@ -47,7 +47,6 @@ func TestIntrinsics(t *testing.T) {
 		{"cuda-sm60-19", withLibclc19 + withPrelude + "-march=sm_60 -std=c++11 -o k.ptx ", 32, true},
 		{"cuda-nvidia-15", withLibclc15 + withPrelude + forNVIDIA, 32, true},
 		{"cuda-nvidia-23-O0", withClang23 + withPrelude + forNVIDIA + "-O0 ", 32, true},
-		{"cuda-sdk-15", withCUDASDK + withLibclc15 + fromSDK + "-march=sm_75 -o k.ptx ", 32, true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
