@@ -78,6 +78,7 @@ var standIns = [...]struct{ folder, includes, names string }{
 	{ForHIP, "tricc/prelude/complex.h", "hip/hip_complex.h"},
 	{ForHIP, "tricc/prelude/fp8.h", "hip/hip_fp8.h"},
 	{ForHIP, "tricc/hip_constants.h", "hip/hip_math_constants.h"},
+	{OverHIP + "/hip/amd_detail", "tricc/prelude/texture_functions.h", "amd_surface_functions.h texture_fetch_functions.h texture_indirect_functions.h"},
 	{Fallback, "tricc/prelude/bfloat.h", "hip/hip_bf16.h"},
 	{Fallback, "tricc/prelude/fp8.h", "hip/hip_fp8.h"},
 	{Fallback, "tricc/hip_constants.h", "hip/hip_math_constants.h"},

@@ -28,7 +28,7 @@ func Executor(next runner.Executor) runner.Executor { return executor{next} }
 type executor struct{ runner.Executor }
 
 func (e executor) Execute(ctx context.Context, t *runner.Task) (runner.Messages, error) {
-	messages, failure := e.Executor.Execute(ctx, t)
+	messages, failure := e.attempt(ctx, t)
 	if !t.HasHostCode || !errors.Is(failure, runner.ErrDiagnosed) {
 		return messages, failure
 	}

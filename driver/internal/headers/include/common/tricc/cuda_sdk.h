@@ -55,7 +55,7 @@ extern "C" __attribute__((device, nothrow)) void free(void *);
 #include "rounding.h"
 #include "prelude/bounds.h"
 #include "prelude/intrinsics.h"
-#if CUDA_VERSION >= 12000
+#if CUDA_VERSION >= 12000 && !defined(__TRICC_ONLY_COMMON)
 #include "prelude/texture_references.h"
 #endif
 #include "nvcc_library.h"

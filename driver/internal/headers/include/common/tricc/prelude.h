@@ -33,7 +33,9 @@
 
 #include "prelude/vectors.h"
 #include "prelude/floats.h"
+#ifndef __TRICC_ONLY_COMMON
 #include "prelude/special.h"
+#endif
 #include "prelude/integers.h"
 #include "prelude/atomics.h"
 #include "prelude/threads.h"

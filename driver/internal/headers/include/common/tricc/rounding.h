@@ -53,6 +53,8 @@ template <class __T> static inline __attribute__((device, always_inline)) __T __
 __TRICC_STEPS(float, f, __fmaf_rn, __builtin_fmaf)
 __TRICC_STEPS(double, d, __fma_rn, __builtin_fma)
 
+// HIP's SDK has these only on request.
+#if !defined(__TRICC_ONLY_COMMON) || defined(OCML_BASIC_ROUNDED_OPERATIONS)
 // __mode is the number that the mode register has for a direction: 1 up, 2 down, 3 towards zero.
 // It is set within one statement, since LLVM would move other arithmetic in between.
 #if defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) || defined(__GFX9__)
@@ -87,6 +89,7 @@ template <int __mode, class __T> __attribute__((device)) inline __T __tricc_quot
   __TRICC_STEP T __##t##sqrt##suffix(T __x) { T __r = __tricc_sqrt(__x); return __tricc_quotient<mode>(__r, __x, __r); }
 #define __TRICC_ROUNDED(suffix, mode) __TRICC_DIRECTED(float, f, __fmaf, suffix, mode) __TRICC_DIRECTED(double, d, __fma, suffix, mode)
 __TRICC_ROUNDED(_ru, 1) __TRICC_ROUNDED(_rd, 2) __TRICC_ROUNDED(_rz, 3)
+#endif
 
 #endif
 

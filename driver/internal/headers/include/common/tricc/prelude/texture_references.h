@@ -10,35 +10,42 @@
   __TRICC_EACH_DETAIL(M, tex1DLayered) __TRICC_EACH_DETAIL(M, tex2DLayered)                                    \
   __TRICC_EACH_DETAIL(M, texCubemap) __TRICC_EACH_DETAIL(M, texCubemapLayered)
 
-#ifndef __TRICC_PRELUDE__
-#define __API(name) cuda##name
+#ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
+#define __N(name) cuda##name
+#endif
+#ifdef __TRICC_TEXTURE_TEMPLATE // It has been declared before the enumeration.
+#define __TRICC_READ_MODE int
+#else
+#define __TRICC_READ_MODE __N(TextureReadMode)
 #endif
 
+#if defined(__TRICC_PRELUDE__) || defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
 // HIP's runtime copies one of these into the variable. On NVIDIA, clang makes the variable a .texref, and the members are the host's.
 struct textureReference {
   int normalized;
-  __API(TextureReadMode) readMode;
-  __API(TextureFilterMode) filterMode;
-  __API(TextureAddressMode) addressMode[3];
-  __API(ChannelFormatDesc) channelDesc;
+  __N(TextureReadMode) readMode;
+  __N(TextureFilterMode) filterMode;
+  __N(TextureAddressMode) addressMode[3];
+  __N(ChannelFormatDesc) channelDesc;
   int sRGB;
   unsigned maxAnisotropy;
-  __API(TextureFilterMode) mipmapFilterMode;
+  __N(TextureFilterMode) mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
-  __API(TextureObject_t) textureObject;
+  __N(TextureObject_t) textureObject;
   int numChannels, format;
 };
-struct surfaceReference { __API(ChannelFormatDesc) channelDesc; };
+struct surfaceReference { __N(ChannelFormatDesc) channelDesc; };
 
-template <class __T, int = 1, int = 0> struct __attribute__((device_builtin_texture_type)) texture : textureReference {
-  __host__ texture(int = 0, int = 0, int = 0, __API(ChannelFormatDesc) = {}) {}
+template <class __T, int = 1, __TRICC_READ_MODE = __N(ReadModeElementType)> struct __attribute__((device_builtin_texture_type)) texture : textureReference {
+  __host__ texture(int = 0, int = 0, int = 0, __N(ChannelFormatDesc) = {}) {}
 };
-#ifndef __TRICC_HIP__
+#endif
+#ifndef __TRICC_HIP_TEXTURES
 template <class __T, int = 1> struct __attribute__((device_builtin_surface_type)) surface : surfaceReference {};
 #endif
 
 #define __TRICC_ALWAYS static inline __device__ __attribute__((always_inline))
-template <class __R> __TRICC_ALWAYS __API(TextureObject_t) __tricc_handle(__R __reference) {
+template <class __R> __TRICC_ALWAYS __N(TextureObject_t) __tricc_handle(__R __reference) {
 #ifdef __NVPTX__
   unsigned long long __handle;
   __asm__("mov.b64 %0, %1;" : "=l"(__handle) : "l"(__reference));
@@ -66,13 +73,13 @@ __device__ float4 __tricc_gathered(float);
 template <class __V> __device__ auto __tricc_gathered(__V __v) -> decltype(__tricc_gathered(__v.x));
 
 #define __TRICC_FETCH_AS(name, Result)                                                                          \
-  template <class __T, int __shape, int __mode, class... __A, class __F = typename __tricc_fetched<__T, __mode>::type> \
+  template <class __T, int __shape, __TRICC_READ_MODE __mode, class... __A, class __F = typename __tricc_fetched<__T, __mode>::type> \
   __TRICC_ALWAYS Result name(texture<__T, __shape, __mode> __t, __A... __a) { return name<Result>(__tricc_handle(__t), __a...); }
 #define __TRICC_FETCH_REFERENCE(name) __TRICC_FETCH_AS(name, __F)
 __TRICC_EACH_FETCH(__TRICC_FETCH_REFERENCE)
 __TRICC_FETCH_AS(tex2Dgather, decltype(__tricc_gathered(__F())))
 
-#ifndef __TRICC_HIP__
+#ifndef __TRICC_HIP_TEXTURES
 #define __TRICC_SURFACE_REFERENCE(Shape)                                                                                           \
   template <class __T, int __shape, class... __A> __TRICC_ALWAYS __T surf##Shape##read(surface<void, __shape> __s, __A... __a) {   \
     return surf##Shape##read<__T>(__tricc_handle(__s), __a...);                                                                    \
@@ -86,6 +93,6 @@ __TRICC_FETCH_AS(tex2Dgather, decltype(__tricc_gathered(__F())))
 __TRICC_EACH_SHAPE(__TRICC_SURFACE_REFERENCE)
 #endif
 
-#ifndef __TRICC_PRELUDE__
-#undef __API
+#ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
+#undef __N
 #endif
