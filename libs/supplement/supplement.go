@@ -44,7 +44,7 @@ func units() []unit {
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "math/fma.cl", "common/saturate.cl", "common/int128.cl",
 	}
-	orders := []string{"special/names.cl", "special/orders.cl"}
+	orders := []string{"special/names.cl", "special/orders.cl", "special/hankel.cl"}
 	special := slices.Concat(orders, []string{"special/errors.cl", "special/bessel.cl"})
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(

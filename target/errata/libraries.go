@@ -132,6 +132,11 @@ func inLibraries() []Erratum {
 		Upstream:   "clc_sin.inc",
 		Workaround: Workaround{Supplement: "sin, cos, sincos and tan"},
 	}, {
+		ID: "rocm-bessel", In: ROCm, Targets: amd(),
+		Fault:      "HIP's cyl_bessel_i1 of a double below -8 is NaN",
+		Upstream:   "amd/device-libs/ocml/src/i1D.cl",
+		Workaround: Workaround{Supplement: "cyl_bessel_i1 of doubles"},
+	}, {
 		ID: "rocm-tgamma", In: ROCm, Targets: amd(),
 		Fault:      "tgamma of floats is beyond its bound for some negative arguments",
 		Upstream:   "amd/device-libs/ocml/src/tgammaF.cl",

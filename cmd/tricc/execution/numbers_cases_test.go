@@ -207,7 +207,10 @@ func (f floatFormat) specialRow(r *rand.Rand) (row numberRow) {
 
 // inverseErfc bisects, as Go's own is poor in the tail.
 func inverseErfc(y float64) float64 {
-	low, high := -30.0, 30.0
+	if y > 1 {
+		return -inverseErfc(2 - y)
+	}
+	low, high := 0.0, 30.0
 	for range 70 {
 		if middle := (low + high) / 2; math.Erfc(middle) > y {
 			low = middle

@@ -151,7 +151,8 @@ func writePixel(image *runner.Image, at [3]int, p pixel) {
 // An imageAccess is the operands of an image instruction.
 type imageAccess struct {
 	data, resource operand
-	coordinates    []int // registers
+	offset         operand // of a buffer
+	coordinates    []int   // registers
 	channels       uint64
 	bits           int // of a channel in the registers
 }
@@ -172,7 +173,7 @@ func (d *decoder) imageAccess() imageAccess {
 	d.has("dim", "da", "glc", "slc", "dlc", "sc0", "sc1", "nt")
 	if strings.HasPrefix(d.name, "buffer") {
 		a.channels = 1<<len(d.name[strings.LastIndexByte(d.name, '_')+1:]) - 1
-		if offset := d.next(); !d.has("idxen") || offset.count != 0 || offset.bits != 0 {
+		if a.offset = d.next(); !d.has("idxen") {
 			d.refuse("an offset")
 		}
 	}
@@ -188,6 +189,9 @@ func (a imageAccess) eachLane(do func(w *wave, lane int, image *runner.Image, f 
 		number := int(w.scalars[a.resource.first])
 		if w.scalars[a.resource.first+1] != imageMark || number >= len(w.images) {
 			lacks("resources other than those of its arguments")
+		}
+		if w.read(a.offset, 0) != 0 {
+			lacks("an offset into an image's buffer")
 		}
 		image := &w.images[number]
 		f, unit := channelOf(image)

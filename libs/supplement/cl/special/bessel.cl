@@ -2,20 +2,7 @@
 
 IMPORT double sin(double), cos(double);
 
-// From here, the terms of Hankel's expansions fall below a double's precision before they grow again.
-#define HANKEL_FROM 20
 #define EULER_GAMMA 0.5772156649015329
-
-// The sums of the terms whose index is 0, 1, 2 and 3 modulo 4.
-static double4 hankel_sums(int n, double x) {
-  double4 sums = {1, 0, 0, 0};
-  double term = 1;
-  for (int k = 1; k <= 2 * HANKEL_FROM; k++) {
-    term *= (4 * n - (2 * k - 1) * (2 * k - 1)) / (8 * k * x);
-    sums = sums.yzwx, sums.x += term;
-  }
-  return sums;
-}
 
 // J and Y of an x that is not negative.
 static double2 cylinder(int n, double x) {
@@ -31,18 +18,6 @@ static double2 cylinder(int n, double x) {
   if (n == 0)
     return (double2)(d.j0, M_2_PI * (l * d.j0 - 2 * d.for_y0));
   return (double2)(d.j1, x == 0 ? -INFINITY : M_2_PI * (l * d.j1 + d.for_y1) - M_2_PI * d.j0 / x);
-}
-
-static double modified(int n, double x) {
-  if (!(x < HANKEL_FROM)) {
-    double4 sums = hankel_sums(n, x);
-    double root = exp(x / 2);
-    return x == INFINITY ? x : (sums.z - sums.y - sums.w + sums.x) * (M_2_SQRTPI / 2 * M_SQRT1_2) / sqrt(x) * root * root;
-  }
-  double sum = 1;
-  for (int k = 2 * HANKEL_FROM; k > 0; k--)
-    sum = 1 + sum * x * (x / (4 * k * (k + n)));
-  return n ? sum * x / 2 : sum;
 }
 
 #define BESSEL(nvidia, amd, result)                           \

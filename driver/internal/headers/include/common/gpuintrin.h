@@ -3,6 +3,15 @@
 
 #if !defined(__SPIRV__) && __has_include_next(<gpuintrin.h>)
 #include_next <gpuintrin.h>
+#ifdef __AMDGPU__
+// Clang's own reaches the barrier before its stores have finished.
+#define __gpu_sync_threads __tricc_sync_threads
+static inline void __tricc_sync_threads(void) {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+  __builtin_amdgcn_s_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+#endif
 #else
 
 #include <tricc/kernel.h>

@@ -49,7 +49,7 @@ struct __tricc_fp8 {
     return __tricc_fp8(__kind).__encode(value, __how);                                                                               \
   }                                                                                                                                  \
   __TRICC_YIELDING unsigned short __OF(cvt_##name##2_to_fp8x2)(Pair __x, __OF(saturation_t) __how, __OF(fp8_interpretation_t) __kind) { \
-    struct { One x, y; } __v = __builtin_bit_cast(decltype(__v), __x);                                                                  \
+    struct { One x, y; } __v; __builtin_memcpy(&__v, &__x, sizeof __v);                                                                  \
     return __OF(cvt_##name##_to_fp8)(__v.x, __how, __kind) | __OF(cvt_##name##_to_fp8)(__v.y, __how, __kind) << 8;                     \
   }
 __TRICC_TO_FP8(float, float, float2, __x)

@@ -116,7 +116,11 @@ __TRICC_YIELDING half __hfma(half __a, half __b, half __c) {
 }
 #define __TRICC_HALVES(v) __builtin_bit_cast(__tricc_halves, v)
 __TRICC_YIELDING half2 __hfma2(half2 __a, half2 __b, half2 __c) {
+#ifdef __TRICC_NO_FMA_F16
+  return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
+#else
   return __builtin_bit_cast(half2, __tricc_fma_halves(__TRICC_HALVES(__a), __TRICC_HALVES(__b), __TRICC_HALVES(__c)));
+#endif
 }
 __TRICC_YIELDING half2 __half2half2(half __x) { return {__x, __x}; }
 #ifdef __TRICC_HIP__

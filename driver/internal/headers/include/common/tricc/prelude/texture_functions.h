@@ -38,7 +38,8 @@ template <class __T> __TRICC_INLINE __T __tricc_texel(__tricc_channels __words) 
   struct { __L __at[sizeof(__T) / sizeof(__L)]; } __lanes;
   for (int __i = 0; __i < sizeof(__T) / sizeof(__L); __i++)
     __lanes.__at[__i] = __is_same(__L, float) ? (__L)__builtin_bit_cast(float, +__words[__i]) : (__L)__words[__i];
-  return __builtin_bit_cast(__T, __lanes);
+  __T __v;
+  return __builtin_memcpy(&__v, &__lanes, sizeof __v), __v;
 }
 
 // The coordinates of each shape, of a type T.

@@ -91,7 +91,8 @@ __TRICC_OPERATIONS(is_) __TRICC_OPERATIONS(is_trivially_) __TRICC_OPERATIONS(is_
 
 template <class __T> struct alignment_of : integral_constant<size_t, alignof(__T)> {};
 template <class __T> constexpr size_t alignment_of_v = alignof(__T);
-template <class __T> struct rank : integral_constant<size_t, __array_rank(__T)> {};
+template <class __T, bool = __is_array(__T)> struct rank : integral_constant<size_t, 0> {};
+template <class __T> struct rank<__T, true> : integral_constant<size_t, 1 + rank<remove_extent_t<__T>>::value> {};
 template <class __T> constexpr size_t rank_v = rank<__T>::value;
 template <class __T, unsigned __d = 0> struct extent : integral_constant<size_t, 0> {};
 template <class __T, unsigned __d> struct extent<__T[], __d> : integral_constant<size_t, __d ? extent<__T, __d - 1>::value : 0> {};
