@@ -13,7 +13,8 @@
 
 // A template gives way to the SDK's function, and to the one that a source defines for releases that lacked it.
 #define __TRICC_YIELDING template <class = void> __host__ __device__ inline
-#define __TRICC_IF(condition) class = char[(condition) ? 1 : -1]
+// After GNU's library has reused a built-in's name, clang 15 knows it only in the middle of an expression.
+#define __TRICC_IF(condition) class = char[(true && condition) ? 1 : -1]
 
 inline namespace __tricc_strict {
 // Rounds to odd, so that a narrower number that is made from the float is rounded as if once.

@@ -52,7 +52,7 @@ public:
   __TRICC_SEQUENCE_TYPES
   constexpr span() noexcept : __m{nullptr, 0} {}
   constexpr span(__T *__p, size_t __count) : __m{__p, __count} {}
-  template <class __E, class = enable_if_t<__is_pointer(__E)>> constexpr span(__T *__p, __E __end) : span(__p, size_t(__end - __p)) {}
+  template <class __E, class = enable_if_t<is_pointer_v<__E>>> constexpr span(__T *__p, __E __end) : span(__p, size_t(__end - __p)) {}
   template <class __C, class = enable_if_t<__is_convertible(remove_pointer_t<decltype(__TRICC_STD::data(declval<__C &>()))> (*)[], __T (*)[])>>
   constexpr span(__C &&__c) : span(__TRICC_STD::data(__c), __TRICC_STD::size(__c)) {}
   constexpr __T *data() const noexcept { return __m.__first; }

@@ -23,10 +23,11 @@ template <class __T, class __U> struct conditional<false, __T, __U> { typedef __
 template <bool __b, class __T, class __U> using conditional_t = typename conditional<__b, __T, __U>::type;
 
 // `parameters` are in parentheses.
+// After GNU's library has reused a built-in's name, clang 15 knows it only in the middle of an expression.
 #define __TRICC_UNWRAP(...) __VA_ARGS__
 #define __TRICC_PREDICATE(name, parameters, ...)                                     \
-  template <__TRICC_UNWRAP parameters> struct name : bool_constant<(__VA_ARGS__)> {}; \
-  template <__TRICC_UNWRAP parameters> constexpr bool name##_v = (__VA_ARGS__);
+  template <__TRICC_UNWRAP parameters> struct name : bool_constant<(true && __VA_ARGS__)> {}; \
+  template <__TRICC_UNWRAP parameters> constexpr bool name##_v = true && __VA_ARGS__;
 #define __TRICC_OF_ONE(name) __TRICC_PREDICATE(name, (class __T), __##name(__T))
 #define __TRICC_OF_TWO(name) __TRICC_PREDICATE(name, (class __T, class __U), __##name(__T, __U))
 __TRICC_OF_ONE(is_void) __TRICC_OF_ONE(is_integral) __TRICC_OF_ONE(is_floating_point) __TRICC_OF_ONE(is_arithmetic)
@@ -65,7 +66,7 @@ __TRICC_TRANSFORMATION(add_volatile, volatile __T)
 __TRICC_TRANSFORMATION(add_cv, const volatile __T)
 __TRICC_TRANSFORMATION(add_pointer, remove_reference_t<__T> *)
 __TRICC_TRANSFORMATION(add_rvalue_reference, decltype(__declared<__T>(0)))
-__TRICC_TRANSFORMATION(add_lvalue_reference, conditional_t<__is_void(__T), __T, conditional_t<__is_void(__T), int, __T> &>)
+__TRICC_TRANSFORMATION(add_lvalue_reference, conditional_t<is_void_v<__T>, __T, conditional_t<is_void_v<__T>, int, __T> &>)
 __TRICC_TRANSFORMATION(underlying_type, __underlying_type(__T))
 __TRICC_TRANSFORMATION(decay, conditional_t<__is_array(remove_reference_t<__T>) || __is_function(remove_reference_t<__T>),
                                             remove_extent_t<remove_reference_t<__T>> *, remove_cvref_t<__T>>)
