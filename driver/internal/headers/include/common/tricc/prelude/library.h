@@ -38,4 +38,11 @@ __TRICC_INLINE long clock() { return clock64(); }
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#ifndef __TRICC_ONLY_COMMON
+#include <limits>
+#include <utility>
+#if __has_include(<bits/stl_algobase.h>) // GNU's std::min and std::max, which its <cmath> brings
+#include <bits/stl_algobase.h>
+#endif
+#endif
 #endif

@@ -42,9 +42,6 @@ enum __N(TextureFilterMode) { __N(FilterModePoint), __N(FilterModeLinear) };
 enum __N(TextureAddressMode) { __N(AddressModeWrap), __N(AddressModeClamp), __N(AddressModeMirror), __N(AddressModeBorder) };
 enum __N(ChannelFormatKind) { __N(ChannelFormatKindSigned), __N(ChannelFormatKindUnsigned), __N(ChannelFormatKindFloat), __N(ChannelFormatKindNone) };
 struct __N(ChannelFormatDesc) { int x, y, z, w; __N(ChannelFormatKind) f; };
-#ifndef __TRICC_HIP__
-typedef unsigned long long CUtexObject, CUsurfObject;
-#endif
 #undef __N
 
 #include "texture_functions.h"
