@@ -147,7 +147,7 @@ func (k kernels) checkSurfaces() {
 	plane := as(aSurface, floatPlanes(runner.Image2D, 1, 7, 5))
 	expectFloats(k, "edges", func(_, x, y, _ int32) [3]float32 {
 		nearest := float32(1 + 7*min(y+1, 4) + max(x-1, 0))
-		return [...]float32{nearest * float32(oneIf(x > 0 && y < 4)), nearest, float32(1 + 7*y + x)}
+		return [...]float32{nearest * float32(oneWhere(x > 0 && y < 4)), nearest, float32(1 + 7*y + x)}
 	}, plane, byValue(int32(0)))
 	_, err := k.module.Launch(k.Context(), runner.Launch{
 		Kernel: "edges", Args: []runner.Arg{make(runner.Buffer, 12*threads), plane, byValue(int32(1))}, Range: runner.Range{Global: []int{threads}, Local: []int{blockSize}},
