@@ -62,12 +62,11 @@ template <class __T> __host__ __device__ inline __T __tricc_truncate(float __x) 
   __host__ __device__ S##2(const S##2_raw &__raw) { *this = __builtin_bit_cast(S##2, __raw); }         \
   __host__ __device__ operator S##2_raw() const { return __builtin_bit_cast(S##2_raw, *this); }
 
-#ifdef __TRICC_AMD_TYPES
+#ifndef __TRICC_NO_FMA_F16
 typedef _Float16 __tricc_halves __attribute__((ext_vector_type(2)));
-#else
-typedef __fp16 __tricc_halves __attribute__((ext_vector_type(2)));
+#define __TRICC_HALVES(v) __builtin_bit_cast(__tricc_halves, v)
+__device__ __tricc_halves __tricc_fma_halves(__tricc_halves, __tricc_halves, __tricc_halves) __asm__("llvm.fma.v2f16");
 #endif
-typedef float __tricc_floats __attribute__((ext_vector_type(2)));
 
 #ifdef __TRICC_PRELUDE__
 #ifdef __TRICC_AMD_TYPES
@@ -107,7 +106,6 @@ typedef __half_raw __nv_half_raw;
 typedef __half2_raw __nv_half2_raw;
 #endif
 
-__device__ __tricc_halves __tricc_fma_halves(__tricc_halves, __tricc_halves, __tricc_halves) __asm__("llvm.fma.v2f16");
 __TRICC_YIELDING half __hfma(half __a, half __b, half __c) {
 #ifdef __TRICC_NO_FMA_F16 // A float would be too narrow here.
   return (double)__a * (double)__b + (double)__c;
@@ -115,7 +113,6 @@ __TRICC_YIELDING half __hfma(half __a, half __b, half __c) {
   return (float)__builtin_fmaf16(__a.__value, __b.__value, __c.__value);
 #endif
 }
-#define __TRICC_HALVES(v) __builtin_bit_cast(__tricc_halves, v)
 __TRICC_YIELDING half2 __hfma2(half2 __a, half2 __b, half2 __c) {
 #ifdef __TRICC_NO_FMA_F16
   return {__hfma(__a.x, __b.x, __c.x), __hfma(__a.y, __b.y, __c.y)};
@@ -132,8 +129,11 @@ __TRICC_YIELDING float amd_mixed_dot(half2 __a, half2 __b, float __c, bool __sat
 #endif
 #endif
 
-#define __TRICC_FLOATS(v) __builtin_convertvector(__builtin_bit_cast(__tricc_halves, v), __tricc_floats)
-#define __TRICC_PAIRWISE(a, op, b) __builtin_bit_cast(__half2, __builtin_convertvector(__TRICC_FLOATS(a) op __TRICC_FLOATS(b), __tricc_halves))
+#ifdef __TRICC_NO_FMA_F16
+#define __TRICC_PAIRWISE(a, op, b) {(float)a.x op (float)b.x, (float)a.y op (float)b.y}
+#else
+#define __TRICC_PAIRWISE(a, op, b) __builtin_bit_cast(__half2, __TRICC_HALVES(a) op __TRICC_HALVES(b))
+#endif
 #define __S __half
 #define __S2 __half2
 #define __TRICC_NAME(before, after) before##half##after
