@@ -14,18 +14,18 @@
 #ifndef __TRICC_ONLY_COMMON
 
 #if defined(__TRICC_HIP__) || !defined(__TRICC_PRELUDE__)
-#define __N(name) hip##name
+#define __API(name) hip##name
 #define __TRICC_HIP_TEXTURES
 #else
-#define __N(name) cuda##name
+#define __API(name) cuda##name
 #endif
 #if defined(__TRICC_HIP_TEXTURES) && !defined(__NVPTX__)
 #define __TRICC_BOUNDARY int __mode = hipBoundaryModeZero
 #else
-#define __TRICC_BOUNDARY int __mode = __N(BoundaryModeTrap)
+#define __TRICC_BOUNDARY int __mode = __API(BoundaryModeTrap)
 #endif
-typedef __N(TextureObject_t) __tricc_texture;
-typedef __N(SurfaceObject_t) __tricc_surface;
+typedef __API(TextureObject_t) __tricc_texture;
+typedef __API(SurfaceObject_t) __tricc_surface;
 
 template <class __T, class = void> struct __tricc_lane_of { typedef __T type; };
 template <class __T> struct __tricc_lane_of<__T, decltype(void(__T::x))> { typedef decltype(__T::x) type; };
@@ -74,5 +74,5 @@ __TRICC_CUBE_SURFACE(CubemapLayered)
 __TRICC_EACH_FETCH(__TRICC_TEXEL_THROUGH_POINTER)
 __TRICC_TEXEL_THROUGH_POINTER(tex2Dgather)
 __TRICC_EACH_SHAPE(__TRICC_PIXEL_THROUGH_POINTER)
-#undef __N
+#undef __API
 #endif

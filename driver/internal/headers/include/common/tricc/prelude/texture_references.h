@@ -11,33 +11,33 @@
   __TRICC_EACH_DETAIL(M, texCubemap) __TRICC_EACH_DETAIL(M, texCubemapLayered)
 
 #ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
-#define __N(name) cuda##name
+#define __API(name) cuda##name
 #endif
 #ifdef __TRICC_TEXTURE_TEMPLATE // It has been declared before the enumeration.
 #define __TRICC_READ_MODE int
 #else
-#define __TRICC_READ_MODE __N(TextureReadMode)
+#define __TRICC_READ_MODE __API(TextureReadMode)
 #endif
 
 #if defined(__TRICC_PRELUDE__) || defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
 // HIP's runtime copies one of these into the variable. On NVIDIA, clang makes the variable a .texref, and the members are the host's.
 struct textureReference {
   int normalized;
-  __N(TextureReadMode) readMode;
-  __N(TextureFilterMode) filterMode;
-  __N(TextureAddressMode) addressMode[3];
-  __N(ChannelFormatDesc) channelDesc;
+  __API(TextureReadMode) readMode;
+  __API(TextureFilterMode) filterMode;
+  __API(TextureAddressMode) addressMode[3];
+  __API(ChannelFormatDesc) channelDesc;
   int sRGB;
   unsigned maxAnisotropy;
-  __N(TextureFilterMode) mipmapFilterMode;
+  __API(TextureFilterMode) mipmapFilterMode;
   float mipmapLevelBias, minMipmapLevelClamp, maxMipmapLevelClamp;
-  __N(TextureObject_t) textureObject;
+  __API(TextureObject_t) textureObject;
   int numChannels, format;
 };
-struct surfaceReference { __N(ChannelFormatDesc) channelDesc; };
+struct surfaceReference { __API(ChannelFormatDesc) channelDesc; };
 
-template <class __T, int = 1, __TRICC_READ_MODE = __N(ReadModeElementType)> struct __attribute__((device_builtin_texture_type)) texture : textureReference {
-  __host__ texture(int = 0, int = 0, int = 0, __N(ChannelFormatDesc) = {}) {}
+template <class __T, int = 1, __TRICC_READ_MODE = __API(ReadModeElementType)> struct __attribute__((device_builtin_texture_type)) texture : textureReference {
+  __host__ texture(int = 0, int = 0, int = 0, __API(ChannelFormatDesc) = {}) {}
 };
 #endif
 #ifndef __TRICC_HIP_TEXTURES
@@ -45,7 +45,7 @@ template <class __T, int = 1> struct __attribute__((device_builtin_surface_type)
 #endif
 
 #define __TRICC_ALWAYS static inline __device__ __attribute__((always_inline))
-template <class __R> __TRICC_ALWAYS __N(TextureObject_t) __tricc_handle(__R __reference) {
+template <class __R> __TRICC_ALWAYS __API(TextureObject_t) __tricc_handle(__R __reference) {
 #ifdef __NVPTX__
   unsigned long long __handle;
   __asm__("mov.b64 %0, %1;" : "=l"(__handle) : "l"(__reference));
@@ -94,5 +94,5 @@ __TRICC_EACH_SHAPE(__TRICC_SURFACE_REFERENCE)
 #endif
 
 #ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
-#undef __N
+#undef __API
 #endif

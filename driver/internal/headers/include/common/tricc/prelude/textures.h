@@ -2,7 +2,7 @@
 #pragma once
 
 #ifdef __TRICC_HIP__
-#define __N(name) hip##name
+#define __API(name) hip##name
 #define hipTextureType1D 0x01
 #define hipTextureType2D 0x02
 #define hipTextureType3D 0x03
@@ -11,7 +11,7 @@
 #define hipTextureType2DLayered 0xF2
 #define hipTextureTypeCubemapLayered 0xFC
 #else
-#define __N(name) cuda##name
+#define __API(name) cuda##name
 #define cudaTextureType1D 0x01
 #define cudaTextureType2D 0x02
 #define cudaTextureType3D 0x03
@@ -33,15 +33,15 @@ typedef struct __hip_texture *hipTextureObject_t;
 typedef struct __hip_surface *hipSurfaceObject_t;
 enum hipSurfaceBoundaryMode { hipBoundaryModeZero, hipBoundaryModeTrap, hipBoundaryModeClamp };
 #else
-typedef unsigned long long __N(TextureObject_t), __N(SurfaceObject_t);
-enum __N(SurfaceBoundaryMode) { __N(BoundaryModeZero), __N(BoundaryModeClamp), __N(BoundaryModeTrap) };
+typedef unsigned long long __API(TextureObject_t), __API(SurfaceObject_t);
+enum __API(SurfaceBoundaryMode) { __API(BoundaryModeZero), __API(BoundaryModeClamp), __API(BoundaryModeTrap) };
 #endif
 
-enum __N(TextureReadMode) { __N(ReadModeElementType), __N(ReadModeNormalizedFloat) };
-enum __N(TextureFilterMode) { __N(FilterModePoint), __N(FilterModeLinear) };
-enum __N(TextureAddressMode) { __N(AddressModeWrap), __N(AddressModeClamp), __N(AddressModeMirror), __N(AddressModeBorder) };
-enum __N(ChannelFormatKind) { __N(ChannelFormatKindSigned), __N(ChannelFormatKindUnsigned), __N(ChannelFormatKindFloat), __N(ChannelFormatKindNone) };
-struct __N(ChannelFormatDesc) { int x, y, z, w; __N(ChannelFormatKind) f; };
-#undef __N
+enum __API(TextureReadMode) { __API(ReadModeElementType), __API(ReadModeNormalizedFloat) };
+enum __API(TextureFilterMode) { __API(FilterModePoint), __API(FilterModeLinear) };
+enum __API(TextureAddressMode) { __API(AddressModeWrap), __API(AddressModeClamp), __API(AddressModeMirror), __API(AddressModeBorder) };
+enum __API(ChannelFormatKind) { __API(ChannelFormatKindSigned), __API(ChannelFormatKindUnsigned), __API(ChannelFormatKindFloat), __API(ChannelFormatKindNone) };
+struct __API(ChannelFormatDesc) { int x, y, z, w; __API(ChannelFormatKind) f; };
+#undef __API
 
 #include "texture_functions.h"

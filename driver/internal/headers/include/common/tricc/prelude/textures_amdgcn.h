@@ -70,8 +70,8 @@ template <class __T> __TRICC_INLINE __tricc_colour __tricc_unpack(__tricc_image_
 // Outside an image, hardware reads zeros and writes nothing.
 __TRICC_INLINE int __tricc_bounded(__tricc_image_handle __i, int __axis, int __x, int __mode) {
   int __inside = __x < 0 ? 0 : __x < __tricc_side(__i, __axis) ? __x : __tricc_side(__i, __axis) - 1;
-  if (__mode == __N(BoundaryModeTrap) && __inside != __x) __builtin_trap();
-  return __mode == __N(BoundaryModeClamp) ? __inside : __x;
+  if (__mode == __API(BoundaryModeTrap) && __inside != __x) __builtin_trap();
+  return __mode == __API(BoundaryModeClamp) ? __inside : __x;
 }
 
 // The coordinates of each shape for an intrinsic: f(axis, coordinate), and l(layer).
