@@ -55,13 +55,12 @@ const (
 
 var joiningNames = names{"-D", "-U", "-I", "-L", "-l", "-O", "-m", "-t", "-x"}
 
-// A reach says on which command lines an option is the vendor's.
+// A reach says on which command lines an option is the vendor's. Its zero value is for all.
 type reach uint8
 
 const (
-	anywhere reach = iota
 	// A mark makes the whole command line the vendor's.
-	mark
+	mark reach = iota + 1
 	// A shared option means something else to clang, or may, and so is the vendor's only beside a mark.
 	shared
 )

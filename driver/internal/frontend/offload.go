@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/headers"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -37,6 +38,13 @@ func offload(b *pipeline.Builder, s Source) dialect {
 		Text: "a kernel cannot launch another without the vendor's device runtime, which tricc does not link; launch both from the host, " +
 			"or, with CUDA's SDK and clang 22 or later, build with -cubin -rdc=true and link that with libcudadevrt.a",
 	}}
+
+	if b.Clang.OffloadLanguage != language.Of(s.Format).Name {
+		d.hints = append(d.hints, plan.Hint{
+			Symptoms: []string{"invalid output constraint", "invalid input constraint"},
+			Text:     fmt.Sprintf("inline assembly is not translated, and that of %s is likely for another vendor's GPU than %s; guard it with __NVPTX__ or __AMDGCN__", s.Format, b.Tools.Target.TargetID()),
+		})
+	}
 
 	switch sdk, err := b.Tools.SDKHeaderFolders(s.Format); {
 	case b.DeviceHeaders == command.NoHeaders:

@@ -15,7 +15,7 @@ type respelling struct {
 
 // respell returns a unit's text with clang's words for what only nvcc takes. Messages are those of the compile that failed.
 func (u *unit) respell(messages string) string {
-	all := slices.Concat(u.escapeRegisters(), u.dropIdleUnrolling(), u.repeatQualifiers(parseDiagnostics(messages)))
+	all := slices.Concat(u.respellAssembly(), u.dropIdleUnrolling(), u.repeatQualifiers(parseDiagnostics(messages)))
 	// After a fatal error, there may be others that were not shown.
 	if strings.Contains(messages, "initialization is not supported for __shared__") || strings.Contains(messages, "fatal error") {
 		all = append(all, u.leaveSharedUnset()...)
@@ -38,8 +38,9 @@ func (u *unit) behind(i int, text string) respelling {
 	return respelling{int(u.tokens[i].end), int(u.tokens[i].end), text}
 }
 
-// escapeRegisters doubles the sign in "%laneid", which in assembly with operands clang takes for the start of one.
-func (u *unit) escapeRegisters() (list []respelling) {
+// respellAssembly doubles the sign in "%laneid", which in assembly with operands clang takes for the start of one.
+// It also adds the commas between operands, which nvcc does without.
+func (u *unit) respellAssembly() (list []respelling) {
 	sign := regexp.MustCompile(`%%|%[a-zA-Z]?[\d\[]|(%)[a-zA-Z_]`)
 	for i := range u.tokens {
 		if !u.onDevice[i] || !u.is(i, "asm", "__asm", "__asm__") {
@@ -47,6 +48,11 @@ func (u *unit) escapeRegisters() (list []respelling) {
 		}
 		whole := u.inside(u.find(span{i, len(u.tokens)}, "(", ";"))
 		colon := u.find(whole, ":", "::")
+		for at := colon; at < whole.to; at = u.after(at) {
+			if u.is(at-1, ")") && strings.HasPrefix(u.at(at), `"`) {
+				list = append(list, u.before(at, ","))
+			}
+		}
 		for at := whole.from; at < colon && colon < whole.to; at++ {
 			for _, match := range sign.FindAllStringSubmatchIndex(u.at(at), -1) {
 				if offset := int(u.tokens[at].start) + match[2]; match[2] >= 0 {
