@@ -49,7 +49,7 @@ func extensionWays(full bool) []extensionWay {
 		{"ptx-O0", nvidia, 32, []string{withClang23 + "-march=sm_90 -O0 -g " + source + "-o k.ptx", assemblePTX}, nil},
 		// Before sm_70 the processor joins lanes again after a loop, and the interpreter does not.
 		{"ptx-clang15", nvidia, 32, []string{withRelease(15) + "-march=sm_50 " + source + "-o k.ptx", assemblePTX}, regexp.MustCompile(`^[^r]`)},
-		{"amd-clang15", emulated, 64, []string{withRelease(15) + "-mcpu=gfx90a --rocm-path=/usr " + source + "-o k.hsaco"}, nil},
+		{"amd-clang15", emulated, 64, []string{withRelease(15) + "-mcpu=gfx90a --device-libs=libclc " + source + "-o k.hsaco"}, nil},
 		{"amd-clang19", emulated, 32, []string{withRelease(19) + "-mcpu=gfx1100 --device-libs=libclc " + source + "-o k.hsaco"}, nil},
 		{"amd-wide", emulated, 64, []string{withClang23 + "-mcpu=gfx1100 -mwavefrontsize64 --device-libs=libclc " + source + "-o k.hsaco"}, nil},
 	}...)

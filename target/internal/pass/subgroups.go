@@ -2,6 +2,7 @@ package pass
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -38,7 +39,7 @@ func (m module) lowerSubGroups() error {
 		case builtins.Variable:
 			return g.variable(spec.BuiltIn(o.Code), in.Typ)
 		case builtins.Barrier:
-			args := append(in.Args()[:len(in.Args()):len(in.Args())], i32(subGroupScope))
+			args := slices.Concat(in.Args(), []ir.Value{i32(subGroupScope)})
 			return b.callConvergent("__tricc_barrier_among", ir.Void, g.everyone(), args[0], args[1])
 		case builtins.Group:
 			return g.uniform(o, in.Args())
