@@ -119,7 +119,7 @@ func TestExtensions(t *testing.T) {
 	for turn, w := range extensionWays(settings.full) {
 		t.Run(w.name, func(t *testing.T) {
 			t.Parallel()
-			random := rand.New(rand.NewPCG(uint64(settings.seed), uint64(turn)))
+			random := rand.New(rand.NewPCG(settings.seed, uint64(turn)))
 			sample := func(cases []laneCase, count int) []laneCase {
 				cases = slices.DeleteFunc(cases, func(c laneCase) bool { return w.has != nil && !w.has.MatchString(c.text) })
 				slices.SortStableFunc(cases, func(a, b laneCase) int { return strings.Compare(a.text, b.text) })
