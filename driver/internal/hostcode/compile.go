@@ -12,7 +12,7 @@ import (
 )
 
 // mostRounds bounds the runs of the compiler. Each follows one step further what depends on an error.
-const mostRounds = 16
+const mostRounds = 24
 
 // compile cuts until clang has no more errors, and returns what is to be shown.
 func (r *retry) compile(p *pruner) (string, error) {
@@ -21,6 +21,9 @@ func (r *retry) compile(p *pruner) (string, error) {
 		output = r.Outputs[0]
 	}
 	f := findings{map[int]*diagnostic{}, map[int]bool{}, len(r.headers) > 0}
+	if r.hasUnnamed {
+		p = p.sparing()
+	}
 	text := p.render()
 	var warnings []*diagnostic
 	for round := 1; ; round++ {
@@ -42,9 +45,16 @@ func (r *retry) compile(p *pruner) (string, error) {
 				mayFollow = mayFollow || !r.isHostFunction(owner) && p.needed.hasAny(r.namesOf(owner))
 			}
 		}
-		previous := text.text
+		previous, spares := text.text, p.spares
 		p = prune(r.unit, f)
 		text = p.render()
+		// What cannot be spared gives way to the full cut, which still keeps all that is named.
+		if spares && round < mostRounds/2 {
+			spared := p.sparing()
+			if less := spared.render(); less.text != previous {
+				p, text = spared, less
+			}
+		}
 		switch isStuck := text.text == previous || round == mostRounds; {
 		case onDevice != nil && (isStuck || !mayFollow):
 			return r.refuse(slices.DeleteFunc(errs, func(d *diagnostic) bool { return !r.isOnDevice(d) && (!isStuck || !mayFollow) }))
@@ -76,11 +86,15 @@ func (r *retry) compileText(p *pruner, text rendering, output string, size int, 
 		options = options.AddPath(plan.OutputFile, "-Xclang", "-dependency-dot", "-Xclang", r.scratch(".dot"))
 	}
 	stdin := source
-	if r.Stdin == "" {
-		// So the module and its debug information still name the source.
+	args := withoutForcedHeaders(r.without("-fsyntax-only", "-H"))
+	switch {
+	case r.Stdin != "":
+	case strings.Contains(r.Inputs[0], ";"): // which -remap-file cannot name
+		args = slices.DeleteFunc(args, func(word plan.Word) bool { return word.String() == r.Inputs[0] }).Add("-")
+	default: // so the module and its debug information still name the source
 		stdin, options = "", append(options.Add("-Xclang", "-remap-file", "-Xclang"), plan.Word{Prefix: r.Inputs[0] + ";", Value: source, Role: plan.InputFile})
 	}
-	messages, err := r.clang(stdin, withoutForcedHeaders(r.without("-fsyntax-only", "-H")), r.listTo(r.scratch(".unused.d")), options)
+	messages, err := r.clang(stdin, args, r.listTo(r.scratch(".unused.d")), options)
 	found := parseDiagnostics(messages)
 	for _, d := range found {
 		for _, part := range append([]*diagnostic{d}, d.notes...) {

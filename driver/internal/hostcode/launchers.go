@@ -12,7 +12,8 @@ type launchers struct {
 	// carriers are the types that may instantiate such a template where it is not named: by a constructor or an
 	// operator, say. Their aliases and variables, and the functions that return them, are carriers too.
 	carriers set
-	// hasUnnamed is set if there is a carrier or a generic lambda, which a template may be given as an argument.
+	// hasUnnamed is set if host code may instantiate one of the templates and name none: through a carrier,
+	// a generic lambda, an operator, a default value or the C++ library.
 	hasUnnamed bool
 }
 
@@ -29,7 +30,7 @@ func (u *unit) findLaunchers() {
 			u.addTemplate(d)
 		case isKernel:
 			u.kernels.add(u.namesOf(d)...)
-		case d.templated && d.head().any(func(i int) bool { return u.hasAttribute(i, "host") }) && d.any(u.isLaunch):
+		case d.templated && d.head().any(func(i int) bool { return u.hasAttribute(i, "host") }):
 			pending = append(pending, d)
 		}
 	}
@@ -42,8 +43,27 @@ func (u *unit) findLaunchers() {
 		})
 	}
 	for _, d := range u.declarations {
-		u.hasUnnamed = u.hasUnnamed || len(u.carriers) > 0 || len(u.templates) > 0 && !u.isDevice(d) && !d.inStandard && d.any(u.isLaunchingLambda)
+		u.hasUnnamed = u.hasUnnamed || len(u.carriers) > 0 || len(u.templates) > 0 && !u.isDevice(d) && u.launchesUnnamed(d)
 	}
+	// A loop over a range and a structured binding call these.
+	u.hasUnnamed = u.hasUnnamed || slices.ContainsFunc([]string{"begin", "end", "get"}, u.isLaunchingFunction)
+}
+
+func (u *unit) launchesUnnamed(d *declaration) bool {
+	switch {
+	case d.inStandard: // as a container calls its allocator
+		return d.any(func(i int) bool { return u.isLaunchingFunction(u.at(i)) })
+	case d.any(u.isLaunchingLambda):
+		return true
+	case d.kind == function:
+		one := d.declarators[0]
+		return u.inside(one.call).any(u.isLauncher) || one.isSpecial && d.templated && d.any(u.isLauncher)
+	}
+	return d.parent != nil && d.any(u.isLauncher)
+}
+
+func (u *unit) isLaunchingFunction(name string) bool {
+	return slices.ContainsFunc(u.templates[name], u.isHostFunction)
 }
 
 func (u *unit) isLaunch(i int) bool { return u.is(i, "<<<") }

@@ -27,25 +27,44 @@ type pruner struct {
 	needed set
 	// reshaped are the errors for which a class has lost its layout.
 	reshaped []*diagnostic
+	// spares is set if a statement stays until it has an error, whatever it names.
+	spares bool
 	// serial numbers the names that are made up.
 	serial int
 }
 
 func prune(u *unit, f findings) *pruner {
 	p := &pruner{edits: newEdits(u), findings: f}
-	for _, d := range u.declarations {
+	p.pruneBodies()
+	p.needed = p.neededNames()
+	p.repairAll()
+	return p
+}
+
+// sparing cuts the same unit again, but leaves the statements that have no error. Where templates are
+// instantiated without being named, only the compiler can tell which of those matter.
+func (p *pruner) sparing() *pruner {
+	p = &pruner{edits: newEdits(p.unit), findings: p.findings, needed: p.needed, spares: true}
+	p.pruneBodies()
+	p.repairAll()
+	return p
+}
+
+func (p *pruner) pruneBodies() {
+	for _, d := range p.declarations {
 		if p.isHostFunction(d) && !d.body.isEmpty() {
 			p.pruneBody(d)
 		}
 	}
-	p.needed = p.neededNames()
-	for _, d := range u.declarations {
+}
+
+func (p *pruner) repairAll() {
+	for _, d := range p.declarations {
 		if !p.isDevice(d) && !p.dropped[d.specifiers.from] {
 			p.repair(d)
 		}
 	}
 	p.keepVariables()
-	return p
 }
 
 // faultIn returns the first error in a span, or nil.
@@ -62,11 +81,11 @@ func (p *pruner) faultIn(spans ...span) *diagnostic {
 
 func (p *pruner) isRejected(s span) bool { return s.any(func(i int) bool { return p.rejected[i] }) }
 
-// pruneBody does not wait for an error in the user's own functions, which saves most runs of the compiler.
+// pruneBody need not wait for an error in the user's own functions, which saves most runs of the compiler.
 func (p *pruner) pruneBody(d *declaration) {
 	whole := span{d.head().to, d.to}
 	fault := p.faultIn(d.span)
-	if fault == nil && (p.isSystem(d.from) || p.isRejected(whole) || p.isSpecifiedForDevice(d)) {
+	if fault == nil && (p.spares || p.isSystem(d.from) || p.isForcedOnDevice(d) || p.isRejected(whole) || p.isSpecifiedForDevice(d)) {
 		return
 	}
 	s := newSlicer(p, d)

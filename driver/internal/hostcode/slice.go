@@ -25,12 +25,8 @@ func newSlicer(p *pruner, d *declaration) *slicer {
 		return s
 	}
 	s.deducesResult = p.hasSpecifier(d, "auto") && p.find(d.head(), "->") == d.head().to || d.specifiers.any(p.isDeducedType)
-	for owner := d; owner != nil && p.hasUnnamed; owner = owner.parent {
-		for _, parameter := range owner.parameters {
-			if p.is(parameter.from, "class", "typename", "template") {
-				s.localCarriers.add(p.at(p.find(parameter, "=") - 1))
-			}
-		}
+	if p.hasUnnamed {
+		s.noteGenerics(d)
 	}
 	for _, parameter := range p.list(p.inside(d.declarators[0].call)) {
 		s.noteLocal(parameter, d.to)
@@ -50,6 +46,37 @@ func newSlicer(p *pruner, d *declaration) *slicer {
 		}
 	}
 	return s
+}
+
+// noteGenerics takes for carriers a template's types, and whatever it calls that is of a deduced type.
+func (s *slicer) noteGenerics(d *declaration) {
+	isConcept := func(named *declaration) bool { return s.is(named.specifiers.from, "concept") }
+	for owner := d; owner != nil; owner = owner.parent {
+		for _, parameter := range owner.parameters {
+			_, kind := s.qualifiedName(parameter.from)
+			if s.is(parameter.from, "class", "typename", "template") || slices.ContainsFunc(s.named[s.at(kind)], isConcept) {
+				s.localCarriers.add(s.at(s.find(parameter, "=") - 1))
+			}
+		}
+	}
+	called, generic := set{}, set{}
+	for i := range d.all() {
+		switch {
+		case !s.isName(i):
+		case s.is(i+1, "("):
+			called.add(s.at(i))
+		case s.is(i+1, ",", ")") && (s.is(i-1, "auto") || s.is(i-1, "&", "&&") && s.is(i-2, "auto")):
+			generic.add(s.at(i))
+		}
+	}
+	for name := range called {
+		isGenericMember := func(m *declaration) bool {
+			return m.parent != nil && m.parent == d.parent && m.kind == variable && m.specifiers.any(s.isCarrier)
+		}
+		if generic[name] || slices.ContainsFunc(s.named[name], isGenericMember) {
+			s.localCarriers.add(name)
+		}
+	}
 }
 
 func (c *code) isDeducedType(i int) bool { return c.is(i, "auto") && c.is(i-2, "decltype") }
@@ -127,7 +154,7 @@ func (s *slicer) slice(st statement) bool {
 	if s.is(s.afterAttributes(st.from), "{") && stays {
 		return true
 	}
-	if !stays && !frame[0].any(s.isEssential) {
+	if !stays && !frame[0].any(s.isEssential) && (!s.spares || st.header.isEmpty() || s.faultIn(st.header) != nil) {
 		s.drop(st.span)
 		return false
 	}
@@ -162,7 +189,7 @@ func (s *slicer) rangeColon(st statement) int {
 
 func (s *slicer) keepsRange(st statement) bool {
 	colon := s.rangeColon(st)
-	return colon > 0 && (st.header.any(s.isEssential) || s.faultIn(st.header) == nil && (s.used[s.at(colon-1)] || s.is(colon-1, "]")))
+	return colon > 0 && (st.header.any(s.isEssential) || s.faultIn(st.header) == nil && (s.spares || s.used[s.at(colon-1)] || s.is(colon-1, "]")))
 }
 
 // header makes a statement of each of its clauses.
@@ -199,7 +226,7 @@ func (s *slicer) simple(text span) bool {
 	switch {
 	case d.kind == assertion && (fault == nil || fault.isFailedAssertion()): // it may guard a kernel's parameters
 	case d.kind == using && d.declarators == nil && fault == nil:
-	case !isResult && !text.any(s.isEssential) && !s.used.hasAny(s.namesOf(d)):
+	case !isResult && !text.any(s.isEssential) && !s.used.hasAny(s.namesOf(d)) && !s.isSpared(text):
 		s.drop(text)
 		return false
 	case fault == nil:
@@ -214,6 +241,11 @@ func (s *slicer) simple(text span) bool {
 	}
 	s.keep(text)
 	return true
+}
+
+// isSpared leaves out a jump, which has lost its target.
+func (s *slicer) isSpared(text span) bool {
+	return s.spares && !text.isEmpty() && !s.is(s.afterAttributes(text.from), "break", "continue", "goto", ";") && s.ownFault(text) == nil
 }
 
 // ownFault leaves out the bodies of lambdas and the configurations of launches, which [slicer.keep] sees to.

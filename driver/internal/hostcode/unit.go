@@ -19,6 +19,8 @@ type unit struct {
 	named map[string][]*declaration
 	// onDevice marks the tokens of what the device may run or read.
 	onDevice []bool
+	// forced is what a pragma makes __host__ __device__.
+	forced []span
 	launchers
 }
 
@@ -37,8 +39,11 @@ type segment struct {
 	isSystem, isEntry bool
 }
 
+const forcingPragma = "clang force_cuda_host_device "
+
 func newUnit(text string) *unit {
 	u := &unit{code: lex(text), macros: map[string][]directive{}, named: map[string][]*declaration{}}
+	var begun []int
 	for _, d := range u.directives {
 		if line, err := strconv.Atoi(d.name); err == nil {
 			end := strings.LastIndexByte(d.rest, '"') + 1
@@ -48,6 +53,10 @@ func newUnit(text string) *unit {
 		} else if d.name == "define" || d.name == "undef" {
 			name := d.rest[:sizeOfName(d.rest)]
 			u.macros[name] = append(u.macros[name], d)
+		} else if d.rest == forcingPragma+"begin" {
+			begun = append(begun, d.next)
+		} else if d.rest == forcingPragma+"end" && len(begun) > 0 {
+			u.forced, begun = append(u.forced, span{begun[len(begun)-1], d.next}), begun[:len(begun)-1]
 		}
 	}
 	u.onDevice = make([]bool, len(u.tokens))
@@ -119,6 +128,10 @@ func (u *unit) isThreadIndex(i int) bool {
 }
 
 func (u *unit) isDevice(d *declaration) bool { return u.onDevice[d.from] }
+
+func (u *unit) isForcedOnDevice(d *declaration) bool {
+	return slices.ContainsFunc(u.forced, func(s span) bool { return s.has(d.from) })
+}
 
 // isHostFunction reports one that nothing but the host can run, not even the compiler.
 func (u *unit) isHostFunction(d *declaration) bool {
