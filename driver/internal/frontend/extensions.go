@@ -79,10 +79,6 @@ func (d *dialect) offerExtensions(b *pipeline.Builder, version int, define func(
 		// Clang would pass over Qualcomm's attribute, and the kernel count on a size that it has not got.
 		d.args = d.args.Add(`-Dqcom_reqd_sub_group_size(wave)=intel_reqd_sub_group_size(__builtin_strcmp(wave,"half")?128:64)`)
 	}
-	d.hints = append(d.hints, plan.Hint{
-		Symptoms: []string{"undeclared identifier 'qcom_", "unknown type name 'float32'", "unknown type name 'half32'"},
-		Text:     "only Qualcomm's own compiler has the qcom_ functions and vectors of 32 lanes, so this source has no path for the target",
-	})
 	has := func(name string) bool { return choices.Has(name, slices.Contains(claimed, name)) }
 	for _, e := range extensions {
 		switch {
