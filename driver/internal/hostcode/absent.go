@@ -32,6 +32,25 @@ func (u *unit) absentHeaders(names set) (list []absentHeader) {
 	return list
 }
 
+// spellFunctions returns a unit's text with a function's head for each macro of an absent library that
+// stands before a body, as in TEST(Suite, Name) { ... }. What the body launches is then kept.
+func (u *unit) spellFunctions(headers []absentHeader) string {
+	var heads []respelling
+	for n, d := range u.declarations {
+		brace := u.after(d.from + 1)
+		if d.kind != malformed || d.parent != nil || !u.is(d.from+1, "(") || !u.is(brace, "{") || u.after(brace) != d.to {
+			continue
+		}
+		if l := libraryOfName(u.at(d.from)); l != nil && slices.ContainsFunc(headers, func(h absentHeader) bool { return h.library == l }) {
+			for i := range (span{d.from, brace}).all() {
+				heads = append(heads, respelling{int(u.tokens[i].start), int(u.tokens[i].end), ""})
+			}
+			heads = append(heads, u.before(brace, fmt.Sprintf("void __tricc_body_%d() ", n)))
+		}
+	}
+	return u.respelt(heads)
+}
+
 // An objection says why a build cannot do without a header.
 type objection struct {
 	header absentHeader

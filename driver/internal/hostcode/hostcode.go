@@ -151,6 +151,10 @@ func (r *retry) preprocess() (string, error) {
 			r.unit = newUnit(respelt)
 		}
 		r.findAbsent()
+		if respelt := r.spellFunctions(r.headers); respelt != r.text {
+			r.unit = newUnit(respelt)
+			r.findAbsent()
+		}
 		if usesStandIns || !slices.ContainsFunc(r.headers, func(h absentHeader) bool { return hasStandIn(h.name) }) {
 			return messages, nil
 		}

@@ -185,7 +185,7 @@ func (p *pruner) repair(d *declaration) {
 // remove leaves nothing of a declaration, unless device code might then take another of the same name.
 func (p *pruner) remove(d *declaration, fault *diagnostic) {
 	if d.span.any(func(i int) bool { return p.onDevice[i] || p.isLauncher(i) }) || p.isSpecifiedForDevice(d) ||
-		!p.isHostFunction(d) && (p.needed.hasAny(p.namesOf(d)) || d.kind == function && d.declarators[0].isSpecial) {
+		!p.isHostFunction(d) && !p.hasNoRival(d) && (p.needed.hasAny(p.namesOf(d)) || d.kind == function && d.declarators[0].isSpecial) {
 		return
 	}
 	if d.parent != nil && (d.kind == variable || p.hasSpecifier(d, "virtual")) {
@@ -198,6 +198,16 @@ func (p *pruner) remove(d *declaration, fault *diagnostic) {
 		delete(p.prefixes, i)
 		delete(p.suffixes, i)
 	}
+}
+
+// hasNoRival reports a declaration without which each use by device code is an error: the definition of a variable
+// that is declared elsewhere, or a namespace's alias whose name nothing else has.
+func (p *pruner) hasNoRival(d *declaration) bool {
+	if len(d.declarators) != 1 || d.templated || d.specified {
+		return false
+	}
+	one := d.declarators[0]
+	return d.kind == variable && one.isQualified || p.is(d.from, "namespace") && len(p.named[p.at(one.name)]) == 1
 }
 
 // repairFunction keeps a function among its overloads.

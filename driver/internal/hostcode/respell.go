@@ -20,6 +20,10 @@ func (u *unit) respell(messages string) string {
 	if strings.Contains(messages, "initialization is not supported for __shared__") || strings.Contains(messages, "fatal error") {
 		all = append(all, u.leaveSharedUnset()...)
 	}
+	return u.respelt(all)
+}
+
+func (u *unit) respelt(all []respelling) string {
 	slices.SortStableFunc(all, func(a, b respelling) int { return cmp.Compare(a.start, b.start) })
 	var text strings.Builder
 	done := 0
