@@ -15,11 +15,14 @@ type launchers struct {
 	// hasUnnamed is set if host code may instantiate one of the templates and name none: through a carrier,
 	// a generic lambda, an operator, a default value or the C++ library.
 	hasUnnamed bool
+	// hasLibrary is set if the system's headers have __host__ __device__ templates that lead to kernels, as Thrust's do.
+	// To follow those by name would make a launcher of nearly every name.
+	hasLibrary bool
 }
 
 func (u *unit) findLaunchers() {
 	u.launchers = launchers{kernels: set{}, templates: map[string][]*declaration{}, carriers: set{}}
-	var pending []*declaration
+	var pending, library []*declaration
 	for _, d := range u.declarations {
 		isKernel := d.head().any(func(i int) bool { return u.hasAttribute(i, "global") })
 		switch {
@@ -30,18 +33,23 @@ func (u *unit) findLaunchers() {
 			u.addTemplate(d)
 		case isKernel:
 			u.kernels.add(u.namesOf(d)...)
-		case d.templated && d.head().any(func(i int) bool { return u.hasAttribute(i, "host") }):
+		case !d.templated || !d.head().any(func(i int) bool { return u.hasAttribute(i, "host") }):
+		case u.isSystem(d.from) && !d.any(u.isLaunch):
+			library = append(library, d)
+		default:
 			pending = append(pending, d)
 		}
 	}
 	for grew := len(u.templates) > 0; grew; {
 		grew = false
+		u.hasLibrary = u.hasLibrary || slices.ContainsFunc(library, func(d *declaration) bool { return d.any(u.isSystemTemplate) })
 		pending = slices.DeleteFunc(pending, func(d *declaration) bool {
 			isNew := u.addLauncher(d)
 			grew = grew || isNew
 			return isNew
 		})
 	}
+	u.hasUnnamed = u.hasLibrary
 	for _, d := range u.declarations {
 		u.hasUnnamed = u.hasUnnamed || len(u.carriers) > 0 || len(u.templates) > 0 && !u.isDevice(d) && u.launchesUnnamed(d)
 	}
@@ -68,7 +76,22 @@ func (u *unit) isLaunchingFunction(name string) bool {
 
 func (u *unit) isLaunch(i int) bool { return u.is(i, "<<<") }
 
-func (u *unit) isLauncher(i int) bool { return u.templates[u.at(i)] != nil || u.carriers[u.at(i)] }
+func (u *unit) isLauncher(i int) bool {
+	return u.templates[u.at(i)] != nil || u.carriers[u.at(i)] || u.isLibraryCall(i)
+}
+
+func (u *unit) isSystemTemplate(i int) bool {
+	return slices.ContainsFunc(u.templates[u.at(i)], func(d *declaration) bool { return u.isSystem(d.from) })
+}
+
+// isLibraryCall reports the name in a call of the user's such as thrust::sort(a, b).
+func (u *unit) isLibraryCall(i int) bool {
+	if !u.hasLibrary || !u.is(i-1, "::") || !u.is(i+1, "(") || u.isSystem(i) {
+		return false
+	}
+	l := libraryOfHeader(u.at(i-2) + "/")
+	return l != nil && l.hasKernels
+}
 
 // isLaunchingLambda reports the start of a generic lambda, whose calls may instantiate device code.
 func (u *unit) isLaunchingLambda(i int) bool {
@@ -134,7 +157,7 @@ func (u *unit) addClasses(class *declaration) {
 // ignoresType reports that the type of a call's argument cannot change what the call instantiates, given
 // how many of the template's arguments are stated.
 func (u *unit) ignoresType(callee string, stated, argument int) bool {
-	return !slices.ContainsFunc(u.templates[callee], func(d *declaration) bool {
+	return u.templates[callee] != nil && !slices.ContainsFunc(u.templates[callee], func(d *declaration) bool {
 		if d.kind != function {
 			return true
 		}

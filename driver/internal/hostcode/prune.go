@@ -161,7 +161,7 @@ func (p *pruner) repair(d *declaration) {
 			p.drop(d.span)
 		}
 	case d.kind == malformed: // an unknown macro may stand for __global__, or for whole kernels
-		if p.lacksHeaders && libraryOfName(p.at(d.from)) != nil {
+		if p.lacksHeaders && libraryOfName(p.at(p.firstName(d))) != nil {
 			p.remove(d, fault)
 		}
 	case d.kind == using:
@@ -180,6 +180,15 @@ func (p *pruner) repair(d *declaration) {
 	default:
 		newSlicer(p, d).repairDeclaration(d, false)
 	}
+}
+
+// firstName passes over words such as "static" and "void".
+func (c *code) firstName(d *declaration) int {
+	i := d.from
+	for i < d.to && !c.isName(i) {
+		i = c.after(i)
+	}
+	return i
 }
 
 // remove leaves nothing of a declaration, unless device code might then take another of the same name.

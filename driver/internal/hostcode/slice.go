@@ -111,7 +111,7 @@ func (s *slicer) isCarrier(i int) bool {
 }
 
 func (s *slicer) isTemplate(i int) bool {
-	return s.templates[s.at(i)] != nil && (s.isApplied(i) || !s.is(i-1, ".", "->") && !s.isLocal(i))
+	return s.isLibraryCall(i) || s.templates[s.at(i)] != nil && (s.isApplied(i) || !s.is(i-1, ".", "->") && !s.isLocal(i))
 }
 
 // isEssential reports a token that must stay. That goes for the launch of anything but a plain kernel,
