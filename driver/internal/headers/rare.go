@@ -12,3 +12,11 @@ func NamesRarePart(messages string) bool {
 		`(erfc?inv|erfcx|rcbrt|normcdf(inv)?|[jy][01n]|cyl_bessel_i[01]|rhypot|r?norm([34]d)?)f?`
 	return regexp.MustCompile(`'(` + names + `)'`).MatchString(messages)
 }
+
+// NoReferences frees the names of the templates texture and surface, which CUDA 12 has left to sources.
+const NoReferences = "-D__TRICC_NO_REFERENCES"
+
+// RedefinesReference reports whether clang's messages call for [NoReferences].
+func RedefinesReference(messages string) bool {
+	return regexp.MustCompile(`(redefinition of|reference to) '(texture|surface)'`).MatchString(messages)
+}

@@ -28,6 +28,16 @@ func Executor(next runner.Executor) runner.Executor { return executor{next} }
 type executor struct{ runner.Executor }
 
 func (e executor) Execute(ctx context.Context, t *runner.Task) (runner.Messages, error) {
+	messages, failure := e.compile(ctx, t)
+	if t.HasHostCode && errors.Is(failure, runner.ErrDiagnosed) && headers.RedefinesReference(messages.Stderr) {
+		again := *t
+		again.Args = slices.Clone(t.Args).Add(headers.NoReferences)
+		return e.compile(ctx, &again)
+	}
+	return messages, failure
+}
+
+func (e executor) compile(ctx context.Context, t *runner.Task) (runner.Messages, error) {
 	messages, failure := e.attempt(ctx, t)
 	if !t.HasHostCode || !errors.Is(failure, runner.ErrDiagnosed) {
 		return messages, failure

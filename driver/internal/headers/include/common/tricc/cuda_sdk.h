@@ -40,7 +40,11 @@ extern "C" __attribute__((device, nothrow)) void free(void *);
 #define __shfl_xor __tricc_unused_shfl_xor
 #define __ldcg __tricc_unused_ldcg
 #define __ldcs __tricc_unused_ldcs
+#define powi __tricc_unused_powi
+#define powif __tricc_unused_powif
 #include <__clang_cuda_runtime_wrapper.h>
+#undef powi
+#undef powif
 #undef __all
 #undef __any
 #undef __ballot
@@ -59,6 +63,9 @@ extern "C" __attribute__((device, nothrow)) void free(void *);
 #include "prelude/texture_references.h"
 #endif
 #include "nvcc_library.h"
+#if __CUDA_ARCH__ < 800
+#include "nvcc_bfloat.h"
+#endif
 
 // nvcc has these without an #include.
 #include <assert.h>

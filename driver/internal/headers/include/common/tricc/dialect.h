@@ -20,3 +20,5 @@
 #define __TRICC_INLINE static __TRICC_MEMBER
 // As a template, it gives way to a function of the same name that an SDK or the source has.
 #define __TRICC_FALLBACK template <class = void> __TRICC_INLINE
+// One for any type __T ends its parameters with the empty pack __None, and so gives way to another template too.
+#define __TRICC_GENERIC_FALLBACK template <class __T, class... __None, class = char[sizeof...(__None) ? -1 : 1]> __TRICC_INLINE

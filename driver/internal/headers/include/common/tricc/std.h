@@ -18,6 +18,10 @@
 #include <initializer_list>
 #include <utility>
 #define __TRICC_STD cuda::std
+struct __half;
+struct __nv_bfloat16;
+struct __nv_fp8_e4m3;
+struct __nv_fp8_e5m2;
 #else
 #include "std/language.h"
 #define __TRICC_STD std

@@ -5,6 +5,7 @@
 #ifndef __TRICC_PRELUDE__
 #include <hip/hip_fp16.h>
 #endif
+#include "bfloat_fma.h"
 #include "half.h"
 
 #ifdef __TRICC_HIP_NAMES
@@ -69,13 +70,7 @@ __TRICC_YIELDING __S __hfma(__S __a, __S __b, __S __c) {
   __asm__("fma.rn.bf16 %0, %1, %2, %0;" : "+h"(__c.__value) : "h"(__a.__value), "h"(__b.__value));
   return __c;
 #else
-  float __near = __builtin_fmaf(__a, __b, __c);
-  unsigned __bits = __builtin_bit_cast(unsigned, __near);
-  if (__builtin_expect((__bits & 0xffff) != 0x8000, true)) return __near;
-  // The float is a tie, which what it has lost decides. In doubles, the product and the first difference are exact.
-  double __product = (double)__a * (double)__b, __addend = __c;
-  double __lost = __builtin_fabs(__product) > __builtin_fabs(__addend) ? __product - __near + __addend : __addend - __near + __product;
-  return __builtin_bit_cast(float, __bits + (__lost == 0 ? 0 : __lost > 0 == __near > 0 ? 1 : -1));
+  return __tricc_fma_for_bfloat(__a, __b, __c);
 #endif
 }
 } // namespace __tricc_strict

@@ -30,8 +30,6 @@ __TRICC_INLINE void sincos(float __x, float *__sine, float *__cosine) { sincosf(
 __TRICC_INLINE void sincospif(float __x, float *__sine, float *__cosine) { *__sine = sinpif(__x), *__cosine = cospif(__x); }
 __TRICC_INLINE void sincospi(double __x, double *__sine, double *__cosine) { *__sine = sinpi(__x), *__cosine = cospi(__x); }
 __TRICC_INLINE void sincospi(float __x, float *__sine, float *__cosine) { sincospif(__x, __sine, __cosine); }
-__TRICC_INLINE float powif(float __x, int __n) { return pow(__x, __n); }
-__TRICC_INLINE double powi(double __x, int __n) { return pow(__x, (double)__n); }
 
 #define __TRICC_REINTERPRET(name, To, From) __TRICC_INLINE To name(From __x) { return __builtin_bit_cast(To, __x); }
 __TRICC_REINTERPRET(__float_as_int, int, float)

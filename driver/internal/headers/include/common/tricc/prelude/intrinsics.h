@@ -13,6 +13,12 @@
 #include "hip.h"
 #endif
 
+// nvcc lacks these two, so sources define their own. HIP's SDK has them.
+#if defined(__TRICC_PRELUDE__) || defined(__NVPTX__)
+__TRICC_FALLBACK float powif(float __x, int __n) { return pow(__x, __n); }
+__TRICC_FALLBACK double powi(double __x, int __n) { return pow(__x, (double)__n); }
+#endif
+
 __TRICC_FALLBACK long long llmin(long long __x, long long __y) { return __y < __x ? __y : __x; }
 __TRICC_FALLBACK long long llmax(long long __x, long long __y) { return __y > __x ? __y : __x; }
 __TRICC_FALLBACK unsigned long long ullmin(unsigned long long __x, unsigned long long __y) { return __y < __x ? __y : __x; }

@@ -84,6 +84,9 @@ __TRICC_INLINE __T __tricc_shuffle(__tricc_wave_mask __mask, __T __x, unsigned _
 #ifdef __NVPTX__
   int __bounds = (32 - __width) << 8 | (__kind == __tricc_up ? 0 : 31);
 #else
+#if !defined(__TRICC_HIP__) && !defined(__HIP__)
+  __n &= (__width - 1) | 31; // NVIDIA's instruction reads no more
+#endif
   unsigned __self = __tricc_lane(), __at = __self & (__width - 1), __mirror = __self ^ (__n & ((__width - 1) | (__TRICC_WARP_SIZE - 1)));
   int __source = __kind == __tricc_indexed ? __self - __at + (__n & (__width - 1))
                  : __kind == __tricc_up    ? (__n <= __at ? __self - __n : __self)

@@ -76,12 +76,12 @@ template <__tricc_hint __hint, class __T> __TRICC_INLINE void __tricc_store(__T 
   for (unsigned __i = 0; __i < sizeof(__T) / sizeof(__P); __i++) __tricc_store_piece<__hint>((__P *)__p + __i, __pieces[__i]);
 }
 
-#define __TRICC_HINTED_LOAD(hint) template <class __T, class = void> __TRICC_INLINE __T __ld##hint(const __T *__p) { return __tricc_load<__tricc_##hint>(__p); }
+#define __TRICC_HINTED_LOAD(hint) __TRICC_GENERIC_FALLBACK __T __ld##hint(const __T *__p, __None...) { return __tricc_load<__tricc_##hint>(__p); }
 #define __TRICC_HINTED_STORE(hint) \
-  template <class __T> __TRICC_INLINE void __st##hint(__T *__p, typename __tricc_same<__T>::__type __x) { __tricc_store<__tricc_##hint>(__p, __x); }
+  __TRICC_GENERIC_FALLBACK void __st##hint(__T *__p, typename __tricc_same<__T>::__type __x, __None...) { __tricc_store<__tricc_##hint>(__p, __x); }
 __TRICC_HINTED_LOAD(ca) __TRICC_HINTED_LOAD(cg) __TRICC_HINTED_LOAD(cs) __TRICC_HINTED_LOAD(lu) __TRICC_HINTED_LOAD(cv)
 __TRICC_HINTED_STORE(wb) __TRICC_HINTED_STORE(cg) __TRICC_HINTED_STORE(cs) __TRICC_HINTED_STORE(wt)
-template <class __T, class = void> __TRICC_INLINE __T __ldg(const __T *__p) { return *__p; }
+__TRICC_GENERIC_FALLBACK __T __ldg(const __T *__p, __None...) { return *__p; }
 
 // Both vendors give a space the same number. On AMD, constants are in global memory.
 #define __TRICC_SPACE(Name, name, number, nvidia, amd)                                                                 \

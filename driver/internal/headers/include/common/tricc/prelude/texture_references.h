@@ -20,6 +20,10 @@
 #endif
 
 #if defined(__TRICC_PRELUDE__) || defined(__CLANG_CUDA_RUNTIME_WRAPPER_H__)
+#ifdef __TRICC_NO_REFERENCES
+#define texture __tricc_unused_texture
+#define surface __tricc_unused_surface
+#endif
 // HIP's runtime copies one of these into the variable. On NVIDIA, clang makes the variable a .texref, and the members are the host's.
 struct textureReference {
   int normalized;
@@ -93,6 +97,10 @@ __TRICC_FETCH_AS(tex2Dgather, decltype(__tricc_gathered(__F())))
 __TRICC_EACH_SHAPE(__TRICC_SURFACE_REFERENCE)
 #endif
 
+#ifdef __TRICC_NO_REFERENCES
+#undef texture
+#undef surface
+#endif
 #ifdef __CLANG_CUDA_RUNTIME_WRAPPER_H__
 #undef __API
 #endif

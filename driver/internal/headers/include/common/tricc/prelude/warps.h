@@ -12,7 +12,7 @@ __TRICC_FALLBACK void __syncwarp(__tricc_mask __mask = -1) { __tricc_meet(__tric
 
 #define __TRICC_SHUFFLES(X) X(__shfl, __tricc_indexed, int) X(__shfl_up, __tricc_up, unsigned) X(__shfl_down, __tricc_down, unsigned) X(__shfl_xor, __tricc_butterfly, int)
 #define __TRICC_SHUFFLE(name, kind, N) \
-  template <class __T, class = void> __TRICC_INLINE __T name(__T __x, N __n, int __width = __TRICC_WARP_SIZE) { return __tricc_shuffle<kind>(-1, __x, __n, __width); }
+  __TRICC_GENERIC_FALLBACK __T name(__T __x, N __n, int __width = __TRICC_WARP_SIZE, __None...) { return __tricc_shuffle<kind>(-1, __x, __n, __width); }
 __TRICC_SHUFFLES(__TRICC_SHUFFLE)
 
 __TRICC_FALLBACK __tricc_mask __ballot(int __vote) { return __tricc_in_warp(__tricc_vote(__tricc_active(), __vote)); }
@@ -22,7 +22,7 @@ __TRICC_FALLBACK int __all(int __vote) { return __ballot<>(!__vote) == 0; }
 // Some of HIP's SDKs have these as templates too.
 #ifndef __TRICC_SDK_HAS_MASKS
 #define __TRICC_SHUFFLE_AMONG(name, kind, N)                                                                                         \
-  template <class __T, class = void> __TRICC_INLINE __T name##_sync(__tricc_mask __mask, __T __x, N __n, int __width = __TRICC_WARP_SIZE) { \
+  __TRICC_GENERIC_FALLBACK __T name##_sync(__tricc_mask __mask, __T __x, N __n, int __width = __TRICC_WARP_SIZE, __None...) { \
     return __tricc_shuffle<kind>(__mask, __x, __n, __width);                                                                         \
   }
 __TRICC_SHUFFLES(__TRICC_SHUFFLE_AMONG)
@@ -31,16 +31,16 @@ __TRICC_FALLBACK __tricc_mask __ballot_sync(__tricc_mask __mask, int __vote) { r
 __TRICC_FALLBACK int __any_sync(__tricc_mask __mask, int __vote) { return __ballot_sync<>(__mask, __vote) != 0; }
 __TRICC_FALLBACK int __all_sync(__tricc_mask __mask, int __vote) { return __ballot_sync<>(__mask, !__vote) == 0; }
 
-template <class __T> __TRICC_INLINE __tricc_mask __match_any_sync(__tricc_mask __mask, __T __x) {
+__TRICC_GENERIC_FALLBACK __tricc_mask __match_any_sync(__tricc_mask __mask, __T __x, __None...) {
   return __tricc_in_warp(__tricc_match(__tricc_in_wave(__mask), __x));
 }
-template <class __T> __TRICC_INLINE __tricc_mask __match_all_sync(__tricc_mask __mask, __T __x, int *__agree) {
+__TRICC_GENERIC_FALLBACK __tricc_mask __match_all_sync(__tricc_mask __mask, __T __x, int *__agree, __None...) {
   __tricc_mask __same = __match_any_sync(__mask, __x);
   *__agree = __same == __ballot_sync<>(__mask, true);
   return *__agree ? __same : 0;
 }
-template <class __T> __TRICC_INLINE __tricc_mask __match_any(__T __x) { return __match_any_sync(__activemask<>(), __x); }
-template <class __T> __TRICC_INLINE __tricc_mask __match_all(__T __x, int *__agree) { return __match_all_sync(__activemask<>(), __x, __agree); }
+__TRICC_GENERIC_FALLBACK __tricc_mask __match_any(__T __x, __None...) { return __match_any_sync(__activemask<>(), __x); }
+__TRICC_GENERIC_FALLBACK __tricc_mask __match_all(__T __x, int *__agree, __None...) { return __match_all_sync(__activemask<>(), __x, __agree); }
 
 // A mask that was written for CUDA would leave half of the wave out.
 #if __TRICC_WARP_SIZE == 64

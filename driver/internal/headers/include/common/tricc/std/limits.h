@@ -17,6 +17,29 @@ template <class __T, bool __integer = __is_integral(__T)> struct __limits {
   __TRICC_LIMIT(epsilon, __T()) __TRICC_LIMIT(round_error, __T()) __TRICC_LIMIT(denorm_min, __T())
   __TRICC_LIMIT(infinity, __T()) __TRICC_LIMIT(quiet_NaN, __T()) __TRICC_LIMIT(signaling_NaN, __T())
 };
+
+#ifdef __device__
+// CUDA's narrow floats, by their bits. Without infinities, the last exponent has numbers too.
+template <class __T, class __Bits, int __digits, bool __infinite = true> struct __narrow_limits {
+  static constexpr int radix = 2, digits = __digits, digits10 = (digits - 1) * 301 / 1000, max_digits10 = 2 + digits * 301 / 1000;
+  static constexpr int __bias = (1 << 8 * sizeof(__Bits) - digits - 1) - 1, min_exponent = 2 - __bias, max_exponent = __bias + 2 - __infinite;
+  static constexpr int min_exponent10 = (min_exponent - 1) * 301 / 1000, max_exponent10 = max_exponent * 301 / 1000;
+  static constexpr bool is_specialized = true, is_signed = true, is_bounded = true, is_integer = false, is_exact = false, is_modulo = false;
+  static constexpr bool has_infinity = __infinite, has_quiet_NaN = true, has_signaling_NaN = __infinite, is_iec559 = sizeof(__Bits) == 2;
+  static constexpr bool traps = false, tinyness_before = false;
+  static constexpr float_round_style round_style = round_to_nearest;
+  static constexpr unsigned __step = 1 << digits - 1, __sign = 1 << 8 * sizeof(__Bits) - 1, __beyond = __sign - (__infinite ? __step : 1);
+#define __TRICC_LIMIT_BITS(name, bits) __TRICC_LIMIT(name, __builtin_bit_cast(__T, __Bits(bits)))
+  __TRICC_LIMIT_BITS(min, __step) __TRICC_LIMIT_BITS(max, __beyond - 1) __TRICC_LIMIT_BITS(lowest, __sign + __beyond - 1) __TRICC_LIMIT_BITS(denorm_min, 1)
+  __TRICC_LIMIT_BITS(epsilon, (__bias + 1 - digits) * __step) __TRICC_LIMIT_BITS(round_error, (__bias - 1) * __step)
+  __TRICC_LIMIT_BITS(infinity, __infinite * __beyond) __TRICC_LIMIT_BITS(quiet_NaN, __beyond | __step / 2) __TRICC_LIMIT_BITS(signaling_NaN, __infinite * (__beyond | __step / 4))
+};
+template <> struct __limits<::__half, false> : __narrow_limits<::__half, unsigned short, 11> {};
+template <> struct __limits<::__nv_bfloat16, false> : __narrow_limits<::__nv_bfloat16, unsigned short, 8> {};
+template <> struct __limits<::__nv_fp8_e4m3, false> : __narrow_limits<::__nv_fp8_e4m3, unsigned char, 4, false> {};
+template <> struct __limits<::__nv_fp8_e5m2, false> : __narrow_limits<::__nv_fp8_e5m2, unsigned char, 3> {};
+#endif
+
 template <class __T> class numeric_limits : public __limits<__T> {};
 template <class __T> class numeric_limits<const __T> : public numeric_limits<__T> {};
 template <class __T> class numeric_limits<volatile __T> : public numeric_limits<__T> {};
