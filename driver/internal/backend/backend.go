@@ -102,6 +102,8 @@ type Module struct {
 	MayLackKernel bool
 	// KernelHint is told if it has none.
 	KernelHint string
+	// AsWritten is set if it is all from sources in OpenCL that this command compiles for AMD or NVIDIA.
+	AsWritten bool
 
 	// summary tells later jobs of its IR, which they then need not read. It is "" if there has been none.
 	summary string

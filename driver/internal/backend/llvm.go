@@ -22,7 +22,7 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 	}
 	return &passes.Prepare{
 		Features: features,
-		Target:   tc.Target, Whole: m.Whole, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(), AskedExtensions: b.ExtensionChoices().Named(),
+		Target:   tc.Target, Whole: m.Whole, AsWritten: m.AsWritten, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(), AskedExtensions: b.ExtensionChoices().Named(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
 		FastFunctions: b.Floats.FastFunctions, InexactRoot: b.Floats.InexactRoot, MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,

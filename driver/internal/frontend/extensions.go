@@ -20,6 +20,8 @@ type extension struct {
 	since int
 	// functions start the names of its own, and overloads those that it adds types to. A quote ends a whole name.
 	functions, overloads string
+	// mention is in the text of a source that wants those types, where a call may well fail for other reasons.
+	mention string
 	// features have macros that come with its own.
 	features string
 	// sinceClang is the first release that has the functions.
@@ -46,7 +48,7 @@ var extensions = [...]extension{
 	{name: "cl_khr_subgroup_clustered_reduce", since: 200, functions: "sub_group_clustered_reduce_"},
 	{name: "cl_khr_subgroup_rotate", since: 200, functions: "sub_group_rotate sub_group_clustered_rotate"},
 	{name: "cl_khr_extended_bit_ops", since: 200, functions: "bitfield_insert bitfield_extract_ bit_reverse'"},
-	{name: "cl_khr_integer_dot_product", since: 200, functions: "dot_acc_sat dot_4x8packed_", overloads: "dot'",
+	{name: "cl_khr_integer_dot_product", since: 200, functions: "dot_acc_sat dot_4x8packed_", overloads: "dot'", mention: "char4",
 		features: "integer_dot_product_input_4x8bit integer_dot_product_input_4x8bit_packed"},
 	{name: "cl_ext_float_atomics", since: 200, overloads: "atomic_fetch_",
 		features: "ext_fp16_global_atomic_load_store ext_fp16_local_atomic_load_store " +
@@ -118,7 +120,10 @@ func (d *dialect) hint(e extension, cure string) {
 	after := func(words, starts string) []string {
 		return xslices.Map(strings.Fields(starts), func(start string) string { return words + start })
 	}
-	if symptoms := append(after("undeclared identifier '", e.functions), after("call to '", e.overloads)...); len(symptoms) > 0 {
-		d.hints = append(d.hints, plan.Hint{Symptoms: symptoms, Text: fmt.Sprintf("the functions of %s need %s", e.name, cure)})
+	if e.functions != "" {
+		d.hints = append(d.hints, plan.Hint{Symptoms: after("undeclared identifier '", e.functions), Text: fmt.Sprintf("the functions of %s need %s", e.name, cure)})
+	}
+	if e.overloads != "" {
+		d.hints = append(d.hints, plan.Hint{Symptoms: after("call to '", e.overloads), Mention: e.mention, Text: fmt.Sprintf("the functions of %s need %s", e.name, cure)})
 	}
 }

@@ -6,8 +6,10 @@ import (
 	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/frontend"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/transform"
 )
@@ -24,6 +26,7 @@ func (p *planner) isForTriple() bool { return p.request.AnyProcessor && p.leaves
 // summary too, if that has a path.
 func (p *planner) prepareInput(in Input, output string, summary ...string) string {
 	files, pass := []string{p.codeOf(in, false, output)}, p.prepareOptions()
+	pass.AsWritten = p.areAsWritten(in)
 	// Other inputs say themselves what they were compiled for.
 	if in.isSource() || p.needsRetargeting(in) {
 		pass.Binding = p.binding(in.Name)
@@ -34,6 +37,13 @@ func (p *planner) prepareInput(in Input, output string, summary ...string) strin
 	step := pipeline.Pass(pass, target.IR)
 	step.Outputs = summary
 	return p.Run(step, in.Name, files...)
+}
+
+// areAsWritten reports sources in OpenCL whose sub-group functions tricc lowers itself.
+func (p *planner) areAsWritten(inputs ...Input) bool {
+	family := p.Tools.Target.Family
+	return (family == target.AMDGPU || family == target.NVPTX) &&
+		xslices.All(inputs, func(in Input) bool { return language.Of(in.Format).FrontEnd == language.OpenCL })
 }
 
 func (p *planner) prepareOptions() *passes.Prepare {

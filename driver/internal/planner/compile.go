@@ -99,7 +99,7 @@ func (p *planner) compileAlone(in Input, m backend.Module, output string) string
 		m.Path = p.prepareInput(in, output)
 		return p.optimise(m)
 	}
-	m.Path = p.codeOf(in, m.Whole, output)
+	m.Path, m.AsWritten = p.codeOf(in, m.Whole, output), p.areAsWritten(in)
 	if code := in.code(); code == language.ShaderSPIRV || code.IsMachineCode() {
 		return p.backend.Finish(p.backend, m)
 	}

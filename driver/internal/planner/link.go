@@ -74,6 +74,7 @@ func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) 
 		return p.backend.Finish(p.backend, m)
 	}
 	p.requireConstants(inputs)
+	m.AsWritten = p.areAsWritten(inputs...)
 	switch {
 	case slices.ContainsFunc(inputs, p.linksAsSPIRV):
 		m.Path, m.Subject = p.linkKernelSPIRV(inputs, m.Whole, output), output

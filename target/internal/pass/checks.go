@@ -31,6 +31,20 @@ func (m module) checkTraps() error {
 	return nil
 }
 
+// checkVendor is for IR that names no triple, since the code generator crashes on the other vendor's intrinsics.
+func (m module) checkVendor() error {
+	prefix, vendor, example := "llvm.nvvm.", "NVIDIA", "-march=sm_80"
+	if m.Target.Family == target.NVPTX {
+		prefix, vendor, example = "llvm.amdgcn.", "AMD", "-mcpu=gfx90a"
+	}
+	for _, fn := range m.declarations() {
+		if strings.HasPrefix(fn.Name, prefix) {
+			return fmt.Errorf("%s calls %s, which only %s's processors have; build for one, as with %s", m.user(fn), fn.Name, vendor, example)
+		}
+	}
+	return nil
+}
+
 // A feature is a part of OpenCL that clang accepts whether or not the target has it.
 type feature struct {
 	name, extension string

@@ -60,6 +60,8 @@ type Options struct {
 	// Whole is set if nothing but device libraries will be linked with the module.
 	// Only its kernels, and what they reach, are kept.
 	Whole bool `json:"whole,omitempty"`
+	// AsWritten is set if all of the module is OpenCL that clang has just compiled for AMD or NVIDIA, so that nothing has moved its blocks.
+	AsWritten bool `json:"as_written,omitempty"`
 	// HostProgram, if it is set, is the error for a source in C or C++ that has both kernels and a main function.
 	HostProgram string `json:"-"`
 	// SpecConstants gives text such as "-47" for the ids of specialisation constants. It is an error
