@@ -12,7 +12,7 @@ import (
 // A guard is code that no work-item runs, behind a test that a GPU's compiler folds and PoCL cannot.
 func guardKernels(m *ir.Module, size *ir.Type) {
 	callers := ir.SymbolGraph{}
-	var loops, barriers, irregular []*ir.Symbol
+	var loops, barriers []*ir.Symbol
 	for _, fn := range m.Functions {
 		if hasCycle(fn) {
 			loops = append(loops, &fn.Symbol)
@@ -25,21 +25,20 @@ func guardKernels(m *ir.Module, size *ir.Type) {
 			}
 		}
 	}
-	hasBarrier := callers.Reach(barriers)
+	hasLoop, hasBarrier, g := callers.Reach(loops), callers.Reach(barriers), guard{m, size}
 	callsBarrier := func(in *ir.Inst) bool { return in.Callee() != nil && hasBarrier[&in.Callee().Symbol] != nil }
-	for _, fn := range m.Functions {
-		if hasBarrier[&fn.Symbol] != nil && maySkip(fn, callsBarrier) {
-			irregular = append(irregular, &fn.Symbol)
-		}
+	// What becomes of a helper's control flow shows only once PoCL has inlined it.
+	callsHelper := func(in *ir.Inst) bool {
+		callee := in.Callee()
+		return callee != nil && callee.Blocks != nil && (hasLoop[&callee.Symbol] != nil || hasBarrier[&callee.Symbol] != nil)
 	}
-	needsGuard, g := callers.Reach(append(irregular, loops...)), guard{m, size}
 	for _, kernel := range m.Kernels() {
 		switch {
-		case needsGuard[&kernel.Symbol] == nil:
+		case hasBarrier[&kernel.Symbol] == nil && hasLoop[&kernel.Symbol] == nil:
 		case hasBarrier[&kernel.Symbol] == nil:
 			// PoCL takes no loop behind a test of the local id for one that all work-items run alike.
 			g.prepend(kernel, "_Z12get_local_idj", returning())
-		default:
+		case slices.ContainsFunc(slices.Collect(kernel.Instructions()), callsHelper) || !hasPlainBarriers(kernel, callsBarrier):
 			g.prepend(kernel, "_Z12get_group_idj", g.loopWithTwoExits()...)
 		}
 	}
@@ -57,7 +56,8 @@ func (g guard) prepend(kernel *ir.Function, query string, blocks ...*ir.Block) {
 	kernel.Blocks = slices.Concat([]*ir.Block{entry}, kernel.Blocks, blocks)
 }
 
-// loopWithTwoExits has barriers, and so makes PoCL compile the kernel by its other method, "cbs", which is sound.
+// loopWithTwoExits has barriers, and so makes PoCL compile the kernel by its other method, "cbs",
+// which is sound, and up to ten times slower.
 func (g guard) loopWithTwoExits() []*ir.Block {
 	before, header, latch, exit := &ir.Block{}, &ir.Block{}, &ir.Block{}, returning()
 	barrier := func() *ir.Inst {
@@ -82,23 +82,6 @@ func returning() *ir.Block { return &ir.Block{Insts: []*ir.Inst{{Op: ir.OpRet, T
 func branchIfEqual(x, y ir.Value, then, otherwise *ir.Block) []*ir.Inst {
 	equal := &ir.Inst{Op: ir.OpICmp, Pred: ir.EQ, Typ: ir.I1, Operands: []ir.Value{x, y}}
 	return []*ir.Inst{equal, {Op: ir.OpBr, Typ: ir.Void, Operands: []ir.Value{equal, then, otherwise}}}
-}
-
-// maySkip reports whether some path through a function without cycles misses an instruction that matches.
-func maySkip(fn *ir.Function, matches func(*ir.Inst) bool) bool {
-	pending, hasEnded := map[*ir.Block]bool{}, false // pending are the blocks that a branch has led to
-	for _, block := range fn.ReversePostOrder() {
-		delete(pending, block)
-		if (hasEnded || len(pending) > 0) && slices.ContainsFunc(block.Insts, matches) {
-			return true
-		}
-		successors := block.Terminator().Successors()
-		for _, next := range successors {
-			pending[next] = true
-		}
-		hasEnded = hasEnded || len(successors) == 0
-	}
-	return false
 }
 
 func hasCycle(fn *ir.Function) bool {
