@@ -45,17 +45,18 @@ func newUnit(text string) *unit {
 	u := &unit{code: lex(text), macros: map[string][]directive{}, named: map[string][]*declaration{}}
 	var begun []int
 	for _, d := range u.directives {
-		if line, err := strconv.Atoi(d.name); err == nil {
+		switch line, err := strconv.Atoi(d.name); {
+		case err == nil:
 			end := strings.LastIndexByte(d.rest, '"') + 1
 			file, _ := strconv.Unquote(d.rest[:end])
 			flags := d.rest[end:]
 			u.segments = append(u.segments, segment{place{file, line}, u.lineAt(d.start) + 1, strings.Contains(flags, "3"), strings.Contains(flags, "1") || u.segments == nil})
-		} else if d.name == "define" || d.name == "undef" {
+		case d.name == "define" || d.name == "undef":
 			name := d.rest[:sizeOfName(d.rest)]
 			u.macros[name] = append(u.macros[name], d)
-		} else if d.rest == forcingPragma+"begin" {
+		case d.rest == forcingPragma+"begin":
 			begun = append(begun, d.next)
-		} else if d.rest == forcingPragma+"end" && len(begun) > 0 {
+		case d.rest == forcingPragma+"end" && len(begun) > 0:
 			u.forced, begun = append(u.forced, span{begun[len(begun)-1], d.next}), begun[:len(begun)-1]
 		}
 	}
