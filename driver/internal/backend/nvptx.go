@@ -90,7 +90,7 @@ func finishNVPTX(b *Backend, m Module) string {
 }
 
 func (b *Backend) assemblePTX(m Module, code string) string {
-	assemble := b.ptxas("assemble", target.Cubin)
+	assemble := b.Tool("assemble", toolchains.Ptxas, target.Cubin, "-arch="+cmp.Or(b.CubinProcessor, b.Tools.Target.Processor.Name))
 	assemble.Forward(b.PtxasOptions(m.Whole))
 	// It says this of a variable that is declared before its definition, as one in a cycle must be.
 	assemble.Noise = "ptxas warning : Unresolved extern variable"
@@ -117,10 +117,6 @@ func (b *Backend) PtxasOptions(isWhole bool) (options plan.Words) {
 	return append(options, b.Args(command.Ptxas)...)
 }
 
-func (b *Backend) ptxas(stage string, out target.Format) pipeline.Step {
-	return b.Tool(stage, toolchains.Ptxas, out, "-arch="+cmp.Or(b.CubinProcessor, b.Tools.Target.Processor.Name))
-}
-
 func (b *Backend) canCheckInlineAssembly(m Module) bool {
 	// Current releases of ptxas take no 32-bit code, and no constant argument of NVIDIA's OpenCL in a part.
 	t := b.Tools.Target
@@ -130,8 +126,8 @@ func (b *Backend) canCheckInlineAssembly(m Module) bool {
 // checkInlineAssembly has ptxas see a file that is empty unless the module has the user's assembly. As a
 // check it has no output, and so stays here when the other jobs go to a worker without ptxas.
 func (b *Backend) checkInlineAssembly(m Module, path string) {
-	check := b.ptxas("check assembly", "")
-	check.Add("-O0", "--disable-warnings")
+	// For a virtual processor it generates no code, which can take minutes.
+	check := b.Tool("check assembly", toolchains.Ptxas, "", "-arch="+strings.Replace(b.Tools.Target.Processor.Name, "sm_", "compute_", 1), "--disable-warnings")
 	if !m.Whole {
 		check.Add("--compile-only")
 	}

@@ -243,7 +243,7 @@ var table = [...]section{
 		{names: names{"-fsave-optimization-record", "-fsave-optimization-record=", "-fstack-usage"}, flags: forTemps, to: clang},
 
 		{flags: harmless, to: clang, names: names{
-			"-fapprox-func", "-fassociative-math", "-fatomic-ignore-denormal-mode", "-fbuiltin", "-fcaret-diagnostics", "-fdenormal-fp-math=",
+			"-fapprox-func", "-fasm", "-fassociative-math", "-fatomic-ignore-denormal-mode", "-fbuiltin", "-fcaret-diagnostics", "-fdenormal-fp-math=",
 			"-ferror-limit=", "-ffp-contract=", "-ffp-model=", "-fgnu89-inline", "-fhonor-infinities", "-fhonor-nans", "-finline", "-finline-functions",
 			"-fmath-errno", "-foffload-uniform-block", "-freciprocal-math", "-fsigned-char", "-fsigned-zeros", "-fslp-vectorize", "-fstrict-aliasing",
 			"-fstrict-overflow", "-ftrapping-math", "-funroll-loops", "-funsigned-char", "-fvectorize", "-fvisibility=", "-fwrapv",
