@@ -44,7 +44,16 @@ HELPER uint read_named_lane(uint x, uint lane, lane_mask lanes, uint span) {
 }
 
 HELPER uint read_lane(uint x, uint lane, uint lanes) { return read_named_lane(x, lane, 0, LANE_COUNT); }
-HELPER lane_mask ballot(int x, lane_mask lanes) { return __tricc_ballot(x != 0); }
+HELPER lane_mask ballot(int x, lane_mask lanes) {
+#if __clang_major__ < 17 // which takes two ballots of one value for the same, whichever lanes come to each
+  __attribute__((nomerge)) {
+    __asm volatile("" : "+v"(x));
+    return __tricc_ballot(x != 0);
+  }
+#else
+  return __tricc_ballot(x != 0);
+#endif
+}
 HELPER lane_mask active_lanes(void) { return ballot(1, 0); }
 HELPER bool any_lane(bool x, uint lanes) { return __tricc_ballot(x) != 0; }
 HELPER void wait_for_lanes(uint lanes) { __builtin_amdgcn_wave_barrier(); }

@@ -36,8 +36,18 @@ __TRICC_INLINE int __tricc_lane() { return __builtin_amdgcn_mbcnt_hi(~0u, __buil
 __device__ unsigned __tricc_ballot(bool) __asm__("llvm.amdgcn.ballot.i32");
 __TRICC_INLINE int __tricc_lane() { return __builtin_amdgcn_mbcnt_lo(~0u, 0); }
 #endif
-__TRICC_INLINE __tricc_wave_mask __tricc_vote(__tricc_wave_mask __mask, bool __vote) { return __tricc_ballot(__vote) & __mask; }
-__TRICC_INLINE __tricc_wave_mask __tricc_active() { return __tricc_ballot(true); }
+__TRICC_INLINE __tricc_wave_mask __tricc_vote(__tricc_wave_mask __mask, bool __vote) {
+#if __clang_major__ < 17 // which takes two ballots of one value for the same, whichever lanes come to each
+  __attribute__((nomerge)) {
+    int __word = __vote;
+    __asm__ volatile("" : "+v"(__word));
+    return __tricc_ballot(__word) & __mask;
+  }
+#else
+  return __tricc_ballot(__vote) & __mask;
+#endif
+}
+__TRICC_INLINE __tricc_wave_mask __tricc_active() { return __tricc_vote(-1, true); }
 __TRICC_INLINE void __tricc_meet(__tricc_wave_mask) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
   __builtin_amdgcn_wave_barrier();
