@@ -43,7 +43,7 @@ func IsLibC(name string) bool {
 		plain = "abort abs labs llabs memcpy memmove memset printf"
 		math  = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh cospi erf erfc exp exp10 exp2 expm1 fabs fdim floor " +
 			"fma fmax fmin fmod frexp hypot ilogb ldexp lgamma llrint llround log log10 log1p log2 logb lrint lround modf nan nearbyint " +
-			"nextafter pow remainder rint round rsqrt scalbn sin sincos sinh sinpi sqrt tan tanh tgamma trunc"
+			"nextafter pow remainder remquo rint round rsqrt scalbln scalbn sin sincos sinh sinpi sqrt tan tanh tgamma trunc"
 	)
 	isForm := func(ofDouble string) bool { return name == ofDouble || name == ofDouble+"f" }
 	return slices.Contains(strings.Fields(plain), name) || slices.ContainsFunc(strings.Fields(math), isForm)
