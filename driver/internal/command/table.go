@@ -295,7 +295,7 @@ var toolOptions = [...]struct {
 	{cc1, hermetic, names{"-cl-ext", "-disable-O0-optnone", "-disable-llvm-passes", "-fdeclare-opencl-builtins", "-finclude-default-header",
 		"-fnative-half-type", "-fnative-half-arguments-and-returns"}},
 	{cc1, remote, names{"-fdenormal-fp-math-f32", "-disable-lifetime-markers", "-mcode-object-version", "-fconvergent-functions", "-fcuda-is-device",
-		"-no-enable-noundef-analysis", "-fdefault-calling-conv", "-mcmodel"}},
+		"-no-enable-noundef-analysis", "-fdefault-calling-conv", "-mcmodel", "-O1"}},
 	{llvm, hermetic, names{"-amdgpu-early-inline-all", "-amdgpu-function-calls", "-amdgpu-internalize-symbols", "-amdgpu-kernarg-preload-count",
 		"-amdgpu-unroll-threshold-local", "-amdgpu-unroll-threshold-private", "-inline-threshold", "-nvptx-fma-level", "-nvptx-prec-divf32",
 		"-nvptx-prec-sqrtf32", "-pragma-unroll-threshold", "-unroll-threshold"}},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tricc/tricc/driver/internal/hostcode"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
@@ -24,7 +25,8 @@ type Batch struct {
 // the job is better run here.
 func BatchFrom(p *plan.Plan, first int) (Batch, error) {
 	start := withoutOverlay(p.Jobs[first])
-	start.Retries = nil // a source that needs one fails there, and is then compiled here
+	// A source that needs a second try fails there, and is then compiled here.
+	start.Args, start.Retries = hostcode.FirstTry(start), nil
 	if err := checkHermetic(start, p.Libraries); err != nil {
 		return Batch{}, err
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/cache"
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/hostcode"
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/remoteexec/distcc"
 	"github.com/tricc/tricc/driver/internal/runner"
@@ -86,11 +87,12 @@ func workingFolder(dir string, env []string) (string, error) {
 
 // preprocess finds the files of a source, and how the front end is told to look for them.
 func (c *call) preprocess(ctx context.Context) (err error) {
-	here := cache.NewPreprocessor(ctx, &c.run.Workspace)
-	if c.rule, err = here.ListFiles(c.first); err != nil {
+	here, first := cache.NewPreprocessor(ctx, &c.run.Workspace), c.first
+	first.Args = hostcode.FirstTry(first)
+	if c.rule, err = here.ListFiles(first); err != nil {
 		return err
 	}
-	if c.request.Files, err = readSources(c.first, c.rule, here); err != nil || !probesHost(c.first) {
+	if c.request.Files, err = readSources(first, c.rule, here); err != nil || !probesHost(c.first) {
 		return err
 	}
 	command, err := c.run.FrontEnd(ctx, c.next, c.Jobs[0])

@@ -101,7 +101,7 @@ func (w *Workspace) skip(job plan.Job) (skipped bool, err error) {
 // itself, and arguments that name intermediate files as the job does.
 func (w *Workspace) FrontEnd(ctx context.Context, e Executor, job plan.Job) (plan.Words, error) {
 	job.Args = job.Args.Add("-###")
-	job.Stdin, job.Outputs, job.Reusable = "", nil, false
+	job.Stdin, job.Outputs, job.Reusable, job.HasHostCode = "", nil, false, false
 	verbatim := *w
 	verbatim.verbatim = true
 	answer, err := verbatim.Do(ctx, e, job)
