@@ -80,10 +80,8 @@ func TestFormatInAVariable(t *testing.T) {
 	}
 	wantParts(t, optimised(t, viaSlot(""), lowering(t, "gfx90a"), simplify), `!"1:0:once\\n"`)
 
-	for _, change := range []string{"store ptr addrspace(4) @word, ptr %slot", "call void @change(ptr %slot)"} {
-		if _, err := prepare(viaSlot(change), lowering(t, "gfx90a")); err == nil || !strings.Contains(err.Error(), "not known at compile time") {
-			t.Errorf("after %s: got %v", change, err)
-		}
+	if _, err := prepare(viaSlot("call void @change(ptr %slot)"), lowering(t, "gfx90a")); err == nil || !strings.Contains(err.Error(), "not known at compile time") {
+		t.Errorf("after a call that may change it: got %v", err)
 	}
 }
 

@@ -72,7 +72,7 @@ func TestDumpsShowWhatEachPassChanged(t *testing.T) {
 		return names, last, result
 	}
 	names, last, result := dumpsOf(program)
-	if !slices.Equal(names, []string{"internalize.ll", "global-dce.ll", "adopt-processor.ll"}) || last != result {
+	if !slices.Equal(names, []string{"internalize.ll", "global-dce.ll", "adopt-processor.ll", "code-object-version.ll"}) || last != result {
 		t.Errorf("got %q, of which the last is:\n%s", names, last)
 	}
 	if names, _, _ := dumpsOf(result); names != nil {
