@@ -15,7 +15,7 @@ export TRICC_TEST_TOOLS
 # A static tricc starts sooner.
 export CGO_ENABLED = 0
 
-.PHONY: build install dist demo examples test lint corpus bench hunt clean test-tools
+.PHONY: build install dist demo examples test lint corpus bench hunt clean test-tools nvcc
 
 build:
 	go build -o bin/ ./cmd/tricc ./cmd/tricc-run
@@ -43,6 +43,7 @@ test: test-tools
 lint:
 	@scripts/lint
 
+bench: nvcc
 corpus bench: build test-tools
 	go run ./cmd/internal/bench $@ -tricc bin/tricc -tools "$$TRICC_TEST_TOOLS" $(BENCHFLAGS)
 
@@ -51,6 +52,9 @@ hunt: build test-tools
 
 test-tools:
 	@scripts/test-tools
+
+nvcc:
+	@scripts/nvcc
 
 clean:
 	rm -rf bin build dist

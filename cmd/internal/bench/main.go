@@ -5,6 +5,7 @@
 //	bench hits [flags]      time only a cache hit, against ccache's
 //	bench shared [flags]    time an empty machine that builds from a shared cache, against a cold one
 //	bench growth [flags]    time inputs of the usual size, and of ten times that
+//	bench kernels [flags]   compare the code that is generated for NVIDIA with nvcc's and clang's
 //
 // "make corpus" and "make bench" build tricc, install the tools and run it.
 package main
@@ -22,7 +23,7 @@ import (
 	"syscall"
 )
 
-const usage = "usage: bench corpus|bench|hits|shared|growth -tools FOLDER [flags]; -h after the mode lists the flags"
+const usage = "usage: bench corpus|bench|hits|shared|growth|kernels -tools FOLDER [flags]; -h after the mode lists the flags"
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -44,12 +45,14 @@ type session struct {
 	partial bool // Only some of the corpus was asked for.
 	runs    int
 	out     io.Writer
+
+	moreKernels []string // CUDA files to compare, after the benchmark's own.
 }
 
 func run(ctx context.Context, args []string, out io.Writer) error {
 	modes := map[string]func(*session, context.Context) error{
 		"corpus": (*session).judgeCorpus, "bench": (*session).timeCorpus, "hits": (*session).timeHits,
-		"shared": (*session).timeShared, "growth": (*session).timeGrowth,
+		"shared": (*session).timeShared, "growth": (*session).timeGrowth, "kernels": (*session).compareKernels,
 	}
 	if len(args) == 0 || modes[args[0]] == nil {
 		return errors.New(usage)
@@ -87,6 +90,12 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 	names := flags.String("targets", "spirv64,gfx90a,sm_80", "the targets, as a `list` with commas")
 	pattern := flags.String("files", "", "take only the files whose name matches this `regexp`")
 	runs := flags.Int("runs", 1, "for bench, time each command `n` times and keep the shortest")
+	var moreKernels []string
+	flags.Func("kernels", "also compare the code generated for this CUDA `file`; may be repeated", func(path string) error {
+		path, err := filepath.Abs(path)
+		moreKernels = append(moreKernels, path)
+		return err
+	})
 	if err := flags.Parse(args); err != nil {
 		return nil, nil, err
 	}
@@ -100,7 +109,7 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("-files: %w", err)
 	}
-	s := &session{partial: *pattern != "", runs: *runs}
+	s := &session{partial: *pattern != "", runs: *runs, moreKernels: moreKernels}
 	if s.tricc, err = filepath.Abs(*tricc); err != nil {
 		return nil, nil, err
 	}

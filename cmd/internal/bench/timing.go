@@ -72,7 +72,10 @@ func (s *session) timeCorpus(ctx context.Context) error {
 	if err := s.timeShared(ctx); err != nil {
 		return err
 	}
-	return s.timeGrowth(ctx)
+	if err := s.timeGrowth(ctx); err != nil {
+		return err
+	}
+	return s.compareKernels(ctx)
 }
 
 func (s *session) newTable() *tabwriter.Writer {
