@@ -12,16 +12,17 @@ description: |-
   libraries that suit the target, and checks each artifact before it writes it.
   It also runs kernels, on a GPU or on simulators of its own.
 
-# The three tools must be of one release, which alternatives could not promise. The releases of
+# The tools must be of one release, which alternatives could not promise. The releases of
 # libclc conflict with each other, and clang reads the older ones.
 depends:
   - clang-${LLVM}
-  - lld-${LLVM}
   - llvm-${LLVM}
   - ${LIBCLC}
   - libc6
   - rocm-device-libs
   - spirv-tools
+recommends:
+  - lld-${LLVM}
 suggests:
   - make
   - cmake

@@ -31,7 +31,7 @@ type programFacts struct {
 }
 
 var programs = [...]programFacts{
-	{Clang, true, "sudo apt install clang-N lld-N llvm-N"},
+	{Clang, true, "sudo apt install clang-N llvm-N"},
 	{LLVMLink, true, "sudo apt install llvm-N"},
 	{LLD, true, "sudo apt install lld-N"},
 	{LLVMSPIRV, true, "sudo apt install llvm-spirv-N"},

@@ -56,9 +56,10 @@ func (o *Object) prints() bool {
 
 // mergeMetadata leaves one note for all objects. ROCm's comgr merges several, but without a word drops
 // the kernels of one whose version differs, or that is the second with formats for printf.
-func mergeMetadata(objects []*Object, t target.Target) error {
+// The kernels that order names come first.
+func mergeMetadata(objects []*Object, t target.Target, order []string) error {
 	merged := fields{}
-	kernels, err := describedKernels(objects)
+	kernels, err := describedKernels(objects, order)
 	if err != nil {
 		return err
 	}
@@ -92,13 +93,18 @@ func mergeMetadata(objects []*Object, t target.Target) error {
 }
 
 // describedKernels returns the metadata of each kernel. Of a template that several objects have, it is that of the copy which a linker keeps.
-func describedKernels(objects []*Object) (list []msgpack.Value, _ error) {
+func describedKernels(objects []*Object, order []string) (list []msgpack.Value, _ error) {
 	kept := map[string]*kernel{}
 	for _, o := range objects {
 		for _, k := range o.kernels {
 			if first := kept[k.name]; first == nil || first.binding() != elf.STB_GLOBAL && k.binding() == elf.STB_GLOBAL {
 				kept[k.name] = k
 			}
+		}
+	}
+	for _, name := range order {
+		if k := kept[name]; k != nil && k.fields != nil {
+			list, k.listed = append(list, msgpack.Map(k.fields)), true
 		}
 	}
 	for _, o := range objects {

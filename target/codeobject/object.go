@@ -1,7 +1,8 @@
 // Package codeobject prepares AMD's relocatable ELF objects for a linker.
 //
 // A linker only lays out sections. It leaves a note of metadata for each object, where a runtime wants one,
-// and kernels whose registers and stack do not cover the functions that they call in other objects. [Join] mends both.
+// and kernels whose registers and stack do not cover the functions that they call in other objects. [Join] mends both,
+// and package link then makes the code object.
 //
 // The facts here are from https://llvm.org/docs/AMDGPUUsage.html.
 package codeobject
@@ -106,8 +107,8 @@ func (o *Object) Symbols() (symbols []bitcode.Symbol) {
 
 // Places in ELF's header, and in that of a section.
 const (
-	sectionTableOffset, flagsOffset, sectionSizeOffset = 40, 48, 58
-	sectionExtentOffset                                = 24
+	sectionTableOffset, flagsOffset, headerSizeOffset = 40, 48, 58
+	startField, sizeField, alignmentField             = 24, 32, 48
 )
 
 // contents returns a section's part of Data, or nil if it has none. Package inspect has checked the extents.
@@ -122,12 +123,18 @@ func (o *Object) contents(index elf.SectionIndex) []byte {
 	return o.Data[s.Offset:][:s.FileSize]
 }
 
+// setField changes one of 64 bits in a section's header.
+func (o *Object) setField(index elf.SectionIndex, field, value uint64) {
+	order := binary.LittleEndian
+	header := order.Uint64(o.Data[sectionTableOffset:]) + uint64(index)*uint64(order.Uint16(o.Data[headerSizeOffset:]))
+	order.PutUint64(o.Data[header+field:], value)
+}
+
 // replace gives a section new contents, at the end of the file.
 func (o *Object) replace(index elf.SectionIndex, contents []byte) {
 	o.Data = append(o.Data, make([]byte, -len(o.Data)&7)...)
-	order := binary.LittleEndian
-	header := order.Uint64(o.Data[sectionTableOffset:]) + uint64(index)*uint64(order.Uint16(o.Data[sectionSizeOffset:]))
-	_, _ = binary.Encode(o.Data[header+sectionExtentOffset:], order, [...]int64{int64(len(o.Data)), int64(len(contents))})
+	o.setField(index, startField, uint64(len(o.Data)))
+	o.setField(index, sizeField, uint64(len(contents)))
 	o.Data = append(o.Data, contents...)
 }
 
@@ -150,5 +157,5 @@ func Join(objects []*Object, t target.Target, listing string) (undescribed []str
 			return nil, err
 		}
 	}
-	return undescribed, mergeMetadata(objects, t)
+	return undescribed, mergeMetadata(objects, t, nil)
 }

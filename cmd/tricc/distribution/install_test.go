@@ -18,7 +18,7 @@ import (
 )
 
 func TestInstalling(t *testing.T) {
-	need(t, "git", "make", "clang-22", "ld.lld-22", "/usr/lib/clc/nvptx64--nvidiacl.bc", "/usr/lib/*/amdgcn/bitcode/ocml.bc")
+	need(t, "git", "make", "clang-22", "/usr/lib/clc/nvptx64--nvidiacl.bc", "/usr/lib/*/amdgcn/bitcode/ocml.bc")
 	work := t.TempDir()
 	clone, prefix := filepath.Join(work, "clone"), filepath.Join(work, "prefix")
 	copyWorkingTree(t, filepath.Join(work, "origin"))
@@ -70,7 +70,7 @@ func TestInstalling(t *testing.T) {
 		builder.run("make dist PLATFORMS=linux/" + runtime.GOARCH + "; cd dist; sha256sum -c SHA256SUMS")
 		// With an empty status file, apt takes the machine for a bare one.
 		builder.expect("apt-get --simulate --no-install-recommends -o Dir::State::status=/dev/null -o Dir::Cache::pkgcache= install ./dist/*.deb",
-			"^Inst tricc ", "^Inst clang-22 ", "^Inst lld-22 ", "^Inst llvm-22 ", "^Inst libclc-22 ", "^Inst rocm-device-libs ", "^Inst spirv-tools ")
+			"^Inst tricc ", "^Inst clang-22 ", "^Inst llvm-22 ", "^Inst libclc-22 ", "^Inst rocm-device-libs ", "^Inst spirv-tools ")
 
 		root, unpacked := t.TempDir(), t.TempDir()
 		builder.run(`dpkg -x dist/*.deb "$1"; tar -xzf dist/*.tar.gz --strip-components=1 -C "$2"`, root, unpacked)

@@ -2,7 +2,6 @@ package backend
 
 import (
 	"errors"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +12,6 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
-	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -51,9 +49,8 @@ func lowerAMDGPU(b *Backend, m Module) string {
 	if m.To == target.Object { // a kernel in another object will have to provide the stack
 		flags = flags.Add("-fstack-size-section")
 	}
-	// Mesa's loader is its own linker, and ld.lld does not know the relocations that it wants.
 	format := m.To
-	if m.To == target.CodeObject && b.Tools.Target.Triple.OS != triples.Mesa3D {
+	if b.isLinked(m) {
 		format = target.Object
 	}
 	// This pass is the last to optimise IR. The structurizer and instruction selection follow.
@@ -70,20 +67,10 @@ func lowerAMDGPU(b *Backend, m Module) string {
 		Text:     "inline assembly is not translated; if it is PTX, or for another of AMD's processors, have the source take another path",
 	}}
 	code := b.runAll(m, stop, fix, resume)
-	// The linker would name an undefined symbol too, but not the kernel that needs it.
+	if b.isLinked(m) {
+		return b.linkCode(m, code)
+	}
 	b.verify(m, code, format)
-	if format == m.To {
-		return code
-	}
-
-	link := b.Tool("link code object", toolchains.LLD, m.To, "-shared")
-	link.Forward(b.Args(command.Linker))
-	// ld.lld has no name for its standard input, but Linux has one.
-	if _, err := os.Stat("/proc/self/fd"); err == nil {
-		link.Piped = "/proc/self/fd/0"
-	}
-	code = b.Run(link, m.Subject, code)
-	b.verify(m, code, m.To)
 	return code
 }
 

@@ -3,14 +3,11 @@ package backend
 import (
 	"slices"
 
-	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
-	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/codeobject"
 	"github.com/tricc/tricc/toolchains"
-	"github.com/tricc/tricc/triples"
 )
 
 const objdump toolchains.Program = "llvm-objdump"
@@ -46,23 +43,6 @@ func linkAMDGPU(b *Backend, m Module, objects Objects) string {
 		disassemble.If, disassemble.Stdout, disassemble.Outputs = calls, listing, []string{listing}
 		b.Run(disassemble, m.Subject, all)
 	}
-	all = b.RunPass(&passes.JoinObjects{Target: b.Tools.Target}, m.Subject, target.Archive, all, listing)
-
-	link := b.Tool("link code object", toolchains.LLD, m.To, "--whole-archive")
-	switch {
-	case m.To == target.Object, b.Tools.Target.Triple.OS == triples.Mesa3D:
-		link.Add("-r")
-	case b.NoVerify:
-		link.Add("-shared", "-Bsymbolic")
-	default:
-		link.Add("-shared", "-Bsymbolic", "--no-undefined")
-	}
-	link.Forward(b.Args(command.Linker))
-	link.Hints = []plan.Hint{{
-		Symptoms: []string{"error: undefined"},
-		Text:     passes.DefineIt + "; machine code gets no device libraries, so one that calls built-in functions must be given as source or bitcode",
-	}}
-	code := b.Run(link, m.Subject, all)
-	b.verify(m, code, m.To)
-	return code
+	join := &passes.JoinObjects{Target: b.Tools.Target, Linking: passes.Linking{NoUndefined: b.isLinked(m) && !b.NoVerify}}
+	return b.runLinking(m, join, &join.Linking, all, listing)
 }

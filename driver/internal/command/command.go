@@ -92,6 +92,8 @@ type Command struct {
 	Effects   Effects
 	// ForLLDAlone is set if a word for the linker means nothing where ld.lld does not run.
 	ForLLDAlone, FatalLinkerWarnings bool
+	// NeedsLLD is set if the options ask for more than tricc's own link of a code object does.
+	NeedsLLD, NoUndefined bool
 
 	// Parallel is the value of -j, or 0.
 	Parallel              int

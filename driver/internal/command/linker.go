@@ -22,7 +22,7 @@ var linkerOptions = [...]linkerOption{
 	{names: names{"whole-archive"}, set: func(p *parser, _ string) { p.wholeArchive = true }},
 	{names: names{"no-whole-archive"}, set: func(p *parser, _ string) { p.wholeArchive = false }},
 	{names: names{"version"}, set: func(p *parser, _ string) { p.Queries = append(p.Queries, Query{Name: LinkerVersion}) }},
-	{names: names{"v"}, forwarded: true, set: func(p *parser, _ string) { p.linker.showsVersion = true }},
+	{names: names{"v"}, forwarded: true, set: func(p *parser, _ string) { p.linker.showsVersion, p.NeedsLLD = true, true }},
 	{names: names{"fatal-warnings"}, forwarded: true, set: func(p *parser, _ string) { p.FatalLinkerWarnings = true }},
 	// ld.lld would list only a temporary file.
 	{names: names{"dependency-file"}, takesValue: true, set: func(p *parser, file string) {
@@ -32,8 +32,10 @@ var linkerOptions = [...]linkerOption{
 	{names: names{"start-group", "end-group", "(", ")", "as-needed", "no-as-needed", "Bstatic", "Bdynamic", "allow-shlib-undefined",
 		"export-dynamic", "enable-new-dtags", "disable-new-dtags"}},
 	{names: names{"soname", "h", "rpath", "rpath-link"}, takesValue: true},
-	// Every link does as much.
-	{names: names{"no-undefined", "gc-sections", "O0", "O1", "O2", "Bsymbolic", "Bsymbolic-functions"}, forwarded: true},
+	// Every link of IR does as much.
+	{names: names{"O0", "O1", "O2", "Bsymbolic", "Bsymbolic-functions"}, forwarded: true},
+	{names: names{"no-undefined"}, forwarded: true, set: func(p *parser, _ string) { p.NoUndefined = true }},
+	{names: names{"gc-sections"}, forwarded: true, set: func(p *parser, _ string) { p.NeedsLLD = true }},
 }
 
 // LinkerVersion is the name of the [Query] that -Wl,--version makes.
@@ -64,7 +66,7 @@ func (p *parser) linkerWord(word string) (forward bool) {
 		name, joined, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 		at := slices.IndexFunc(linkerOptions[:], func(row linkerOption) bool { return slices.Contains(row.names, name) })
 		if at < 0 || !strings.HasPrefix(word, "-") {
-			p.ForLLDAlone = true
+			p.ForLLDAlone, p.NeedsLLD = true, true
 			return true
 		}
 		row, value = &linkerOptions[at], joined
@@ -87,7 +89,9 @@ func (p *parser) finishLinker() {
 
 // useLinker takes -fuse-ld=.
 func (p *parser) useLinker(o Option) {
-	if o.Value() != "lld" {
+	if o.Value() == "lld" {
+		p.NeedsLLD = true
+	} else {
 		p.warnUnused(o, "only tricc and ld.lld link GPU code")
 	}
 }

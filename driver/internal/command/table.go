@@ -302,7 +302,7 @@ var toolOptions = [...]struct {
 	{llvm, remote, names{"-amdgpu-spill-sgpr-to-vgpr", "-replexitval", "-start-after", "-stop-after", "-vectorize-loops"}},
 	{Linker, hermetic, names{"-s", "-S", "-x", "-strip-all", "-strip-debug", "-discard-all", "-gc-sections", "-no-gc-sections", "-no-undefined",
 		"-fatal-warnings", "-Bsymbolic", "-O1", "-O2", "-hash-style", "-icf"}},
-	{Linker, remote, names{"-shared"}},
+	{Linker, remote, names{"-shared", "-whole-archive"}},
 	{Ptxas, hermetic, names{"-O0", "-O1", "-O2", "-O3", "-opt-level", "-v", "-verbose", "-w", "-Werror", "-warning-as-error", "-warn-on-spills",
 		"-warn-on-local-memory-usage", "-maxrregcount", "-fmad", "-warn-spills", "-warn-lmem-usage", "-warn-double-usage", "-warn-on-double-precision-use",
 		"-dlcm", "-def-load-cache", "-dscm", "-def-store-cache", "-flcm", "-force-load-cache", "-fscm", "-force-store-cache", "-lineinfo", "-generate-line-info",

@@ -36,7 +36,7 @@ func (c *CollectObjects) run(job files) error {
 	if codeobject.MayCall(objects) {
 		calls = []byte("a kernel may call another object\n")
 	}
-	return errors.Join(job.write(archiveOf(objects), nil), os.WriteFile(job.outputs[1], calls, 0o666))
+	return errors.Join(job.write(archive.Write(membersOf(objects)), nil), os.WriteFile(job.outputs[1], calls, 0o666))
 }
 
 func (c *CollectObjects) read(inputs []string) (objects []*codeobject.Object, _ error) {
@@ -60,8 +60,23 @@ func (c *CollectObjects) read(inputs []string) (objects []*codeobject.Object, _ 
 	return objects, nil
 }
 
-func archiveOf(objects []*codeobject.Object) []byte {
-	return archive.Write(xslices.Map(objects, func(o *codeobject.Object) archive.Member { return archive.Member{Name: o.Name, Data: o.Data} }))
+func membersOf(objects []*codeobject.Object) []archive.Member {
+	return xslices.Map(objects, func(o *codeobject.Object) archive.Member { return archive.Member{Name: o.Name, Data: o.Data} })
+}
+
+func readObjects(path string, data []byte) ([]*codeobject.Object, error) {
+	members, err := archive.Read(path, data)
+	if err != nil {
+		return nil, err
+	}
+	objects := make([]*codeobject.Object, len(members))
+	for i, member := range members {
+		objects[i], err = codeobject.Read(member.Name, member.Data)
+		if err != nil {
+			return nil, named(member.Name, err)
+		}
+	}
+	return objects, nil
 }
 
 // KeepExports leaves a module of IR only the exports that some machine code names. Its inputs are the module, and
@@ -84,9 +99,10 @@ func (k *KeepExports) run(job files) error {
 	})
 }
 
-// JoinObjects runs [codeobject.Join] on an archive from [CollectObjects]. Its second input is the disassembly.
+// JoinObjects runs [codeobject.Join] on an archive from [CollectObjects], and links it. Its second input is the disassembly.
 type JoinObjects struct {
 	Target target.Target `json:"target"`
+	Linking
 }
 
 func (j *JoinObjects) run(job files) error {
@@ -94,26 +110,22 @@ func (j *JoinObjects) run(job files) error {
 	if err != nil {
 		return err
 	}
-	members, err := archive.Read(job.inputs[0], data)
+	objects, err := readObjects(job.inputs[0], data)
 	if err != nil {
 		return err
-	}
-	objects := make([]*codeobject.Object, len(members))
-	for i, member := range members {
-		objects[i], err = codeobject.Read(member.Name, member.Data)
-		if err != nil {
-			return named(member.Name, err)
-		}
 	}
 	listing, err := readText(job.inputs[1])
 	if err != nil {
 		return err
 	}
 	undescribed, err := codeobject.Join(objects, j.Target, listing)
+	if err != nil {
+		return err
+	}
 	if undescribed != nil {
 		job.note(fmt.Sprintf("no .amdgpu_metadata describes %s, so HSA's runtime can launch it, but not HIP or OpenCL", strings.Join(undescribed, " or ")))
 	}
-	return job.write(archiveOf(objects), err)
+	return j.link(job, membersOf(objects))
 }
 
 // ListAssembled writes a rule, as a compiler does for headers, with the files that some assembly reads.

@@ -88,6 +88,7 @@ var table = [...]struct {
 	{"keep exports", (*KeepExports)(nil)},
 	{"collect objects", (*CollectObjects)(nil)},
 	{"join objects", (*JoinObjects)(nil)},
+	{"link code object", (*LinkCode)(nil)},
 	{"slice libraries", (*Slice)(nil)},
 	{"fix errata", (*Resume)(nil)},
 	{"finish PTX", (*FinishPTX)(nil)},

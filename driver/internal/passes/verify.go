@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
@@ -37,7 +38,7 @@ func (v *Verify) run(job files) error {
 	if err != nil {
 		return err
 	}
-	program, err := inspect.Read(data)
+	program, err := readProgram(job.inputs[0], data)
 	if err != nil && v.Format == target.SPIRVFile {
 		// The format records no length, so a fault of the producer's looks just like a cut.
 		return fmt.Errorf("the SPIR-V that the tools wrote is not valid: %w; unless the disk is full, try another --spirv-route", err)
@@ -86,6 +87,35 @@ func (v *Verify) run(job files) error {
 		return withHint(undefined, v.Hint+"\n  "+sdkHint)
 	}
 	return withHint(undefined, v.Hint)
+}
+
+// readProgram takes an archive for the objects of one module's parts, none of which needs another.
+func readProgram(path string, data []byte) (*inspect.Program, error) {
+	if !archive.Is(data) {
+		return inspect.Read(data)
+	}
+	members, err := archive.Read(path, data)
+	whole := &inspect.Program{}
+	for _, member := range members {
+		part, err := inspect.Read(member.Data)
+		if err != nil {
+			return nil, err
+		}
+		whole.Format, whole.Kernels = part.Format, append(whole.Kernels, part.Kernels...)
+		whole.Undefined = append(whole.Undefined, part.Undefined...)
+	}
+	whole.Undefined = slices.Compact(slices.Sorted(slices.Values(whole.Undefined)))
+	return whole, err
+}
+
+// kernelsOf returns their names in the order of the source.
+func kernelsOf(source transform.Summary) (names []string) {
+	for _, symbol := range source.Symbols {
+		if symbol.Kernel {
+			names = append(names, string(symbol.Name))
+		}
+	}
+	return names
 }
 
 const sdkHint = "an SDK's headers call its device libraries, which may lack this processor; --device-headers=prelude compiles a source without either"
