@@ -1,13 +1,24 @@
 package bitcode
 
-import "slices"
+import (
+	"bytes"
+	"iter"
+	"slices"
+	"sort"
+)
 
 // More block ids and record codes, as in llvm/Bitcode/LLVMBitCodes.h.
 const (
-	constantsBlock = 11
-	metadataBlock  = 15
-	typesBlock     = 17
-	useListBlock   = 18
+	attributeListsBlock  = 9
+	attributeGroupsBlock = 10
+	constantsBlock       = 11
+	metadataBlock        = 15
+	attachmentsBlock     = 16
+	typesBlock           = 17
+	useListBlock         = 18
+	bundleTagsBlock      = 21
+	metadataKindsBlock   = 22
+	syncScopesBlock      = 26
 
 	comdatCode      = 12 // in moduleBlock
 	namesOffsetCode = 13
@@ -16,90 +27,135 @@ const (
 	typeCountCode    = 1 // in typesBlock
 	voidCode         = 2
 	pointerCode      = 8
+	metadataTypeCode = 16
 	structNameCode   = 19
 	functionTypeCode = 21
+	targetTypeCode   = 26
 
 	setTypeCode = 1 // in constantsBlock
-	nullCode    = 2
+
+	valueUsesCode = 1 // in useListBlock
 
 	metadataValueCode = 2 // in metadataBlock
 	oldNodeCode       = 8
+	oldLocalNodeCode  = 9
 )
 
-type signature struct {
-	params  int
-	returns bool
-	isVoid  bool
-}
-
-// A library is a module of which just enough has been read to follow its bodies.
-type library struct {
+// A Library is a module of which only the parts that are asked for are read. It is not for concurrent use.
+type Library struct {
 	*stream
 	index
-	module  block
-	strings []byte
-
+	module       block
+	strings      []byte
 	blockAbbrevs map[uint64][]abbrev
-	types        []signature
-	// constants has, for each value after the globals, the values that it may refer to.
-	constants [][]uint64
-	// mentioned are the values that the module's metadata refers to.
-	mentioned []uint64
+	// blocks are those of the tables, with all their abbreviations.
+	blocks [tableKinds]block
 }
 
-func openLibrary(data, encodedIndex []byte) (*library, error) {
-	x, err := decodeIndex(encodedIndex)
-	if err != nil {
-		return nil, err
+// Open takes a library and what [Index] made of it. It copies neither.
+func Open(library, index []byte) (*Library, error) {
+	l := &Library{stream: &stream{data: library}}
+	if !l.decode(index) {
+		return nil, errUnusual
 	}
-	l := &library{stream: &stream{data: data}, index: x, strings: x.oldNames}
+	l.findStrings()
+	l.module = l.topLevelAt(l.header.at(moduleWord))
 	var e entry
-	if x.HasOldNames == 0 {
-		for b := l.topLevelAt(x.Strings); l.nextRecord(&b, &e); {
-			l.strings = e.blob
+	for _, list := range [...]words{l.abbrevs, l.before} {
+		for i := range list.len() {
+			if l.entryAt(&l.module, list.at(i), &e); e.kind == blockEntry && e.block.id == blockInfoBlock {
+				l.blockAbbrevs = l.blockInfo(e.block)
+			}
 		}
 	}
-	l.module = l.topLevelAt(x.Module)
-	for _, list := range [...]words{x.abbrevs, x.before, x.after} {
-		for i := range list.len() {
-			l.entryAt(list.at(i), &e)
-			if e.kind == blockEntry {
-				l.readBlock(e.block)
-			}
+	for kind, t := range l.tables {
+		if t.head.len() > 0 {
+			l.entryAt(&l.module, t.head.at(0), &e)
+			l.blocks[kind] = *l.enter(e.block)
+		}
+		for i := 1; i < t.head.len(); i++ {
+			l.entryAt(&l.blocks[kind], t.head.at(i), &e)
 		}
 	}
 	return l, l.err
 }
 
-func (l *library) seek(at uint64) {
+// Defined returns the names with a prefix that the library gives to other modules, in their order.
+func (l *Library) Defined(prefix string) (names []string) {
+	for global := range l.exportsFrom(prefix) {
+		if !bytes.HasPrefix(l.name(global), []byte(prefix)) {
+			break
+		}
+		if l.is(global, definedFlag) {
+			names = append(names, string(l.name(global)))
+		}
+	}
+	return names
+}
+
+// exportsFrom yields the globals that other modules see, from the first whose name is not below this one.
+func (l *Library) exportsFrom(name string) iter.Seq[uint64] {
+	return func(yield func(uint64) bool) {
+		i := sort.Search(l.exports.len(), func(i int) bool { return string(l.name(l.exports.at(i))) >= name })
+		for i < l.exports.len() && yield(l.exports.at(i)) {
+			i++
+		}
+	}
+}
+
+func (l *Library) findStrings() {
+	l.strings = l.oldNames
+	if !l.hasOldNames() {
+		for b, e := l.topLevelAt(l.header.at(stringsWord)), (entry{}); l.nextRecord(&b, &e); {
+			l.strings = e.blob
+		}
+	}
+}
+
+func (l *Library) seek(at uint64) {
 	l.pos = at
 	if at > l.size() || l.err != nil {
 		l.stop(errUnusual)
 	}
 }
 
-func (l *library) topLevelAt(at uint32) block {
-	l.seek(uint64(at))
+func (l *Library) topLevelAt(at uint64) block {
+	l.seek(at)
 	return l.topLevelBlock()
 }
 
-// entryAt reads an entry of the module. After a block's header, the stream stands at its contents.
-func (l *library) entryAt(at uint64, e *entry) {
+// entryAt reads an entry of a block. After the header of a nested one, the stream stands at its contents.
+func (l *Library) entryAt(b *block, at uint64, e *entry) {
 	l.seek(at)
-	if !l.next(&l.module, e) {
+	if !l.next(b, e) {
 		l.stop(errUnusual)
 	}
 }
 
-func (l *library) word(global, which int) uint64 { return l.globals.at(globalWords*global + which) }
+// rowAt reads a record of a table, or the name that stands before it.
+func (l *Library) rowAt(kind int, row uint64, e *entry) {
+	if row >= l.tables[kind].len() {
+		l.stop(errUnusual)
+		return
+	}
+	l.entryAt(&l.blocks[kind], l.tables[kind].place(row), e)
+}
 
-func (l *library) is(global int, flag uint64) bool { return l.word(global, sizeWord)&flag != 0 }
+func (l *Library) word(global uint64, which int) uint64 {
+	if global >= l.globalCount() {
+		l.stop(errUnusual)
+		return 0
+	}
+	return l.globals.at(globalWords*int(global) + which)
+}
 
-func (l *library) name(global int) []byte {
+func (l *Library) is(global, flag uint64) bool { return l.word(global, sizeWord)&flag != 0 }
+
+func (l *Library) name(global uint64) []byte {
 	return l.stringAt(l.word(global, nameWord), l.word(global, sizeWord)>>flagBits)
 }
 
-func (l *library) stringAt(offset, size uint64) []byte {
+func (l *Library) stringAt(offset, size uint64) []byte {
 	if length := uint64(len(l.strings)); offset > length || size > length-offset {
 		l.stop(errUnusual)
 		return nil
@@ -107,70 +163,41 @@ func (l *library) stringAt(offset, size uint64) []byte {
 	return l.strings[offset:][:size]
 }
 
-func (l *library) readBlock(b block) {
-	switch b.id {
-	case blockInfoBlock:
-		l.blockAbbrevs = l.blockInfo(b)
-	case typesBlock:
-		l.readTypes(b)
-	case constantsBlock:
-		l.readConstants(b, func(refers []uint64) { l.constants = append(l.constants, slices.Clone(refers)) })
-	case metadataBlock:
-		l.readMetadata(b, func(value uint64) { l.mentioned = append(l.mentioned, value) })
-	}
-}
-
 // enter gives a block the abbreviations that the module defines for its kind.
-func (l *library) enter(b block) *block {
+func (l *Library) enter(b block) *block {
 	b.abbrevs = slices.Clip(l.blockAbbrevs[b.id])
 	return &b
 }
 
-func (l *library) typeAt(id uint64) signature {
-	if id < uint64(len(l.types)) {
-		return l.types[id]
-	}
-	return signature{}
+// isType reports a type whose record has a code.
+func (l *Library) isType(id, code uint64) bool {
+	return id < l.tables[typeTable].len() && l.tables[typeTable].tag(id) == code
 }
 
-func (l *library) readTypes(b block) {
-	for inner, e := l.enter(b), (entry{}); l.nextRecord(inner, &e); {
-		var t signature
-		switch {
-		case e.code == typeCountCode, e.code == structNameCode:
-			continue
-		case e.code == voidCode:
-			t.isVoid = true
-		case e.code == functionTypeCode && len(e.operands) >= 2:
-			t.params, t.returns = len(e.operands)-2, !l.typeAt(e.operands[1]).isVoid
-		case e.code == pointerCode && len(e.operands) >= 1:
-			// Old files give a function the type of its address.
-			t = l.typeAt(e.operands[0])
-		}
-		l.types = append(l.types, t)
-	}
+// A signature is what a function's type says of its calls and its body.
+type signature struct {
+	// arguments has a letter for each parameter.
+	arguments shape
+	returns   bool
 }
 
-// plainConstants are the codes of those that refer to no other value: nothing, numbers, text and assembly.
-var plainConstants = [...]uint64{nullCode, 3, 4, 5, 6, 8, 9, 18, 22, 23, 26, 28, 30}
-
-// readConstants reports each constant, with numbers among which are all the values that it refers to.
-func (l *library) readConstants(b block, define func(refers []uint64)) {
-	for inner, e := l.enter(b), (entry{}); l.nextRecord(inner, &e); {
-		if slices.Contains(plainConstants[:], e.code) {
-			define(nil)
-		} else if e.code != setTypeCode {
-			define(e.operands)
+// signatureOf leaves the stream where it stands.
+func (l *Library) signatureOf(id uint64) (s signature) {
+	defer l.seek(l.pos)
+	var e entry
+	l.rowAt(typeTable, id, &e)
+	if e.code == pointerCode && len(e.operands) > 0 { // old files give a function the type of its address
+		l.rowAt(typeTable, e.operands[0], &e)
+	}
+	if e.code != functionTypeCode || len(e.operands) < 2 {
+		l.stop(errUnusual)
+		return s
+	}
+	letters := bytes.Repeat([]byte{'v'}, len(e.operands)-2)
+	for i, param := range e.operands[2:] {
+		if l.isType(param, metadataTypeCode) {
+			letters[i] = 'm'
 		}
 	}
-}
-
-func (l *library) readMetadata(b block, mention func(value uint64)) {
-	for inner, e := l.enter(b), (entry{}); l.nextRecord(inner, &e); {
-		if e.code == metadataValueCode && len(e.operands) == 2 {
-			mention(e.operands[1])
-		} else if e.code == oldNodeCode {
-			l.stop(errUnusual)
-		}
-	}
+	return signature{shape(letters), !l.isType(e.operands[1], voidCode)}
 }

@@ -181,7 +181,7 @@ func (r *moduleReader) readGlobal(code uint64, operands []uint64) {
 	switch operands[linkageAt] {
 	case 7, 8, 16, 17, 18, 19, 1, 10, 4, 11: // extern_weak, common; weak and linkonce, new and old
 		sym.Weak = true
-	case 12: // available_externally
+	case availableExternally:
 		sym.Defined = false
 	}
 	if n := len(r.names); n == cap(r.names) {
@@ -247,6 +247,9 @@ func (s *stream) valueNames(b *block, globals int, name func(value uint64, name 
 		name(e.operands[0], e.operands[nameAt:])
 	}
 }
+
+// availableExternally is the linkage of a body that is there only to be inlined.
+const availableExternally = 12
 
 // isLocal reports the linkage internal, and private in its three encodings.
 func isLocal(linkage uint64) bool {

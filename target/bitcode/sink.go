@@ -2,15 +2,19 @@ package bitcode
 
 import "encoding/binary"
 
-// A sink writes a sequence of bits. It defines no abbreviations.
+// A sink writes a sequence of bits.
 type sink struct {
 	data []byte
 	// pending holds the bits that do not yet fill a word.
 	pending, count uint64
+	// depth counts the blocks that are open.
+	depth int
 }
 
-// entryWidth is the least that holds the ids of the entries which need no abbreviation.
-const entryWidth = 2
+// The ids of entries take so many bits outside any block, and in one, which may define an abbreviation.
+const topLevelWidth, entryWidth = 2, 3
+
+func (s *sink) reset() { *s = sink{data: s.data[:0]} }
 
 // fixed writes a number of at most 32 bits.
 func (s *sink) fixed(value, width uint64) {
@@ -40,52 +44,38 @@ func (s *sink) record(code uint64, operands ...uint64) {
 	}
 }
 
-// block writes a block whose entries, of the given width, contents writes together with their end.
-func (s *sink) block(id, width uint64, contents func()) {
-	s.fixed(enterBlock, entryWidth)
+func (s *sink) block(id uint64, contents func()) {
+	if s.depth == 0 {
+		s.fixed(enterBlock, topLevelWidth)
+	} else {
+		s.fixed(enterBlock, entryWidth)
+	}
 	s.vbr(id, 8)
-	s.vbr(width, 4)
+	s.vbr(entryWidth, 4)
 	s.align()
 	s.fixed(0, 32)
 	start := len(s.data)
+	s.depth++
 	contents()
+	s.depth--
+	s.fixed(endBlock, entryWidth)
+	s.align()
 	binary.LittleEndian.PutUint32(s.data[start-4:], uint32(len(s.data)-start)/4)
 }
 
-// records writes a block of plain records.
-func (s *sink) records(id uint64, contents func()) {
-	s.block(id, entryWidth, func() {
-		contents()
-		s.fixed(endBlock, entryWidth)
-		s.align()
-	})
-}
-
-// copyBlock repeats the block whose contents another stream stands at. Those start and end on a word, so they can move.
-func (s *sink) copyBlock(from *stream, b block) {
-	start := from.pos
-	from.skip(b)
-	if from.err == nil {
-		s.block(b.id, b.width, func() { s.data = append(s.data, from.data[start/8:b.end/8]...) })
+// blob writes a record that ends in bytes, which only an abbreviation allows. A block can have one.
+func (s *sink) blob(code uint64, operands []uint64, data []byte) {
+	s.fixed(defineAbbrev, entryWidth)
+	s.vbr(uint64(len(operands))+2, 5)
+	for _, value := range append([]uint64{code}, operands...) {
+		s.fixed(1, 1) // a literal
+		s.vbr(value, 8)
 	}
-}
+	s.fixed(0, 1)
+	s.fixed(uint64(blob), 3)
 
-// stringTable writes the block of names, whose one record has to be a blob.
-func (s *sink) stringTable(names []byte) {
-	const width = 3
-	s.block(stringTableBlock, width, func() {
-		s.fixed(defineAbbrev, width)
-		s.vbr(2, 5)
-		s.fixed(1, 1)
-		s.vbr(stringsCode, 8)
-		s.fixed(0, 1)
-		s.fixed(uint64(blob), 3)
-
-		s.fixed(firstAbbrev, width)
-		s.vbr(uint64(len(names)), 6)
-		s.align()
-		s.data = append(append(s.data, names...), make([]byte, -len(names)&3)...)
-		s.fixed(endBlock, width)
-		s.align()
-	})
+	s.fixed(firstAbbrev, entryWidth)
+	s.vbr(uint64(len(data)), 6)
+	s.align()
+	s.data = append(append(s.data, data...), make([]byte, -len(data)&3)...)
 }

@@ -1,175 +1,288 @@
 package bitcode
 
 import (
-	"bytes"
+	"slices"
 
 	"github.com/tricc/tricc/target/internal/xslices"
 )
 
-// Slice returns a library with only the symbols that are wanted, and all that they may use. It also
-// returns the names of what the slice may leave undefined. Linking the needed parts of the slice gives
-// what linking those of the whole library gives, but LLVM spends its time on every symbol that a
-// library has, and a device library has thousands.
+// Slice returns a library with only the symbols that are wanted, and all that they use. It also
+// returns the names of what the slice leaves undefined. Linking the needed parts of the slice gives
+// what linking those of the whole library gives, but LLVM spends its time on every symbol, constant, type
+// and attribute that a library has, and a device library has thousands.
 //
-// The index is what [Index] made of the same library. An error means that the whole has to be used.
-// The slice's functions and calls lack the attributes that are named last.
-func Slice(library, index []byte, wanted map[string]bool, without ...Attribute) (sliced []byte, undefined []string, err error) {
-	l, err := openLibrary(library, index)
-	if err != nil {
-		return nil, nil, err
+// An error means that the whole has to be used. The slice's functions and calls lack the attributes that are named last.
+func (l *Library) Slice(wanted map[string]bool, without ...Attribute) (sliced []byte, undefined []string, err error) {
+	s := &slicer{Library: l, without: without, signatures: map[uint64]signature{}, attached: map[uint64]bool{}}
+	for name := range wanted {
+		for global := range l.exportsFrom(name) {
+			if string(l.name(global)) == name {
+				s.values.of(global)
+			}
+			break
+		}
 	}
-	kept := l.reach(wanted)
-	sliced = l.write(kept, without)
-	for i := range l.globalCount() {
-		if kept[i] && l.word(i, bodyWord) == 0 && !l.is(i, localFlag) {
-			undefined = append(undefined, string(l.name(i)))
+	for i := range l.always.len() {
+		s.values.of(l.always.at(i))
+	}
+	s.reach()
+	s.write()
+	for _, global := range s.keptGlobals() {
+		if !l.is(global, definedFlag|localFlag) {
+			undefined = append(undefined, string(l.name(global)))
 		}
 	}
 	if l.err != nil {
 		return nil, nil, l.err
 	}
-	return sliced, undefined, nil
+	return s.out.data, undefined, nil
 }
 
-// reach marks the globals and constants that the wanted symbols lead to.
-func (l *library) reach(wanted map[string]bool) []bool {
-	kept := make([]bool, l.globalCount()+len(l.constants))
-	var pending []uint64
-	use := func(value uint64) {
-		if value < uint64(len(kept)) && !kept[value] {
-			kept[value], pending = true, append(pending, value)
-		}
-	}
-	for _, value := range l.mentioned {
-		use(value)
-	}
-	for i := range l.globalCount() {
-		// The linker takes lists such as llvm.used whether they are needed or not.
-		if name := l.name(i); !l.is(i, localFlag) && wanted[string(name)] || !l.is(i, functionFlag) && bytes.HasPrefix(name, []byte("llvm.")) {
-			use(uint64(i))
-		}
-	}
-	var e entry
-	for len(pending) > 0 && l.err == nil {
-		value := int(pending[len(pending)-1])
-		pending = pending[:len(pending)-1]
-		if value < l.globalCount() {
-			l.scanGlobal(value, &e, use)
-			continue
-		}
-		for _, other := range l.constants[value-l.globalCount()] {
-			use(other)
-		}
-	}
-	return kept
-}
-
-// scanGlobal reports the values that a global uses. Where one may be absent, its field is one more than its number.
-func (l *library) scanGlobal(global int, e *entry, use func(value uint64)) {
-	l.entryAt(l.word(global, recordWord), e)
-	switch fields := l.fields(e); {
-	case len(fields) < 4:
-		l.stop(errUnusual)
-	case e.code == variableCode:
-		use(fields[2] - 1)
-	case e.code == aliasCode:
-		use(fields[2])
-	default:
-		for _, i := range [...]int{10, 13, 14} { // prologue, prefix, personality
-			if i < len(fields) {
-				use(fields[i] - 1)
-			}
-		}
-		if params, body := l.typeAt(fields[0]).params, l.word(global, bodyWord); body != 0 {
-			l.entryAt(body, e)
-			l.scanBody(e.block, params, use)
-		}
-	}
-}
-
-// A slicer writes the parts of a library that are kept.
+// A slicer copies each part that it keeps twice: first to learn what that uses, and then with the new numbers.
 type slicer struct {
-	*library
-	without []Attribute
-	out     sink
-	names   []byte
-	entry   entry
+	*Library
+	without                      []Attribute
+	values, types, lists, groups numbering
+	signatures                   map[uint64]signature
+	// nextValue is the number that the next instruction's result has in the library.
+	nextValue uint64
+	// attached are the declarations and variables that have metadata.
+	attached map[uint64]bool
+
+	out   sink
+	names []byte
+	entry entry
 }
 
-// write leaves every value its number, so that bodies and constants can be copied as they are.
-// Each global that is dropped gives way to a constant, which costs LLVM next to nothing.
-func (l *library) write(kept []bool, without []Attribute) []byte {
-	const usualSize = 64 << 10
-	s := &slicer{library: l, without: without, out: sink{data: append(make([]byte, 0, usualSize), rawMagic...)}}
-	if l.Identification != 0 {
-		s.out.copyBlock(l.stream, l.topLevelAt(l.Identification))
-	}
-	kept = kept[:l.globalCount()]
-	s.out.records(moduleBlock, func() {
-		s.copyAll(l.before)
-		s.writeGlobals(kept)
-		s.copyAll(l.after)
-		if l.HasOldNames != 0 {
-			s.out.records(valueNamesBlock, func() { s.writeOldNames(kept) })
+// reach keeps all that the symbols which are kept so far, and the module's metadata, lead to.
+func (s *slicer) reach() {
+	s.copyAll(s.before, metadataBlock)
+	s.copyAll(s.after, metadataBlock)
+	s.values.follow(func(value uint64) {
+		if s.out.reset(); value < s.globalCount() {
+			s.copyGlobal(value)
+			s.copyBody(value)
+		} else {
+			s.copyConstants([]uint64{value})
 		}
-		for i := range kept {
-			if kept[i] && l.word(i, bodyWord) != 0 {
-				s.copy(l.word(i, bodyWord))
+	})
+	s.lists.follow(s.copyList)
+	s.groups.follow(s.copyGroup)
+	s.types.follow(s.copyType)
+	for _, n := range [...]*numbering{&s.values, &s.types, &s.lists, &s.groups} {
+		n.settle()
+	}
+}
+
+func (s *slicer) write() {
+	s.out.reset()
+	s.out.data, s.names = append(s.out.data, rawMagic...), s.names[:0]
+	s.copyBlock(s.topLevelAt(s.header.at(identificationWord)), nil)
+	globals := s.keptGlobals()
+	s.out.block(moduleBlock, func() {
+		s.copyAll(s.before)
+		for _, global := range globals {
+			s.copyGlobal(global)
+		}
+		s.copyAll(s.after)
+		if s.hasOldNames() {
+			s.copyEach(valueNamesBlock, globals, s.writeOldName)
+		}
+		for _, global := range globals {
+			s.copyBody(global)
+		}
+	})
+	if !s.hasOldNames() {
+		// LLVM takes an empty table for a missing one.
+		s.out.block(stringTableBlock, func() { s.out.blob(stringsCode, nil, append(s.names, 0)) })
+	}
+}
+
+func (s *slicer) keptGlobals() []uint64 {
+	count, _ := slices.BinarySearch(s.values.kept, s.globalCount())
+	return s.values.kept[:count]
+}
+
+// copyAll repeats some entries of the module, or of those only the blocks with certain ids.
+func (s *slicer) copyAll(places words, only ...uint64) {
+	for i := range places.len() {
+		e := &s.entry
+		switch s.entryAt(&s.module, places.at(i), e); {
+		case e.kind == blockEntry && (only == nil || slices.Contains(only, e.block.id)):
+			s.copyPart(e.block)
+		case only == nil:
+			if e.code == comdatCode {
+				s.moveName(e)
+			}
+			s.out.record(e.code, e.operands...)
+		}
+	}
+}
+
+func (s *slicer) copyPart(b block) {
+	switch b.id {
+	case blockInfoBlock: // no record is abbreviated
+	case attributeListsBlock:
+		s.copyEach(b.id, s.lists.kept, s.copyList)
+	case attributeGroupsBlock:
+		s.copyEach(b.id, s.groups.kept, s.copyGroup)
+	case typesBlock:
+		s.out.block(b.id, func() {
+			s.out.record(typeCountCode, uint64(len(s.types.kept)))
+			for _, id := range s.types.kept {
+				s.copyType(id)
+			}
+		})
+	case constantsBlock:
+		s.out.block(b.id, func() { s.copyConstants(s.values.kept[len(s.keptGlobals()):]) })
+	case metadataBlock:
+		s.copyBlock(b, s.renumberMetadata)
+	case metadataKindsBlock, bundleTagsBlock, syncScopesBlock:
+		if slices.ContainsFunc(s.keptGlobals(), s.mayUseNames) {
+			s.copyBlock(b, nil)
+		}
+	default:
+		s.stop(errUnusual)
+	}
+}
+
+// mayUseNames reports a global that may refer to a kind of metadata, a bundle's tag or a scope.
+func (s *slicer) mayUseNames(global uint64) bool {
+	return s.word(global, bodyWord) != 0 || s.attached[global]
+}
+
+// copyBlock repeats the records of the block that the stream stands in. An edit may change each, or drop it.
+func (s *slicer) copyBlock(b block, edit func(*entry) (stays bool)) {
+	s.out.block(b.id, func() {
+		for inner, e := s.enter(b), &s.entry; s.nextRecord(inner, e); {
+			switch {
+			case edit != nil && !edit(e):
+			case e.blob != nil:
+				s.out.blob(e.code, e.operands, e.blob)
+			default:
+				s.out.record(e.code, e.operands...)
 			}
 		}
 	})
-	if l.HasOldNames == 0 {
-		// LLVM takes an empty table for a missing one.
-		s.out.stringTable(append(s.names, 0))
-	}
-	return s.out.data
 }
 
-func (s *slicer) copyAll(places words) {
-	for i := range places.len() {
-		s.copy(places.at(i))
-	}
-}
-
-// copy repeats an entry of the module, and moves any name of its into the new table.
-func (s *slicer) copy(at uint64) {
-	e := &s.entry
-	s.entryAt(at, e)
-	if e.kind == blockEntry {
-		if e.block.id == attributeGroupsBlock && s.without != nil {
-			s.copyAttributeGroups(e.block)
-		} else {
-			s.out.copyBlock(s.stream, e.block)
+func (s *slicer) copyEach(id uint64, kept []uint64, one func(old uint64)) {
+	s.out.block(id, func() {
+		for _, old := range kept {
+			one(old)
 		}
-		return
+	})
+}
+
+func (s *slicer) copyRow(kind int, row uint64, edit func(*entry)) {
+	e := &s.entry
+	s.rowAt(kind, row, e)
+	if kind == typeTable && e.code == structNameCode {
+		s.out.record(e.code, e.operands...)
+		s.nextRecord(&s.blocks[kind], e)
 	}
-	named := e.code == variableCode || e.code == functionCode || e.code == aliasCode || e.code == comdatCode
-	if named && s.HasOldNames == 0 && len(e.operands) >= 2 {
-		name := s.stringAt(e.operands[0], e.operands[1])
-		e.operands[0], s.names = uint64(len(s.names)), append(s.names, name...)
-	}
+	edit(e)
 	s.out.record(e.code, e.operands...)
 }
 
-func (s *slicer) writeGlobals(kept []bool) {
-	for i := 0; i < len(kept); {
-		if kept[i] {
-			s.copy(s.word(i, recordWord))
-			i++
-			continue
+func (s *slicer) copyList(row uint64)  { s.copyRow(listTable, row, s.renumberList) }
+func (s *slicer) copyGroup(row uint64) { s.copyRow(groupTable, row, s.renumberGroup) }
+func (s *slicer) copyType(row uint64)  { s.copyRow(typeTable, row, s.renumberType) }
+
+func (s *slicer) renumberConstant(e *entry) {
+	s.renumber(shapeOf(constantShapes[:], e.code), e.operands)
+}
+
+func (s *slicer) copyConstants(values []uint64) {
+	constants, typeNow := &s.tables[constantTable], ^uint64(0)
+	for _, value := range values {
+		row := value - s.globalCount()
+		if row < constants.len() && constants.tag(row) != typeNow {
+			typeNow = constants.tag(row)
+			s.out.record(setTypeCode, s.types.of(typeNow))
 		}
-		s.out.records(constantsBlock, func() {
-			for ; i < len(kept) && !kept[i]; i++ {
-				s.out.record(nullCode)
-			}
-		})
+		s.copyRow(constantTable, row, s.renumberConstant)
 	}
 }
 
-func (s *slicer) writeOldNames(kept []bool) {
-	for i := range kept {
-		if name := s.name(i); kept[i] && len(name) > 0 {
-			s.out.record(valueNameCode, append([]uint64{uint64(i)}, xslices.Convert[uint64](name)...)...)
+func (s *slicer) copyGlobal(global uint64) {
+	e := &s.entry
+	s.entryAt(&s.module, s.word(global, recordWord), e)
+	s.renumber(shapeOf(globalShapes[:], e.code), s.fields(e))
+	s.moveName(e)
+	s.out.record(e.code, e.operands...)
+}
+
+// moveName puts the name that a record starts with into the new table.
+func (s *slicer) moveName(e *entry) {
+	if !s.hasOldNames() && len(e.operands) >= 2 {
+		name := s.stringAt(e.operands[0], e.operands[1])
+		e.operands[0], s.names = uint64(len(s.names)), append(s.names, name...)
+	}
+}
+
+func (s *slicer) writeOldName(global uint64) {
+	if name := s.name(global); len(name) > 0 {
+		s.out.record(valueNameCode, append([]uint64{s.value(global)}, xslices.Convert[uint64](name)...)...)
+	}
+}
+
+// copyBody has to count the values that a function defines, since an instruction names one by its distance.
+func (s *slicer) copyBody(global uint64) {
+	at, e := s.word(global, bodyWord), &s.entry
+	if at == 0 {
+		return
+	}
+	if s.entryAt(&s.module, s.word(global, recordWord), e); len(s.fields(e)) == 0 {
+		s.stop(errUnusual)
+		return
+	}
+	s.nextValue = s.moduleValues() + uint64(len(s.signature(s.fields(e)[0]).arguments))
+	s.entryAt(&s.module, at, e)
+	body := s.enter(e.block)
+	s.out.block(functionBlock, func() {
+		for s.next(body, e) {
+			switch e.kind {
+			case blockEntry:
+				s.copyLocalPart(e.block)
+			case recordEntry:
+				if s.renumberInstruction(e.code, e.operands) {
+					s.nextValue++
+				}
+				s.out.record(e.code, e.operands...)
+			}
 		}
+	})
+}
+
+func (s *slicer) copyLocalPart(b block) {
+	switch b.id {
+	case constantsBlock:
+		s.copyBlock(b, func(e *entry) bool {
+			if s.renumberConstant(e); e.code != setTypeCode {
+				s.nextValue++
+			}
+			return true
+		})
+	case metadataBlock:
+		s.copyBlock(b, s.renumberMetadata)
+	case attachmentsBlock:
+		s.copyBlock(b, nil)
+	case valueNamesBlock:
+		s.copyBlock(b, func(e *entry) bool {
+			if e.code == valueNameCode { // the others name blocks
+				s.renumber("a", e.operands)
+			}
+			return true
+		})
+	case useListBlock: // whose order sways the optimiser
+		s.copyBlock(b, func(e *entry) bool {
+			if e.code == valueUsesCode {
+				s.renumber("a", e.operands[max(len(e.operands)-1, 0):])
+			}
+			return true
+		})
+	default:
+		s.stop(errUnusual)
 	}
 }

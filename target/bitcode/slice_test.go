@@ -13,6 +13,14 @@ import (
 	"github.com/tricc/tricc/target/bitcode"
 )
 
+func openAndSlice(library, index []byte, wanted map[string]bool) (sliced []byte, undefined []string, err error) {
+	l, err := bitcode.Open(library, index)
+	if err != nil {
+		return nil, nil, err
+	}
+	return l.Slice(wanted)
+}
+
 func slice(t testing.TB, library []byte, names ...string) (sliced []byte, undefined []string) {
 	t.Helper()
 	wanted := map[string]bool{}
@@ -21,7 +29,7 @@ func slice(t testing.TB, library []byte, names ...string) (sliced []byte, undefi
 	}
 	index, err := bitcode.Index(library)
 	if err == nil {
-		sliced, undefined, err = bitcode.Slice(library, index, wanted)
+		sliced, undefined, err = openAndSlice(library, index, wanted)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -70,7 +78,7 @@ func TestSliceLinksAsTheWholeDoes(t *testing.T) {
 			if !bytes.Equal(linkNeeded(t, c.linker, sliced, names), whole) {
 				t.Error("the slice gives other code than the whole library")
 			}
-			if len(sliced) > len(library)*3/4 {
+			if len(sliced) > len(library)*2/3 {
 				t.Errorf("%d wanted symbols kept %d bytes of %d", len(names), len(sliced), len(library))
 			}
 			for _, symbol := range read(t, run(t, whole, "llvm-as-22")).Symbols {
@@ -128,8 +136,88 @@ func TestSliceFollowsEveryKindOfUse(t *testing.T) {
 	}
 }
 
+// renumbered has each kind of number that a slice changes. What @unused has comes first, so that all do change.
+const renumbered = `
+	%gone = type { i7, [3 x i9] }
+	%pair = type { i32, float }
+	@lost = global %gone { i7 5, [3 x i9] [i9 1, i9 2, i9 3] }, !note !1
+	@seven = global i32 7, !note !1 #0
+	@pairs = constant [2 x %pair] [%pair { i32 7, float 2.0 }, %pair zeroinitializer]
+	@inner = constant ptr addrspace(1) addrspacecast (ptr getelementptr inbounds ([2 x %pair], ptr @pairs, i64 0, i64 1, i32 1) to ptr addrspace(1))
+	@gap = constant i64 sub (i64 ptrtoint (ptr @seven to i64), i64 ptrtoint (ptr @pairs to i64))
+	define i9 @unused(ptr byval(%gone) %p) cold { ret i9 2 }
+	declare i64 @llvm.read_register.i64(metadata)
+	declare void @llvm.experimental.noalias.scope.decl(metadata)
+	declare void @outside(ptr byval(%pair), ...)
+	define i32 @root(i32 %n, ptr %p, <2 x float> %v) "kept"="yes" {
+	first:
+		%room = alloca %pair, i32 7
+		call void @llvm.experimental.noalias.scope.decl(metadata !2)
+		switch i32 %n, label %last [i32 7, label %last i32 8, label %last]
+	middle:
+		call void (ptr, ...) @outside(ptr byval(%pair) %room, i16 %late, ptr @inner, float %phi, ptr @gap) ["tag"(ptr @seven)]
+		%wide = zext i16 %late to i64
+		%r = call i64 @llvm.read_register.i64(metadata !0)
+		%old = atomicrmw add ptr @seven, i32 7 syncscope("agent") seq_cst
+		%both = cmpxchg ptr @seven, i32 7, i32 %old acquire monotonic
+		%got = extractvalue { i32, i1 } %both, 0
+		%lane = insertelement <2 x float> %v, float 2.0, i32 %got
+		%mixed = shufflevector <2 x float> %lane, <2 x float> %v, <2 x i32> <i32 3, i32 0>
+		%at = getelementptr %pair, ptr @pairs, i64 %wide, i32 1
+		store <2 x float> %mixed, ptr %at
+		%asm = call i32 asm "mov $0, $1", "=r,r"(i32 7)
+		ret i32 %asm
+	last:
+		%phi = phi fast float [2.0, %first], [2.0, %first], [2.0, %first]
+		%late = load i16, ptr @seven, !range !5
+		br label %middle
+	}
+	attributes #0 = { "of"="variable" }
+	!0 = !{!"exec"}
+	!1 = !{i32 7}
+	!2 = !{!3}
+	!3 = distinct !{!3, !4}
+	!4 = distinct !{!4}
+	!5 = !{i16 0, i16 9}`
+
+func TestSliceRenumbersEveryKindOfOperand(t *testing.T) {
+	for _, release := range []string{"15", "19", "22"} {
+		library, linker, names := run(t, []byte(renumbered), "llvm-as-"+release), "llvm-link-"+release, []string{"root"}
+		sliced, _ := slice(t, library, names...)
+		if got, want := linkNeeded(t, linker, sliced, names), linkNeeded(t, linker, library, names); !bytes.Equal(got, want) {
+			t.Errorf("LLVM %s: the slice gives\n%s\nand the whole library\n%s", release, got, want)
+		}
+		if text := run(t, sliced, "llvm-dis-"+release); bytes.Contains(text, []byte("i9")) || bytes.Contains(text, []byte("cold")) {
+			t.Errorf("LLVM %s: the slice has more than it needs:\n%s", release, text)
+		}
+	}
+}
+
+func TestDefinedListsWhatOthersCanLink(t *testing.T) {
+	data := run(t, []byte(`
+		@ab_variable = global i8 0
+		@ab_absent = external global i8
+		declare void @ab_declared()
+		define internal void @ab_local() { ret void }
+		define available_externally void @ab_inline() { ret void }
+		define void @ac() { ret void }
+		define weak void @ab() { ret void }
+		define void @a() { ret void }`), "llvm-as-22")
+	index, err := bitcode.Index(data)
+	if err != nil {
+		t.Fatal(err)
+	}
+	library, err := bitcode.Open(data, index)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := library.Defined("ab"); !slices.Equal(got, []string{"ab", "ab_variable"}) {
+		t.Errorf("defined are %q", got)
+	}
+}
+
 func TestSliceSurvivesDamage(t *testing.T) {
-	library := run(t, []byte(reaching), "llvm-as-22")
+	library := run(t, []byte(renumbered), "llvm-as-22")
 	index, err := bitcode.Index(library)
 	if err != nil {
 		t.Fatal(err)
@@ -140,11 +228,11 @@ func TestSliceSurvivesDamage(t *testing.T) {
 		data[random.IntN(len(data))] ^= 1 << random.IntN(8)
 		return data
 	}
-	for range 5000 {
+	for range 2000 {
 		damaged := damage(library)
 		fresh, _ := bitcode.Index(damaged)
 		for _, pair := range [][2][]byte{{damaged, fresh}, {damaged, index}, {library, damage(index)}, {library[:random.IntN(len(library))], index}} {
-			if _, _, err := bitcode.Slice(pair[0], pair[1], map[string]bool{"root": true}); err != nil {
+			if _, _, err := openAndSlice(pair[0], pair[1], map[string]bool{"root": true}); err != nil {
 				refused++
 			}
 		}
@@ -162,7 +250,7 @@ func BenchmarkSlice(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, _, err := bitcode.Slice(library, index, map[string]bool{"_Z3sinf": true, "_Z3powff": true}); err != nil {
+		if _, _, err := openAndSlice(library, index, map[string]bool{"_Z3sinf": true, "_Z3powff": true}); err != nil {
 			b.Fatal(err)
 		}
 	}

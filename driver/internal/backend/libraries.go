@@ -61,15 +61,24 @@ func (b *Backend) withLibraries(m Module) Module {
 	return m
 }
 
+// controlPrefix starts the names of ROCm's libraries that hold one constant, and so have nothing to cut.
+const controlPrefix = "oclc_"
+
 // slice cuts the libraries down, since LLVM spends time on every symbol of one that it opens.
-func (b *Backend) slice(m Module) (sliced []string) {
+func (b *Backend) slice(m Module) (linked []string) {
+	inputs, sliced := []string{m.summary}, []string{}
 	for _, library := range m.libraries {
-		sliced = append(sliced, b.Temp(m.Subject, "from "+strings.TrimSuffix(pipeline.Stem(library), ".compile-supplement"), target.Bitcode.Extension()))
+		name := strings.TrimSuffix(pipeline.Stem(library), ".compile-supplement")
+		if !strings.HasPrefix(name, controlPrefix) {
+			inputs, library = append(inputs, library), b.Temp(m.Subject, "from "+name, target.Bitcode.Extension())
+			sliced = append(sliced, library)
+		}
+		linked = append(linked, library)
 	}
 	pass := &passes.Slice{}
 	if b.Tools.Errata.Has(errata.UnsetForLibrary) {
 		pass.Without = []bitcode.Attribute{bitcode.NoUndef}
 	}
-	b.Add(passes.Job(pass, m.Subject, append([]string{m.summary}, m.libraries...), sliced...))
-	return sliced
+	b.Add(passes.Job(pass, m.Subject, inputs, sliced...))
+	return linked
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/mapped"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
@@ -29,8 +30,8 @@ func (r reusing) Execute(ctx context.Context, t *runner.Task) (runner.Messages, 
 		return r.Executor.Execute(ctx, t)
 	}
 	output := t.Workspace.Path(t.Outputs[0])
-	if data, ok := r.Store.Get(key); ok {
-		return runner.Messages{}, os.WriteFile(output, data, 0o666)
+	if found, err := r.Store.View(key, func(data []byte) error { return os.WriteFile(output, data, 0o666) }); found {
+		return runner.Messages{}, err
 	}
 	messages, err := r.Executor.Execute(ctx, t)
 	if err != nil {
@@ -67,11 +68,13 @@ func (r reusing) key(ctx context.Context, job plan.Job, w runner.Workspace) (sto
 	h := store.NewHasher("reusable job", string(compiler[:]))
 	h.Strings(words.Strings()...)
 	for _, input := range job.Inputs {
-		data, err := os.ReadFile(w.Path(input))
+		err := mapped.File(w.Path(input), func(data []byte) error {
+			h.Bytes(data)
+			return nil
+		})
 		if err != nil {
 			return store.Key{}, err
 		}
-		h.Bytes(data)
 	}
 	return h.Key(), nil
 }

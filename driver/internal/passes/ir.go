@@ -35,7 +35,7 @@ type Prepare transform.Options
 func (p *Prepare) run(job files) error {
 	p.DumpPrefix = job.dumpPrefix()
 	if p.Lower {
-		p.Libraries = job.inputs[1:]
+		p.Libraries, p.DefinedBy = job.inputs[1:], job.definedBy
 	} else if len(job.inputs) > 1 {
 		macro, err := readText(job.inputs[1])
 		if err != nil {

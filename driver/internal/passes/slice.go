@@ -1,8 +1,12 @@
 package passes
 
 import (
+	"hash/crc32"
 	"os"
+	"slices"
+	"strings"
 
+	"github.com/tricc/tricc/driver/internal/mapped"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/target/bitcode"
@@ -23,11 +27,11 @@ func (p *Slice) run(job files) error {
 		wanted[string(symbol.Name)] = true
 	}
 	for i, path := range job.inputs[1:] {
-		err := withMapped(path, func(library []byte) error {
+		err := mapped.File(path, func(data []byte) error {
 			if doubt == nil {
-				library, doubt = p.slice(job.store, path, library, wanted)
+				data, doubt = p.slice(job.store, path, data, wanted)
 			}
-			return os.WriteFile(job.outputs[i], library, 0o666)
+			return os.WriteFile(job.outputs[i], data, 0o666)
 		})
 		if err != nil {
 			return err
@@ -37,14 +41,14 @@ func (p *Slice) run(job files) error {
 }
 
 // slice adds what the slice needs to what is wanted. With an error, it returns the whole library.
-func (p *Slice) slice(s store.Store, path string, library []byte, wanted map[string]bool) ([]byte, error) {
-	index, err := indexOf(s, path, library)
+func (p *Slice) slice(s store.Store, path string, whole []byte, wanted map[string]bool) (sliced []byte, err error) {
+	var undefined []string
+	err = withLibrary(s, path, whole, func(library *bitcode.Library) (err error) {
+		sliced, undefined, err = library.Slice(wanted, p.Without...)
+		return err
+	})
 	if err != nil {
-		return library, err
-	}
-	sliced, undefined, err := bitcode.Slice(library, index, wanted, p.Without...)
-	if err != nil {
-		return library, err
+		return whole, err
 	}
 	for _, name := range undefined {
 		wanted[name] = true
@@ -52,28 +56,69 @@ func (p *Slice) slice(s store.Store, path string, library []byte, wanted map[str
 	return sliced, nil
 }
 
-// indexFormat changes with what bitcode.Index writes.
-const indexFormat = "library index 1"
+// definedBy returns the symbols of a library whose names have one of some prefixes.
+func (job files) definedBy(path string, prefixes []string) (names []string, err error) {
+	err = mapped.File(path, func(data []byte) error {
+		doubt := withLibrary(job.store, path, data, func(library *bitcode.Library) error {
+			for _, prefix := range prefixes {
+				names = append(names, library.Defined(prefix)...)
+			}
+			return nil
+		})
+		if doubt == nil {
+			return nil
+		}
+		module, err := bitcode.Read(data)
+		if err != nil {
+			return named(path, err)
+		}
+		for _, symbol := range module.Symbols {
+			if symbol.Defined && !symbol.Local && slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(symbol.Name, prefix) }) {
+				names = append(names, symbol.Name)
+			}
+		}
+		return nil
+	})
+	return names, err
+}
 
-// indexOf knows a library by its stamp, or by its contents if it is a fresh copy. It has been mapped, so
-// no other can have taken its place since and still have a stamp that vouches for it.
-func indexOf(s store.Store, path string, library []byte) (index []byte, err error) {
-	const tiny = 16 << 10
-	if len(library) < tiny {
-		return bitcode.Index(library)
+// withLibrary opens a library with its index, which only the first build has to make.
+func withLibrary(s store.Store, path string, data []byte, use func(*bitcode.Library) error) error {
+	open := func(index []byte) error {
+		library, err := bitcode.Open(data, index)
+		if err != nil {
+			return err
+		}
+		return use(library)
 	}
+	key := indexKey(path, data)
+	if found, err := s.View(key, open); found {
+		return err
+	}
+	index, err := bitcode.Index(data)
+	if err != nil {
+		return err
+	}
+	s.Put(key, index)
+	return open(index)
+}
+
+// indexFormat changes with what bitcode.Index writes.
+const indexFormat = "library index 2"
+
+// indexKey knows a library by its stamp, or by its contents if it is a fresh copy, as the supplement is. It has been
+// mapped, so no other can have taken its place since and still have a stamp that vouches for it.
+func indexKey(path string, library []byte) store.Key {
 	h := store.NewHasher(indexFormat)
 	if file := stamp.Of(path); file.Kind == stamp.Regular && file.IsTrusted(path) {
+		h.Strings("stamp")
 		h.Numbers(file.Numbers()...)
-	} else {
-		h.Bytes(library)
+		return h.Key()
 	}
-	key := h.Key()
-	if index, ok := s.Get(key); ok {
-		return index, nil
+	// A library is trusted, so its key need withstand only chance.
+	const piece = 8 << 10
+	for part := range slices.Chunk(library, piece) {
+		h.Numbers(int64(len(part)), int64(crc32.ChecksumIEEE(part)))
 	}
-	if index, err = bitcode.Index(library); err == nil {
-		s.Put(key, index)
-	}
-	return index, err
+	return h.Key()
 }

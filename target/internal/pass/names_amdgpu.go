@@ -1,11 +1,9 @@
 package pass
 
 import (
-	"fmt"
-	"os"
 	"slices"
+	"strings"
 
-	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 )
@@ -13,30 +11,30 @@ import (
 // matchLibraryNames gives declarations the names under which the libraries define them. AMD's generic
 // address space is 0, which some releases of clang write into a mangled name and others leave out.
 func (m module) matchLibraryNames() error {
-	wanted, baseNames := map[string][]*ir.Function{}, map[string]bool{}
+	wanted := map[string][]*ir.Function{}
+	var prefixes []string
 	for _, fn := range m.declarations() {
 		if name, hasGeneric := withoutSpaceZero(fn.Name); hasGeneric {
-			wanted[name], baseNames[mangle.BaseName(name)] = append(wanted[name], fn), true
+			wanted[name], prefixes = append(wanted[name], fn), append(prefixes, beforePointers(name))
 		}
 	}
+	slices.Sort(prefixes)
+	prefixes = slices.Compact(prefixes)
 	merged := map[ir.Value]ir.Value{}
 	for _, path := range m.Libraries {
 		if len(wanted) == 0 {
 			break
 		}
-		library, err := readLibrary(path)
+		symbols, err := m.DefinedBy(path, prefixes)
 		if err != nil {
 			return err
 		}
-		for _, symbol := range library.Symbols {
-			if !symbol.Defined || symbol.Local || !baseNames[mangle.BaseName(symbol.Name)] {
-				continue
-			}
-			name, _ := withoutSpaceZero(symbol.Name)
+		for _, symbol := range symbols {
+			name, _ := withoutSpaceZero(symbol)
 			for _, fn := range wanted[name] {
-				switch i := slices.IndexFunc(m.Functions, func(other *ir.Function) bool { return other.Name == symbol.Name }); {
+				switch i := slices.IndexFunc(m.Functions, func(other *ir.Function) bool { return other.Name == symbol }); {
 				case i < 0:
-					fn.Name = symbol.Name
+					fn.Name = symbol
 				case m.Functions[i] != fn:
 					merged[fn] = m.Functions[i]
 				}
@@ -46,6 +44,15 @@ func (m module) matchLibraryNames() error {
 	}
 	m.ReplaceSymbols(merged)
 	return nil
+}
+
+// beforePointers returns a start of a symbol that no spelling of an address space changes.
+func beforePointers(symbol string) string {
+	// The first of these letters in the function's own name only makes it shorter.
+	if i := strings.IndexAny(symbol, "PROU"); i >= 0 {
+		return symbol[:i]
+	}
+	return symbol
 }
 
 // withoutSpaceZero returns a symbol as newer releases write it, and whether it has a generic pointer.
@@ -58,16 +65,4 @@ func withoutSpaceZero(symbol string) (name string, hasGeneric bool) {
 		return mangle.NoSpace
 	})
 	return name, hasGeneric
-}
-
-func readLibrary(path string) (*bitcode.Module, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	library, err := bitcode.Read(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return library, nil
 }

@@ -81,8 +81,9 @@ type Options struct {
 	Extensions []string `json:"extensions,omitempty"`
 	// AskedExtensions are those that the user has turned on, and so vouches for in the runtime of SPIR-V.
 	AskedExtensions []string `json:"asked_extensions,omitempty"`
-	// Libraries are the paths of the device libraries that will be linked.
-	Libraries []string `json:"-"`
+	// Libraries are the paths of the device libraries that will be linked. DefinedBy returns the symbols of one that have certain prefixes.
+	Libraries []string                                                  `json:"-"`
+	DefinedBy func(library string, prefixes []string) ([]string, error) `json:"-"`
 	// Optimised is set if the module has been through the optimiser.
 	Optimised bool `json:"optimised,omitempty"`
 	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.

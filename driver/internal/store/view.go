@@ -1,0 +1,35 @@
+package store
+
+import (
+	"encoding/binary"
+	"hash/crc32"
+	"os"
+	"time"
+
+	"github.com/tricc/tricc/driver/internal/mapped"
+)
+
+// View is [Store.Get] for a large value, which it lends to a function and does not copy. The error is that function's.
+func (s Store) View(key Key, use func(value []byte) error) (found bool, err error) {
+	path := s.path(key)
+	file, err := Open(path)
+	if err != nil {
+		return false, nil
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return false, nil
+	}
+	_ = mapped.Lend(file, info.Size(), func(data []byte) error {
+		if len(data) >= crc32.Size && binary.LittleEndian.Uint32(data) == checksum(key, data[crc32.Size:]) {
+			err = use(data[crc32.Size:])
+			found = true
+		}
+		return nil
+	})
+	if now := time.Now(); found && now.Sub(info.ModTime()) > useInterval {
+		_ = os.Chtimes(path, now, now)
+	}
+	return found, err
+}
