@@ -23,6 +23,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/libs/survey"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -35,15 +36,20 @@ var ErrDiagnosed = runner.ErrDiagnosed
 // A Driver plans and runs builds. It is safe for concurrent use if its streams are.
 type Driver struct {
 	options   Options
-	catalog   *toolchains.Catalog
+	catalog   func() *toolchains.Catalog
 	executors executors
 }
 
 // New returns a driver. It fails if the user's profiles are at fault.
 func New(o Options) (*Driver, error) {
-	catalog, err := toolchains.Load(o.Definitions...)
-	if err != nil {
-		return nil, err
+	// A cache hit has no use for profiles, and the built-in ones have no faults.
+	load := sync.OnceValues(func() (*toolchains.Catalog, error) { return toolchains.Load(o.Definitions...) })
+	catalog := func() *toolchains.Catalog { c, _ := load(); return c }
+	var err error
+	if o.Definitions != nil {
+		if _, err = load(); err != nil {
+			return nil, err
+		}
 	}
 	if o.Dir != "" {
 		if o.Dir, err = filepath.Abs(o.Dir); err != nil {
@@ -61,7 +67,7 @@ func New(o Options) (*Driver, error) {
 }
 
 // Catalog returns the profiles that the driver chooses from.
-func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog }
+func (d *Driver) Catalog() *toolchains.Catalog { return d.catalog() }
 
 // Execute builds what a request asks for, or answers its queries, such as -### and -dumpmachine.
 // Several errors are joined as by [errors.Join].
@@ -69,11 +75,20 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 	// The run follows at once, and so need not look again at the tools that planning has.
 	own := *d
 	d, own.executors.cache.ToolMemo = &own, new(cache.ToolMemo)
+	if shortcut := d.executors.cache.ShortcutFor(d.options.Dir, d.wordsOf(r)); shortcut != nil {
+		if served, err := shortcut.Take(ctx, d.executors.Runner); served {
+			return err
+		}
+		d.executors.cache.Shortcut = shortcut
+	}
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err
 	}
 	b := builds[0]
+	if b.Queries != nil || b.Fingerprint != "" || b.Reproducer != "" {
+		d.survey().Bypass() // they do more than a plan says
+	}
 	if b.Queries != nil || b.Inputs == nil && (b.Verbose || b.DryRun) {
 		return d.answer(ctx, b)
 	}
@@ -88,6 +103,21 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 		return err
 	}
 	return d.carryOut(ctx, p, b.DryRun)
+}
+
+// wordsOf returns all that a plan follows from, besides what its survey sees.
+func (d *Driver) wordsOf(r Request) []string {
+	o, args := d.options, r.Args
+	// These say only where results come from.
+	o.CacheMaxSize, o.VerifyCache, o.RemoteCache, o.Workers = 0, false, RemoteCache{}, nil
+	r.Args = nil
+	return append([]string{fmt.Sprintf("%#v %#v %q %t", o.Settings, r, o.Program, o.Color)}, args...)
+}
+
+func (d *Driver) survey() *survey.Survey { return d.executors.cache.Survey() }
+
+func (d *Driver) getenv(name string) string {
+	return d.survey().Variable(name, environ.Get(d.options.Env, name))
 }
 
 func (d *Driver) carryOut(ctx context.Context, p *plan.Plan, dryRun bool) error {
@@ -154,11 +184,8 @@ func (d *Driver) write(ctx context.Context, data []byte, output plan.Output, rea
 }
 
 func (d *Driver) announce(p *plan.Plan) {
-	for _, warning := range p.Warnings {
-		fmt.Fprintln(d.options.Stderr, "tricc: warning:", warning)
-	}
-	for _, note := range p.Notes {
-		fmt.Fprintln(d.options.Stderr, "tricc: note:", note)
+	if remarks := p.Remarks(); remarks != "" {
+		fmt.Fprint(d.options.Stderr, remarks)
 	}
 }
 
@@ -166,8 +193,8 @@ func (d *Driver) plan(ctx context.Context, builds []*build) (*plan.Plan, error) 
 	if builds[0].Inputs == nil {
 		return nil, errors.New("no input files; `tricc --help` has examples")
 	}
-	inputs := planner.NewReader(d.options.Dir, d.options.Stdin)
-	builder := planner.New(ctx, planner.Request{Command: builds[0].Command, Dir: d.options.Dir})
+	inputs := planner.NewReader(d.options.Dir, d.options.Stdin, d.survey())
+	builder := planner.New(ctx, planner.Request{Command: builds[0].Command, Dir: d.options.Dir, Survey: d.survey()})
 	var notes []string
 	var failures []error
 	for _, b := range builds {
@@ -203,8 +230,14 @@ func (d *Driver) planTarget(ctx context.Context, builder *planner.Builder, b *bu
 	}
 	request := planner.Request{
 		Command: b.Command, Files: files, Dir: d.options.Dir, SettingsFiles: d.options.Files,
-		Label: b.label(), AnyProcessor: b.anyProcessor, Format: b.format, Artifact: b.artifact, GoPackage: environ.Get(d.options.Env, "GOPACKAGE"),
-		HeaderCopies: func() (string, error) { return buildfiles.Headers(d.options.CacheDir) },
+		Label: b.label(), AnyProcessor: b.anyProcessor, Format: b.format, Artifact: b.artifact, GoPackage: d.getenv("GOPACKAGE"),
+		HeaderCopies: func() (string, error) {
+			d.survey().Bypass()
+			return buildfiles.Headers(d.options.CacheDir)
+		},
+	}
+	if len(b.ResponseFiles) > 0 {
+		d.survey().Bypass()
 	}
 	request.AdoptOptions(b.target)
 	var first error

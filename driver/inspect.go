@@ -115,7 +115,7 @@ func (d *Driver) bareToolchains(ctx context.Context, triple string) iter.Seq2[*t
 
 // builderFor starts a plan that no command line asked for.
 func builderFor(ctx context.Context, tc *toolchains.Toolchain) *pipeline.Builder {
-	b := pipeline.New(ctx, &command.Command{}, "")
+	b := pipeline.New(ctx, &command.Command{}, "", nil)
 	b.Tools = tc
 	return b
 }

@@ -42,7 +42,7 @@ func (d *Driver) Libraries(ctx context.Context, r Request) (*LibraryReport, erro
 	for _, file := range files {
 		// The search reads only enough of a file to tell its target.
 		if file.Linked {
-			_, err := planner.NewReader(d.options.Dir, d.options.Stdin).Read(ctx, []command.Input{{Path: file.Path}})
+			_, err := planner.NewReader(d.options.Dir, d.options.Stdin, d.survey()).Read(ctx, []command.Input{{Path: file.Path}})
 			failures = append(failures, err)
 		}
 	}

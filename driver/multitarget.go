@@ -97,7 +97,7 @@ func (d *Driver) apply(t Target, c *command.Command) {
 	}
 	c.Processor = t.Processor
 	implied, _ := target.TripleFor(t.Processor)
-	if typed, err := d.catalog.Resolve(c.Triple); err == nil && !sameFamily(typed.Triple, implied) {
+	if typed, err := d.catalog().Resolve(c.Triple); err == nil && !sameFamily(typed.Triple, implied) {
 		c.Triple = ""
 	}
 }
@@ -109,7 +109,7 @@ func (d *Driver) isNamed(b *build, name string) bool {
 		return name == "device"
 	}
 	if t.Triple != "" {
-		resolution, _ := d.catalog.Resolve(t.Triple)
+		resolution, _ := d.catalog().Resolve(t.Triple)
 		return resolution.Triple == b.target.Triple || name == string(b.target.Triple.Arch)
 	}
 	named, err := target.Resolve(target.Query{Triple: b.target.Triple, Processor: t.Processor})

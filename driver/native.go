@@ -21,7 +21,7 @@ func (d *Driver) withoutNative(line command.Line) (*command.Command, error) {
 	}
 	typed := c.Triple
 	if typed == "" && c.Profile != "" {
-		profile, _ := d.catalog.Named(c.Profile) // It is checked later.
+		profile, _ := d.catalog().Named(c.Profile) // It is checked later.
 		typed = d.tripleOf(profile).String()
 	}
 	family, isOne := d.familyOf(typed), c.Processor == target.Native
@@ -71,6 +71,7 @@ func (d *Driver) bestGPU(triple string) (string, error) {
 // It leaves out AMD's features, so that the code loads in any mode.
 func (d *Driver) gpus(preferred ...string) (all []string, err error) {
 	var found []string
+	d.survey().Bypass()
 	if d.options.GPUs != nil {
 		found, err = d.options.GPUs()
 	}
@@ -114,7 +115,7 @@ func familyOfGPU(processor string) target.Family {
 
 // familyOf is "" for a triple that does not resolve.
 func (d *Driver) familyOf(triple string) target.Family {
-	resolution, _ := d.catalog.Resolve(triple)
+	resolution, _ := d.catalog().Resolve(triple)
 	family, _ := target.FamilyOf(resolution.Triple)
 	return family
 }

@@ -84,7 +84,7 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 		if t.Tools == nil {
 			t.Tools, _ = d.toolchain(ctx, b) // the plan's error tells why there may be none
 		}
-		for profile := b.profile; profile.Name != ""; profile, _ = d.catalog.Named(profile.Inherits) {
+		for profile := b.profile; profile.Name != ""; profile, _ = d.catalog().Named(profile.Inherits) {
 			t.Profiles = append(t.Profiles, profile.Name)
 		}
 		build.Targets = append(build.Targets, t)

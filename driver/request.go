@@ -71,7 +71,7 @@ func (d *Driver) parseTarget(typed string) (Target, error) {
 	if family, _ := target.FamilyOf(implied); isCubin && family != target.NVPTX {
 		return Target{}, cmp.Or(unknownProcessor, errors.New("only an NVIDIA processor has a cubin"))
 	}
-	switch _, unknownTriple := d.catalog.Resolve(name); {
+	switch _, unknownTriple := d.catalog().Resolve(name); {
 	case isCubin:
 		return Target{Processor: name, Format: target.Cubin}, nil
 	case unknownProcessor == nil:

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/target"
@@ -103,7 +102,7 @@ func (d *Driver) chooseProfile(b *build) (resolution triples.Resolution, err err
 	typed := b.Triple
 	var own triples.Triple
 	if b.Profile != "" {
-		if b.profile, err = d.catalog.Named(b.Profile); err != nil {
+		if b.profile, err = d.catalog().Named(b.Profile); err != nil {
 			return resolution, err
 		}
 		own = d.tripleOf(b.profile)
@@ -116,14 +115,14 @@ func (d *Driver) chooseProfile(b *build) (resolution triples.Resolution, err err
 			return resolution, err
 		}
 	}
-	if resolution, err = d.catalog.Resolve(typed); err != nil {
+	if resolution, err = d.catalog().Resolve(typed); err != nil {
 		return resolution, err
 	}
 	if resolution.Note != "" {
 		b.notes = append(b.notes, resolution.Note)
 	}
 	if b.Profile == "" {
-		b.profile, err = d.catalog.Match(resolution.Triple)
+		b.profile, err = d.catalog().Match(resolution.Triple)
 	} else if own != (triples.Triple{}) && !sameFamily(own, resolution.Triple) {
 		err = fmt.Errorf("profile %s is for %s, but the target is %s; leave out --target or --profile", b.Profile, own, resolution.Triple)
 	}
@@ -133,7 +132,7 @@ func (d *Driver) chooseProfile(b *build) (resolution triples.Resolution, err err
 // tripleOf returns a profile's own triple, or else that of its nearest ancestor with one.
 func (d *Driver) tripleOf(p toolchains.Profile) triples.Triple {
 	for p.Triple == (triples.Triple{}) && p.Inherits != "" {
-		p, _ = d.catalog.Named(p.Inherits) // the catalog has checked its parents
+		p, _ = d.catalog().Named(p.Inherits) // the catalog has checked its parents
 	}
 	return p.Triple
 }
@@ -157,7 +156,7 @@ func (d *Driver) impliedTriple(processor, ofLanguage string) (string, error) {
 	default:
 		return cmp.Or(configured, defaultTriple), nil
 	}
-	if resolution, unknown := d.catalog.Resolve(configured); unknown == nil && sameFamily(resolution.Triple, implied) {
+	if resolution, unknown := d.catalog().Resolve(configured); unknown == nil && sameFamily(resolution.Triple, implied) {
 		return configured, nil
 	}
 	return implied.String(), err
@@ -201,12 +200,11 @@ func (d *Driver) chooseProcessor(b *build, resolution triples.Resolution) (err e
 }
 
 func (d *Driver) machine(b *build) toolchains.Machine {
-	getenv := func(name string) string { return environ.Get(d.options.Env, name) }
-	return toolchains.Machine{Roots: d.options.Roots, Sysroot: b.Sysroot, Getenv: getenv, Ask: d.executors.cache.Digester().Ask}
+	return toolchains.Machine{Roots: d.options.Roots, Sysroot: b.Sysroot, Getenv: d.getenv, Survey: d.survey(), Ask: d.executors.cache.Digester().Ask}
 }
 
 func (d *Driver) toolchains(ctx context.Context, b *build) iter.Seq2[*toolchains.Toolchain, error] {
-	return d.catalog.Toolchains(ctx, d.machine(b), b.target, b.profile, b.Toolchain)
+	return d.catalog().Toolchains(ctx, d.machine(b), b.target, b.profile, b.Toolchain)
 }
 
 // toolchain returns the first toolchain that has its libraries, or else the first that works at all.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tricc/tricc/libs/survey"
 )
 
 // A Query holds the rules to apply and all that they depend on.
@@ -23,6 +25,8 @@ type Query struct {
 	// Systems, if set, names the operating system as in "ubuntu", and then those that it is like.
 	// It is asked only if a library is missing.
 	Systems func() []string
+	// Survey, if set, is told of all that the search looks at.
+	Survey *survey.Survey
 }
 
 // A Selection is the outcome of a search.

@@ -12,7 +12,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/tricc/tricc/target/bitcode"
 )
@@ -63,7 +62,7 @@ func (s *search) look(name string, library Library) found {
 	return found{}
 }
 
-// folders reads the disk only as far as the search goes, since even a cached build makes it.
+// folders reads the disk only as far as the search goes.
 func (s *search) folders(library Library) iter.Seq[string] {
 	layouts, prefixes, pinned := s.Facts.expand(library.Folders...), s.Prefixes, s.Facts.expand(library.Pinned...)
 	if prefix := s.Facts.first(library.Prefix); prefix != "" {
@@ -79,14 +78,14 @@ func (s *search) folders(library Library) iter.Seq[string] {
 		}
 		for _, prefix := range prefixes {
 			for _, layout := range layouts {
-				for _, folder := range matching(prefix, layout.text) {
+				for _, folder := range s.matching(prefix, layout.text) {
 					if !yield(folder) {
 						return
 					}
 				}
 			}
 			// A relative folder would depend on where the command runs, and could spell a response file.
-			if folder := libexecdir(prefix, library.PkgConfig); filepath.IsAbs(folder) && !yield(filepath.Clean(folder)) {
+			if folder := s.libexecdir(prefix, library.PkgConfig); filepath.IsAbs(folder) && !yield(filepath.Clean(folder)) {
 				return
 			}
 		}
@@ -94,7 +93,7 @@ func (s *search) folders(library Library) iter.Seq[string] {
 }
 
 // matching returns the folders that a layout stands for under a prefix, whose own name has no pattern.
-func matching(prefix, layout string) []string {
+func (s *search) matching(prefix, layout string) []string {
 	if filepath.IsAbs(layout) {
 		return []string{filepath.Clean(layout)}
 	}
@@ -104,10 +103,9 @@ func matching(prefix, layout string) []string {
 	}
 	parent, start := filepath.Split(before)
 	parent = filepath.Join(prefix, parent)
-	entries, _ := os.ReadDir(parent)
 	var releases []string
-	for _, entry := range entries {
-		if release, ok := strings.CutPrefix(entry.Name(), start); ok && release != "" && strings.Trim(release, "0123456789.") == "" {
+	for _, entry := range s.Survey.List(parent) {
+		if release, ok := strings.CutPrefix(entry, start); ok && release != "" && strings.Trim(release, "0123456789.") == "" {
 			releases = append(releases, release)
 		}
 	}
@@ -119,14 +117,14 @@ func matching(prefix, layout string) []string {
 	slices.SortStableFunc(releases, func(a, b string) int { return cmp.Compare(major(b), major(a)) })
 	var folders []string
 	for _, release := range releases {
-		folders = append(folders, matching(filepath.Join(parent, start+release), "."+after)...)
+		folders = append(folders, s.matching(filepath.Join(parent, start+release), "."+after)...)
 	}
 	return folders
 }
 
 // inFolder fails with fs.ErrNotExist if the folder does not hold the library at all.
 func (s *search) inFolder(name string, library Library, folder string) (found, error) {
-	if _, err := os.Stat(folder); err != nil {
+	if _, err := s.Survey.Stat(folder); err != nil {
 		return found{}, fs.ErrNotExist
 	}
 	result, facts := found{bound: Facts{}}, s.Facts
@@ -137,7 +135,7 @@ func (s *search) inFolder(name string, library Library, folder string) (found, e
 		case absent && rule.Optional:
 			continue
 		case absent && result.files != nil:
-			return found{}, lacks(rule, folder, facts)
+			return found{}, s.lacks(rule, folder, facts)
 		case err != nil:
 			return found{}, err
 		}
@@ -162,7 +160,7 @@ func (s *search) file(names []expansion, folder string, linked bool) (foundFile,
 	fault := fs.ErrNotExist
 	for _, name := range names {
 		path := filepath.Join(folder, name.text)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		if info, err := s.Survey.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
 		file := foundFile{expansion: expansion{path, name.bound}}
@@ -182,8 +180,7 @@ func (s *search) file(names []expansion, folder string, linked bool) (foundFile,
 
 // readableRelease returns the release of LLVM that wrote a file, if the compiler can read it.
 func (s *search) readableRelease(path string) (int, error) {
-	// For a regular file the flag changes nothing, but spares Go four system calls.
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := s.Survey.Open(path)
 	if err != nil {
 		return 0, err
 	}
@@ -199,12 +196,11 @@ func (s *search) readableRelease(path string) (int, error) {
 }
 
 // lacks explains a folder that holds the library, but not the file that this build needs.
-func lacks(rule FileRule, folder string, facts Facts) error {
+func (s *search) lacks(rule FileRule, folder string, facts Facts) error {
 	before, fact, after, _ := cutFact(rule.Names[0])
-	entries, _ := os.ReadDir(folder)
 	var covered []string
-	for _, entry := range entries {
-		rest, hasPrefix := strings.CutPrefix(entry.Name(), before)
+	for _, entry := range s.Survey.List(folder) {
+		rest, hasPrefix := strings.CutPrefix(entry, before)
 		if value, hasSuffix := strings.CutSuffix(rest, after); hasPrefix && hasSuffix {
 			covered = append(covered, facts.with(Facts{fact: {value}}).first(rule.Variant))
 		}
@@ -216,13 +212,13 @@ func lacks(rule FileRule, folder string, facts Facts) error {
 }
 
 // libexecdir reads that variable from a pkg-config file under prefix, or returns "".
-func libexecdir(prefix, name string) string {
+func (s *search) libexecdir(prefix, name string) string {
 	if name == "" {
 		return ""
 	}
 	for _, folder := range [...]string{"share", "lib", "lib64"} {
 		folder = filepath.Join(prefix, folder, "pkgconfig")
-		text, err := os.ReadFile(filepath.Join(folder, name+".pc"))
+		text, err := s.Survey.ReadFile(filepath.Join(folder, name+".pc"))
 		if err != nil {
 			continue
 		}

@@ -41,7 +41,7 @@ func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compile
 	return func(yield func(Compiler, error) bool) {
 		folders := m.ProgramFolders()
 		if chosen != "" {
-			path, err := locate(Clang, chosen, folders)
+			path, err := m.locate(Clang, chosen, folders)
 			if err != nil {
 				yield(Compiler{}, err)
 				return
@@ -53,7 +53,7 @@ func (m Machine) compilers(ctx context.Context, chosen string) iter.Seq2[Compile
 		for _, tested := range []bool{true, false} {
 			for _, folder := range folders {
 				for _, found := range m.compilersIn(ctx, folder, tested) {
-					if slices.ContainsFunc(seen, func(other string) bool { return realPath(other) == realPath(found.path) }) {
+					if slices.ContainsFunc(seen, func(other string) bool { return m.Survey.RealPath(other) == m.Survey.RealPath(found.path) }) {
 						continue
 					}
 					seen = append(seen, found.path)
@@ -80,12 +80,12 @@ func (m Machine) compilersIn(ctx context.Context, folder string, tested bool) (f
 		if IsTested(major) != tested {
 			continue
 		}
-		if path, ok := program(stem + "-" + strconv.Itoa(major)); ok {
+		if path, ok := m.program(stem + "-" + strconv.Itoa(major)); ok {
 			found = append(found, candidate{path, major})
 		}
 	}
 	// One that is too old or broken comes last, where it serves to explain the failure.
-	if path, ok := program(stem); ok {
+	if path, ok := m.program(stem); ok {
 		version, _ := m.version(ctx, path)
 		if major := majorOf(version); IsTested(major) == tested {
 			found = append(found, candidate{path, major})
@@ -118,12 +118,12 @@ func (m Machine) probe(ctx context.Context, path string) (Compiler, error) {
 	// Only the compiler knows where a wrapper script leads, and only the resource folder
 	// tells that in every release: it is always PREFIX/lib/clang/VERSION.
 	if home := filepath.Join(c.ResourceDir, "..", "..", "..", "bin"); filepath.IsAbs(home) {
-		if _, ok := program(filepath.Join(home, string(Clang))); ok {
+		if _, ok := m.program(filepath.Join(home, string(Clang))); ok {
 			c.InstalledDir = home
 			return c, nil
 		}
 	}
-	c.InstalledDir = filepath.Dir(realPath(path))
+	c.InstalledDir = filepath.Dir(m.Survey.RealPath(path))
 	return c, nil
 }
 

@@ -27,7 +27,7 @@ type fakeMachine struct {
 }
 
 func newMachine(t *testing.T) *fakeMachine {
-	m := &fakeMachine{t: t, root: realPath(t.TempDir()), env: map[string]string{}, asked: map[string]bool{}}
+	m := &fakeMachine{t: t, root: Machine{}.Survey.RealPath(t.TempDir()), env: map[string]string{}, asked: map[string]bool{}}
 	m.set("PATH", "usr/local/bin", "usr/bin")
 	return m
 }

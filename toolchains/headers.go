@@ -3,13 +3,13 @@ package toolchains
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/libs"
+	"github.com/tricc/tricc/libs/survey"
 	"github.com/tricc/tricc/target"
 )
 
@@ -55,7 +55,7 @@ func (t *Toolchain) findSDK(kit sdk) ([]string, error) {
 	if pinned := kit.prefix(t.settings); pinned != "" {
 		prefixes = []string{pinned}
 	}
-	folder := kit.folderIn(prefixes)
+	folder := kit.folderIn(prefixes, t.machine.Survey)
 	if folder == "" {
 		return nil, fmt.Errorf("found no %s under %s; install the SDK, or name its prefix with %s",
 			strings.Join(kit.files, " with "), strings.Join(prefixes, ", "), kit.option)
@@ -64,14 +64,14 @@ func (t *Toolchain) findSDK(kit sdk) ([]string, error) {
 		return nil, fmt.Errorf("the headers in %s need %s, which this build lacks; `tricc libs` shows why", folder, kit.library)
 	}
 	// From CUDA 13, the C++ libraries have a folder of their own.
-	return existing([]string{folder, filepath.Join(folder, "cccl")}), nil
+	return t.machine.existing([]string{folder, filepath.Join(folder, "cccl")}), nil
 }
 
-func (kit sdk) folderIn(prefixes []string) string {
+func (kit sdk) folderIn(prefixes []string, s *survey.Survey) string {
 	for _, prefix := range prefixes {
 		for _, layout := range kit.layouts {
-			for _, folder := range globIn(prefix, layout) {
-				lacks := func(file string) bool { _, err := os.Stat(filepath.Join(folder, file)); return err != nil }
+			for _, folder := range s.Glob(prefix, layout) {
+				lacks := func(file string) bool { _, err := s.Stat(filepath.Join(folder, file)); return err != nil }
 				if !slices.ContainsFunc(kit.files, lacks) {
 					return folder
 				}
@@ -79,15 +79,6 @@ func (kit sdk) folderIn(prefixes []string) string {
 		}
 	}
 	return ""
-}
-
-// globIn takes the folder's own name literally.
-func globIn(folder, pattern string) []string {
-	paths, _ := fs.Glob(os.DirFS(folder), pattern)
-	for i, path := range paths {
-		paths[i] = filepath.Join(folder, path)
-	}
-	return paths
 }
 
 // HeaderFolders lists the folders that the compiler may search for headers without being told to.
@@ -110,8 +101,8 @@ func (t *Toolchain) HostHeaderFolders(ctx context.Context) ([]string, error) {
 	// Clang takes the C++ library of the newest GCC, and a remembered answer must not outlast that.
 	var releases []string
 	for _, prefix := range []string{filepath.Dir(t.Compiler.InstalledDir), t.machine.system("/usr")} {
-		releases = append(releases, globIn(prefix, "lib/gcc/*/*")...)
-		releases = append(releases, globIn(prefix, "include/c++/*")...)
+		releases = append(releases, t.machine.Survey.Glob(prefix, "lib/gcc/*/*")...)
+		releases = append(releases, t.machine.Survey.Glob(prefix, "include/c++/*")...)
 	}
 	answer, err := t.machine.Ask(ctx, t.Compiler.Path, append(t.HostArgs(), "-DGCC="+strings.Join(releases, ":"), "-x", "c++", "-fsyntax-only", "-v", os.DevNull)...)
 	if err != nil {

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tricc/tricc/libs/survey"
 )
 
 // A Machine is where tools and libraries are looked for.
@@ -22,6 +24,8 @@ type Machine struct {
 	// Ask runs a program that describes itself, and returns what it printed.
 	// The answer depends on the program and arguments only, so it may be remembered.
 	Ask func(ctx context.Context, program string, args ...string) (string, error)
+	// Survey, if set, is told of all that is looked at on disk.
+	Survey *survey.Survey
 
 	// These are nil until [Machine.surveyed] has looked.
 	sdks, programFolders []string
@@ -29,7 +33,7 @@ type Machine struct {
 
 // surveyed returns the machine with the folders that each search goes through looked up once.
 func (m Machine) surveyed() Machine {
-	m.sdks = append([]string{}, existing(m.sdkPrefixes())...)
+	m.sdks = append([]string{}, m.existing(m.sdkPrefixes())...)
 	m.programFolders = m.ProgramFolders()
 	return m
 }
@@ -44,7 +48,7 @@ func (m Machine) sdkPrefixes() []string {
 	if m.sdks != nil {
 		return m.sdks
 	}
-	versioned, _ := filepath.Glob(m.system("/opt/rocm-*"))
+	versioned := m.Survey.Glob(m.system("/opt"), "rocm-*")
 	slices.SortFunc(versioned, func(a, b string) int { return compareNumbers(b, a) })
 	return slices.Concat(
 		[]string{m.Getenv("ROCM_PATH"), m.Getenv("CUDA_PATH"), m.Getenv("CUDA_HOME"), m.system("/opt/rocm")},
@@ -59,7 +63,7 @@ func (m Machine) system(path string) string {
 
 // systems names the distribution, and then those that it is like, by its os-release file.
 func (m Machine) systems() []string {
-	text, _ := os.ReadFile(m.system("/etc/os-release"))
+	text, _ := m.Survey.ReadFile(m.system("/etc/os-release"))
 	fields := map[string]string{}
 	for line := range strings.Lines(string(text)) {
 		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
@@ -78,13 +82,13 @@ func (m Machine) ProgramFolders() []string {
 	if m.programFolders != nil {
 		return slices.Clone(m.programFolders)
 	}
-	return existing(slices.Concat(binFolders(m.userPrefixes()), m.path(), binFolders(m.sdkPrefixes())))
+	return m.existing(slices.Concat(m.binFolders(m.userPrefixes()), m.path(), m.binFolders(m.sdkPrefixes())))
 }
 
 // binFolders adds the places where ROCm keeps its own LLVM.
-func binFolders(prefixes []string) []string {
+func (m Machine) binFolders(prefixes []string) []string {
 	var folders []string
-	for _, prefix := range existing(prefixes) {
+	for _, prefix := range m.existing(prefixes) {
 		folders = append(folders, filepath.Join(prefix, "bin"), filepath.Join(prefix, "llvm", "bin"), filepath.Join(prefix, "lib", "llvm", "bin"))
 	}
 	return folders
@@ -98,21 +102,21 @@ func (m Machine) libraryPrefixes(compiler Compiler) []string {
 	if above, ok := strings.CutSuffix(own, string(filepath.Separator)+"llvm"); ok {
 		prefixes = append(prefixes, strings.TrimSuffix(above, string(filepath.Separator)+"lib"))
 	}
-	if ptxas, ok := firstProgram(m.path(), string(Ptxas)); ok {
-		prefixes = append(prefixes, filepath.Dir(filepath.Dir(realPath(ptxas))))
+	if ptxas, ok := m.firstProgram(m.path(), string(Ptxas)); ok {
+		prefixes = append(prefixes, filepath.Dir(filepath.Dir(m.Survey.RealPath(ptxas))))
 	}
-	return existing(slices.Concat(prefixes, m.sdkPrefixes(), []string{m.system("/usr/local"), m.system("/usr")}))
+	return m.existing(slices.Concat(prefixes, m.sdkPrefixes(), []string{m.system("/usr/local"), m.system("/usr")}))
 }
 
 // existing keeps the folders that exist, each once even if links lead to it twice.
-func existing(folders []string) []string {
+func (m Machine) existing(folders []string) []string {
 	var kept []string
 	var seen []os.FileInfo
 	for _, folder := range folders {
 		if folder == "" || slices.Contains(kept, folder) {
 			continue
 		}
-		info, err := os.Stat(folder)
+		info, err := m.Survey.Stat(folder)
 		if err == nil && info.IsDir() && !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
 			kept, seen = append(kept, filepath.Clean(folder)), append(seen, info)
 		}
@@ -120,27 +124,21 @@ func existing(folders []string) []string {
 	return kept
 }
 
-func firstProgram(folders []string, name string) (string, bool) {
+func (m Machine) firstProgram(folders []string, name string) (string, bool) {
 	for _, folder := range folders {
-		if path, ok := program(filepath.Join(folder, name)); ok {
+		if path, ok := m.program(filepath.Join(folder, name)); ok {
 			return path, true
 		}
 	}
 	return "", false
 }
 
-func program(path string) (string, bool) {
+func (m Machine) program(path string) (string, bool) {
 	if runtime.GOOS == "windows" && filepath.Ext(path) != ".exe" {
 		path += ".exe"
 	}
-	return path, isProgram(path)
-}
-
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	info, err := m.Survey.Stat(path)
+	return path, err == nil && info.Mode().IsRegular() && (runtime.GOOS == "windows" || info.Mode()&0o111 != 0)
 }
 
 // compareNumbers orders names by the numbers in them, so that rocm-6.10 follows rocm-6.9.

@@ -114,7 +114,7 @@ func (t *Toolchain) resolve(sets []libs.Set, libraries map[string]libs.Library) 
 			processor.Name, processor.MaxLLVM, compiler.Path, compiler.Version, Clang.install(processor.MaxLLVM))
 	}
 	t.Prefixes = t.machine.libraryPrefixes(compiler)
-	query := libs.Query{Sets: sets, Libraries: libraries, Facts: t.facts(), Prefixes: t.Prefixes, LLVM: compiler.Major, Systems: t.machine.systems}
+	query := libs.Query{Sets: sets, Libraries: libraries, Facts: t.facts(), Prefixes: t.Prefixes, LLVM: compiler.Major, Systems: t.machine.systems, Survey: t.machine.Survey}
 	if t.Target.Family == target.AMDGPU {
 		if err := t.checkCodeObjectVersion(); err != nil {
 			return err
@@ -160,6 +160,7 @@ func (t *Toolchain) facts() libs.Facts {
 // LibraryPath returns where -l looks: in the -L folders, in those of LIBRARY_PATH, and in the lib of
 // each prefix. Relative folders start from dir.
 func (t *Toolchain) LibraryPath(dir string, folders []string) libs.Path {
+	t.machine.Survey.Bypass()
 	path := libs.Path{Target: t.Target, AnyProcessor: t.settings.AnyProcessor, LLVM: t.Compiler.Major}
 	folders = slices.Concat(folders, filepath.SplitList(t.machine.Getenv("LIBRARY_PATH")))
 	for _, prefix := range t.Prefixes {

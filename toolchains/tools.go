@@ -102,18 +102,18 @@ func (t *Toolchain) find(ctx context.Context, name Program) (string, error) {
 		folders = []string{filepath.Join(t.settings.CUDAPath, "bin")}
 	}
 	if chosen := t.Profile.Tools[name]; chosen != "" {
-		return locate(name, chosen, folders)
+		return t.machine.locate(name, chosen, folders)
 	}
 	wanted, major := string(name), t.Compiler.Major
 	if name.facts().ofLLVM {
 		wanted = name.versioned(major)
-		near := slices.Concat(binFolders(t.machine.Roots), []string{filepath.Dir(t.Compiler.Path), t.Compiler.InstalledDir})
-		folders = existing(slices.Concat(near, folders))
+		near := slices.Concat(t.machine.binFolders(t.machine.Roots), []string{filepath.Dir(t.Compiler.Path), t.Compiler.InstalledDir})
+		folders = t.machine.existing(slices.Concat(near, folders))
 		for _, folder := range folders {
-			if path, ok := program(filepath.Join(folder, wanted)); ok {
+			if path, ok := t.machine.program(filepath.Join(folder, wanted)); ok {
 				return path, nil
 			}
-			if path, ok := program(filepath.Join(folder, string(name))); ok {
+			if path, ok := t.machine.program(filepath.Join(folder, string(name))); ok {
 				// Lying beside the compiler is evidence enough only for a tool that tells no version.
 				version, _ := t.machine.version(ctx, path)
 				if majorOf(version) == major || version == "" && folder == t.Compiler.InstalledDir {
@@ -121,21 +121,21 @@ func (t *Toolchain) find(ctx context.Context, name Program) (string, error) {
 				}
 			}
 		}
-	} else if path, ok := firstProgram(folders, wanted); ok {
+	} else if path, ok := t.machine.firstProgram(folders, wanted); ok {
 		return path, nil
 	}
 	return "", fmt.Errorf("found no %s\n  not in %s\n  to get it: %s", wanted, listOrNone(folders), name.install(major))
 }
 
 // locate finds a program that the user named, by its path or by a name to search for.
-func locate(role Program, chosen string, folders []string) (string, error) {
+func (m Machine) locate(role Program, chosen string, folders []string) (string, error) {
 	where := "no program has that path"
 	if filepath.Base(chosen) == chosen {
-		if path, ok := firstProgram(folders, chosen); ok {
+		if path, ok := m.firstProgram(folders, chosen); ok {
 			return path, nil
 		}
 		where = "not in " + listOrNone(folders)
-	} else if path, ok := program(chosen); ok {
+	} else if path, ok := m.program(chosen); ok {
 		return path, nil
 	}
 	return "", fmt.Errorf("found no %s, which is set as %s\n  %s\n  correct the setting (`tricc config` shows its origin), or remove it and %s", chosen, role, where, role.install(preferredLLVM))

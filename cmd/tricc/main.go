@@ -1,5 +1,10 @@
 // Command tricc builds kernels into files that a GPU runtime loads. It takes clang's options;
 // "tricc --help" has examples.
+//
+// Two services of the runtime are of no use to a process that lasts for milliseconds.
+//
+//go:debug decoratemappings=0
+//go:debug updatemaxprocs=0
 package main
 
 import (

@@ -56,3 +56,15 @@ func (j Job) condition() (text string) {
 }
 
 func quote(words ...string) string { return args.Quote(words) }
+
+// Remarks returns the plan's warnings and notes as the user sees them.
+func (p *Plan) Remarks() string {
+	var text strings.Builder
+	for _, warning := range p.Warnings {
+		text.WriteString("tricc: warning: " + warning + "\n")
+	}
+	for _, note := range p.Notes {
+		text.WriteString("tricc: note: " + note + "\n")
+	}
+	return text.String()
+}

@@ -177,14 +177,11 @@ func (a *action) addSurroundings() error {
 	var folder []string
 	if slices.ContainsFunc(a.jobs, func(job plan.Job) bool { return job.UsesDir }) {
 		path, err := filepath.Abs(a.plan.Dir)
-		if err == nil {
-			path, err = filepath.EvalSymlinks(path)
-		}
 		if err != nil {
 			return err
 		}
 		// Clang prefers this spelling where it leads to the same folder.
-		folder = []string{a.roots.abstract(environ.Get(a.Env, "PWD")), a.roots.abstract(path)}
+		folder = []string{a.roots.abstract(environ.Get(a.Env, "PWD")), a.roots.abstract(a.Survey().RealPath(path))}
 	}
 	a.add(setting, "the working folder, which debug information names,", folder...)
 	return nil
@@ -237,10 +234,12 @@ func nameOf(job plan.Job) string {
 	return job.Subject + ": " + job.Stage
 }
 
+// selfPath leads to the running program even once another has taken its name.
+const selfPath = "/proc/self/exe"
+
 // self returns the digest of this program, which holds the passes and the cache's own rules.
 func (d *disk) self() (digest, error) {
-	// This is the running program even once another has taken its name.
-	file, err := d.snapshotBy(quick, "/proc/self/exe")
+	file, err := d.snapshotBy(quick, selfPath)
 	if err != nil {
 		var path string
 		if path, err = os.Executable(); err == nil {

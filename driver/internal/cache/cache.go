@@ -8,6 +8,8 @@
 // A whole plan is looked up first, which starts no process. If that misses, it is looked up in the
 // shared cache ([remote]), and failing that each tool's job is as its turn comes.
 //
+// Before all that, a command that has been given before may take a [Shortcut], and is not even planned.
+//
 // Whatever is in doubt is a miss, with a reason. docs/cache.md lists what is never kept.
 package cache
 
@@ -45,6 +47,8 @@ type Cache struct {
 	Remote remotecache.Config
 	// ToolMemo, if set, lets the steps of one command look at each program only once.
 	ToolMemo *ToolMemo
+	// Shortcut, if set, is that of the one command, whose plan was made with its survey and the ToolMemo.
+	Shortcut *Shortcut
 }
 
 // Trim evicts what has not been used for longest, if the store may have outgrown its bound.
@@ -182,6 +186,7 @@ func (b *build) lookup(ctx context.Context) (*runner.Delivery, runner.Messages) 
 		delivery, err := b.whole.stage(read)
 		if err == nil {
 			b.Store.Add(hits, 1)
+			b.leaveShortcut(*found, func(from string) ([]byte, error) { return b.whole.restore(from, read) })
 			return delivery, found.Messages
 		}
 		b.reasons = []string{err.Error()}
@@ -308,6 +313,9 @@ func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure 
 			}
 			return data, err
 		})
+		if b.refusal == nil && b.mismatched == nil {
+			b.leaveShortcut(kept, func(from string) ([]byte, error) { return readFile(b.run.Path(from)) })
+		}
 		if b.refusal == nil || errors.Is(b.refusal, errMismatch) {
 			b.sendRemote(ctx, kept)
 		}

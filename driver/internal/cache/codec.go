@@ -63,6 +63,16 @@ func (c *codec) text(value *string) {
 	}
 }
 
+// bytes reads a part of the data, and no copy.
+func (c *codec) bytes(value *[]byte) {
+	n := c.length(len(*value))
+	if c.reading {
+		*value, c.data = c.data[:n:n], c.data[n:]
+	} else {
+		c.data = append(c.data, *value...)
+	}
+}
+
 func (c *codec) texts(values *[]string) {
 	list(c, values, func(value *string, c *codec) { c.text(value) })
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -117,6 +118,31 @@ func (c *Digester) isCurrent(p *program) bool {
 	differs := func(then snapshot) bool { return c.look(then.path).Stamp != then.Stamp }
 	return !slices.ContainsFunc(p.files, differs) && !slices.ContainsFunc(p.rivals, differs) &&
 		!slices.ContainsFunc(p.folders, func(f libraryFolder) bool { return differs(f.snapshot) && slices.ContainsFunc(f.rivals, differs) })
+}
+
+// witnesses returns the files that show each program so far to be current, unless one has none that would.
+func (c *Digester) witnesses() (files []snapshot, ok bool) {
+	for _, entry := range c.seen.tools.Range {
+		record := entry.(*toolRecord)
+		record.Lock()
+		p := record.program
+		if ok = p != nil && p.isSettled && !p.isWrapper; ok {
+			files = append(append(files, p.files...), p.rivals...)
+			for _, folder := range p.folders {
+				if c.look(folder.path).Stamp == folder.Stamp {
+					files = append(files, folder.snapshot)
+				} else {
+					files = append(files, folder.rivals...)
+				}
+			}
+		}
+		record.Unlock()
+		if !ok {
+			return nil, false
+		}
+	}
+	slices.SortStableFunc(files, func(a, b snapshot) int { return strings.Compare(a.path, b.path) })
+	return files, true
 }
 
 // examine watches a program run. A wrapper may know the answer to --version, but has to pass on an option that no tool has.

@@ -12,13 +12,15 @@ import (
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/internal/stamp"
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/libs/survey"
 )
 
 // A Digester tells programs and files apart as keys do. It looks at each program once, and so serves for one build.
 type Digester struct {
-	disk *disk
-	env  []string
-	seen *ToolMemo
+	disk   *disk
+	env    []string
+	seen   *ToolMemo
+	survey *survey.Survey
 }
 
 // A ToolMemo has the programs that have been looked at. The zero value has none.
@@ -31,7 +33,7 @@ type ToolMemo struct {
 func (c Cache) Digester() *Digester { return c.digesterIn("") }
 
 func (c Cache) digesterIn(dir string) *Digester {
-	return &Digester{newDisk(dir, c.Store), c.Env, cmp.Or(c.ToolMemo, new(ToolMemo))}
+	return &Digester{newDisk(dir, c.Store), c.Env, cmp.Or(c.ToolMemo, new(ToolMemo)), c.Survey()}
 }
 
 func (c *Digester) look(path string) snapshot {
@@ -69,6 +71,7 @@ func (c *Digester) Ask(ctx context.Context, path string, args ...string) (string
 	ask := func() (string, error) {
 		answer, err := runner.Command(ctx, c.env, path, args...).CombinedOutput()
 		if err != nil {
+			c.survey.Bypass() // it may not fail again
 			line, _, _ := strings.Cut(strings.TrimSpace(string(answer)), "\n")
 			return "", fmt.Errorf("%s: %w: %s", strings.Join(args, " "), err, line)
 		}

@@ -102,8 +102,8 @@ var errLost = errors.New("the result was evicted, cleared or damaged")
 
 func blobKey(sum digest) store.Key { return store.NewHasher("file", string(sum[:])).Key() }
 
-func (a *action) blob(sum digest) ([]byte, error) {
-	data, ok := a.Store.Get(blobKey(sum))
+func (c Cache) blob(sum digest) ([]byte, error) {
+	data, ok := c.Store.Get(blobKey(sum))
 	if !ok || sha256.Sum256(data) != sum {
 		return nil, errLost
 	}
@@ -180,6 +180,7 @@ func (a *action) keep(deps [][]dependency, messages runner.Messages, read runner
 		return e, errUnwritable
 	}
 	if slices.ContainsFunc(a.expected, e.differsFrom) {
+		a.Store.Add(corrections, 1)
 		return e, errMismatch
 	}
 	return e, nil

@@ -7,6 +7,8 @@ const (
 	misses      store.Counter = "misses"
 	uncacheable store.Counter = "uncacheable"
 	reusedJobs  store.Counter = "reused-jobs"
+	// corrections counts the results that were found to be wrong. Each ends every [Shortcut].
+	corrections store.Counter = "corrections"
 
 	remoteHits     store.Counter = "remote-hits"
 	remoteMisses   store.Counter = "remote-misses"

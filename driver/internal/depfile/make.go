@@ -1,6 +1,7 @@
 package depfile
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -143,6 +144,9 @@ func escapeWildcards(path string) string {
 	}
 	return text.String()
 }
+
+// MayDependOnDisk reports the text of a rule whose spelling may follow from which files there are.
+func MayDependOnDisk(text []byte) bool { return bytes.ContainsAny(text, wildcards) }
 
 // matchesOther reports whether a path, taken for a pattern, may match another file.
 func (s makeFormatter) matchesOther(path string) bool {

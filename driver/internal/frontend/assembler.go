@@ -33,6 +33,7 @@ func runAssembler(b *pipeline.Builder, action Action, s Source) string {
 		Text:     "that was assembled for " + b.Tools.Target.String() + "; -mcpu= and -mwavefrontsize64 choose the processor and its waves",
 	}}
 
+	b.Survey.Bypass()
 	included, isExact := cppscan.ReadByAssembler(s.Text, b.Plan.Dir, folders)
 	assemble.Inputs, assemble.Included, b.Found = included, included, append(b.Found, included...)
 

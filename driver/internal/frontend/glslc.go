@@ -23,7 +23,7 @@ func runGlslc(b *pipeline.Builder, action Action, s Source) string {
 	options, err := b.Shader()
 	b.Check(err)
 	b.Warn(options.Warnings...)
-	s.File = withoutMark(s.File, b.Plan.Dir)
+	s.File = withoutMark(b, s.File)
 	hasVersion := slices.ContainsFunc(options.Flags.Strings(), func(flag string) bool { return strings.HasPrefix(flag, "-std=") })
 	switch {
 	case b.Dependencies.AllowMissing:

@@ -3,7 +3,6 @@ package frontend
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 
@@ -21,21 +20,21 @@ func Decode(data []byte) (text []byte, isMarked bool) {
 }
 
 // withoutMark has a shader that starts with a byte-order mark go through a pipe.
-func withoutMark(f pipeline.File, dir string) pipeline.File {
+func withoutMark(b *pipeline.Builder, f pipeline.File) pipeline.File {
 	text, isMarked := Decode(f.Text)
 	if !isMarked {
 		return f
 	}
 	f.Text, f.Data = text, text
 	if f.IsNamed {
-		f.Data = withName(withHeadersOf(text, f.Path, dir), f.Path)
+		f.Data = withName(withHeadersOf(b, text, f.Path), f.Path)
 	}
 	return f
 }
 
 // withHeadersOf respells each #include "name", so that from a pipe it finds what it would from path.
 // Glslc looks for a pipe's headers in the working folder.
-func withHeadersOf(text []byte, path, dir string) []byte {
+func withHeadersOf(b *pipeline.Builder, text []byte, path string) []byte {
 	beside, _ := filepath.Split(path)
 	include := regexp.MustCompile(`(#\s*include\s*)"([^"\n]+)"`)
 	return include.ReplaceAllFunc(text, func(line []byte) []byte {
@@ -44,7 +43,7 @@ func withHeadersOf(text []byte, path, dir string) []byte {
 		if filepath.IsAbs(name) {
 			return line
 		}
-		if _, err := os.Stat(place.In(dir, beside+name)); err != nil {
+		if _, err := b.Survey.Stat(place.In(b.Plan.Dir, beside+name)); err != nil {
 			return fmt.Appendf(nil, "%s<%s>", directive, name)
 		}
 		return fmt.Appendf(nil, `%s"%s"`, directive, beside+name)

@@ -83,7 +83,13 @@ func (b *Builder) unique(start, extension string) string {
 
 // IsStream reports an output that has no folder in which other files could go beside it.
 func (b *Builder) IsStream(output string) bool {
-	return output == plan.Stdout || output != "" && place.IsStream(place.Of(b.Plan.Dir, output))
+	isStream := output == plan.Stdout || output != "" && place.IsStream(place.Of(b.Plan.Dir, output))
+	if isStream {
+		b.Survey.Bypass()
+	} else if output != "" {
+		b.Survey.Place(place.In(b.Plan.Dir, output))
+	}
+	return isStream
 }
 
 // Stem is a file's name without its folder and extension.

@@ -10,6 +10,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/libs/survey"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
@@ -18,8 +19,10 @@ import (
 // A Builder adds jobs to a plan. Its first error sticks, so that the steps read as a pipeline.
 type Builder struct {
 	Context context.Context
-	Plan    plan.Plan
-	Err     error
+	// Survey is how the disk is looked at, since a cache hit must know of all that its plan depends on.
+	Survey *survey.Survey
+	Plan   plan.Plan
+	Err    error
 	// Found are the files that the build reads, and that the command line did not name by path.
 	Found []string
 	// Rules are the compilers' depfiles for the output that is being planned.
@@ -42,9 +45,9 @@ type Builder struct {
 }
 
 // New starts a plan.
-func New(ctx context.Context, c *command.Command, dir string) *Builder {
+func New(ctx context.Context, c *command.Command, dir string, s *survey.Survey) *Builder {
 	return &Builder{
-		Context: ctx, Command: c, taken: map[string]int{},
+		Context: ctx, Survey: s, Command: c, taken: map[string]int{},
 		Plan: plan.Plan{Dir: dir, Verbose: c.Verbose, Parallel: c.Parallel, TimeReport: c.TimeReport},
 	}
 }

@@ -2,7 +2,6 @@ package planner
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,7 +48,7 @@ func (p *planner) publishRule(output, file string, inputs []Input) {
 // readByTools returns the files that options for the tools name, such as a linker's script.
 func (p *planner) readByTools() []string {
 	return slices.DeleteFunc(slices.Clone(p.Effects.Named), func(path string) bool {
-		info, err := os.Stat(place.In(p.Plan.Dir, path))
+		info, err := p.Survey.Stat(place.In(p.Plan.Dir, path))
 		return err != nil || !info.Mode().IsRegular()
 	})
 }

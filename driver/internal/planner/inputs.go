@@ -21,6 +21,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/libs/survey"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/target/bitcode"
@@ -82,14 +83,15 @@ func (in Input) triple() triples.Triple {
 
 // A Reader looks at each input once, however many targets and toolchains are tried, since a pipe can be read only once.
 type Reader struct {
-	dir   string
-	stdin io.Reader
-	seen  map[command.Input]Input
+	dir    string
+	stdin  io.Reader
+	survey *survey.Survey
+	seen   map[command.Input]Input
 }
 
 // NewReader returns a reader for paths that start from dir.
-func NewReader(dir string, stdin io.Reader) Reader {
-	return Reader{dir, stdin, map[command.Input]Input{}}
+func NewReader(dir string, stdin io.Reader, s *survey.Survey) Reader {
+	return Reader{dir, stdin, s, map[command.Input]Input{}}
 }
 
 // Read tells the format of each file, and refuses those that are missing or damaged.
@@ -101,7 +103,11 @@ func (r Reader) Read(ctx context.Context, list []command.Input) ([]Input, error)
 		if !seen {
 			in = Input{File: pipeline.File{Name: named.Path, Path: named.Path}, Library: named.Library, WholeArchive: named.WholeArchive, language: named.Language}
 			if named.Library == "" {
-				failures = append(failures, in.read(ctx, r.dir, r.stdin))
+				failures = append(failures, in.read(ctx, r))
+				// A pipe has other contents each time, and the members of a thin archive are read from their own files.
+				if !in.IsNamed || slices.ContainsFunc(in.Members, func(m Input) bool { return m.Path != "" }) {
+					r.survey.Bypass()
+				}
 			}
 			r.seen[named] = in
 		}
@@ -110,17 +116,17 @@ func (r Reader) Read(ctx context.Context, list []command.Input) ([]Input, error)
 	return inputs, errors.Join(failures...)
 }
 
-func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
+func (in *Input) read(ctx context.Context, r Reader) error {
 	var data []byte
-	path := place.In(dir, in.Path)
-	info, err := os.Stat(path)
+	path := place.In(r.dir, in.Path)
+	info, err := r.survey.Stat(path)
 	switch {
 	case in.Path == "-":
 		in.Name = "<stdin>"
-		if file, isOpen := stdin.(*os.File); isOpen {
+		if file, isOpen := r.stdin.(*os.File); isOpen {
 			in.file = file.Name()
 		}
-		data, err = ctxio.Await(ctx, func() ([]byte, error) { return io.ReadAll(stdin) })
+		data, err = ctxio.Await(ctx, func() ([]byte, error) { return io.ReadAll(r.stdin) })
 	case errors.Is(err, fs.ErrNotExist):
 		return fmt.Errorf("no such file: %s", in.Path)
 	case err != nil:
@@ -130,7 +136,7 @@ func (in *Input) read(ctx context.Context, dir string, stdin io.Reader) error {
 		// Clang hands the bare name to its front end, which takes it for a response file.
 		return fmt.Errorf("%s: clang would read options from a file whose name starts with @; rename it", in.Path)
 	case info.Mode().IsRegular():
-		if data, err = os.ReadFile(path); err != nil {
+		if data, err = r.survey.ReadFile(path); err != nil {
 			return err
 		}
 		in.IsNamed, in.file = true, in.Path

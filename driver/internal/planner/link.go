@@ -174,7 +174,7 @@ func (p *planner) findLibrary(name string, need passes.Need) Input {
 	file, _, err := p.Tools.FindLibrary(name, p.Plan.Dir, p.LibraryFolders)
 	in := Input{File: pipeline.File{Name: file.Path, Path: file.Path}, need: need}
 	if p.Check(err) && file.Path != "" {
-		p.Check(in.read(p.Context, p.Plan.Dir, nil))
+		p.Check(in.read(p.Context, NewReader(p.Plan.Dir, nil, p.Survey)))
 		p.Found = append(p.Found, in.Path)
 	}
 	return in

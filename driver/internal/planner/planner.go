@@ -10,6 +10,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/libs/survey"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -19,6 +20,8 @@ type Request struct {
 	*command.Command
 	Files []Input
 	Dir   string
+	// Survey looks at the disk for all targets.
+	Survey *survey.Survey
 	// Label names the target if the command has several, and Format is the artifact that it asks for, if any.
 	Label  string
 	Format target.Format
@@ -54,7 +57,7 @@ type Builder struct{ last planner }
 
 // New starts a plan. The request supplies what does not depend on a target.
 func New(ctx context.Context, r Request) *Builder {
-	return &Builder{planner{Builder: pipeline.New(ctx, r.Command, r.Dir), request: r}}
+	return &Builder{planner{Builder: pipeline.New(ctx, r.Command, r.Dir, r.Survey), request: r}}
 }
 
 // Add plans a request for one target. If the toolchain cannot serve it, the builder stays as it was.

@@ -113,7 +113,7 @@ func (r *Run) stageFile(d *Delivery, m move, data []byte) error {
 	}
 	m.from = cmp.Or(m.from, filepath.Join(dock, strconv.Itoa(len(d.moves))))
 	d.docks[folder], d.moves = dock, append(d.moves, m)
-	return write(m.from, os.O_CREATE, data)
+	return scratch.Write(m.from, data)
 }
 
 // isSmall reports a folder that even a cache hit has the time to read.
@@ -132,6 +132,12 @@ func (d *Delivery) discard() {
 	}
 }
 
+// WithoutJobs returns a run that can only stage and publish a plan's outputs. It refuses those that [Runner.Run] would.
+func (r Runner) WithoutJobs(ctx context.Context, p *plan.Plan) (*Run, error) {
+	_, err := r.newGuard(ctx, p)
+	return &Run{Workspace: Workspace{Dir: p.Dir}, Plan: p, Stdout: r.Stdout, Stderr: r.Stderr}, err
+}
+
 // Publish ends a run whose jobs need not run: it shows their messages, and puts the outputs in their places.
 func (r *Run) Publish(ctx context.Context, d *Delivery, m Messages) error {
 	if err := r.show(m); err != nil {
@@ -148,7 +154,7 @@ func (r *Run) deliver(ctx context.Context, d *Delivery, rename func(from, to str
 			if s.name == plan.Stdout {
 				return r.Stdout.Write(s.data)
 			}
-			return 0, write(place.Of(r.Dir, s.name), os.O_APPEND, s.data)
+			return 0, writeThrough(place.Of(r.Dir, s.name), s.data)
 		})
 		if err != nil {
 			return cannotWrite(s.name, err)
@@ -186,8 +192,8 @@ func (d *Delivery) moveAll(rename func(from, to string) error) error {
 	return nil
 }
 
-func write(path string, flags int, data []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|flags, 0o666)
+func writeThrough(path string, data []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func (w *Workspace) MakeScratch(files []plan.File) (remove func(), err error) {
 	}
 	w.Scratch = folder.Path
 	for _, file := range files {
-		if err := os.WriteFile(w.Path(file.Path), file.Data, 0o666); err != nil {
+		if err := scratch.Write(w.Path(file.Path), file.Data); err != nil {
 			folder.Remove()
 			return nil, explainFullDisk(err)
 		}

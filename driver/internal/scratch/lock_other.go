@@ -2,9 +2,19 @@
 
 package scratch
 
-import "os"
+import (
+	"io/fs"
+	"os"
+)
 
 // Without locks, nothing is known to be abandoned.
 
-func hold(string) (*os.File, error) { return nil, nil }
-func removeAbandoned(string)        {}
+func hold(path string, flags int, mode fs.FileMode) (*os.File, error) {
+	file, err := os.OpenFile(path, flags, mode)
+	if err != nil {
+		return nil, err
+	}
+	return nil, file.Close()
+}
+
+func removeAbandoned(string) {}

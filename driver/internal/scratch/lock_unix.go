@@ -4,19 +4,22 @@ package scratch
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
 )
 
-func open(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK, 0)
+func open(path string, flags int, mode fs.FileMode) (*os.File, error) {
+	return os.OpenFile(path, flags|unix.O_NOFOLLOW|unix.O_NONBLOCK, mode)
 }
 
-// hold fails if the path has gone by the time that it is locked. Where nothing can be locked, nothing is swept.
-func hold(path string) (*os.File, error) {
-	file, err := open(path)
-	if err != nil {
+// hold opens a path and locks it. Where nothing can be locked, nothing is swept.
+func hold(path string, flags int, mode fs.FileMode) (*os.File, error) {
+	file, err := open(path, flags, mode)
+	if errors.Is(err, fs.ErrNotExist) && flags&os.O_CREATE == 0 {
+		return nil, errSwept
+	} else if err != nil {
 		return nil, err
 	}
 	for errors.Is(unix.Flock(int(file.Fd()), unix.LOCK_SH), unix.EINTR) {
@@ -24,13 +27,13 @@ func hold(path string) (*os.File, error) {
 	}
 	if _, err := os.Lstat(path); err != nil {
 		file.Close()
-		return nil, err
+		return nil, errSwept
 	}
 	return file, nil
 }
 
 func removeAbandoned(path string) {
-	file, err := open(path)
+	file, err := open(path, os.O_RDONLY, 0)
 	if err != nil {
 		return
 	}

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/tricc/tricc/driver/internal/stamp"
 )
@@ -27,7 +28,12 @@ type Temp struct {
 
 // NewFolder makes one that only this user can enter. With "", its parent is the system's for temporary files.
 func NewFolder(parent string) (Temp, error) {
-	t, err := claim(parent, func(path string) error { return os.Mkdir(path, 0o700) })
+	t, err := claim(parent, func(path string) (*os.File, error) {
+		if err := os.Mkdir(path, 0o700); err != nil {
+			return nil, err
+		}
+		return hold(path, os.O_RDONLY, 0)
+	})
 	if err != nil {
 		err = fmt.Errorf("cannot make a temporary folder: %w; set TMPDIR to a folder that can be written", err)
 	}
@@ -36,13 +42,20 @@ func NewFolder(parent string) (Temp, error) {
 
 // NewFile makes an empty one.
 func NewFile(parent string, mode fs.FileMode) (Temp, error) {
-	return claim(parent, func(path string) error {
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-		if err != nil {
-			return err
-		}
-		return file.Close()
-	})
+	return claim(parent, func(path string) (*os.File, error) { return hold(path, os.O_RDONLY|os.O_CREATE|os.O_EXCL, mode) })
+}
+
+// Write joins some parts into a file that is new or empty.
+func Write(path string, parts ...[]byte) error {
+	// For a regular file the last flag changes nothing, but spares Go four system calls.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|syscall.O_NONBLOCK, 0o666)
+	if err != nil {
+		return err
+	}
+	for i := 0; err == nil && i < len(parts); i++ {
+		_, err = file.Write(parts[i])
+	}
+	return cmp.Or(err, file.Close())
 }
 
 // Remove removes what is still at its path.
@@ -51,20 +64,17 @@ func (t Temp) Remove() {
 	t.lock.Close()
 }
 
-func claim(parent string, create func(path string) error) (t Temp, err error) {
+// errSwept tells that a sweep has come between the making of a name and its locking.
+var errSwept = errors.New("it was removed at once")
+
+func claim(parent string, create func(path string) (*os.File, error)) (t Temp, err error) {
 	if parent, err = filepath.Abs(cmp.Or(parent, os.TempDir())); err != nil {
 		return t, err
 	}
 	names := namingIn(parent)
 	for range 100 {
 		t.Path = filepath.Join(parent, names.complete(fmt.Sprintf("%s%0*d", prefix, digits, rand.Uint32())))
-		if err = create(t.Path); errors.Is(err, fs.ErrExist) {
-			continue
-		} else if err != nil {
-			break
-		}
-		// A sweep may have come between its making and its locking.
-		if t.lock, err = hold(t.Path); !errors.Is(err, fs.ErrNotExist) {
+		if t.lock, err = create(t.Path); !errors.Is(err, fs.ErrExist) && !errors.Is(err, errSwept) {
 			break
 		}
 	}
@@ -73,7 +83,7 @@ func claim(parent string, create func(path string) error) (t Temp, err error) {
 
 // Sweep removes from a folder what this user's killed processes have left there. Parent is as for [NewFolder].
 func Sweep(parent string) {
-	folder, err := os.Open(cmp.Or(parent, os.TempDir()))
+	folder, err := os.OpenFile(cmp.Or(parent, os.TempDir()), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return
 	}

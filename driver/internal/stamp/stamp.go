@@ -42,12 +42,15 @@ func (s Stamp) Precedes(moment int64) bool {
 	return s.Changed < moment
 }
 
+// IsSettledAt reports a stamp that precedes a moment by more than any file system's tick.
+func (s Stamp) IsSettledAt(moment int64) bool { return s.Precedes(moment - int64(coarsestTick)) }
+
 // IsTrusted reports that later runs may take the stamp of a path for its contents.
 func (s Stamp) IsTrusted(path string) bool {
 	if s.Kind == Absent {
 		return true
 	}
-	if s.Kind == Special || !s.Precedes(Clock()-int64(coarsestTick)) {
+	if s.Kind == Special || !s.IsSettledAt(Clock()) {
 		return false
 	}
 	// A file system with only one time gives it for both. Where they differ, a write alters the time of

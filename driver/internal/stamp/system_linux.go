@@ -1,6 +1,21 @@
 package stamp
 
-import "golang.org/x/sys/unix"
+import (
+	"io/fs"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+// OfInfo returns the stamp in what [os.Stat] has returned.
+func OfInfo(info fs.FileInfo, err error) Stamp {
+	var status unix.Stat_t
+	if err == nil {
+		s := info.Sys().(*syscall.Stat_t)
+		status = unix.Stat_t{Dev: s.Dev, Ino: s.Ino, Mode: s.Mode, Size: s.Size, Mtim: unix.Timespec(s.Mtim), Ctim: unix.Timespec(s.Ctim)}
+	}
+	return stampOf(&status, err)
+}
 
 // Clock returns the earliest time that a local file which changes now can be stamped with.
 func Clock() int64 {

@@ -2,7 +2,10 @@
 
 package stamp
 
-import "time"
+import (
+	"io/fs"
+	"time"
+)
 
 // Clock returns the earliest time that a local file which changes now can be stamped with.
 func Clock() int64 {
@@ -11,3 +14,6 @@ func Clock() int64 {
 }
 
 func timesOf(string) timekeeping { return unknown }
+
+// OfInfo has no stamp to give, as no results are kept here.
+func OfInfo(fs.FileInfo, error) Stamp { return Stamp{Kind: Special} }

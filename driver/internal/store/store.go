@@ -6,7 +6,6 @@
 package store
 
 import (
-	"cmp"
 	"encoding/binary"
 	"encoding/hex"
 	"hash/crc32"
@@ -68,10 +67,24 @@ func (s Store) Get(key Key) ([]byte, bool) {
 	if _, err := io.ReadFull(file, data); err != nil || binary.LittleEndian.Uint32(data) != checksum(key, data[crc32.Size:]) {
 		return nil, false
 	}
+	markUsed(path, info)
+	return data[crc32.Size:], true
+}
+
+// Touch counts as a use of a value, and reports whether it is there.
+func (s Store) Touch(key Key) bool {
+	path := s.path(key)
+	info, err := os.Stat(path)
+	if err == nil {
+		markUsed(path, info)
+	}
+	return err == nil
+}
+
+func markUsed(path string, info fs.FileInfo) {
 	if now := time.Now(); now.Sub(info.ModTime()) > useInterval {
 		_ = os.Chtimes(path, now, now)
 	}
-	return data[crc32.Size:], true
 }
 
 // Open is [os.Open], except that it never waits for a pipe, and takes fewer system calls.
@@ -95,11 +108,7 @@ func (s Store) WriteFile(path string, parts ...[]byte) error {
 		return err
 	}
 	defer temp.Remove()
-	file, err := os.OpenFile(temp.Path, os.O_WRONLY, 0)
-	for i := 0; err == nil && i < len(parts); i++ {
-		_, err = file.Write(parts[i])
-	}
-	if err = cmp.Or(err, file.Close()); err != nil {
+	if err := scratch.Write(temp.Path, parts...); err != nil {
 		return err
 	}
 	return Replace(temp.Path, path)

@@ -1,0 +1,194 @@
+package cache
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tricc/tricc/driver/internal/stamp"
+)
+
+// A fact says what a path led to. Unlike a [dependency] it is for this machine only, and so can go by stamps.
+type fact struct {
+	path string
+	stamp.Stamp
+	proof proof
+	// digest is set for a regular file whose proof is not byStamp.
+	digest digest
+	// absent has names that a folder lacks, each after a slash.
+	absent string
+	// twin is as [dependency.twin].
+	twin int64
+}
+
+// A proof is how a path of the same kind shows that it is as it was.
+type proof = int64
+
+const (
+	// byContents compares a file's digest, or looks for what a folder lacked.
+	byContents proof = iota
+	// byEither does that only if the stamp has changed.
+	byEither
+	// byStamp has nothing else to go by.
+	byStamp
+)
+
+func (f *fact) code(c *codec) {
+	c.text(&f.path)
+	c.numbers(&f.Kind)
+	if f.Kind == stamp.Absent {
+		return
+	}
+	c.numbers(&f.Device, &f.Inode, &f.Size, &f.Modified, &f.Changed, &f.proof, &f.twin)
+	if f.Kind == stamp.Regular {
+		c.digest(&f.digest)
+	} else {
+		c.text(&f.absent)
+	}
+}
+
+// confirm reports whether some encoded facts all hold, and none is about an output. It stops at the first that does not.
+func (d *disk) confirm(facts []byte) bool {
+	c, twins := codec{data: facts, reading: true}, twins{}
+	for i := 0; len(c.data) > 0; i++ {
+		var f fact
+		if f.code(&c); c.failed {
+			return false
+		}
+		now := stamp.Of(f.path)
+		if now.Kind != f.Kind || twins.of(now, i) != f.twin || now.Kind == stamp.Regular && d.outputs[now.Identity] || !d.proves(f, now) {
+			return false
+		}
+	}
+	return true
+}
+
+func (d *disk) proves(f fact, now stamp.Stamp) bool {
+	switch {
+	case f.proof != byContents && now == f.Stamp:
+		return true
+	case f.proof == byStamp:
+		return false
+	case f.Kind == stamp.Regular:
+		sum, err := d.digest(f.path, measure{now, secure})
+		return err == nil && sum == f.digest
+	}
+	for name := range strings.FieldsFuncSeq(f.absent, func(r rune) bool { return r == '/' }) {
+		if stamp.Of(f.path+"/"+name).Kind != stamp.Absent {
+			return false
+		}
+	}
+	return true
+}
+
+// A factFinder gathers all that one command has seen of the disk. Its paths are as this process opens them.
+type factFinder struct {
+	*disk
+	// began is when the command did, by [stamp.Clock].
+	began int64
+	facts []fact
+	index map[string]int
+	// conflict is set if a path was seen in two states.
+	conflict bool
+}
+
+// add returns the fact about a path, which lasts until the next is added. With nothing more said, a folder need only be one.
+func (ff *factFinder) add(path string, s stamp.Stamp) *fact {
+	i, known := ff.index[path]
+	if !known {
+		i, ff.index[path] = len(ff.facts), len(ff.facts)
+		ff.facts = append(ff.facts, fact{path: path, Stamp: s})
+	}
+	f := &ff.facts[i]
+	// A folder in which others write has a new stamp at each look, and the first is what a listing goes by.
+	ff.conflict = ff.conflict || f.Stamp != s && (s.Kind != stamp.Folder || f.Kind != s.Kind || f.Identity != s.Identity)
+	return f
+}
+
+// look returns the stamp that a path was seen with, or else has now.
+func (ff *factFinder) look(path string) stamp.Stamp {
+	if i, known := ff.index[path]; known {
+		return ff.facts[i].Stamp
+	}
+	return ff.add(path, stamp.Of(path)).Stamp
+}
+
+// isTrusted reports that a stamp stands for what the command saw, at any time since it began, and will in later ones.
+func (ff *factFinder) isTrusted(f *fact) bool {
+	if ff.isLocal(f.path, f.Stamp) {
+		return f.IsSettledAt(ff.began)
+	}
+	return f.IsSettledAt(ff.began) && f.IsTrusted(f.path)
+}
+
+// encode gives each fact its proof, and fails if one has none.
+func (ff *factFinder) encode() (_ []byte, ok bool) {
+	ff.groupAbsent()
+	c, twins, count := codec{data: make([]byte, 0, 96*len(ff.facts))}, twins{}, 0
+	for i := range ff.facts {
+		f := &ff.facts[i]
+		if f.path == "" {
+			continue
+		}
+		if !ff.chooseProof(f) {
+			return nil, false
+		}
+		f.twin = twins.of(f.Stamp, count)
+		f.code(&c)
+		count++
+	}
+	return c.data, !ff.conflict
+}
+
+func (ff *factFinder) chooseProof(f *fact) (ok bool) {
+	// Writes through a mapping leave the stamp as it is until the system has written the earlier ones back.
+	const writeBack = int64(time.Minute)
+	switch {
+	case f.Kind == stamp.Special:
+		f.proof = byStamp
+	case f.proof == byStamp, f.Kind == stamp.Regular && f.digest == digest{}:
+		f.proof = byStamp
+		return f.Kind == stamp.Absent || ff.isTrusted(f)
+	case f.Kind == stamp.Regular:
+		isLocal := ff.isLocal(f.path, f.Stamp)
+		if ff.isTrusted(f) && (f.Size >= large || isLocal && f.Precedes(ff.began-writeBack)) {
+			f.proof = byEither
+		}
+		// The planner has read it too, and must have seen what the digest is of.
+		return isLocal && f.Precedes(ff.began) || ff.isTrusted(f)
+	}
+	return true
+}
+
+// groupAbsent has a folder's stamp stand for the names that it lacks, and clears their paths. CUDA's headers could be shadowed in a thousand places.
+func (ff *factFinder) groupAbsent() {
+	const fewest = 4
+	lacking := map[string][]int{}
+	for i, f := range ff.facts {
+		if folder, name := filepath.Split(f.path); f.Kind == stamp.Absent && name != "" {
+			lacking[folder] = append(lacking[folder], i)
+		}
+	}
+	for _, folder := range slices.Sorted(maps.Keys(lacking)) {
+		if len(lacking[folder]) < fewest {
+			continue
+		}
+		path := cmp.Or(strings.TrimSuffix(folder, "/"), folder+".")
+		if s := ff.look(path); s.Kind != stamp.Folder || !ff.isLocal(path, s) || !s.IsSettledAt(ff.began) {
+			continue
+		}
+		var names strings.Builder
+		for _, i := range lacking[folder] {
+			// A link that leads nowhere can come to lead somewhere with no change to its folder.
+			if f := &ff.facts[i]; stamp.OfLink(f.path).Kind == stamp.Absent {
+				names.WriteString("/" + f.path[len(folder):])
+				f.path = ""
+			}
+		}
+		f := &ff.facts[ff.index[path]]
+		f.absent, f.proof = names.String(), max(f.proof, byEither)
+	}
+}
