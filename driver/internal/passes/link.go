@@ -4,9 +4,45 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/link"
+	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
+
+// LinkIR joins modules of IR that tricc has written.
+type LinkIR struct {
+	// Names are those of the modules, for messages. Any further inputs are lists from [Select], of those that are needed.
+	Names []string `json:"names"`
+	// Typed is set if the result's pointers have types.
+	Typed bool `json:"typed,omitempty"`
+}
+
+func (l *LinkIR) run(job files) error {
+	lists := job.inputs[len(l.Names):]
+	isListed, err := readList(lists...)
+	if err != nil {
+		return err
+	}
+	linker := transform.NewLinker(l.Typed)
+	for i, name := range l.Names {
+		if len(lists) > 0 && !isListed(job.inputs[i]) {
+			continue
+		}
+		text, err := readText(job.inputs[i])
+		if err == nil {
+			err = linker.Add(name, text)
+		}
+		if err != nil {
+			return named(name, err)
+		}
+	}
+	text, err := linker.Finish()
+	if err != nil {
+		return errors.Join(xslices.Map(split(err), func(err error) error { return namedError{err} })...)
+	}
+	return job.write(asBytes(text), nil)
+}
 
 // LinkSPIRV joins SPIR-V modules.
 type LinkSPIRV struct {

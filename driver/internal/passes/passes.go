@@ -100,6 +100,7 @@ var table = [...]struct {
 	{"specialise", (*Specialize)(nil)},
 	{"retarget", (*Retarget)(nil)},
 	{"reconcile", (*Reconcile)(nil)},
+	{"link", (*LinkIR)(nil)},
 	{"link SPIR-V", (*LinkSPIRV)(nil)},
 	{"disassemble", (*Disassemble)(nil)},
 	{"check environment", (*CheckEnvironment)(nil)},
@@ -174,6 +175,8 @@ func MapPaths(job plan.Job, change func(path string, role plan.Role) string) jso
 		for i, in := range pass.Inputs {
 			pass.Inputs[i].Name = change(in.Name, plan.InputFile)
 		}
+	case *LinkIR:
+		pass.Names = changeAll(pass.Names, plan.InputFile)
 	case *LinkSPIRV:
 		pass.Names = changeAll(pass.Names, plan.InputFile)
 	case *CollectObjects:

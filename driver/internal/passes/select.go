@@ -72,18 +72,23 @@ func (s *Select) run(job files) error {
 	return nil
 }
 
-// readList returns a test for the paths in one of the lists that [Select] writes.
-func readList(path string) (has func(path string) bool, err error) {
-	list, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	words, err := args.Split(string(list))
+// readList returns a test for the paths in some of the lists that [Select] writes.
+func readList(paths ...string) (has func(path string) bool, err error) {
 	listed := map[string]bool{}
-	for _, word := range words {
-		listed[word] = true
+	for _, path := range paths {
+		list, err := readText(path)
+		if err != nil {
+			return nil, err
+		}
+		words, err := args.Split(list)
+		if err != nil {
+			return nil, err
+		}
+		for _, word := range words {
+			listed[word] = true
+		}
 	}
-	return func(path string) bool { return listed[path] }, err
+	return func(path string) bool { return listed[path] }, nil
 }
 
 func symbolsOf(format target.Format, path string) (symbols []bitcode.Symbol, err error) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 )
 
 // A group holds the inputs that one linker joins.
@@ -17,6 +18,8 @@ type group struct {
 	// hasForeign is set if any input was compiled earlier, and so may once have been SPIR-V.
 	// hasOpaque is set if one is just as the reader of SPIR-V wrote it.
 	hasForeign, hasOpaque bool
+	// needsLLVM is set if any is IR that LLVM has yet to check and to bring up to date.
+	needsLLVM bool
 }
 
 // batch is the most modules for one run of llvm-link, which goes through all that it has so far for each.
@@ -42,7 +45,7 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, native group)
 		case in.Format == target.SPIRVFile, p.needsRetargeting(in):
 			path, g.hasOpaque = p.importIR(in), g.hasOpaque || !p.needsRetargeting(in)
 		default:
-			input.Format, path = in.Format, p.PathOf(in.File)
+			input.Format, path, g.needsLLVM = in.Format, p.PathOf(in.File), true
 		}
 		selection.Inputs, paths = append(selection.Inputs, input), append(paths, path)
 		g.names, g.paths, g.hasForeign = append(g.names, in.Name), append(g.paths, path), g.hasForeign || !in.isSource()
@@ -58,7 +61,20 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, native group)
 }
 
 // linkIR links a group into one module of IR.
-func (p *planner) linkIR(g group, output string) string {
+func (p *planner) linkIR(g group, output string) (merged string) {
+	if g.needsLLVM {
+		merged = p.linkWithLLVM(g, output)
+	} else {
+		link := &passes.LinkIR{Names: g.names, Typed: p.Tools.Errata.Has(errata.TypedPointers) && !g.hasOpaque}
+		merged = p.RunPass(link, output, target.IR, slices.Concat(g.paths, g.lists)...)
+	}
+	if g.hasForeign {
+		return p.RunPass(&passes.Reconcile{}, output, target.IR, merged)
+	}
+	return merged
+}
+
+func (p *planner) linkWithLLVM(g group, output string) string {
 	var first []string
 	switch {
 	case g.hasOpaque:
@@ -77,12 +93,8 @@ func (p *planner) linkIR(g group, output string) string {
 		}
 		parts = append(parts, p.Run(link, output, slices.Concat(first, paths)...))
 	}
-	merged := parts[0]
-	if len(parts) > 1 {
-		merged = p.Run(p.LLVMLink(target.IR), output, slices.Concat(first, parts)...)
+	if len(parts) == 1 {
+		return parts[0]
 	}
-	if g.hasForeign {
-		return p.RunPass(&passes.Reconcile{}, output, target.IR, merged)
-	}
-	return merged
+	return p.Run(p.LLVMLink(target.IR), output, slices.Concat(first, parts)...)
 }
