@@ -3,7 +3,9 @@ package plan
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tricc/tricc/target"
@@ -83,6 +85,8 @@ type Job struct {
 	// second is not. Its outputs are then copies of that file. A pass reads neither.
 	If     string `json:"if,omitempty"`
 	Unless string `json:"unless,omitempty"`
+	// Each is set if the job runs for each part of a module that an earlier job may divide.
+	Each *Parts `json:"each,omitempty"`
 
 	// Pass is set in place of Tool. Its name and options are private to this release of tricc.
 	Pass    string          `json:"pass,omitempty"`
@@ -119,6 +123,31 @@ type Job struct {
 	Retries []Retry `json:"retries,omitempty"`
 	// Noise starts the lines of the tool's messages that are not shown.
 	Noise string `json:"noise,omitempty"`
+}
+
+// Parts says where an earlier job puts the parts of a module. If it finds none, the jobs for them run as any
+// others. Otherwise they run in turn for each part, on files that [PartPath] names, and what they leave for
+// other jobs is an archive of the parts' files. All else that they read is ready when the parts are.
+type Parts struct {
+	// Archive is one of each job's Inputs, though no pass reads it. It is empty, or has for one part after another a
+	// member in the place of each of Files.
+	Archive string   `json:"archive"`
+	Files   []string `json:"files"`
+}
+
+// PartPath returns what stands for an intermediate file in the jobs for a part. Parts count from 1.
+func PartPath(path string, part int) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + ".part-" + strconv.Itoa(part) + extension
+}
+
+// Conditions returns those of Inputs that decide whether and how often the job runs.
+func (j Job) Conditions() []string {
+	paths := []string{j.If, j.Unless, ""}
+	if j.Each != nil {
+		paths[2] = j.Each.Archive
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
 // A Hint gives a likely cause of some errors, which the tool cannot know.

@@ -52,6 +52,9 @@ func (j Job) condition() (text string) {
 	if j.Unless != "" {
 		text += " # if " + quote(j.Unless) + " is empty"
 	}
+	if j.Each != nil {
+		text += " # or for each part in " + quote(j.Each.Archive)
+	}
 	return text
 }
 

@@ -15,6 +15,14 @@ type Summary struct {
 	Needs ptx.Needs `json:"needs,omitzero"`
 	// Notes are for the user.
 	Notes []string `json:"-"`
+	// Parts are those of a module that has been divided.
+	Parts []Part `json:"-"`
+}
+
+// A Part is a module with some kernels of a larger one, and all that they reach.
+type Part struct {
+	Text    string
+	Summary Summary
 }
 
 // A Symbol is a function, variable or alias.

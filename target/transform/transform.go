@@ -12,6 +12,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/pass"
 	"github.com/tricc/tricc/target/internal/ptx"
+	"github.com/tricc/tricc/target/internal/split"
 )
 
 type (
@@ -32,6 +33,7 @@ func Normalize(text string, language target.Format, o Options) (string, error) {
 }
 
 // Prepare readies unoptimised IR for another link, or with [Options].Lower for the code generator.
+// It returns no text for a module that it has divided, whose summary has the parts.
 func Prepare(text string, o Options) (string, Summary, error) {
 	phase := pass.Object
 	if o.Lower {
@@ -41,7 +43,16 @@ func Prepare(text string, o Options) (string, Summary, error) {
 	if err != nil {
 		return "", Summary{}, err
 	}
-	return ir.Print(result.Module), Summary{symbolsOf(result.Module), result.Needs, result.Notes}, nil
+	summary := Summary{Symbols: symbolsOf(result.Module), Needs: result.Needs, Notes: result.Notes}
+	if o.Divide {
+		for part := range split.Parts(result.Module) {
+			summary.Parts = append(summary.Parts, Part{ir.Print(part), Summary{Symbols: symbolsOf(part)}})
+		}
+	}
+	if summary.Parts != nil {
+		return "", summary, nil
+	}
+	return ir.Print(result.Module), summary, nil
 }
 
 // Resume takes the machine IR that a paused code generator left, and returns IR that it can safely go on with.

@@ -40,18 +40,28 @@ func deviceOutputAMDGPU(b *Backend) DeviceOutput {
 }
 
 func lowerAMDGPU(b *Backend, m Module) string {
-	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
+	options := b.prepareOptions(m)
+	options.Divide = b.mayDivide(m) && b.isLinked(m) && !b.NeedsLLD
+	m = b.prepare(m, options)
+	format := m.To
+	if b.isLinked(m) {
+		format = target.Object
+	}
+	code := b.forEachPart(m, func(m Module) string { return b.generateAMDGPU(m, format) })
+	if b.isLinked(m) {
+		return b.linkCode(m, code)
+	}
+	b.verify(m, code, format)
+	return code
+}
 
+func (b *Backend) generateAMDGPU(m Module, format target.Format) string {
 	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.SpillInLoop) {
 		flags = flags.Add("-mllvm", "-amdgpu-spill-sgpr-to-vgpr=0")
 	}
 	if m.To == target.Object { // a kernel in another object will have to provide the stack
 		flags = flags.Add("-fstack-size-section")
-	}
-	format := m.To
-	if b.isLinked(m) {
-		format = target.Object
 	}
 	// This pass is the last to optimise IR. The structurizer and instruction selection follow.
 	stop, fix, resume := b.splitCodegen(m, "amdgpu-unify-divergent-exit-nodes", flags, format)
@@ -66,12 +76,7 @@ func lowerAMDGPU(b *Backend, m Module) string {
 		Symptoms: []string{"<inline asm>:"},
 		Text:     "inline assembly is not translated; if it is PTX, or for another of AMD's processors, have the source take another path",
 	}}
-	code := b.runAll(m, stop, fix, resume)
-	if b.isLinked(m) {
-		return b.linkCode(m, code)
-	}
-	b.verify(m, code, format)
-	return code
+	return b.runAll(m, stop, fix, resume)
 }
 
 // refuseRemovedFunctions heeds the one sign that LLVM has deleted a function which needs a feature that the

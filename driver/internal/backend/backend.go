@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 )
 
@@ -107,6 +108,8 @@ type Module struct {
 
 	// summary tells later jobs of its IR, which they then need not read. It is "" if there has been none.
 	summary string
+	// parts is set if it may have been divided.
+	parts *plan.Parts
 	// libraries are those that clang must link.
 	libraries []string
 }

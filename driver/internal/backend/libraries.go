@@ -47,9 +47,6 @@ func (b *Backend) withLibraries(m Module) Module {
 	}
 	m.libraries = b.libraries
 	// Bitcode that the user's own options link may need more.
-	linksBitcode := func(flag string) bool {
-		return strings.Contains(flag, "link-builtin-bitcode") || strings.Contains(flag, "link-bitcode")
-	}
 	if !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), linksBitcode) {
 		m.libraries = b.slice(m)
 	}
@@ -59,6 +56,10 @@ func (b *Backend) withLibraries(m Module) Module {
 		m.Path, m.libraries = b.Run(link, m.Subject, m.Path), nil
 	}
 	return m
+}
+
+func linksBitcode(flag string) bool {
+	return strings.Contains(flag, "link-builtin-bitcode") || strings.Contains(flag, "link-bitcode")
 }
 
 // controlPrefix starts the names of ROCm's libraries that hold one constant, and so have nothing to cut.

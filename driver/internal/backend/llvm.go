@@ -2,11 +2,13 @@ package backend
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
+	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -48,8 +50,40 @@ func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) 
 	step := pipeline.Pass(options, target.IR)
 	m.summary = b.Temp(m.Subject, "summary", ".json")
 	step.Inputs, step.Outputs = b.deviceLibraries(), append([]string{m.summary}, reports...)
+	if options.Divide {
+		m.parts = &plan.Parts{Archive: b.Temp(m.Subject, "parts", target.Archive.Extension())}
+		step.Outputs = append(step.Outputs, m.parts.Archive)
+	}
 	m.Path = b.Run(step, m.Subject, m.Path)
+	if options.Divide {
+		m.parts.Files = []string{m.Path, m.summary}
+	}
 	return m
+}
+
+// mayDivide reports a module whose kernels can be compiled apart, and gain by it. Without the optimiser, each part
+// would have its own copy of every function. A remark, like most options that tricc does not know, is about the whole.
+func (b *Backend) mayDivide(m Module) bool {
+	needsWhole := func(flag string) bool { return strings.HasPrefix(flag, "-R") || linksBitcode(flag) }
+	return m.Whole && b.Optimise && b.Effects.Unknown == "" && !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), needsWhole) &&
+		!slices.ContainsFunc(b.Tools.Libraries.Files, mayHaveState)
+}
+
+// mayHaveState reports a library from a user's profile, of whose variables each part would link a copy.
+func mayHaveState(file libs.File) bool {
+	isOfKind := func(prefix string) bool { return strings.HasPrefix(file.Library, prefix) }
+	return file.Linked && !slices.ContainsFunc([]string{"rocm-device-libs", "libclc", "libdevice", "supplement-"}, isOfKind)
+}
+
+// forEachPart has the jobs that generate plans, from a prepared module to its code, run for each part that the
+// module turns out to have. The file that it returns is then an archive.
+func (b *Backend) forEachPart(m Module, generate func(Module) string) string {
+	first := len(b.Plan.Jobs)
+	code := generate(b.withLibraries(m))
+	if m.parts != nil {
+		b.ForEach(m.parts, first)
+	}
+	return code
 }
 
 // clang returns a step in which one process links a module's libraries, optimises and generates code.

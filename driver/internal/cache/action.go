@@ -19,7 +19,7 @@ import (
 	"github.com/tricc/tricc/driver/plan"
 )
 
-// An action is some jobs whose result is kept under one key: a whole plan, or one job of it.
+// An action is some jobs whose result is kept under one key: a whole plan, one job of it, or those for a part of a module.
 type action struct {
 	*build
 	jobs []plan.Job
@@ -77,6 +77,7 @@ const (
 	wholePlan  actionKind = "plan"
 	remotePlan actionKind = "shared plan"
 	singleJob  actionKind = "job"
+	modulePart actionKind = "part"
 )
 
 // newAction makes the key for some jobs. Read gives the intermediate files that none of them writes.
@@ -150,6 +151,7 @@ func (a *action) addJob(job plan.Job) {
 	// One program may be several tools, according to the name that it is run by, less any version.
 	runAs := strings.TrimRight(filepath.Base(job.Tool.Path), "-.0123456789")
 	words = append(words, strconv.Itoa(len(job.Inputs)), a.aliases[job.Stdin], job.Target, runAs, job.Noise, job.Pass, string(job.Options))
+	words = append(words, xslices.Map(job.Conditions(), a.alias)...)
 	if job.Headers != nil {
 		words = append(words, job.Headers.Folders...)
 	}

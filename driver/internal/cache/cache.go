@@ -6,7 +6,7 @@
 // whose dependencies still hold has the messages, and names the outputs as blobs, by their digests.
 //
 // A whole plan is looked up first, which starts no process. If that misses, it is looked up in the
-// shared cache ([remote]), and failing that each tool's job is as its turn comes.
+// shared cache ([remote]), and failing that each tool's job, or each part of a divided module, is as its turn comes.
 //
 // Before all that, a command that has been given before may take a [Shortcut], and is not even planned.
 //
@@ -59,7 +59,7 @@ func (c Cache) Executor(next runner.Executor) runner.Executor {
 	if c.Off || c.Store.Dir == "" {
 		return c.Reusing(next)
 	}
-	return &build{Cache: c, next: c.Reusing(next), blobs: map[digest]bool{}}
+	return &build{Cache: c, next: c.Reusing(next), blobs: map[digest]bool{}, reusedParts: map[int]int{}}
 }
 
 // A build is the cache's part in one run of a plan.
@@ -91,7 +91,11 @@ type build struct {
 	unseenInput bool
 	// reused and mismatched are the indexes of jobs.
 	reused, mismatched []int
-	blobs              map[digest]bool
+	// reusedParts counts the parts that were found, by the first of the plan's jobs for them.
+	reusedParts map[int]int
+	// shared has the digests of the intermediate files that all parts read.
+	shared sync.Map
+	blobs  map[digest]bool
 }
 
 func (b *build) Begin(ctx context.Context, r *runner.Run) (served bool, err error) {
@@ -196,7 +200,7 @@ func (b *build) lookup(ctx context.Context) (*runner.Delivery, runner.Messages) 
 
 // Execute looks a tool's job up by itself.
 func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, error) {
-	if t.Pass != "" || t.Reusable || b.mustRun() != nil {
+	if t.Pass != "" || t.Reusable || t.Part != nil || b.mustRun() != nil {
 		return b.next.Execute(ctx, t)
 	}
 	job := t.Job

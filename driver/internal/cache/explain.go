@@ -3,6 +3,7 @@ package cache
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -24,7 +25,7 @@ type Explanation struct {
 	Reasons []string `json:"reasons"`
 	// NotKept says why the build's own result was not kept, or is "" if it was.
 	NotKept string `json:"not_kept,omitempty"`
-	// Reused lists the jobs whose results were found all the same, in the plan's order.
+	// Reused lists the jobs whose results were found all the same, in the plan's order, and then the parts of modules.
 	Reused []string `json:"reused,omitempty"`
 	// HitsSince counts the later builds, of any output, that were hits.
 	HitsSince int64 `json:"hits_since"`
@@ -123,10 +124,16 @@ func (b *build) record() {
 		b.Store.Add(remoteMisses, 1)
 	}
 	slices.Sort(b.reused)
+	reused := len(b.reused)
 	r := report{nanoseconds: time.Now().UnixNano(), hitsBefore: b.Store.Count(hits)}
 	r.Output, _ = filepath.Abs(b.disk.resolve(mainOutput(b.plan)))
 	r.Reasons, r.Shared = b.reasons, b.sharing
 	r.Reused = xslices.Map(b.reused, func(job int) string { return nameOf(b.plan.Jobs[job]) })
+	for _, first := range slices.Sorted(maps.Keys(b.reusedParts)) {
+		job := b.plan.Jobs[first]
+		job.Stage = fmt.Sprintf("%d of its parts", b.reusedParts[first])
+		r.Reused, reused = append(r.Reused, nameOf(job)), reused+b.reusedParts[first]
+	}
 	if b.refusal != nil {
 		r.NotKept = b.refusal.Error()
 	}
@@ -143,7 +150,7 @@ func (b *build) record() {
 			r.Reasons = r.differences(readReport(b.Store, r.Output))
 		}
 	}
-	b.Store.Add(reusedJobs, len(b.reused))
+	b.Store.Add(reusedJobs, reused)
 	b.Store.Put(reportKey(r.Output), encode(r.code))
 	b.Store.Put(lastOutputKey(), []byte(r.Output))
 }

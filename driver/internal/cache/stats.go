@@ -28,7 +28,7 @@ type Stats struct {
 	Hits        int64 `json:"hits"`
 	Misses      int64 `json:"misses"`
 	Uncacheable int64 `json:"uncacheable"`
-	// ReusedJobs counts the tools that builds which were not hits did not need to run.
+	// ReusedJobs counts the tools that builds which were not hits did not need to run. Those for a part of a module count as one.
 	ReusedJobs int64 `json:"reused_jobs"`
 	// RemoteHits and RemoteMisses count those of Hits and Misses that were put to the shared cache.
 	// RemoteSent counts the results that it took, and RemoteFailures the requests that failed.

@@ -29,7 +29,8 @@ func (n *Normalize) run(job files) error {
 
 // Prepare runs [transform.Prepare] on its first input. Any others are the device libraries, or for an object what [FindMacro] wrote.
 // A second output gets the module's summary. For NVIDIA, two more get the target features that the module
-// calls for, and the errata for which the code generator must pause.
+// calls for, and the errata for which the code generator must pause. If the module may be divided, a last one gets the
+// text and the summary of each part, as [plan.Parts] has it.
 type Prepare transform.Options
 
 func (p *Prepare) run(job files) error {
@@ -63,7 +64,10 @@ func (p *Prepare) run(job files) error {
 	for _, id := range summary.Needs.Pause {
 		pause = fmt.Appendln(pause, id)
 	}
-	contents := [...][]byte{encoded, []byte(features), pause}
+	contents := [][]byte{encoded, []byte(features), pause}
+	if p.Divide {
+		contents = append(contents[:len(job.outputs)-2], archiveOfParts(summary.Parts))
+	}
 	for i, path := range job.outputs[1:] {
 		err = errors.Join(err, os.WriteFile(path, contents[i], 0o666))
 	}

@@ -105,6 +105,14 @@ func appendNew(paths []string, path string) []string {
 	return append(slices.Clip(paths), path)
 }
 
+// ForEach has the jobs from an index on run for each of a module's parts, if it turns out to have any.
+func (b *Builder) ForEach(parts *plan.Parts, first int) {
+	for i := first; i < len(b.Plan.Jobs); i++ {
+		job := &b.Plan.Jobs[i]
+		job.Each, job.Inputs = parts, appendNew(job.Inputs, parts.Archive)
+	}
+}
+
 // A Step is a job whose main inputs and output are still open. Its Inputs and Outputs are the others.
 type Step struct {
 	plan.Job

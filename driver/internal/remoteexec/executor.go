@@ -173,7 +173,11 @@ func (e *executor) offload(ctx context.Context, t *runner.Task) error {
 	if e.run.IsTimed() {
 		return errors.New("it is to be timed")
 	}
-	batch, err := BatchFrom(e.run.Plan, t.Index)
+	p := *e.run.Plan
+	if t.Part != nil {
+		p.Jobs = t.Part.Jobs
+	}
+	batch, err := BatchFrom(&p, t.Index)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func checkHermetic(job plan.Job, libraries []string) error {
 		return errors.New("it may be run with further arguments")
 	case job.Features != "" && job.Tool.Name != toolchains.Clang:
 		return errors.New("only clang takes target features")
-	case !xslices.All([]string{job.Stdin, job.Features, job.If, job.Unless}, isScratchInput):
+	case !xslices.All(append(job.Conditions(), job.Stdin, job.Features), isScratchInput):
 		return errors.New("it depends on a file that is not a temporary one")
 	case (job.ReadsSource || job.Reusable) && (job.Pass != "" || job.Tool.Name != toolchains.Clang):
 		return errors.New("only clang can be shown this machine's headers elsewhere")

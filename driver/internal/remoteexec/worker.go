@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"github.com/tricc/tricc/driver/internal/cache"
+	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
 )
 
@@ -75,7 +76,7 @@ func (w Worker) Serve(ctx context.Context, message []byte) ([]byte, error) {
 			reply.Read, err = s.filesRead(ctx, here)
 		}
 		if err != nil {
-			reply.Stopped, reply.Failed = err.Error(), !errors.Is(err, errNamesScratch)
+			reply.Stopped, reply.Failed = err.Error(), !errors.Is(err, errNamesScratch) && !errors.Is(err, runner.ErrDivided)
 			break
 		}
 		reply.Stderr, reply.Files = append(reply.Stderr, stderr), append(reply.Files, files...)

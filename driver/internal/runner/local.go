@@ -30,7 +30,7 @@ func (Local) Execute(ctx context.Context, t *Task) (m Messages, err error) {
 		t.began = time.Now() // a wait for a slot is no part of its time
 		if t.Pass != "" {
 			var said strings.Builder
-			inputs := slices.DeleteFunc(slices.Clone(t.Inputs), func(path string) bool { return path == t.If || path == t.Unless })
+			inputs := slices.DeleteFunc(slices.Clone(t.Inputs), func(path string) bool { return slices.Contains(t.Conditions(), path) })
 			err = passes.Run(t.Job, xslices.Map(inputs, w.Path), xslices.Map(t.Outputs, w.Path), w.Store, &said)
 			m.Stderr = said.String()
 			return err

@@ -49,8 +49,9 @@ type Messages struct{ Stdout, Stderr string }
 // A Task is a job whose inputs are ready.
 type Task struct {
 	plan.Job
-	// Index is its place in the plan.
+	// Index is its place in the plan, or among the jobs of its Part if it has one.
 	Index     int
+	Part      *Part
 	Workspace *Workspace
 	// early is the tool, if it was started before its input was ready.
 	early *process
@@ -106,7 +107,7 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan, e Executor) error {
 	if err := run.spareHeaders(); err != nil {
 		return err
 	}
-	if err := run.reportTimes(s.nodes, began); err != nil {
+	if err := run.reportTimes(s.tasks(), began); err != nil {
 		return err
 	}
 	d, err := run.Stage(func(from string) ([]byte, error) { return os.ReadFile(run.Path(from)) })

@@ -19,6 +19,8 @@ type node struct {
 	waitsFor  int
 	followers []*node
 	state     taskState
+	// division is set in the first job for a module that has parts, and in the node that stands for each part.
+	division *division
 
 	messages Messages
 	err      error
@@ -108,10 +110,15 @@ func (s *scheduler) runAll(ctx context.Context) (Messages, error) {
 	for s.startReady(ctx); s.active > 0; s.startReady(ctx) {
 		t := <-s.done
 		s.active--
-		s.finish(t, t.err == nil)
+		if t.Part == nil {
+			s.finish(t, t.err == nil)
+			s.dropSpent(t)
+		} else if t.division.left--; t.division.left == 0 {
+			s.join(t.division)
+		}
 		s.showEnded(ctx)
-		s.dropSpent(t)
 	}
+	s.showEnded(ctx)
 	for _, t := range s.nodes {
 		t.early.abandon()
 	}
@@ -125,12 +132,20 @@ func (s *scheduler) startReady(ctx context.Context) {
 	for len(s.ready) > 0 && ctx.Err() == nil && (s.ready[len(s.ready)-1].early != nil || s.active+s.warm < s.limit) {
 		t := s.ready[len(s.ready)-1]
 		s.ready, t.state = s.ready[:len(s.ready)-1], running
-		s.active++
 		if t.early != nil {
 			s.warm--
 		}
+		if s.isDivided(t.Job) {
+			s.divide(t)
+			continue
+		}
+		s.active++
 		go func() {
-			messages, err := s.execute(ctx, s.executor, &t.Task)
+			execute := s.execute
+			if t.Part != nil {
+				execute = s.executePart
+			}
+			messages, err := execute(ctx, s.executor, &t.Task)
 			t.messages, t.err = messages, explainFullDisk(err)
 			s.done <- t
 		}()
@@ -177,7 +192,8 @@ func (s *scheduler) dropSpent(t *node) {
 	const manyJobs = 100
 	for _, input := range t.Inputs {
 		s.readers[input]--
-		if s.readers[input] == 0 && len(s.nodes) > manyJobs && place.IsScratch(input) && target.FormatOf(input) == target.IR {
+		isIR := target.FormatOf(input) == target.IR || t.Each != nil && input == t.Each.Archive
+		if s.readers[input] == 0 && len(s.nodes) > manyJobs && place.IsScratch(input) && isIR {
 			os.Remove(s.Path(input))
 		}
 	}

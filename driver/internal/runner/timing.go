@@ -29,15 +29,21 @@ func peakMemory() (kilobytes int, ok bool) {
 func (r *Run) IsTimed() bool { return r.Plan.TimeReport || r.Plan.TimeTrace != "" }
 
 // reportTimes serves -ftime-report and -ftime-trace.
-func (r *Run) reportTimes(tasks []*node, began time.Time) error {
-	tasks = slices.DeleteFunc(tasks, func(t *node) bool { return t.began.IsZero() }) // skipped
+func (r *Run) reportTimes(tasks []*Task, began time.Time) error {
+	tasks = slices.DeleteFunc(tasks, func(t *Task) bool { return t.began.IsZero() }) // skipped
+	name := func(t *Task) string {
+		if t.Part != nil {
+			return fmt.Sprintf("%s: %s, part %d", t.Subject, t.Stage, t.Part.Number)
+		}
+		return t.Subject + ": " + t.Stage
+	}
 	if r.Plan.TimeReport {
 		milliseconds := func(d time.Duration) string { return fmt.Sprintf("%.1f", d.Seconds()*1000) }
 		table := tabwriter.NewWriter(r.Stderr, 0, 0, 2, ' ', tabwriter.AlignRight)
 		fmt.Fprintln(table, "start ms\twall ms\ttool CPU ms\t  job")
 		for _, t := range tasks {
-			fmt.Fprintf(table, "%s\t%s\t%s\t  %s: %s (%s)\n", milliseconds(t.began.Sub(began)), milliseconds(t.ended.Sub(t.began)),
-				milliseconds(t.processor), t.Subject, t.Stage, cmp.Or(t.Tool.String(), "tricc"))
+			fmt.Fprintf(table, "%s\t%s\t%s\t  %s (%s)\n", milliseconds(t.began.Sub(began)), milliseconds(t.ended.Sub(t.began)),
+				milliseconds(t.processor), name(t), cmp.Or(t.Tool.String(), "tricc"))
 		}
 		fmt.Fprintf(table, "\t%s\t\t  all jobs\n", milliseconds(time.Since(began)))
 		if err := table.Flush(); err != nil {
@@ -68,7 +74,7 @@ func (r *Run) reportTimes(tasks []*node, began time.Time) error {
 			row, busyUntil = len(busyUntil), append(busyUntil, t.ended)
 		}
 		busyUntil[row] = t.ended
-		events = append(events, event{t.Subject + ": " + t.Stage, cmp.Or(string(t.Tool.Name), "tricc"), "X", t.began.Sub(began).Microseconds(), t.ended.Sub(t.began).Microseconds(), 1, row})
+		events = append(events, event{name(t), cmp.Or(string(t.Tool.Name), "tricc"), "X", t.began.Sub(began).Microseconds(), t.ended.Sub(t.began).Microseconds(), 1, row})
 	}
 	data, err := json.Marshal(map[string][]event{"traceEvents": events})
 	if err != nil {

@@ -67,10 +67,13 @@ func (w *Workspace) argv(job plan.Job) []string {
 // Path turns a path of the plan into one that this process can open.
 func (w *Workspace) Path(path string) string { return place.In(w.Dir, w.expand(path)) }
 
-// Do runs a job out of turn, and shows nothing.
+// Do runs a job out of turn, and shows nothing. It fails with [ErrDivided] for one that must run for each part of a module.
 func (w *Workspace) Do(ctx context.Context, e Executor, job plan.Job) (Messages, error) {
 	if skipped, err := w.skip(job); skipped || err != nil {
 		return Messages{}, err
+	}
+	if w.isDivided(job) {
+		return Messages{}, ErrDivided
 	}
 	aside := *w
 	aside.verbose, aside.StdoutTaken = false, false

@@ -97,6 +97,8 @@ type Options struct {
 	InexactRoot       bool `json:"inexact_root,omitempty"`
 	MaxRegisters      int  `json:"max_registers,omitempty"`
 	RestrictArguments bool `json:"restrict_arguments,omitempty"`
+	// Divide has a large module split into parts, which are compiled apart.
+	Divide bool `json:"divide,omitempty"`
 	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
