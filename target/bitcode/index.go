@@ -165,6 +165,14 @@ func (x *index) fields(e *entry) []uint64 {
 	return e.operands[min(2, len(e.operands)):]
 }
 
+// textCodes are those of the module's records that hold no number which a slice changes: its triple, layout,
+// assembly and source's name, and the names of sections, collectors and comdats.
+var textCodes = [...]uint64{tripleCode, 3, 4, 16, 5, 11, comdatCode}
+
+// hintCodes are those of its records that a linker does without: the place of its names, a count of its
+// metadata, its hash, and a hash for each value.
+var hintCodes = [...]uint64{13, 15, 17, 20}
+
 func (l *Library) indexModule(module block) {
 	// Bodies come in the order of the functions that have one.
 	var bodiesDue []uint64
@@ -203,13 +211,13 @@ func (l *Library) indexModule(module block) {
 			}
 			l.addGlobal(at, &e)
 			parts = &l.after
-		case e.code == oldAliasCode, e.code == ifuncCode, e.code == versionCode && !slices.Equal(e.operands, []uint64{1}) && !slices.Equal(e.operands, []uint64{2}):
-			l.stop(errUnusual)
-		case e.code != namesOffsetCode && e.code != hashCode:
-			if e.code == versionCode && e.operands[0] == 1 {
-				l.header.set(hasOldNamesWord, 1)
-			}
+		case e.code == versionCode && slices.Equal(e.operands, []uint64{1}):
+			l.header.set(hasOldNamesWord, 1)
 			parts.add(at)
+		case e.code == versionCode && slices.Equal(e.operands, []uint64{2}), slices.Contains(textCodes[:], e.code):
+			parts.add(at)
+		case !slices.Contains(hintCodes[:], e.code):
+			l.stop(errUnusual)
 		}
 	}
 	if len(bodiesDue) > 0 {

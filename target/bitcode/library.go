@@ -2,7 +2,6 @@ package bitcode
 
 import (
 	"bytes"
-	"iter"
 	"slices"
 	"sort"
 )
@@ -20,9 +19,7 @@ const (
 	metadataKindsBlock   = 22
 	syncScopesBlock      = 26
 
-	comdatCode      = 12 // in moduleBlock
-	namesOffsetCode = 13
-	hashCode        = 17
+	comdatCode = 12 // in moduleBlock
 
 	typeCountCode    = 1 // in typesBlock
 	voidCode         = 2
@@ -82,25 +79,24 @@ func Open(library, index []byte) (*Library, error) {
 
 // Defined returns the names with a prefix that the library gives to other modules, in their order.
 func (l *Library) Defined(prefix string) (names []string) {
-	for global := range l.exportsFrom(prefix) {
-		if !bytes.HasPrefix(l.name(global), []byte(prefix)) {
-			break
-		}
-		if l.is(global, definedFlag) {
+	for i := l.search(prefix); i < l.exports.len() && bytes.HasPrefix(l.name(l.exports.at(i)), []byte(prefix)); i++ {
+		if global := l.exports.at(i); l.is(global, definedFlag) {
 			names = append(names, string(l.name(global)))
 		}
 	}
 	return names
 }
 
-// exportsFrom yields the globals that other modules see, from the first whose name is not below this one.
-func (l *Library) exportsFrom(name string) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		i := sort.Search(l.exports.len(), func(i int) bool { return string(l.name(l.exports.at(i))) >= name })
-		for i < l.exports.len() && yield(l.exports.at(i)) {
-			i++
-		}
+// search returns the position of the first export whose name is not below this one.
+func (l *Library) search(name string) int {
+	return sort.Search(l.exports.len(), func(i int) bool { return string(l.name(l.exports.at(i))) >= name })
+}
+
+func (l *Library) export(name string) (global uint64, isThere bool) {
+	if i := l.search(name); i < l.exports.len() {
+		return l.exports.at(i), string(l.name(l.exports.at(i))) == name
 	}
+	return 0, false
 }
 
 func (l *Library) findStrings() {

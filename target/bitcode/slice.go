@@ -7,19 +7,18 @@ import (
 )
 
 // Slice returns a library with only the symbols that are wanted, and all that they use. It also
-// returns the names of what the slice leaves undefined. Linking the needed parts of the slice gives
+// returns what later libraries have to define: the rest of the wanted names, and those that the slice uses. Linking the needed parts of the slice gives
 // what linking those of the whole library gives, but LLVM spends its time on every symbol, constant, type
 // and attribute that a library has, and a device library has thousands.
 //
 // An error means that the whole has to be used. The slice's functions and calls lack the attributes that are named last.
-func (l *Library) Slice(wanted map[string]bool, without ...Attribute) (sliced []byte, undefined []string, err error) {
+func (l *Library) Slice(wanted []string, without ...Attribute) (sliced []byte, undefined []string, err error) {
 	s := &slicer{Library: l, without: without, signatures: map[uint64]signature{}, attached: map[uint64]bool{}}
-	for name := range wanted {
-		for global := range l.exportsFrom(name) {
-			if string(l.name(global)) == name {
-				s.values.of(global)
-			}
-			break
+	for _, name := range wanted {
+		if global, isThere := l.export(name); isThere && (l.is(global, definedFlag) || l.word(global, bodyWord) != 0) {
+			s.values.of(global)
+		} else {
+			undefined = append(undefined, name)
 		}
 	}
 	for i := range l.always.len() {
@@ -35,7 +34,8 @@ func (l *Library) Slice(wanted map[string]bool, without ...Attribute) (sliced []
 	if l.err != nil {
 		return nil, nil, l.err
 	}
-	return s.out.data, undefined, nil
+	slices.Sort(undefined)
+	return s.out.data, slices.Compact(undefined), nil
 }
 
 // A slicer copies each part that it keeps twice: first to learn what that uses, and then with the new numbers.

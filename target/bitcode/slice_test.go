@@ -13,7 +13,7 @@ import (
 	"github.com/tricc/tricc/target/bitcode"
 )
 
-func openAndSlice(library, index []byte, wanted map[string]bool) (sliced []byte, undefined []string, err error) {
+func openAndSlice(library, index []byte, wanted ...string) (sliced []byte, undefined []string, err error) {
 	l, err := bitcode.Open(library, index)
 	if err != nil {
 		return nil, nil, err
@@ -23,18 +23,21 @@ func openAndSlice(library, index []byte, wanted map[string]bool) (sliced []byte,
 
 func slice(t testing.TB, library []byte, names ...string) (sliced []byte, undefined []string) {
 	t.Helper()
-	wanted := map[string]bool{}
-	for _, name := range names {
-		wanted[name] = true
-	}
 	index, err := bitcode.Index(library)
 	if err == nil {
-		sliced, undefined, err = openAndSlice(library, index, wanted)
+		sliced, undefined, err = openAndSlice(library, index, names...)
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
 	return sliced, undefined
+}
+
+func tool(name, release string) string {
+	if release == "23" {
+		return filepath.Join(os.Getenv("TRICC_TEST_TOOLS"), "llvm-23/usr/bin", name+"-23")
+	}
+	return name + "-" + release
 }
 
 // linkNeeded returns what LLVM takes from a library for some functions.
@@ -58,6 +61,7 @@ func TestSliceLinksAsTheWholeDoes(t *testing.T) {
 	for _, c := range []struct{ linker, path string }{
 		{"llvm-link-22", "/usr/lib/clc/nvptx64--nvidiacl.bc"},
 		{"llvm-link-22", largeLibrary},
+		{tool("llvm-link", "23"), tools + "/llvm-23/usr/lib/llvm-23/lib/clang/23/lib/nvptx64-nvidia-cuda/libclc.bc"},
 		{"llvm-link-22", tools + "/cuda/nvvm/libdevice/libdevice.10.bc"},
 		{"llvm-link-19", tools + "/rocm/lib/amdgcn/bitcode/opencl.bc"},
 		{"llvm-link-22", tools + "/rocm/lib/amdgcn/bitcode/ockl.bc"},
@@ -81,7 +85,7 @@ func TestSliceLinksAsTheWholeDoes(t *testing.T) {
 			if len(sliced) > len(library)*2/3 {
 				t.Errorf("%d wanted symbols kept %d bytes of %d", len(names), len(sliced), len(library))
 			}
-			for _, symbol := range read(t, run(t, whole, "llvm-as-22")).Symbols {
+			for _, symbol := range read(t, run(t, whole, tool("llvm-as", "23"))).Symbols {
 				if !symbol.Defined && !slices.Contains(undefined, symbol.Name) {
 					t.Errorf("%s is not reported as undefined", symbol.Name)
 				}
@@ -125,12 +129,12 @@ const reaching = `
 
 func TestSliceFollowsEveryKindOfUse(t *testing.T) {
 	for _, release := range []string{"15", "22"} {
-		sliced, undefined := slice(t, run(t, []byte(reaching), "llvm-as-"+release), "root")
+		sliced, undefined := slice(t, run(t, []byte(reaching), "llvm-as-"+release), "root", "elsewhere")
 		text := string(run(t, sliced, "llvm-dis-"+release))
 		if got, want := strings.Count(text, "define void @via"), strings.Count(reaching, "define void @via"); got != want || !strings.Contains(text, "define float @via_fast_call") {
 			t.Errorf("LLVM %s: %d of %d functions are kept:\n%s", release, got, want, text)
 		}
-		if strings.Contains(text, "@unused") || !slices.Contains(undefined, "outside") {
+		if strings.Contains(text, "@unused") || !slices.Equal(undefined, []string{"elsewhere", "outside"}) {
 			t.Errorf("LLVM %s: undefined are %q in:\n%s", release, undefined, text)
 		}
 	}
@@ -181,13 +185,13 @@ const renumbered = `
 	!5 = !{i16 0, i16 9}`
 
 func TestSliceRenumbersEveryKindOfOperand(t *testing.T) {
-	for _, release := range []string{"15", "19", "22"} {
-		library, linker, names := run(t, []byte(renumbered), "llvm-as-"+release), "llvm-link-"+release, []string{"root"}
+	for _, release := range []string{"15", "19", "22", "23"} {
+		library, linker, names := run(t, []byte(renumbered), tool("llvm-as", release)), tool("llvm-link", release), []string{"root"}
 		sliced, _ := slice(t, library, names...)
 		if got, want := linkNeeded(t, linker, sliced, names), linkNeeded(t, linker, library, names); !bytes.Equal(got, want) {
 			t.Errorf("LLVM %s: the slice gives\n%s\nand the whole library\n%s", release, got, want)
 		}
-		if text := run(t, sliced, "llvm-dis-"+release); bytes.Contains(text, []byte("i9")) || bytes.Contains(text, []byte("cold")) {
+		if text := run(t, sliced, tool("llvm-dis", release)); bytes.Contains(text, []byte("i9")) || bytes.Contains(text, []byte("cold")) {
 			t.Errorf("LLVM %s: the slice has more than it needs:\n%s", release, text)
 		}
 	}
@@ -232,7 +236,7 @@ func TestSliceSurvivesDamage(t *testing.T) {
 		damaged := damage(library)
 		fresh, _ := bitcode.Index(damaged)
 		for _, pair := range [][2][]byte{{damaged, fresh}, {damaged, index}, {library, damage(index)}, {library[:random.IntN(len(library))], index}} {
-			if _, _, err := openAndSlice(pair[0], pair[1], map[string]bool{"root": true}); err != nil {
+			if _, _, err := openAndSlice(pair[0], pair[1], "root"); err != nil {
 				refused++
 			}
 		}
@@ -250,7 +254,7 @@ func BenchmarkSlice(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, _, err := openAndSlice(library, index, map[string]bool{"_Z3sinf": true, "_Z3powff": true}); err != nil {
+		if _, _, err := openAndSlice(library, index, "_Z3sinf", "_Z3powff"); err != nil {
 			b.Fatal(err)
 		}
 	}

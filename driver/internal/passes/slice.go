@@ -20,16 +20,18 @@ type Slice struct {
 }
 
 func (p *Slice) run(job files) error {
-	wanted := map[string]bool{}
+	var wanted []string
 	// From the first thing that cannot be read, libraries are left whole, for the compiler to take or refuse.
 	summary, doubt := readSummary(job.inputs[0])
 	for _, symbol := range summary.Symbols {
-		wanted[string(symbol.Name)] = true
+		if !symbol.Defined {
+			wanted = append(wanted, string(symbol.Name))
+		}
 	}
 	for i, path := range job.inputs[1:] {
 		err := mapped.File(path, func(data []byte) error {
 			if doubt == nil {
-				data, doubt = p.slice(job.store, path, data, wanted)
+				data, wanted, doubt = p.slice(job.store, path, data, wanted)
 			}
 			return os.WriteFile(job.outputs[i], data, 0o666)
 		})
@@ -40,20 +42,16 @@ func (p *Slice) run(job files) error {
 	return nil
 }
 
-// slice adds what the slice needs to what is wanted. With an error, it returns the whole library.
-func (p *Slice) slice(s store.Store, path string, whole []byte, wanted map[string]bool) (sliced []byte, err error) {
-	var undefined []string
+// slice also returns what is still wanted after it. With an error, it returns the whole library.
+func (p *Slice) slice(s store.Store, path string, whole []byte, wanted []string) (sliced []byte, undefined []string, err error) {
 	err = withLibrary(s, path, whole, func(library *bitcode.Library) (err error) {
 		sliced, undefined, err = library.Slice(wanted, p.Without...)
 		return err
 	})
 	if err != nil {
-		return whole, err
+		return whole, nil, err
 	}
-	for _, name := range undefined {
-		wanted[name] = true
-	}
-	return sliced, nil
+	return sliced, undefined, nil
 }
 
 // definedBy returns the symbols of a library whose names have one of some prefixes.
@@ -104,7 +102,7 @@ func withLibrary(s store.Store, path string, data []byte, use func(*bitcode.Libr
 }
 
 // indexFormat changes with what bitcode.Index writes.
-const indexFormat = "library index 2"
+const indexFormat = "library index 3"
 
 // indexKey knows a library by its stamp, or by its contents if it is a fresh copy, as the supplement is. It has been
 // mapped, so no other can have taken its place since and still have a stamp that vouches for it.
