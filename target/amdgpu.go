@@ -71,25 +71,22 @@ var amdAliases = [...]struct{ alias, name string }{
 	{"stoney", "gfx810"},
 }
 
-func (g amdGroup) appendTo(all []Processor) []Processor {
+func (g amdGroup) processor(name string) Processor {
 	waveSize := 64
 	if g.traits&wave32 != 0 {
 		waveSize = 32
 	}
-	for name := range strings.FieldsSeq(g.names) {
-		all = append(all, Processor{
-			Name:             name,
-			Family:           AMDGPU,
-			WaveSize:         waveSize,
-			FlushesDenormals: g.traits&flushes != 0,
-			Generic:          strings.HasSuffix(name, "-generic"),
-			HasSRAMECC:       g.traits&sramecc != 0,
-			HasXNACK:         g.traits&xnack != 0,
-			LacksImages:      g.traits&noImages != 0,
-			LacksMipmaps:     g.traits&noMipmaps != 0,
-			MinLLVM:          g.minLLVM,
-			MaxLLVM:          g.maxLLVM,
-		})
+	return Processor{
+		Name:             name,
+		Family:           AMDGPU,
+		WaveSize:         waveSize,
+		FlushesDenormals: g.traits&flushes != 0,
+		Generic:          strings.HasSuffix(name, "-generic"),
+		HasSRAMECC:       g.traits&sramecc != 0,
+		HasXNACK:         g.traits&xnack != 0,
+		LacksImages:      g.traits&noImages != 0,
+		LacksMipmaps:     g.traits&noMipmaps != 0,
+		MinLLVM:          g.minLLVM,
+		MaxLLVM:          g.maxLLVM,
 	}
-	return all
 }

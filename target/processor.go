@@ -2,6 +2,7 @@ package target
 
 import (
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -53,19 +54,27 @@ func (p Processor) Generation() int {
 
 // Processors returns a family's processors under their main names, oldest
 // generation first. Only AMDGPU and NVPTX have any.
-func Processors(f Family) []Processor {
-	var all []Processor
-	switch f {
-	case AMDGPU:
-		for _, group := range amdProcessors {
-			all = group.appendTo(all)
-		}
-	case NVPTX:
-		for _, row := range nvidiaProcessors {
-			all = append(all, row.processor())
+func Processors(f Family) []Processor { return slices.Collect(processors(f)) }
+
+func processors(f Family) iter.Seq[Processor] {
+	return func(yield func(Processor) bool) {
+		switch f {
+		case AMDGPU:
+			for _, group := range &amdProcessors {
+				for name := range strings.FieldsSeq(group.names) {
+					if !yield(group.processor(name)) {
+						return
+					}
+				}
+			}
+		case NVPTX:
+			for _, row := range &nvidiaProcessors {
+				if !yield(row.processor()) {
+					return
+				}
+			}
 		}
 	}
-	return all
 }
 
 // findProcessor looks up the name or alias with which a target ID starts.
@@ -80,9 +89,10 @@ func findProcessor(id string) (Processor, bool) {
 		}
 	}
 	for _, v := range vendors {
-		all := Processors(v.family)
-		if i := slices.IndexFunc(all, func(p Processor) bool { return p.Name == name }); i >= 0 {
-			return all[i], true
+		for p := range processors(v.family) {
+			if p.Name == name {
+				return p, true
+			}
 		}
 	}
 	return Processor{}, false

@@ -135,7 +135,7 @@ var scalars = [...]struct {
 // ParseTypeName reads the name of a number or a vector, as the source or clang's metadata writes it:
 // "uint", "float4" or "float __attribute__((ext_vector_type(4)))".
 func ParseTypeName(name string) (scalar numeric.Format, lanes int, ok bool) {
-	name = strings.NewReplacer(" __attribute__((ext_vector_type(", "", ")))", "").Replace(name)
+	name = strings.Replace(strings.TrimSuffix(name, ")))"), " __attribute__((ext_vector_type(", "", 1)
 	element := strings.TrimRight(name, "0123456789")
 	lanes = 1
 	if element != name {

@@ -72,7 +72,9 @@ func Is(symbol string) bool {
 }
 
 // Letters returns those of all the parameters that the function may have.
-func (b Builtin) Letters() string { return strings.NewReplacer("|", "", "*", "").Replace(b.Params) }
+func (b Builtin) Letters() string {
+	return strings.Replace(strings.TrimSuffix(b.Params, "*"), "|", "", 1)
+}
 
 // Needs returns the fewest arguments that a call may have.
 func (b Builtin) Needs() int {

@@ -21,8 +21,8 @@ func (m module) expand(visit func(b builder, in *ir.Inst) ir.Value) {
 				start := len(b.block.Insts)
 				if v := visit(b, in); v != nil {
 					replaced[in] = v
-				} else {
-					b.add(in)
+				} else if b.add(in); len(b.block.Insts) == start+1 {
+					continue // as most do
 				}
 				locate(b.block.Insts[start:], in)
 			}
