@@ -23,8 +23,8 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 		}
 	}
 	return &passes.Prepare{
-		Features: features,
-		Target:   tc.Target, Whole: m.Whole, AsWritten: m.AsWritten, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(), AskedExtensions: b.ExtensionChoices().Named(),
+		Features: features, UnrollTiles: b.unrollsTiles(),
+		Target: tc.Target, Whole: m.Whole, AsWritten: m.AsWritten, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(), AskedExtensions: b.ExtensionChoices().Named(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
 		FastFunctions: b.Floats.FastFunctions, InexactRoot: b.Floats.InexactRoot, MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,
@@ -91,6 +91,7 @@ func (b *Backend) clang(stage string, m Module, flags plan.Words, out target.For
 	step := b.Tool(stage, toolchains.Clang, out, slices.Concat(b.TargetArgs(), b.Tools.Errata.BackEnd())...)
 	// The front end has already judged the options.
 	step.Add("-Wno-override-module", "-Qunused-arguments", "-Wno-unknown-warning-option")
+	step.Add(b.optimiserOptions()...)
 	for _, library := range m.libraries {
 		step.Args = step.Args.AddPath(plan.InputFile, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
 	}

@@ -101,8 +101,9 @@ func isByteVector(t *ir.Type) bool { return t.Lanes() >= 16 && t.Elem == ir.I8 }
 // loadPart loads what lies at some offset in a wider load, member by member as far as it has such vectors.
 func (b builder) loadPart(whole *ir.Inst, t *ir.Type, offset int64) ir.Value {
 	if !hasPart(t, isByteVector) {
-		bits, address := whole.Align|offset, b.offset(whole.Operands[0], i64(int(offset)))
-		return b.add(&ir.Inst{Op: ir.OpLoad, Typ: t, Flags: whole.Flags, Operands: []ir.Value{address}, Align: bits & -bits})
+		part := b.loadAt(whole.Operands[0], t, offset, whole.Align)
+		part.Flags = whole.Flags
+		return part
 	}
 	var value ir.Value = ir.NewPoison(t)
 	for i := range t.Members() {

@@ -99,6 +99,8 @@ type Options struct {
 	RestrictArguments bool `json:"restrict_arguments,omitempty"`
 	// Divide has a large module split into parts, which are compiled apart.
 	Divide bool `json:"divide,omitempty"`
+	// UnrollTiles lets loops be unrolled unasked, to keep private arrays in registers.
+	UnrollTiles bool `json:"unroll_tiles,omitempty"`
 	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.

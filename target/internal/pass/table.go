@@ -96,6 +96,10 @@ func table() []pass {
 		{name: "track-lanes", in: Lower, on: nvidia, edit: module.trackLanes},
 		{name: "local-nulls", in: Lower, on: nvidia, edit: module.unifyLocalNulls},
 		{name: "fold-squares", in: Lower, on: amd, edit: module.foldSquares},
+		{name: "register-tiles", in: Lower, on: gpus, edit: module.keepTilesInRegisters},
+		{name: "copy-in-registers", in: Lower, on: nvidia, edit: module.copyInRegisters},
+		{name: "settle-kernels", in: Lower, on: nvidia, edit: module.settleKernels},
+		{name: "read-only-loads", in: Lower, on: nvidia, edit: module.keepReadOnlyLoadsWhole},
 		{erratum: errata.Fraction, in: Lower, edit: module.hideFractionLimits},
 
 		// These must come before the optimiser, wherever that first runs.
