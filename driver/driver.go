@@ -81,6 +81,9 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 		}
 		d.executors.cache.Shortcut = shortcut
 	}
+	if d.options.BeforePlanning != nil {
+		d.options.BeforePlanning()
+	}
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err

@@ -24,6 +24,8 @@ type Options struct {
 	// GPUs returns the processors of this machine's, the best first, or else why it has none.
 	// It is called at most once, and only for a build that says "native".
 	GPUs func() ([]string, error)
+	// BeforePlanning, if set, is called once [Driver.Execute] finds that it cannot just repeat what a command did before.
+	BeforePlanning func()
 	// Color asks compilers for coloured diagnostics.
 	Color bool
 }

@@ -51,7 +51,12 @@ func TestShortcutLooksWherePlanningDoes(t *testing.T) {
 		for _, call := range planned {
 			_, err := os.Lstat(call.path)
 			isOwn := strings.Contains(call.path+"/", "/v1/") || strings.Contains(call.path, "/tricc-") && err != nil
-			if !checked[call.path] && !isOwn && (err == nil || !checked[filepath.Dir(call.path)]) {
+			// A folder stands for all that it lacks.
+			witness := call.path
+			for err != nil && !checked[witness] && !exists(witness) {
+				witness = filepath.Dir(witness)
+			}
+			if !checked[witness] && !isOwn {
 				t.Errorf("%s: planning looks at %s, but a shortcut does not", flags, call.path)
 			}
 		}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/xslices"
@@ -122,9 +123,11 @@ type Workaround struct {
 }
 
 // All returns the table.
-func All() []Erratum {
+func All() []Erratum { return slices.Clone(table()) }
+
+var table = sync.OnceValue(func() []Erratum {
 	return slices.Concat(inClang(), inAMDGPU(), inNVPTX(), inNVPTXVariables(), inNVPTXCopies(), inNVPTXArithmetic(), inNVPTXOptions(), inLibraries())
-}
+})
 
 // Parse returns the ID of a row.
 func Parse(name string) (ID, error) {

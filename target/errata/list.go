@@ -13,10 +13,13 @@ type List []Erratum
 
 // For returns the errata that these releases of the tools have for a target.
 func For(t target.Target, releases map[Tool]int) List {
-	return slices.DeleteFunc(All(), func(e Erratum) bool {
-		release, used := releases[e.In]
-		return !used || !e.Releases.Has(release) || !e.Targets.Has(t)
-	})
+	list := List{}
+	for _, e := range table() {
+		if release, used := releases[e.In]; used && e.Releases.Has(release) && e.Targets.Has(t) {
+			list = append(list, e)
+		}
+	}
+	return list
 }
 
 // Has reports whether an erratum is in the list.

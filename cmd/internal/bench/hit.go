@@ -15,7 +15,7 @@ import (
 // peerCache is what a hit is timed against. It refuses OpenCL, and so gets a line of C.
 const peerCache = "ccache"
 
-// timeHits times a cache hit on each target's median source, in turns with one of ccache's.
+// timeHits times a cache hit on each target's median source, and on a kernel in CUDA or HIP, in turns with one of ccache's.
 func (s *session) timeHits(ctx context.Context) error {
 	if err := require([]string{peerCache}, nil); err != nil {
 		return err
@@ -33,6 +33,20 @@ func (s *session) timeHits(ctx context.Context) error {
 
 	table := s.newTable()
 	fmt.Fprintln(table, "\ncache hit\ttricc\tccache\tratio\tprocessor time ratio\t")
+	row := func(name string, tricc compiler, src source, artifact string) error {
+		const turns = 200
+		before := tricc.hits(ctx)
+		r, err := lowerQuartiles(turns, func() *exec.Cmd { return tricc.command(ctx, src, artifact) }, peer)
+		if err != nil {
+			return err
+		}
+		if hits := tricc.hits(ctx) - before; hits != turns {
+			return fmt.Errorf("%s: only %d of %d builds of %s were hits", name, hits, turns, src.path)
+		}
+		fmt.Fprintf(table, "%s\t%.1f ms\t%.1f ms\t%.2f\t%.2f\t\n", name, r.tricc.wall.Seconds()*1000, r.peer.wall.Seconds()*1000,
+			r.tricc.wall.Seconds()/r.peer.wall.Seconds(), r.tricc.processor.Seconds()/r.peer.processor.Seconds())
+		return nil
+	}
 	for _, t := range s.targets {
 		tricc, _, err := s.rivals(t)
 		if err != nil {
@@ -44,17 +58,20 @@ func (s *session) timeHits(ctx context.Context) error {
 		if i < 0 {
 			return fmt.Errorf("%s: no file builds", t.name)
 		}
-		const turns = 200
-		before := tricc.hits(ctx)
-		r, err := lowerQuartiles(turns, func() *exec.Cmd { return tricc.command(ctx, fromMedian[i], artifact) }, peer)
-		if err != nil {
+		if err := row(t.name, tricc, fromMedian[i], artifact); err != nil {
 			return err
 		}
-		if hits := tricc.hits(ctx) - before; hits != turns {
-			return fmt.Errorf("%s: only %d of %d builds of %s were hits", t.name, hits, turns, fromMedian[i].path)
+		// These bring the prelude, and with it a hundred of the system's headers.
+		if name := map[string]string{"sm_80": "k.cu", "gfx90a": "k.hip"}[t.name]; name != "" {
+			src := source{path: filepath.Join(s.scratch, name), flags: []string{"--device-headers=prelude"}}
+			err := os.WriteFile(src.path, []byte("__global__ void k(float *a) { a[threadIdx.x] = sinf(a[0]); }\n"), 0o666)
+			if err = cmp.Or(err, quietly(tricc.command(ctx, src, artifact))); err != nil {
+				return err
+			}
+			if err := row(t.name+", "+name, tricc, src, artifact); err != nil {
+				return err
+			}
 		}
-		fmt.Fprintf(table, "%s\t%.1f ms\t%.1f ms\t%.2f\t%.2f\t\n", t.name, r.tricc.wall.Seconds()*1000, r.peer.wall.Seconds()*1000,
-			r.tricc.wall.Seconds()/r.peer.wall.Seconds(), r.tricc.processor.Seconds()/r.peer.processor.Seconds())
 	}
 	return table.Flush()
 }

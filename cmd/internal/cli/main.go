@@ -7,8 +7,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tricc/tricc/cmd/internal/cli/project"
 	"github.com/tricc/tricc/config"
@@ -39,6 +42,16 @@ func exitAfter(command func(ctx context.Context) error) {
 func growStack(i int) byte {
 	var frame [24 << 10]byte
 	return frame[i%len(frame)]
+}
+
+// putOffCollection lets the heap reach 16 MB before it is first collected, and not 4 MB. Most builds end by then.
+// It stops the world, which a cache hit would notice.
+func putOffCollection() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	usual := debug.SetGCPercent(400)
+	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
 }
 
 // run looks at the first word only: cobra's grammar would misread a compiler's options.
@@ -79,7 +92,7 @@ func newDriver(stdin io.Reader, stderr io.Writer) (*driver.Driver, error) {
 	}
 	program, _ := os.Executable() // PATH will do instead
 	return driver.New(driver.Options{
-		Settings: settings.Settings, Env: os.Environ(), Program: program, GPUs: gpus,
+		Settings: settings.Settings, Env: os.Environ(), Program: program, GPUs: gpus, BeforePlanning: sync.OnceFunc(putOffCollection),
 		Stdin: stdin, Stdout: os.Stdout, Stderr: stderr, Color: wantsColor(stderr),
 	})
 }

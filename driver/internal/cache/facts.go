@@ -2,9 +2,7 @@ package cache
 
 import (
 	"cmp"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -18,7 +16,7 @@ type fact struct {
 	proof proof
 	// digest is set for a regular file whose proof is not byStamp.
 	digest digest
-	// absent has names that a folder lacks, each after a slash.
+	// absent has names that a folder lacks, with slashes between them.
 	absent string
 	// twin is as [dependency.twin].
 	twin int64
@@ -108,12 +106,16 @@ func (ff *factFinder) add(path string, s stamp.Stamp) *fact {
 	return f
 }
 
-// look returns the stamp that a path was seen with, or else has now.
+// look returns the stamp that a path was seen with, or else has now. What is there becomes a fact.
 func (ff *factFinder) look(path string) stamp.Stamp {
 	if i, known := ff.index[path]; known {
 		return ff.facts[i].Stamp
 	}
-	return ff.add(path, stamp.Of(path)).Stamp
+	s := stamp.Of(path)
+	if s.Kind != stamp.Absent {
+		ff.add(path, s)
+	}
+	return s
 }
 
 // isTrusted reports that a stamp stands for what the command saw, at any time since it began, and will in later ones.
@@ -165,30 +167,36 @@ func (ff *factFinder) chooseProof(f *fact) (ok bool) {
 
 // groupAbsent has a folder's stamp stand for the names that it lacks, and clears their paths. CUDA's headers could be shadowed in a thousand places.
 func (ff *factFinder) groupAbsent() {
-	const fewest = 4
-	lacking := map[string][]int{}
-	for i, f := range ff.facts {
-		if folder, name := filepath.Split(f.path); f.Kind == stamp.Absent && name != "" {
-			lacking[folder] = append(lacking[folder], i)
+	lacking := map[string]*orderedSet{}
+	for i := range ff.facts {
+		if ff.facts[i].Kind != stamp.Absent {
+			continue
 		}
+		// A link that leads nowhere can come to lead somewhere with no change to its folder.
+		folder, name := ff.firstMissing(ff.facts[i].path)
+		if s := ff.look(folder); name == "" || s.Kind != stamp.Folder || !ff.isLocal(folder, s) || !s.IsSettledAt(ff.began) || stamp.OfLink(folder+"/"+name).Kind != stamp.Absent {
+			continue
+		}
+		if lacking[folder] == nil {
+			lacking[folder] = new(orderedSet)
+		}
+		lacking[folder].add(name)
+		ff.facts[i].path = ""
 	}
-	for _, folder := range slices.Sorted(maps.Keys(lacking)) {
-		if len(lacking[folder]) < fewest {
-			continue
+	for folder, names := range lacking {
+		f := &ff.facts[ff.index[folder]]
+		f.absent, f.proof = strings.Join(names.items, "/"), max(f.proof, byEither)
+	}
+}
+
+// firstMissing returns the last part of a path that leads somewhere, and the name after it.
+func (ff *factFinder) firstMissing(path string) (folder, name string) {
+	for {
+		folder, name = filepath.Split(strings.TrimRight(path, "/"))
+		folder = cmp.Or(strings.TrimRight(folder, "/"), folder+".")
+		if name == "" || name == "." || ff.look(folder).Kind != stamp.Absent {
+			return folder, name
 		}
-		path := cmp.Or(strings.TrimSuffix(folder, "/"), folder+".")
-		if s := ff.look(path); s.Kind != stamp.Folder || !ff.isLocal(path, s) || !s.IsSettledAt(ff.began) {
-			continue
-		}
-		var names strings.Builder
-		for _, i := range lacking[folder] {
-			// A link that leads nowhere can come to lead somewhere with no change to its folder.
-			if f := &ff.facts[i]; stamp.OfLink(f.path).Kind == stamp.Absent {
-				names.WriteString("/" + f.path[len(folder):])
-				f.path = ""
-			}
-		}
-		f := &ff.facts[ff.index[path]]
-		f.absent, f.proof = names.String(), max(f.proof, byEither)
+		path = folder
 	}
 }

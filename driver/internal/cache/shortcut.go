@@ -219,7 +219,12 @@ func (b *build) outputsOf(e entry, made runner.Reader) (outputs []output, ok boo
 
 // factsOf returns, encoded, what the planner, the plan's key and an entry's dependencies have seen.
 func (b *build) factsOf(looks []survey.Look, e entry) (_ []byte, ok bool) {
-	ff := factFinder{disk: newDisk("", b.Store), began: b.Shortcut.began, facts: make([]fact, 0, 2*len(looks)), index: make(map[string]int, 2*len(looks))}
+	const ofTools = 48
+	size := len(looks) + ofTools
+	if len(e.deps) > 0 {
+		size += len(e.deps[0])
+	}
+	ff := factFinder{disk: newDisk("", b.Store), began: b.Shortcut.began, facts: make([]fact, 0, size), index: make(map[string]int, size)}
 	for _, look := range looks {
 		if f := ff.add(look.Path, stamp.OfInfo(look.Info, look.Err)); look.Opened && f.Kind == stamp.Folder {
 			f.proof = byStamp
@@ -241,6 +246,10 @@ func (b *build) factsOf(looks []survey.Look, e entry) (_ []byte, ok bool) {
 		twins := twins{}
 		for i, dep := range deps {
 			path := b.disk.resolve(dep.path)
+			if dep.kind == stamp.Absent {
+				ff.add(path, stamp.Stamp{Kind: stamp.Absent})
+				continue
+			}
 			now := ff.look(path)
 			if b.disk.change(dep, now) != "" || twins.of(now, i) != dep.twin {
 				return nil, false

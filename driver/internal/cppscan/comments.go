@@ -1,6 +1,9 @@
 package cppscan
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // withoutComments returns some [logicalLines] less the comments that are such in every language and mode.
 //
@@ -15,7 +18,7 @@ func withoutComments(text []byte) []byte {
 	}
 	code := make([]byte, 0, len(text))
 	for {
-		at := bytes.IndexAny(text, `/"'<#`)
+		at := slices.IndexFunc(text, func(c byte) bool { return c == '/' || c == '"' || c == '\'' || c == '<' || c == '#' })
 		if at < 0 {
 			return append(code, text...)
 		}

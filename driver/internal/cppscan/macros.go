@@ -65,8 +65,29 @@ func piecesOf(code [][]byte, names []string) (everywhere, inDirectives pieces) {
 	everywhere, inDirectives = pieces{}, pieces{}
 	code = append(slices.Clip(code), []byte("#define SUFFIXES L U UL LL ULL")) // as clang's own macros give them
 	all := []byte(strings.Join(names, " "))
+	var inAll [256]bool
+	for _, c := range all {
+		inAll[c] = true
+	}
+	// Few lines have a new piece, and the others need not be understood.
+	mayAdd := func(line []byte) bool {
+		for end := 0; end < len(line); end++ {
+			start, fits := end, true
+			for ; end < len(line) && inName(rune(line[end])); end++ {
+				fits = fits && inAll[line[end]]
+			}
+			if word := line[start:end]; fits && start < end && bytes.Contains(all, word) &&
+				(!everywhere[string(word)] || !inDirectives[string(word)] && mayBeDirective(line)) {
+				return true
+			}
+		}
+		return false
+	}
 	for _, text := range code {
 		for line := range bytes.Lines(text) {
+			if !mayAdd(line) {
+				continue
+			}
 			isDirective := mayBeDirective(line)
 			for word := range tokensIn(line) {
 				if bytes.Contains(all, word) {

@@ -11,17 +11,7 @@ import (
 
 // ListedBy returns the files in a rule that a compiler wrote, when it ran in dir.
 func ListedBy(compiler toolchains.Program, rule, dir string) (paths []string) {
-	type kind struct{ isFile, isFolder bool }
-	known := map[string]kind{}
-	look := func(path string) (isFile, isFolder bool) {
-		k, ok := known[path]
-		if !ok {
-			info, err := os.Stat(place.In(dir, path))
-			k = kind{err == nil && !info.IsDir(), err == nil && info.IsDir()}
-			known[path] = k
-		}
-		return k.isFile, k.isFolder
-	}
+	look := (&prober{dir: dir, known: map[string]kind{}, asked: map[string]int{}, plain: map[string]bool{}}).look
 	if compiler == toolchains.GLSLC {
 		return barePrerequisites(rule, look)
 	}
@@ -33,6 +23,46 @@ func ListedBy(compiler toolchains.Program, rule, dir string) (paths []string) {
 		paths = append(paths, found...)
 	}
 	return paths
+}
+
+type kind struct{ isFile, isFolder bool }
+
+// A prober tells what paths lead to.
+type prober struct {
+	dir   string
+	known map[string]kind
+	// asked counts the names with a backslash that were looked for in each folder, and plain has those that have none.
+	asked map[string]int
+	plain map[string]bool
+}
+
+func (p *prober) look(path string) (isFile, isFolder bool) {
+	k, ok := p.known[path]
+	if !ok && !p.isRuledOut(path) {
+		info, err := os.Stat(place.In(p.dir, path))
+		k = kind{err == nil && !info.IsDir(), err == nil && info.IsDir()}
+		p.known[path] = k
+	}
+	return k.isFile, k.isFolder
+}
+
+// isRuledOut lists a folder that is often asked for names with a backslash, as /usr is by each of the system's headers.
+func (p *prober) isRuledOut(path string) bool {
+	const often, largest = 6, 32 << 10
+	folder, name := filepath.Split(strings.TrimSuffix(path, "/"))
+	if !strings.Contains(name, `\`) {
+		return false
+	}
+	if p.asked[folder]++; p.asked[folder] == often {
+		if file, err := os.Open(place.In(p.dir, folder+".")); err == nil {
+			defer file.Close()
+			if info, err := file.Stat(); err == nil && info.Size() <= largest {
+				names, err := file.Readdirnames(0)
+				p.plain[folder] = err == nil && !strings.Contains(strings.Join(names, ""), `\`)
+			}
+		}
+	}
+	return p.plain[folder]
 }
 
 // candidates returns the files below a folder that clang would list as rest. It writes a slash for
