@@ -52,12 +52,13 @@ func (w *workspace) hostProgram(openCL string, c ...string) string {
 
 func TestAccuracy(t *testing.T) {
 	sm50 := nvidia("sm_50", 63)
-	setups, samples := []setup{{22, sm50}}, "20000"
+	setups, samples, stride := []setup{{22, sm50}}, "20000", "200003"
 	if *full {
-		setups, samples = append(setups, setup{19, sm50}, setup{15, sm50}, setup{22, amd("gfx942", 5, 64)}, setup{19, amd("gfx942", 5, 64)}), "300000"
+		setups = append(setups, setup{19, sm50}, setup{15, sm50}, setup{22, amd("gfx942", 5, 64)}, setup{19, amd("gfx942", 5, 64)})
+		samples, stride = "300000", "4099"
 	}
 	each(t, setups, func(t *testing.T, w *workspace) {
-		report := w.run(w.hostProgram("accuracy.cl", "accuracy.c", "instructions.c"), samples)
+		report := w.run(w.hostProgram("accuracy.cl", "accuracy.c", "instructions.c"), samples, stride)
 		if strings.Count(report, "\n") < 200 {
 			t.Fatalf("too few measurements:\n%s", report)
 		}

@@ -39,11 +39,12 @@ func units() []unit {
 		"common/work_item.cl", "common/barrier.cl", "common/async_copy.cl",
 		"common/lane_primitives.cl", "common/sub_group.cl", "common/work_group.cl", "common/address_space.cl",
 		"common/atomic_relaxed.cl", "common/atomic_c11.cl", "common/old_libclc.cl", "common/directed.cl", "common/mad_sat.cl",
-		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl", "math/pow_float.cl",
+		"math/ldexp.cl", "math/half_turns.cl", "math/pi_functions.cl", "math/exp.cl", "math/pow.cl",
 		"math/remainder.cl", "math/tgamma.cl", "math/lgamma.cl", "math/radians.cl", "math/signed_zero.cl", "math/pairs.cl",
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "math/fma.cl", "common/saturate.cl", "common/int128.cl",
 	}
+	logarithm := []string{"nvptx/approximations.cl", "nvptx/logarithm.cl"}
 	orders := []string{"special/names.cl", "special/orders.cl", "special/hankel.cl"}
 	special := slices.Concat(orders, []string{"special/errors.cl", "special/bessel.cl"})
 	return []unit{
@@ -65,6 +66,8 @@ func units() []unit {
 		{"nvptx-builtins", errata.Libclc, slices.Concat(
 			prelude,
 			[]string{"nvptx/launch.cl", "nvptx/lanes.cl", "nvptx/memory.cl", "nvptx/math.cl"},
+			logarithm,
+			[]string{"nvptx/log.cl", "nvptx/exp.cl", "nvptx/pow.cl", "nvptx/angles.cl", "nvptx/roots.cl"},
 			portable,
 			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "nvptx/extensions.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
@@ -76,7 +79,8 @@ func units() []unit {
 		)},
 		{"nvptx-libdevice", "", slices.Concat(
 			prelude,
-			[]string{"math/half_turns.cl", "libdevice/basic.cl", "libdevice/log.cl"},
+			logarithm,
+			[]string{"math/half_turns.cl", "libdevice/basic.cl"},
 		)},
 	}
 }

@@ -1,5 +1,6 @@
 // Measures each function of accuracy.h against the C library's long double.
-// Usage: accuracy SAMPLES. Prints a line "id limit worst-error x y z n" for each kind of case.
+// Usage: accuracy SAMPLES STRIDE. An inexact function of one float also gets every STRIDEth float.
+// Prints a line "id limit worst-error x y z n" for each kind of case.
 
 #define _GNU_SOURCE
 #include <float.h>
@@ -192,7 +193,23 @@ static enum kind kind_of(const struct check *c, struct worst w, real exact) {
   return is_special(w.x) || is_special(exact) || (c->arity == MANY && is_special(w.y)) ? SPECIAL : ORDINARY;
 }
 
-static void measure(const struct check *c, int samples) {
+// These are of instructions.c.
+extern int approximations, upper_ends;
+
+// Tries each end of each approximation's error with each of the others'.
+static void try(const struct check *c, struct worst w, struct worst worst[KINDS]) {
+  real exact = c->reference(w.x, w.y, w.z, w.n);
+  enum kind kind = kind_of(c, w, exact);
+  upper_ends = 0;
+  do {
+    approximations = 0;
+    w.error = error_in_ulp(c->device(w.x, w.y, w.z, w.n), exact, c);
+    if (w.error > worst[kind].error)
+      worst[kind] = w;
+  } while (++upper_ends < 1 << approximations);
+}
+
+static void measure(const struct check *c, int samples, int stride) {
   bool every_half = c->arity == ONE && c->argument == &half_format;
   struct worst worst[KINDS] = {0};
   state = 1;
@@ -205,12 +222,11 @@ static void measure(const struct check *c, int samples) {
       if (c->arity == MANY)
         w.y = special(i / SPECIALS, c->argument), w.n = i / SPECIALS - SPECIALS / 2;
     }
-    real exact = c->reference(w.x, w.y, w.z, w.n);
-    w.error = error_in_ulp(c->device(w.x, w.y, w.z, w.n), exact, c);
-    enum kind kind = kind_of(c, w, exact);
-    if (w.error > worst[kind].error)
-      worst[kind] = w;
+    try(c, w, worst);
   }
+  if (c->limit > 0.5 && c->arity == ONE && c->argument == &float_format)
+    for (uint64_t bits = 0; bits <= UINT32_MAX; bits += stride)
+      try(c, (struct worst){.x = (union { uint32_t bits; float x; }){bits}.x}, worst);
   for (int kind = 0; kind < KINDS; kind++) {
     struct worst w = worst[kind];
     printf("%s%s %g %.4Lg %a %a %a %d\n", c->id, kind_names[kind], c->limit, w.error, (double)w.x,
@@ -220,5 +236,5 @@ static void measure(const struct check *c, int samples) {
 
 int main(int argc, char **argv) {
   for (size_t i = 0; i < sizeof checks / sizeof *checks; i++)
-    measure(&checks[i], atoi(argv[1]));
+    measure(&checks[i], atoi(argv[1]), atoi(argv[2]));
 }

@@ -59,6 +59,9 @@
 #define VECTORIZE1(R, f, T) EACH_SPLIT(SPLIT1, R, f, T)
 #define VECTORIZE2(R, f, T, U) EACH_SPLIT(SPLIT2, R, f, T, U)
 #define VECTORIZE3(R, f, T) EACH_SPLIT(SPLIT3, R, f, T)
+#define VECTORIZE_FLOAT(f) VECTORIZE1(float, f, float)
+#define VECTORIZE_DOUBLE(f) VECTORIZE1(double, f, double)
+#define VECTORIZE_BOTH(f) VECTORIZE_FLOAT(f) VECTORIZE_DOUBLE(f)
 
 // From the scalar f(ARGUMENTS, private S *), its overloads for each width and named address space.
 #define EACH_OF_ONE(before, after) before x after
@@ -96,6 +99,8 @@
 // Unlike fma, this needs nothing from libclc.
 HELPER float fused(float x, float y, float z) { return __builtin_fmaf(x, y, z); }
 HELPER double fused(double x, double y, double z) { return __builtin_fma(x, y, z); }
+
+HELPER float within(float x, float bound) { return __builtin_fminf(__builtin_fmaxf(x, -bound), bound); }
 
 // log(2) less its nearest double.
 #define LN2_TAIL 0x1.abc9e3b39803fp-56

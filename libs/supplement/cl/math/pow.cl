@@ -33,7 +33,7 @@ HELPER double2 wide_log(double x) {
   long bits = as_long(is_denormal ? x * 0x1p52 : x), e = (bits - as_long(M_SQRT1_2)) >> 52;
   double f = as_double(bits - e * (1L << 52)) - 1;
   double2 divisor = exact_sum(2, f), s;
-  double inverse = 1 / divisor.x;
+  double inverse = plain_inverse(divisor.x);
   s.x = f * inverse;
   s.y = fused(-s.x, divisor.y, fused(-s.x, divisor.x, f)) * inverse;
   double2 square = wide_product(s, s);
@@ -68,34 +68,33 @@ HELPER double exponential_of_wide(double2 x) {
   return times_power_of_two(y.x + y.y, n);
 }
 
-// POWER(T) has the special cases. The exponent is a pair, as a float cannot hold every int.
-// powr must not call pow: AMD's optimiser would turn that into a call to powr.
-#define POWER(T)                                                                             \
-  static __attribute__((overloadable)) T power(T x, T##2 y, bool is_odd) {                   \
-    if (x == 1 || y.x == 0)                                                                  \
-      return 1;                                                                              \
-    if (x != x || y.x != y.x)                                                                \
-      return x + y.x;                                                                        \
-    T a = x < 0 ? -x : x, magnitude;                                                         \
-    if (a == 0 || a == INFINITY)                                                             \
-      magnitude = (a == 0) == (y.x < 0) ? INFINITY : 0;                                      \
-    else if (x < 0 && !is_whole(y.x))                                                        \
-      magnitude = NAN;                                                                       \
-    else                                                                                     \
-      magnitude = a == 1 ? 1 : positive_power(a, y);                                         \
-    return is_odd && __builtin_signbit(x) ? -magnitude : magnitude;                          \
-  }                                                                                          \
-  BUILTIN T pow(T x, T y) { return power(x, (T##2)(y, 0), is_whole(y) && !is_whole(y / 2)); } \
-  BUILTIN T powr(T x, T y) {                                                                 \
-    bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !__builtin_isfinite(y); \
-    return !(x >= 0) || is_indeterminate ? NAN : power(x, (T##2)(y, 0), false);              \
-  }                                                                                          \
-  VECTORIZE2(T, pow, T, T) VECTORIZE2(T, powr, T, T)
-
 #ifdef ERRATUM_LIBCLC_POW
 HELPER bool is_whole(double y) { return __builtin_rint(y) == y; }
-HELPER double positive_power(double a, double2 y) { return exponential_of_wide(wide_product(wide_log(a), y)); }
-POWER(double)
+
+// The exponent is a pair, for the sake of rootn.
+static double power(double x, double2 y, bool is_odd) {
+  if (x == 1 || y.x == 0)
+    return 1;
+  if (x != x || y.x != y.x)
+    return x + y.x;
+  double a = x < 0 ? -x : x, magnitude;
+  if (a == 0 || a == INFINITY)
+    magnitude = (a == 0) == (y.x < 0) ? INFINITY : 0;
+  else if (x < 0 && !is_whole(y.x))
+    magnitude = NAN;
+  else
+    magnitude = a == 1 ? 1 : exponential_of_wide(wide_product(wide_log(a), y));
+  return is_odd && __builtin_signbit(x) ? -magnitude : magnitude;
+}
+
+BUILTIN double pow(double x, double y) { return power(x, (double2)(y, 0), is_whole(y) && !is_whole(y / 2)); }
+
+// It must not call pow: AMD's optimiser would turn that into a call to powr.
+BUILTIN double powr(double x, double y) {
+  bool is_indeterminate = y == 0 ? x == 0 || x == INFINITY : x == 1 && !__builtin_isfinite(y);
+  return !(x >= 0) || is_indeterminate ? NAN : power(x, (double2)(y, 0), false);
+}
+VECTORIZE2(double, pow, double, double) VECTORIZE2(double, powr, double, double)
 
 BUILTIN double rootn(double x, int n) {
   if (n == 0 || (x < 0 && !(n & 1)))

@@ -30,7 +30,6 @@ LARGE_BUILTIN double expm1(double x) {
   return times_power_of_two(y.x - times_power_of_two(1, -n) + y.y, n);
 }
 
-#define VECTORIZE_DOUBLE(f) VECTORIZE1(double, f, double)
 VECTORIZE_DOUBLE(erf) VECTORIZE_DOUBLE(expm1)
 VECTORIZE_DOUBLE(asin) VECTORIZE_DOUBLE(asinpi) VECTORIZE_DOUBLE(atan) VECTORIZE_DOUBLE(atanpi)
 #endif

@@ -46,6 +46,9 @@ LARGE_BUILTIN double tgamma(double x) {
 }
 VECTORIZE1(double, tgamma, double)
 
+// nvptx/pow.cl has its own for floats.
+#ifndef __NVPTX__
 BUILTIN float tgamma(float x) { return tgamma((double)x); }
 VECTORIZE1(float, tgamma, float)
+#endif
 #endif

@@ -1,10 +1,9 @@
 // libclc 22's isinf gives 1 in a vector, where true is -1. These are the functions that it misleads.
 
 #ifdef ERRATUM_LIBCLC_VECTOR_ISINF
-LANE_BY_LANE1(float, sin) LANE_BY_LANE1(float, cos) LANE_BY_LANE1(float, tan) LANE_BY_LANE_SECOND(float, sincos, float)
-LANE_BY_LANE1(float, half_sin) LANE_BY_LANE1(float, half_cos) LANE_BY_LANE1(float, half_tan)
 LANE_BY_LANE1(double, sinh) LANE_BY_LANE1(double, cosh) LANE_BY_LANE1(double, atanh)
 LANE_BY_LANE1(double, cbrt) LANE_BY_LANE1(double, log1p)
+LANE_BY_LANE1(double, acosh) LANE_BY_LANE1(double, asinh) LANE_BY_LANE2(double, atan2)
 
 #define IS_INFINITE(N, T, R) BUILTIN R##N isinf(T##N x) { return fabs(x) == (T)INFINITY; }
 
@@ -23,8 +22,7 @@ LANE_BY_LANE1(double, cbrt) LANE_BY_LANE1(double, log1p)
   }
 
 #define MISLED(T, R, ...)                                                          \
-  LANE_BY_LANE1(T, acosh) LANE_BY_LANE1(T, asinh)                                  \
-  LANE_BY_LANE2(T, atan2) LANE_BY_LANE2(T, atan2pi)                                \
+  LANE_BY_LANE2(T, atan2pi)                                                        \
   LANE_BY_LANE_SECOND(T, frexp, int) LANE_BY_LANE_SECOND(T, modf, T)               \
   EACH_VECTOR(IS_INFINITE, T, R)                                                   \
   NORMALIZE(2, T, __VA_ARGS__) NORMALIZE(3, T, __VA_ARGS__) NORMALIZE(4, T, __VA_ARGS__)

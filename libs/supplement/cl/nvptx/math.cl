@@ -31,12 +31,15 @@ UNARY(native_cos, APPROXIMATE(cos)(x))
 UNARY(native_tan, native_divide(native_sin(x), native_cos(x)))
 
 // These instructions keep within the 8192 ulp of half_* everywhere. The others do not
-// (lg2 near 1, sin near its zeros, div by a huge number), so libclc's full versions stay.
+// (lg2 near 1, sin near its zeros, div by a huge number), and are the full functions or libclc's.
 UNARY(half_exp2, native_exp2(x))
 UNARY(half_exp, native_exp(x))
 UNARY(half_exp10, native_exp10(x))
 UNARY(half_sqrt, native_sqrt(x))
 UNARY(half_rsqrt, native_rsqrt(x))
+
+// CUDA's guide states the 2 ulp for this instruction that OpenCL allows.
+UNARY(rsqrt, native_rsqrt(x))
 
 // By way of NVIDIA's libdevice this is sqrt.approx, even under
 // -cl-fp32-correctly-rounded-divide-sqrt.

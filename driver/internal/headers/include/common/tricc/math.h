@@ -103,8 +103,15 @@ __TRICC_TO_INTEGER(int, ilogb, __tricc_ilogb)
 __TRICC_FUNCTION(ilogb, 5ilogb, __TRICC_INT, __TRICC_X, __TRICC_SAME)
 #endif
 
+#ifdef __NVPTX__ // where the two would each reduce the argument
+__TRICC_DEVICE double __tricc_sincos(double, double *) __asm__("_Z6sincosdPd");
+__TRICC_DEVICE float __tricc_sincosf(float, float *) __asm__("_Z6sincosfPf");
+__TRICC_INLINE void sincos(double __x, double *__sine, double *__cosine) { *__sine = __tricc_sincos(__x, __cosine); }
+__TRICC_INLINE void sincosf(float __x, float *__sine, float *__cosine) { *__sine = __tricc_sincosf(__x, __cosine); }
+#else
 __TRICC_INLINE void sincos(double __x, double *__sine, double *__cosine) { *__sine = sin(__x), *__cosine = cos(__x); }
 __TRICC_INLINE void sincosf(float __x, float *__sine, float *__cosine) { *__sine = sinf(__x), *__cosine = cosf(__x); }
+#endif
 
 __TRICC_INLINE double nan(const char *__tag) { return (void)__tag, __builtin_nan(""); }
 __TRICC_INLINE float nanf(const char *__tag) { return (void)__tag, __builtin_nanf(""); }
