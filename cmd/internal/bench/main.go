@@ -6,6 +6,7 @@
 //	bench shared [flags]    time an empty machine that builds from a shared cache, against a cold one
 //	bench growth [flags]    time inputs of the usual size, and of ten times that
 //	bench kernels [flags]   compare the code that is generated for NVIDIA with nvcc's and clang's
+//	bench maths [flags]     compare the length of each mathematical function for NVIDIA with nvcc's
 //
 // "make corpus" and "make bench" build tricc, install the tools and run it.
 package main
@@ -23,7 +24,7 @@ import (
 	"syscall"
 )
 
-const usage = "usage: bench corpus|bench|hits|shared|growth|kernels -tools FOLDER [flags]; -h after the mode lists the flags"
+const usage = "usage: bench corpus|bench|hits|shared|growth|kernels|maths -tools FOLDER [flags]; -h after the mode lists the flags"
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -52,7 +53,7 @@ type session struct {
 func run(ctx context.Context, args []string, out io.Writer) error {
 	modes := map[string]func(*session, context.Context) error{
 		"corpus": (*session).judgeCorpus, "bench": (*session).timeCorpus, "hits": (*session).timeHits,
-		"shared": (*session).timeShared, "growth": (*session).timeGrowth, "kernels": (*session).compareKernels,
+		"shared": (*session).timeShared, "growth": (*session).timeGrowth, "kernels": (*session).compareKernels, "maths": (*session).compareMaths,
 	}
 	if len(args) == 0 || modes[args[0]] == nil {
 		return errors.New(usage)

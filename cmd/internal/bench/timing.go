@@ -75,7 +75,10 @@ func (s *session) timeCorpus(ctx context.Context) error {
 	if err := s.timeGrowth(ctx); err != nil {
 		return err
 	}
-	return s.compareKernels(ctx)
+	if err := s.compareKernels(ctx); err != nil {
+		return err
+	}
+	return s.compareMaths(ctx)
 }
 
 func (s *session) newTable() *tabwriter.Writer {
