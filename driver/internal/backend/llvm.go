@@ -28,6 +28,7 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime,
 		FastFunctions: b.Floats.FastFunctions, InexactRoot: b.Floats.InexactRoot, MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,
+		ApproximateFunctions: b.Floats.ApproximateFunctions,
 	}
 }
 

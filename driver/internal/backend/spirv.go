@@ -54,7 +54,7 @@ func (b *Backend) writeSPIRV(m Module) string {
 	if b.Optimise {
 		m.Path = b.RunOptimiser(m, target.IR)
 	}
-	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.buildOptions() & (spirv.UnsafeMath | spirv.FiniteOnly)}
+	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verifySPIRV(m, m.Path)
 	return b.disassembled(m)
@@ -127,4 +127,9 @@ func configureSPIRV(b *Backend) pipeline.ClangFlags {
 		flags.Compile = append(flags.Compile, "-g0")
 	}
 	return flags
+}
+
+// RelaxedMath returns the command's options for unsafe and for finite mathematics.
+func (b *Backend) RelaxedMath() spirv.BuildOptions {
+	return b.buildOptions() & (spirv.UnsafeMath | spirv.FiniteOnly)
 }

@@ -1,10 +1,12 @@
 package command
 
-// Floats are what nvcc's options relax in arithmetic on float. None gives up NaN, infinity or the order of operations.
+// Floats are what options relax in arithmetic on float. None gives up NaN, infinity or the order of operations.
 type Floats struct {
 	// FastFunctions has the hardware's approximations stand for sinf, expf and their kin, and picks the faster of two inexact divisions.
 	FastFunctions                bool
 	InexactDivision, InexactRoot bool
+	// ApproximateFunctions is clang's -fgpu-approx-transcendentals, which keeps to OpenCL's relaxed accuracy.
+	ApproximateFunctions bool
 }
 
 // floatChoices are nil unless they were stated. Those that were win over --use_fast_math, wherever that stands.

@@ -232,6 +232,8 @@ var table = [...]section{
 		{names: names{"-ffinite-math-only", "-fno-finite-math-only"}, flags: harmless, to: clang, set: func(p *parser, o Option) { p.math.finiteOnly = o.enables() }},
 		{names: names{"-fgpu-flush-denormals-to-zero", "-fno-gpu-flush-denormals-to-zero"}, flags: hermetic, to: clang,
 			set: func(p *parser, o Option) { p.math.flushes = o.enables() }},
+		{names: names{"-fgpu-approx-transcendentals", "-fno-gpu-approx-transcendentals"}, flags: hermetic, to: clang,
+			set: func(p *parser, o Option) { p.Floats.ApproximateFunctions = o.enables() }},
 
 		{names: names{"-ggdb0", "-ggdb1", "-ggdb2", "-ggdb3", "-gembed-source", "-gstrict-dwarf"}, flags: hermetic, to: clang, shader: (*shaderParser).debug},
 		{names: names{"-ffile-prefix-map=", "-fdebug-prefix-map="}, role: plan.PrefixMap, flags: hermetic, to: clang, shader: (*shaderParser).prefixMap},
@@ -251,7 +253,7 @@ var table = [...]section{
 		{flags: hermetic, to: clang, names: names{
 			"-Qn", "-pipe", "--no-default-config", "-fdebug-info-for-profiling", "-fdebug-macro", "-fstandalone-debug",
 			"-fansi-escape-codes", "-fdiagnostics-fixit-info", "-fdiagnostics-format=", "-fdiagnostics-show-option", "-fmacro-backtrace-limit=",
-			"-fmessage-length=", "-fshow-column", "-fgpu-approx-transcendentals", "-frounding-math", "-fatomic-fine-grained-memory",
+			"-fmessage-length=", "-fshow-column", "-frounding-math", "-fatomic-fine-grained-memory",
 			"-fatomic-remote-memory", "-fblocks", "-fbracket-depth=", "-fno-builtin-", "-fcommon", "-fconstexpr-depth=", "-ftemplate-backtrace-limit=", "-fconstexpr-steps=",
 			"-fconvergent-functions", "-fexceptions", "-ffreestanding", "-flax-vector-conversions=", "-frtti", "-fshort-enums", "-ftemplate-depth=",
 			"-ftrivial-auto-var-init=", "-fPIC", "-fpic", "-fPIE", "-fpie", "-fdata-sections", "-fdiscard-value-names", "-ffunction-sections", "-finline-hint-functions",

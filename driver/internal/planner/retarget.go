@@ -52,7 +52,8 @@ func (p *planner) importIR(in Input) string {
 	if in.Format == target.SPIRVFile {
 		// The libraries' setting will not do: it is also on for any other compiled input.
 		exact := slices.Contains(p.Args(command.BackEnd).Strings(), spirv.ExactDivision.Words()[0])
-		ir = p.RunPass(&passes.ReadSPIRV{LLVM: p.Tools.Compiler.Major, ExactDivision: exact}, in.Name, target.IR, p.specialized(in))
+		read := &passes.ReadSPIRV{LLVM: p.Tools.Compiler.Major, ExactDivision: exact, Relaxed: p.backend.RelaxedMath()}
+		ir = p.RunPass(read, in.Name, target.IR, p.specialized(in))
 	} else {
 		ir = p.Run(p.LLVMLink(target.IR), in.Name, p.PathOf(in.File))
 	}

@@ -152,18 +152,3 @@ func isConstant(v ir.Value) bool {
 }
 
 func isZero(c *ir.Const) bool { return c.Bits<<(65-min(c.Typ.Bits, 64)) == 0 }
-
-// foldSquares multiplies in place of pow(x, 2), as LLVM's simplifier of library calls would if it were safe to use.
-func (m module) foldSquares() {
-	m.expand(func(b builder, in *ir.Inst) ir.Value {
-		callee := in.Callee()
-		if callee == nil || len(callee.Blocks) > 0 || !slices.Contains([]string{"_Z3powff", "_Z4pownfi", "_Z3powdd", "_Z4powndi"}, callee.Name) {
-			return nil
-		}
-		two := map[*ir.Type]uint64{ir.I32: 2, ir.Float: uint64(math.Float32bits(2)), ir.Double: math.Float64bits(2)}
-		if x := in.Args()[0]; anyLane(in.Args()[1], func(c *ir.Const) bool { return c.Bits == two[c.Typ] }) {
-			return b.add(&ir.Inst{Op: ir.OpFMul, Typ: in.Typ, Flags: in.Flags & ir.Fast &^ ir.Contract, Operands: []ir.Value{x, x}})
-		}
-		return nil
-	})
-}

@@ -36,7 +36,13 @@ func (m module) lowerMathIntrinsics() {
 		}
 		x := operands[0]
 		each := func(name string) ir.Value {
-			return b.lanewise(x.Type(), operands, func(scalars []ir.Value) ir.Value { return b.callBuiltin(name, scalars) })
+			return b.lanewise(x.Type(), operands, func(scalars []ir.Value) ir.Value {
+				result := b.callBuiltin(name, scalars)
+				if call, ok := result.(*ir.Inst); ok && call.Typ == ir.Float {
+					call.Flags = in.Flags & (ir.ApproxFunc | ir.NoNaNs) // for approximateFunctions
+				}
+				return result
+			})
 		}
 		switch name {
 		case "sincos":

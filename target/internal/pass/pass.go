@@ -101,6 +101,8 @@ type Options struct {
 	Divide bool `json:"divide,omitempty"`
 	// UnrollTiles lets loops be unrolled unasked, to keep private arrays in registers.
 	UnrollTiles bool `json:"unroll_tiles,omitempty"`
+	// ApproximateFunctions is -fgpu-approx-transcendentals: every call is as if -fapprox-func had marked it.
+	ApproximateFunctions bool `json:"approximate_functions,omitempty"`
 	// RefuseTraps is set for the routes to SPIR-V that would leave them out.
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.

@@ -166,6 +166,10 @@ func (f *function) relax(v ir.Value) ir.Value {
 				in.Flags |= ir.Contract
 			}
 		}
+		// No decoration of the core allows an approximation.
+		if f.options&spirv.UnsafeMath != 0 && in.Typ.Scalar() == ir.Float && (in.Op == ir.OpCall || in.Op == ir.OpFDiv) {
+			in.Flags |= ir.ApproxFunc | xslices.Pick(f.options&spirv.FiniteOnly != 0, ir.NoNaNs, 0)
+		}
 		if f.rule == fuseNone || f.Has(id, spec.DecorationNoContraction) {
 			in.Flags &^= ir.Contract | ir.Reassoc // AMD's and NVIDIA's back ends have fused on either
 		} else if f.rule == fuseAny && (in.Op == ir.OpFMul || in.Op == ir.OpFAdd || in.Op == ir.OpFSub) {

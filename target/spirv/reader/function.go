@@ -19,6 +19,7 @@ type function struct {
 	// volatile holds the pointers that lead into an object with that decoration.
 	volatile map[spirv.ID]bool
 	rule     fusing
+	options  spirv.BuildOptions
 	location
 }
 
@@ -102,7 +103,7 @@ func attributeKey(d spirv.Decoration) string {
 func (r *reader) body(source *spirv.Func) {
 	r.place, r.current = source.ID(), &source.Def
 	f := r.newFunction(r.globals[source.ID()].Value.(*ir.Function))
-	f.rule = r.fusing[source.ID()]
+	f.rule, f.options = r.fusing[source.ID()], r.optionsOf(source)|r.Relaxed
 	f.startLines(source)
 	for i, param := range source.Parameters() {
 		f.values[param.Result] = f.fn.Params[i]

@@ -27,6 +27,8 @@ type Options struct {
 	// ExactDivision makes every division and square root of floats correctly rounded, and not only
 	// those that have [spirv.ExactDivision].
 	ExactDivision bool `json:"exact_division,omitempty"`
+	// Relaxed may hold [spirv.UnsafeMath] and [spirv.FiniteOnly], for all functions and not only those that have them.
+	Relaxed spirv.BuildOptions `json:"relaxed,omitempty"`
 }
 
 // Read returns the text of a module's IR. Specialisation constants take their defaults, so any
