@@ -85,6 +85,9 @@ func FinishPTX(text string, of Summary, o PTXOptions) (string, error) {
 	return ptx.Finish(text, of.Needs, o)
 }
 
+// JoinPTX makes one module of those that were generated from the parts of one, with the kernels in the given order.
+func JoinPTX(parts, kernels []string) (string, error) { return ptx.Join(parts, kernels) }
+
 // FixFileTimes gives each source that PTX names a fixed time. Ptxas would otherwise look up the
 // file's own time and size, and put them in the cubin's debug information.
 func FixFileTimes(text string) string { return ptx.FixFileTimes(text) }

@@ -2,7 +2,7 @@ package ptx
 
 // FixFileTimes gives a fixed time to each source that a .file directive names without one.
 func FixFileTimes(text string) string {
-	e, s := editor{text: text}, (&module{text: text}).scanner()
+	e, s := editor{text: text}, scannerOf(text)
 	for token := s.Token(); token != nil; token = s.Token() {
 		if string(token) != ".file" {
 			continue

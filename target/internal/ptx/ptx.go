@@ -81,10 +81,12 @@ func (m *module) addComments() {
 	m.text += comments.String()
 }
 
-// scanner only reads the text, which may be most of the memory.
-func (m *module) scanner() *ptxscan.Scanner {
-	return &ptxscan.Scanner{Text: unsafe.Slice(unsafe.StringData(m.text), len(m.text))}
+// scannerOf only reads the text, which may be most of the memory.
+func scannerOf(text string) *ptxscan.Scanner {
+	return &ptxscan.Scanner{Text: unsafe.Slice(unsafe.StringData(text), len(text))}
 }
+
+func (m *module) scanner() *ptxscan.Scanner { return scannerOf(m.text) }
 
 // mayHave spares most modules a scan. It also finds what is in a comment or a string, so it decides nothing else.
 func (m *module) mayHave(code string) bool { return strings.Contains(m.text, code) }

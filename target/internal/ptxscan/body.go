@@ -40,7 +40,7 @@ func (s *Scanner) Body() iter.Seq[*Statement] {
 					s.Token()
 				}
 			case string(token) == ".loc", string(token) == ".file":
-				s.skipLine()
+				s.SkipLine()
 			case token[0] == '.':
 				statement = Statement{Opcode: Span{s.Start, s.Pos}, Operands: statement.Operands[:0]}
 				if !yield(&statement) {

@@ -70,8 +70,8 @@ func (s *Scanner) SkipStatement() {
 	}
 }
 
-// skipLine is for the directives that have no closing mark.
-func (s *Scanner) skipLine() {
+// SkipLine is for the directives that have no closing mark.
+func (s *Scanner) SkipLine() {
 	_, after, _ := bytes.Cut(s.Text[s.Pos:], []byte("\n"))
 	s.Pos = len(s.Text) - len(after)
 }
@@ -113,7 +113,7 @@ func (s *Scanner) skipCommentOrString(c byte) bool {
 		}
 		s.Fail(s.Pos, "this string is never closed")
 	case bytes.HasPrefix(rest, []byte("/")):
-		s.skipLine()
+		s.SkipLine()
 		switch string(rest[1 : len(rest)-len(s.Text[s.Pos:])]) {
 		case " begin inline asm\n", " Start of file scope inline assembly\n":
 			s.inAssembly = true
