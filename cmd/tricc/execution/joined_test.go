@@ -93,7 +93,7 @@ func TestJoinedPTX(t *testing.T) {
 		t.Fatal(err)
 	}
 	for piece, want := range map[string]int{
-		".version 7.4": 1, ".version": 1, ".file": 2, ".loc\t2 ": 0, ".align 256 .b8 total[": 1, " primes[": 1, "common$": 0, "add$1[16]": 1, "add$1.": 0,
+		".version 7.4": 1, ".version": 1, ".file": 2, ".loc\t2 ": 0, ".align 256 .b8 total[": 1, " primes[": 1, "common$": 0, "bar$1[16]": 1, "bar$1.": 0,
 	} {
 		if got := strings.Count(text, piece); got != want {
 			t.Errorf("%q is there %d times, not %d", piece, got, want)

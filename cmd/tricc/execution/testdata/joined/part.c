@@ -13,7 +13,8 @@
 #define BARRIER __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "workgroup"), __builtin_amdgcn_s_barrier()
 #endif
 
-static const IN(4) unsigned primes[4] = {2, 3, 5, 7}, add[4] = {PART, 10 * PART, 100 * PART, 1000 * PART};
+// The second has the name of an instruction of PTX.
+static const IN(4) unsigned primes[4] = {2, 3, 5, 7}, bar[4] = {PART, 10 * PART, 100 * PART, 1000 * PART};
 static IN(3) unsigned tile[64] __attribute__((loader_uninitialized));
 static volatile IN(1) unsigned own[128];
 __attribute__((weak, aligned(PART == 2 ? 256 : 4))) IN(1) unsigned total[128];
@@ -29,7 +30,7 @@ KEPT unsigned common(unsigned i) {
     sum = sum * 3 + primes[n % 4];
   return sum;
 }
-KEPT unsigned differs(unsigned i) { return i + add[i % 4]; }
+KEPT unsigned differs(unsigned i) { return i + bar[i % 4]; }
 KEPT unsigned calls(unsigned i) { return 2 * differs(i) + common(i); }
 
 KERNEL void NAME(IN(1) unsigned *out) {
