@@ -2,14 +2,18 @@ package transform
 
 import (
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/ircode"
 	"github.com/tricc/tricc/target/internal/irlink"
 )
 
 // A Linker joins modules of IR. It keeps none of their text.
-type Linker struct{ linker *irlink.Linker }
+type Linker struct {
+	linker *irlink.Linker
+	typed  bool
+}
 
 // NewLinker returns one whose result has typed pointers, or opaque ones.
-func NewLinker(typed bool) Linker { return Linker{irlink.New(typed)} }
+func NewLinker(typed bool) Linker { return Linker{irlink.New(typed), typed} }
 
 // Add links the text of a file.
 func (l Linker) Add(file, text string) error {
@@ -18,6 +22,20 @@ func (l Linker) Add(file, text string) error {
 		l.linker.Add(file, m)
 	}
 	return err
+}
+
+// ReadsBitcode reports a release of LLVM whose bitcode [Linker.AddBitcode] may take.
+func ReadsBitcode(release int) bool { return ircode.Knows(release) }
+
+// AddBitcode links a file that a release of LLVM wrote, or reports false if only LLVM can.
+func (l Linker) AddBitcode(file string, data []byte, release int) bool {
+	m, err := ircode.Read(data, release)
+	// Pointers' types may be all that tells an image from a buffer.
+	if err != nil || m.Types.Typed && !l.typed {
+		return false
+	}
+	l.linker.Add(file, m)
+	return true
 }
 
 // Finish returns the result, or an error for each clash, which names its files.

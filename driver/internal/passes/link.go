@@ -2,20 +2,24 @@ package passes
 
 import (
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
 
-// LinkIR joins modules of IR that tricc has written.
+// LinkIR joins bitcode, and IR that tricc has written. Its output is empty if there is bitcode that only LLVM can read.
 type LinkIR struct {
 	// Names are those of the modules, for messages. Any further inputs are lists from [Select], of those that are needed.
 	Names []string `json:"names"`
 	// Typed is set if the result's pointers have types.
 	Typed bool `json:"typed,omitempty"`
+	// LLVM is the compiler's release, if any input is bitcode.
+	LLVM int `json:"llvm,omitempty"`
 }
 
 func (l *LinkIR) run(job files) error {
@@ -29,9 +33,13 @@ func (l *LinkIR) run(job files) error {
 		if len(lists) > 0 && !isListed(job.inputs[i]) {
 			continue
 		}
-		text, err := readText(job.inputs[i])
-		if err == nil {
-			err = linker.Add(name, text)
+		data, err := os.ReadFile(job.inputs[i])
+		switch {
+		case err != nil:
+		case !bitcode.Is(data):
+			err = linker.Add(name, AsText(data))
+		case !linker.AddBitcode(name, data, l.LLVM):
+			return job.write(nil, nil)
 		}
 		if err != nil {
 			return named(name, err)

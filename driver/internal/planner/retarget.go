@@ -55,7 +55,9 @@ func (p *planner) importIR(in Input) string {
 		read := &passes.ReadSPIRV{LLVM: p.Tools.Compiler.Major, ExactDivision: exact, Relaxed: p.backend.RelaxedMath()}
 		ir = p.RunPass(read, in.Name, target.IR, p.specialized(in))
 	} else {
-		ir = p.Run(p.LLVMLink(target.IR), in.Name, p.PathOf(in.File))
+		g := group{names: []string{in.Name}, paths: []string{p.PathOf(in.File)}}
+		p.noteCompiled(&g, in)
+		ir = p.merge(g, in.Name)
 	}
 	if !p.needsRetargeting(in) {
 		return ir

@@ -4,9 +4,11 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/passes"
+	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/errata"
+	"github.com/tricc/tricc/target/transform"
 )
 
 // A group holds the inputs that one linker joins.
@@ -18,8 +20,14 @@ type group struct {
 	// hasForeign is set if any input was compiled earlier, and so may once have been SPIR-V.
 	// hasOpaque is set if one is just as the reader of SPIR-V wrote it.
 	hasForeign, hasOpaque bool
-	// needsLLVM is set if any is IR that LLVM has yet to check and to bring up to date.
-	needsLLVM bool
+	// hasBitcode is set if any is bitcode, and needsLLVM if any is code that LLVM has yet to check or to bring up to date.
+	hasBitcode, needsLLVM bool
+}
+
+// noteCompiled takes account of bitcode or IR that is linked as it is.
+func (p *planner) noteCompiled(g *group, in Input) {
+	isOwn := in.Format == target.Bitcode && in.LLVM == p.Tools.Compiler.Major && transform.ReadsBitcode(in.LLVM)
+	g.hasBitcode, g.needsLLVM = g.hasBitcode || isOwn, g.needsLLVM || !isOwn
 }
 
 // batch is the most modules for one run of llvm-link, which goes through all that it has so far for each.
@@ -45,7 +53,8 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, native group)
 		case in.Format == target.SPIRVFile, p.needsRetargeting(in):
 			path, g.hasOpaque = p.importIR(in), g.hasOpaque || !p.needsRetargeting(in)
 		default:
-			input.Format, path, g.needsLLVM = in.Format, p.PathOf(in.File), true
+			input.Format, path = in.Format, p.PathOf(in.File)
+			p.noteCompiled(g, in)
 		}
 		selection.Inputs, paths = append(selection.Inputs, input), append(paths, path)
 		g.names, g.paths, g.hasForeign = append(g.names, in.Name), append(g.paths, path), g.hasForeign || !in.isSource()
@@ -61,20 +70,32 @@ func (p *planner) selectInputs(inputs []Input, output string) (ir, native group)
 }
 
 // linkIR links a group into one module of IR.
-func (p *planner) linkIR(g group, output string) (merged string) {
-	if g.needsLLVM {
-		merged = p.linkWithLLVM(g, output)
-	} else {
-		link := &passes.LinkIR{Names: g.names, Typed: p.Tools.Errata.Has(errata.TypedPointers) && !g.hasOpaque}
-		merged = p.RunPass(link, output, target.IR, slices.Concat(g.paths, g.lists)...)
-	}
+func (p *planner) linkIR(g group, output string) string {
+	merged := p.merge(g, output)
 	if g.hasForeign {
 		return p.RunPass(&passes.Reconcile{}, output, target.IR, merged)
 	}
 	return merged
 }
 
-func (p *planner) linkWithLLVM(g group, output string) string {
+// merge plans tricc's own linker, or LLVM's. Only reading all of some bitcode can tell which it needs, so then the plan has both.
+func (p *planner) merge(g group, output string) (merged string) {
+	if !g.needsLLVM {
+		link := &passes.LinkIR{Names: g.names, Typed: p.Tools.Errata.Has(errata.TypedPointers) && !g.hasOpaque}
+		if g.hasBitcode {
+			link.LLVM = p.Tools.Compiler.Major
+		}
+		merged = p.RunPass(link, output, target.IR, slices.Concat(g.paths, g.lists)...)
+	}
+	if !g.needsLLVM && !g.hasBitcode {
+		return merged
+	}
+	step := p.LLVMLink(target.IR)
+	step.Unless = merged
+	return p.mergeWithLLVM(step, g, output)
+}
+
+func (p *planner) mergeWithLLVM(step pipeline.Step, g group, output string) string {
 	var first []string
 	switch {
 	case g.hasOpaque:
@@ -86,7 +107,7 @@ func (p *planner) linkWithLLVM(g group, output string) string {
 	}
 	var parts []string
 	for paths := range slices.Chunk(g.paths, batch) {
-		link := p.LLVMLink(target.IR)
+		link := step
 		if g.lists != nil {
 			list := g.lists[len(parts)]
 			link.Trailing, link.Inputs, paths = plan.Words{{Prefix: "@", Value: list, Role: plan.InputFile}}, append([]string{list}, paths...), nil
@@ -96,5 +117,5 @@ func (p *planner) linkWithLLVM(g group, output string) string {
 	if len(parts) == 1 {
 		return parts[0]
 	}
-	return p.Run(p.LLVMLink(target.IR), output, slices.Concat(first, parts)...)
+	return p.Run(step, output, slices.Concat(first, parts)...)
 }

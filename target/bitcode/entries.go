@@ -1,0 +1,73 @@
+package bitcode
+
+import "slices"
+
+// A Block is a place in the entries of one block, for a reader that knows what they mean. A copy reads on by itself.
+type Block struct {
+	// ID says what kind of block it is.
+	ID uint64
+
+	stream
+	block
+	// known are the abbreviations that the file defines for each kind of block.
+	known map[uint64][]abbrev
+	last  entry
+}
+
+// An Entry is a record, or a nested block. Its slices last until the next is read.
+type Entry struct {
+	Code     uint64
+	Operands []uint64
+	Blob     []byte
+	Block    *Block
+}
+
+// Blocks returns those at the top level of a file.
+func Blocks(data []byte) (blocks []*Block, err error) {
+	s, err := openFile(data)
+	if err != nil {
+		return nil, err
+	}
+	for s.left() > 64 {
+		b := s.topLevelBlock()
+		blocks = append(blocks, &Block{ID: b.id, stream: *s, block: b})
+		s.skip(b)
+	}
+	return blocks, s.err
+}
+
+// Next reads an entry, and reports whether there was one. A nested block need not be read.
+func (b *Block) Next(e *Entry) bool {
+	for last := &b.last; b.next(&b.block, last); {
+		switch inner := last.block; {
+		case last.kind == recordEntry:
+			*e = Entry{Code: last.code, Operands: last.operands, Blob: last.blob}
+			return true
+		case last.kind == abbrevEntry:
+		case inner.id == blockInfoBlock:
+			b.known = b.blockInfo(inner)
+		default:
+			inner.abbrevs = slices.Clip(b.known[inner.id])
+			*e = Entry{Block: &Block{ID: inner.id, stream: b.stream, block: inner, known: b.known}}
+			b.skip(inner)
+			return b.err == nil
+		}
+	}
+	return false
+}
+
+// Left returns how many bytes of the block are still to be read.
+func (b *Block) Left() int { return int((b.end - min(b.pos, b.end)) / 8) }
+
+// Err returns the damage that has ended the block early, or nil.
+func (b *Block) Err() error { return b.err }
+
+// Lengths reads the numbers with which a blob of metadata strings begins. It returns nil if there are too few.
+func Lengths(blob []byte, count uint64) []uint64 {
+	if s := (stream{data: blob}); s.need(count, 6) {
+		if lengths := s.appendVBR6(nil, count); s.err == nil {
+			return lengths
+		}
+	}
+	return nil
+}
