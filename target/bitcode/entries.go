@@ -71,3 +71,37 @@ func Lengths(blob []byte, count uint64) []uint64 {
 	}
 	return nil
 }
+
+// A Writer writes blocks and records, for one who knows what they mean.
+type Writer struct{ sink }
+
+// NewFile starts a file.
+func NewFile() *Writer { return &Writer{sink{data: []byte(rawMagic)}} }
+
+// NewPart starts some entries of a block, for [Writer.Append].
+func NewPart() *Writer { return &Writer{sink{depth: 1}} }
+
+// Record writes one.
+func (w *Writer) Record(code uint64, operands ...uint64) { w.record(code, operands...) }
+
+// Blob writes a record that ends in bytes. A block can have one.
+func (w *Writer) Blob(code uint64, operands []uint64, data []byte) { w.blob(code, operands, data) }
+
+// Block writes one around some entries.
+func (w *Writer) Block(id uint64, entries func()) { w.block(id, entries) }
+
+// Append adds a part. Both must end with a block, and so with a whole word.
+func (w *Writer) Append(part *Writer) { w.data = append(w.data, part.data...) }
+
+// Bytes returns a file whose blocks have all been written.
+func (w *Writer) Bytes() []byte { return w.data }
+
+// EncodeLengths is the reverse of [Lengths].
+func EncodeLengths(lengths []uint64) []byte {
+	var s sink
+	for _, length := range lengths {
+		s.vbr(length, 6)
+	}
+	s.align()
+	return s.data
+}

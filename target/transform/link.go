@@ -1,6 +1,8 @@
 package transform
 
 import (
+	"strings"
+
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ircode"
 	"github.com/tricc/tricc/target/internal/irlink"
@@ -24,9 +26,6 @@ func (l Linker) Add(file, text string) error {
 	return err
 }
 
-// ReadsBitcode reports a release of LLVM whose bitcode [Linker.AddBitcode] may take.
-func ReadsBitcode(release int) bool { return ircode.Knows(release) }
-
 // AddBitcode links a file that a release of LLVM wrote, or reports false if only LLVM can.
 func (l Linker) AddBitcode(file string, data []byte, release int) bool {
 	m, err := ircode.Read(data, release)
@@ -45,4 +44,20 @@ func (l Linker) Finish() (string, error) {
 		return "", err
 	}
 	return ir.Print(m), nil
+}
+
+// KnowsBitcode reports a release of LLVM for which [Linker.AddBitcode] and [Assemble] may do without it.
+func KnowsBitcode(release int) bool { return ircode.Knows(release) }
+
+// Assemble returns IR as bitcode for a release of LLVM, or nil if only LLVM can write that.
+func Assemble(text string, release int) []byte {
+	if strings.Contains(text, "\n!llvm.dbg.cu = ") { // which only spares a parse
+		return nil
+	}
+	m, err := ir.Parse(text)
+	if err != nil {
+		return nil
+	}
+	data, _ := ircode.Write(m, release)
+	return data
 }

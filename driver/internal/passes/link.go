@@ -52,6 +52,16 @@ func (l *LinkIR) run(job files) error {
 	return job.write(asBytes(text), nil)
 }
 
+// WriteBitcode turns IR into bitcode for a release of LLVM. Its output is empty if only LLVM can.
+type WriteBitcode struct {
+	LLVM int `json:"llvm"`
+}
+
+func (w *WriteBitcode) run(job files) error {
+	text, err := readText(job.inputs[0])
+	return job.write(transform.Assemble(text, w.LLVM), err)
+}
+
 // LinkSPIRV joins SPIR-V modules.
 type LinkSPIRV struct {
 	// Names are those of the inputs, for messages.

@@ -100,6 +100,7 @@ var table = [...]struct {
 	{"specialise", (*Specialize)(nil)},
 	{"retarget", (*Retarget)(nil)},
 	{"reconcile", (*Reconcile)(nil)},
+	{"write bitcode", (*WriteBitcode)(nil)},
 	{"link", (*LinkIR)(nil)},
 	{"link SPIR-V", (*LinkSPIRV)(nil)},
 	{"disassemble", (*Disassemble)(nil)},

@@ -10,9 +10,11 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/frontend"
 	"github.com/tricc/tricc/driver/internal/language"
+	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/transform"
 )
 
 // eachInput plans the modes that make one output from each input.
@@ -109,7 +111,11 @@ func (p *planner) compileAlone(in Input, m backend.Module, output string) string
 // assemble turns IR into bitcode.
 func (p *planner) assemble(ir, subject string) string {
 	step := p.LLVMLink(target.Bitcode)
-	step.Piped = "-"
+	if release := p.Tools.Compiler.Major; transform.KnowsBitcode(release) {
+		step.Unless = p.RunPass(&passes.WriteBitcode{LLVM: release}, subject, target.Bitcode, ir)
+	} else {
+		step.Piped = "-"
+	}
 	return p.Run(step, subject, ir)
 }
 

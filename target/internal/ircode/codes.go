@@ -24,6 +24,18 @@ const (
 	scopeBlock          = 26
 )
 
+// Records of the smaller blocks.
+const (
+	onlyRecord     = 1 // of the strings, the tags of bundles and the scopes
+	producerName   = 1
+	producerEpoch  = 2
+	attributeList  = 2
+	attributeGroup = 3
+	nameOfValue    = 1
+	nameOfBlock    = 2
+	bodyAttachment = 11
+)
+
 // Records of the module.
 const (
 	moduleVersion  = 1
@@ -86,6 +98,7 @@ const (
 	metaNode        = 3
 	metaName        = 4
 	metaDistinct    = 5
+	metaKind        = 6
 	metaNamed       = 10
 	metaStrings     = 35
 	metaAttachment  = 36
@@ -133,6 +146,13 @@ const (
 	callHasType  = 1 << 15
 	callNoTail   = 1 << 16
 	callFastMath = 1 << 17
+)
+
+const (
+	// variableHasType lies between a variable's bit for being constant and its address space.
+	variableHasType = 1 << 1
+	// allocaHasType is the one flag that goes with the five bits of an alloca's alignment.
+	allocaHasType = 1 << 6
 )
 
 // The forms of an attribute.

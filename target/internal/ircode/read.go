@@ -1,15 +1,8 @@
-// Package ircode reads LLVM's bitcode into tricc's IR, as llvm-dis of the same release would print it.
-// The format is described at https://llvm.org/docs/BitCodeFormat.html.
-//
-// It knows what clang writes for a GPU, without debug information, and makes none of LLVM's upgrades. It declines
-// any other block, record, operand or attribute, and the file is then left to LLVM.
 package ircode
 
 import (
-	"errors"
 	"fmt"
 	"iter"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -18,28 +11,10 @@ import (
 	"github.com/tricc/tricc/target/internal/xslices"
 )
 
-// Knows reports a release whose bitcode the tests hold to LLVM's own reading. Another may give a number a new meaning.
-func Knows(release int) bool { return release == 15 || release == 19 || release == 22 || release == 23 }
-
-// ErrDeclined is wrapped by the error for a file that is damaged, or that only LLVM can read.
-var ErrDeclined = errors.New("only LLVM can read this bitcode")
-
-type declined string
-
-func decline(format string, args ...any) { panic(declined(fmt.Sprintf(format, args...))) }
-
-// Read returns the module of a file that a release wrote.
+// Read returns the module of a file that a release wrote, as its llvm-dis would print it.
 func Read(data []byte, release int) (m *ir.Module, err error) {
-	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case declined, runtime.Error: // a damaged file may have any index out of range, or any value of the wrong kind
-			m, err = nil, fmt.Errorf("%w: %v", ErrDeclined, r)
-		default:
-			panic(r)
-		}
-	}()
-	r := &reader{Module: ir.NewModule(), release: release, groups: map[uint64]group{}, kinds: map[uint64]string{}, lists: []attributeList{{}}}
+	defer catch(&err)
+	r := &reader{Module: ir.NewModule(), release: release, groups: map[uint64]group{}, kinds: map[uint64]string{}, lists: []attributeSet{{}}}
 	r.module(r.open(data))
 	if err := ir.Verify(r.Module); err != nil {
 		decline("%v", err)
@@ -57,7 +32,7 @@ type reader struct {
 	comdats                []*ir.Comdat
 	types                  []*ir.Type
 	groups                 map[uint64]group
-	lists                  []attributeList
+	lists                  []attributeSet
 	kinds                  map[uint64]string
 	values, metadata       table
 
@@ -324,13 +299,12 @@ func convention(n uint64) ir.CallConv {
 func space(n uint64) int { return int(min(n, 1<<24)) }
 
 func (r *reader) variable(rec *record) {
-	const isConstant, hasType = 1, 2
 	g := &ir.Global{Symbol: ir.Symbol{Name: r.name(rec)}, Elem: r.typ(rec)}
 	bits := rec.next()
-	if bits&hasType == 0 {
+	if bits&variableHasType == 0 {
 		decline("an old variable")
 	}
-	g.Constant, g.Typ = bits&isConstant != 0, r.Types.PointerTo(g.Elem, space(bits>>2))
+	g.Constant, g.Typ = bits&1 != 0, r.Types.PointerTo(g.Elem, space(bits>>2))
 	if init := rec.next(); init != 0 {
 		r.inits[g] = init - 1
 	}

@@ -19,8 +19,8 @@ type group struct {
 
 const functionPosition = math.MaxUint32
 
-// An attributeList holds those of a function or a call.
-type attributeList struct {
+// An attributeSet holds those of a function or a call.
+type attributeSet struct {
 	function, result ir.Attrs
 	params           []ir.Attrs
 }
@@ -38,7 +38,7 @@ func (r *reader) readGroups(b *bitcode.Block) {
 func (r *reader) readLists(b *bitcode.Block) {
 	const mostParams = 1 << 12
 	for _, rec := range entries(b) {
-		var list attributeList
+		var list attributeSet
 		for _, id := range rec.rest() {
 			switch g := r.groups[id]; {
 			case g.attrs == nil, g.position > mostParams && g.position != functionPosition:

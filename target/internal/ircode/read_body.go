@@ -83,10 +83,9 @@ func (r *reader) bodyBlock(b *bitcode.Block, f *ir.Function) {
 }
 
 func (r *reader) readNames(b *bitcode.Block) {
-	const blockName = 2
 	for e, rec := range entries(b) {
 		id, name := rec.next(), rec.text()
-		if e.Code == blockName {
+		if e.Code == nameOfBlock {
 			r.blocks[id].Name = name
 		} else if param, isParam := r.values.list[id].(*ir.Param); isParam {
 			param.Name = name
@@ -248,9 +247,6 @@ func (r *reader) access(code uint64, in *ir.Inst, rec *record) {
 		atomic()
 	}
 }
-
-// allocaHasType is the one flag that goes with the five bits of an alloca's alignment.
-const allocaHasType = 1 << 6
 
 func (r *reader) alloca(in *ir.Inst, rec *record) {
 	in.Op, in.Elem = ir.OpAlloca, r.typ(rec)

@@ -46,8 +46,11 @@ func printed(t testing.TB, text string) []string {
 	if err != nil {
 		t.Fatal(err)
 	}
+	m.SourceName = ""
 	slices.SortFunc(m.Types.Structs, func(a, b *ir.Type) int { return cmp.Compare(a.Name, b.Name) })
-	slices.SortStableFunc(m.Globals, func(a, b *ir.Global) int { return cmp.Compare(strconv.FormatBool(a.Alias), strconv.FormatBool(b.Alias)) })
+	slices.SortStableFunc(m.Globals, func(a, b *ir.Global) int {
+		return cmp.Compare(strconv.FormatBool(a.Alias), strconv.FormatBool(b.Alias))
+	})
 	for _, f := range m.Functions {
 		if f.IsIntrinsic() {
 			f.Attrs = nil // as any reader of LLVM's gives it those of its own table
@@ -66,13 +69,19 @@ func requireSame(t *testing.T, gotText, wantText string) {
 	}
 }
 
+// requireAsLLVM reads bitcode, and writes it again.
 func requireAsLLVM(t *testing.T, release int, data []byte) {
 	t.Helper()
 	m, err := Read(data, release)
 	if err != nil {
 		t.Fatal(err)
 	}
-	requireSame(t, ir.Print(m), string(run(t, release, "llvm-dis", data)))
+	text := string(run(t, release, "llvm-dis", data))
+	requireSame(t, ir.Print(m), text)
+	if !strings.Contains(text, fmt.Sprintf("source_filename = %q\n", m.SourceName)) {
+		t.Errorf("the source is not %s", m.SourceName)
+	}
+	requireWrittenAsLLVM(t, release, text)
 }
 
 func eachRelease(t *testing.T, test func(t *testing.T, release int)) {
@@ -101,15 +110,15 @@ func sample(t testing.TB, name string, release int) []byte {
 	})
 }
 
-func TestReadsAsLLVM(t *testing.T) {
+func TestReadsAndWritesAsLLVM(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) {
 		requireAsLLVM(t, release, run(t, release, "llvm-as", sample(t, "all.ll", release)))
 	})
 	t.Run("typed", func(t *testing.T) { requireAsLLVM(t, 15, run(t, 15, "llvm-as", sample(t, "typed.ll", 15))) })
 }
 
-// TestReadsFiles takes the device libraries, or the bitcode that TRICC_TEST_BITCODE names with a pattern.
-func TestReadsFiles(t *testing.T) {
+// TestFiles takes the device libraries, or the bitcode that TRICC_TEST_BITCODE names with a pattern.
+func TestFiles(t *testing.T) {
 	tools := os.Getenv("TRICC_TEST_TOOLS")
 	patterns := []string{"/usr/lib/amdgcn/bitcode/ocml.bc"}
 	if os.Getenv("TRICC_TEST_SWEEP") == "full" {
@@ -140,7 +149,7 @@ func TestReadsFiles(t *testing.T) {
 	}
 }
 
-func TestDeclines(t *testing.T) {
+func TestReadDeclines(t *testing.T) {
 	for want, text := range map[string]string{
 		"debug information": "!x = !{!0}\n!0 = !DIFile(filename: \"a\", directory: \"b\")",
 		"attribute 44":      "declare void @f() safestack",
