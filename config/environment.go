@@ -17,8 +17,10 @@ type environment []string
 
 func (e environment) get(name string) string {
 	for _, entry := range slices.Backward(e) {
-		key, value, _ := strings.Cut(entry, "=")
-		if key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
+		if len(entry) <= len(name) || entry[len(name)] != '=' {
+			continue
+		}
+		if key, value := entry[:len(name)], entry[len(name)+1:]; key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name) {
 			return value
 		}
 	}

@@ -56,6 +56,9 @@ func New(o Options) (*Driver, error) {
 			return nil, err
 		}
 	}
+	if o.Begin == nil {
+		o.Begin = func(bool) {}
+	}
 	if o.GPUs != nil {
 		o.GPUs = sync.OnceValues(o.GPUs)
 	}
@@ -76,14 +79,12 @@ func (d *Driver) Execute(ctx context.Context, r Request) error {
 	own := *d
 	d, own.executors.cache.ToolMemo = &own, new(cache.ToolMemo)
 	if shortcut := d.executors.cache.ShortcutFor(d.options.Dir, d.wordsOf(r)); shortcut != nil {
-		if served, err := shortcut.Take(ctx, d.executors.Runner); served {
+		if served, err := shortcut.Take(ctx, d.executors.Runner, d.options.Begin); served {
 			return err
 		}
 		d.executors.cache.Shortcut = shortcut
 	}
-	if d.options.BeforePlanning != nil {
-		d.options.BeforePlanning()
-	}
+	d.options.Begin(false)
 	builds, err := d.interpretAll(r)
 	if err != nil {
 		return err

@@ -24,8 +24,9 @@ type Options struct {
 	// GPUs returns the processors of this machine's, the best first, or else why it has none.
 	// It is called at most once, and only for a build that says "native".
 	GPUs func() ([]string, error)
-	// BeforePlanning, if set, is called once [Driver.Execute] finds that it cannot just repeat what a command did before.
-	BeforePlanning func()
+	// Begin, if set, is called before [Driver.Execute] does more than look at files, and perhaps again. IsBrief tells
+	// that it is about to put a few results from the cache in place, for which a process need not prepare much.
+	Begin func(isBrief bool)
 	// Color asks compilers for coloured diagnostics.
 	Color bool
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,17 +17,17 @@ type call struct{ process, name, path string }
 func (c checkout) trace(mode string, args ...string) (calls []call) {
 	log := filepath.Join(c.TempDir(), "trace")
 	cmd := c.command(mode, args...)
-	cmd.Path, cmd.Args = "/usr/bin/strace", slices.Concat([]string{"strace", "-f", "-e", "trace=%file", "-o", log, cmd.Path}, args)
+	cmd.Path, cmd.Args = "/usr/bin/strace", slices.Concat([]string{"strace", "-fy", "-e", "trace=%file", "-o", log, cmd.Path}, args)
 	if said, err := cmd.CombinedOutput(); err != nil {
 		c.Fatalf("%v: %s", err, said)
 	}
 	text, err := os.ReadFile(log)
 	c.must(err)
-	for _, match := range regexp.MustCompile(`(?m)^(\d+) +(\w+)\((?:AT_FDCWD, )?"([^"]+)"`).FindAllStringSubmatch(string(text), -1) {
-		if !filepath.IsAbs(match[3]) {
-			match[3] = filepath.Join(c.dir, match[3])
+	for _, match := range regexp.MustCompile(`(?m)^(\d+) +(\w+)\((?:\w+<([^>]+)>, )?"([^"]+)"`).FindAllStringSubmatch(string(text), -1) {
+		if !filepath.IsAbs(match[4]) {
+			match[4] = filepath.Join(cmp.Or(match[3], c.dir), match[4])
 		}
-		calls = append(calls, call{match[1], match[2], filepath.Clean(match[3])})
+		calls = append(calls, call{match[1], match[2], filepath.Clean(match[4])})
 	}
 	return calls
 }

@@ -56,7 +56,9 @@ func TestShortcutLooksWherePlanningDoes(t *testing.T) {
 			for err != nil && !checked[witness] && !exists(witness) {
 				witness = filepath.Dir(witness)
 			}
-			if !checked[witness] && !isOwn {
+			// A file is looked at by only one of its folder's paths.
+			folder, _ := filepath.EvalSymlinks(filepath.Dir(witness))
+			if !checked[witness] && !checked[filepath.Join(folder, filepath.Base(witness))] && !isOwn {
 				t.Errorf("%s: planning looks at %s, but a shortcut does not", flags, call.path)
 			}
 		}

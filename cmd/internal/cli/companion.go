@@ -50,7 +50,8 @@ func handOver(args []string) error {
 
 // CompanionMain is [Main] for tricc-run, which so ends as tricc does on an error or a signal.
 func CompanionMain(run func(ctx context.Context, args []string) error) {
-	exitAfter(func(ctx context.Context) error {
+	exitAfter(func(ctx context.Context, g *guard) error {
+		g.watch()
 		if caller := os.Getenv(callerVariable); caller != "" && caller != driver.Version {
 			return fmt.Errorf("tricc is of release %s, but %s is of %s; %s", caller, os.Args[0], driver.Version, companionCure)
 		}

@@ -11,7 +11,6 @@ import (
 	"runtime/debug"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/tricc/tricc/cmd/internal/cli/project"
 	"github.com/tricc/tricc/config"
@@ -21,13 +20,13 @@ import (
 // Main runs the command and ends the process.
 func Main() {
 	growStack(len(os.Args))
-	exitAfter(func(ctx context.Context) error { return run(ctx, filepath.Base(os.Args[0]), os.Args[1:]) })
+	exitAfter(func(ctx context.Context, g *guard) error { return run(ctx, g, filepath.Base(os.Args[0]), os.Args[1:]) })
 }
 
-func exitAfter(command func(ctx context.Context) error) {
-	ctx, dieOfSignal := watchSignals()
-	err := command(ctx)
-	dieOfSignal()
+func exitAfter(command func(context.Context, *guard) error) {
+	ctx, g := newGuard()
+	err := command(ctx, g)
+	dieOfSignal(ctx)
 	if err != nil {
 		fmt.Fprint(os.Stderr, project.FormatError(err))
 		os.Exit(1)
@@ -36,7 +35,7 @@ func exitAfter(command func(ctx context.Context) error) {
 }
 
 // growStack has the stack moved once, while it is shallow. Doubling it as calls get deeper reads the
-// tables of every function on it, which would be 3% of a cache hit.
+// tables of every function on it.
 //
 //go:noinline
 func growStack(i int) byte {
@@ -50,13 +49,14 @@ func putOffCollection() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	usual := debug.SetGCPercent(400)
-	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+	debug.SetGCPercent(400)
+	runtime.AddCleanup(new(*byte), func(usual int) { debug.SetGCPercent(usual) }, 100)
 }
 
 // run looks at the first word only: cobra's grammar would misread a compiler's options.
-func run(ctx context.Context, program string, args []string) error {
+func run(ctx context.Context, g *guard, program string, args []string) error {
 	if isWorker() {
+		g.watch()
 		return work(ctx, args)
 	}
 	if triple, ok := strings.CutSuffix(strings.TrimSuffix(program, ".exe"), "-tricc"); ok && namesTarget(triple) {
@@ -68,6 +68,7 @@ func run(ctx context.Context, program string, args []string) error {
 		}
 	}
 	if len(args) > 0 && isSubcommand(args[0]) {
+		g.watch()
 		root := rootCommand()
 		root.SetArgs(args)
 		return root.ExecuteContext(ctx)
@@ -75,7 +76,19 @@ func run(ctx context.Context, program string, args []string) error {
 	if err := checkMisplacedSubcommand(args); err != nil {
 		return err
 	}
-	d, err := newDriver(os.Stdin, os.Stderr)
+	options, err := driverOptions(os.Stdin, os.Stderr)
+	if err != nil {
+		return err
+	}
+	options.Begin = func(isBrief bool) {
+		if isBrief {
+			g.ignore()
+		} else {
+			g.watch()
+			putOffCollection()
+		}
+	}
+	d, err := driver.New(options)
 	if err != nil {
 		return err
 	}
@@ -86,15 +99,20 @@ func run(ctx context.Context, program string, args []string) error {
 func NewDriver() (*driver.Driver, error) { return newDriver(os.Stdin, os.Stderr) }
 
 func newDriver(stdin io.Reader, stderr io.Writer) (*driver.Driver, error) {
-	settings, err := config.Load("", os.Environ())
+	options, err := driverOptions(stdin, stderr)
 	if err != nil {
 		return nil, err
 	}
+	return driver.New(options)
+}
+
+func driverOptions(stdin io.Reader, stderr io.Writer) (driver.Options, error) {
+	settings, err := config.Load("", os.Environ())
 	program, _ := os.Executable() // PATH will do instead
-	return driver.New(driver.Options{
-		Settings: settings.Settings, Env: os.Environ(), Program: program, GPUs: gpus, BeforePlanning: sync.OnceFunc(putOffCollection),
+	return driver.Options{
+		Settings: settings.Settings, Env: os.Environ(), Program: program, GPUs: gpus,
 		Stdin: stdin, Stdout: os.Stdout, Stderr: stderr, Color: wantsColor(stderr),
-	})
+	}, err
 }
 
 func wantsColor(stream io.Writer) bool { return isTerminal(stream) && os.Getenv("NO_COLOR") == "" }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
+	"sync"
 	"syscall"
 	"time"
 )
@@ -12,28 +14,49 @@ import (
 // patience is how long a cancelled command has to clean up.
 const patience = 2 * time.Second
 
-// watchSignals returns a context that a signal cancels, so that tools are stopped and scratch files
-// removed. If one has come, the function then ends the process by it, as shells and make expect.
-func watchSignals() (context.Context, func()) {
+// A guard keeps signals from ending the process while it has something to clean up.
+type guard struct {
+	cancel  context.CancelCauseFunc
+	signals []os.Signal
+	watched sync.Once
+}
+
+// newGuard returns one that does nothing yet, and the context that it will cancel.
+func newGuard() (context.Context, *guard) {
 	ctx, cancel := context.WithCancelCause(context.Background())
-	incoming := make(chan os.Signal, 1)
-	for _, s := range []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE} {
-		// What nohup or a shell's "&" has turned off stays off.
-		if !signal.Ignored(s) {
+	// What nohup or a shell's "&" has turned off stays off.
+	signals := slices.DeleteFunc([]os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGPIPE}, signal.Ignored)
+	return ctx, &guard{cancel: cancel, signals: signals}
+}
+
+// watch has a signal cancel the context, so that tools are stopped and scratch files removed.
+func (g *guard) watch() {
+	g.watched.Do(func() {
+		incoming := make(chan os.Signal, 1)
+		for _, s := range g.signals {
 			signal.Notify(incoming, s)
 		}
-	}
-	go func() {
-		cause := signalled{(<-incoming).(syscall.Signal)}
-		cancel(cause)
-		// Not every wait can be cancelled: a response file may be a pipe that nobody writes to.
-		time.Sleep(patience)
-		cause.die()
-	}()
-	return ctx, func() {
-		if cause, ok := context.Cause(ctx).(signalled); ok { //nolint:errorlint // never wrapped
+		go func() {
+			cause := signalled{(<-incoming).(syscall.Signal)}
+			g.cancel(cause)
+			// Not every wait can be cancelled: a response file may be a pipe that nobody writes to.
+			time.Sleep(patience)
 			cause.die()
-		}
+		}()
+	})
+}
+
+// ignore is for the last moment of a cache hit, when a signal is as good as too late. To watch would start three threads.
+func (g *guard) ignore() {
+	for _, s := range g.signals {
+		signal.Ignore(s)
+	}
+}
+
+// dieOfSignal ends the process by the one that has cancelled a context, if any, as shells and make expect.
+func dieOfSignal(ctx context.Context) {
+	if cause, ok := context.Cause(ctx).(signalled); ok { //nolint:errorlint // never wrapped
+		cause.die()
 	}
 }
 

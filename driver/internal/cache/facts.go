@@ -3,9 +3,11 @@ package cache
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/stamp"
 )
 
@@ -20,6 +22,10 @@ type fact struct {
 	absent string
 	// twin is as [dependency.twin].
 	twin int64
+	// files counts the facts after a folder's whose paths start from it.
+	files int64
+	// isGrouped is set for one of those while they are gathered.
+	isGrouped bool
 }
 
 // A proof is how a path of the same kind shows that it is as it was.
@@ -45,33 +51,47 @@ func (f *fact) code(c *codec) {
 		c.digest(&f.digest)
 	} else {
 		c.text(&f.absent)
+		c.numbers(&f.files)
 	}
 }
 
 // confirm reports whether some encoded facts all hold, and none is about an output. It stops at the first that does not.
 func (d *disk) confirm(facts []byte) bool {
-	c, twins := codec{data: facts, reading: true}, twins{}
-	for i := 0; len(c.data) > 0; i++ {
-		var f fact
+	const usualSize = 96
+	c, twins, count := codec{data: facts, reading: true}, make(twins, len(facts)/usualSize), 0
+	next := func(in stamp.Place) (f fact, holds bool) {
 		if f.code(&c); c.failed {
-			return false
+			return f, false
 		}
-		now := stamp.Of(f.path)
-		if now.Kind != f.Kind || twins.of(now, i) != f.twin || now.Kind == stamp.Regular && d.outputs[now.Identity] || !d.proves(f, now) {
+		now := in.Of(f.path)
+		twin := twins.of(now, count)
+		count++
+		return f, now.Kind == f.Kind && twin == f.twin && (now.Kind != stamp.Regular || !d.outputs[now.Identity]) && d.proves(f, in.Path, now)
+	}
+	for len(c.data) > 0 {
+		f, holds := next(stamp.Place{})
+		if holds && f.files > 0 {
+			folder := stamp.Enter(f.path)
+			for i := int64(0); holds && i < f.files; i++ {
+				_, holds = next(folder)
+			}
+			folder.Leave()
+		}
+		if !holds {
 			return false
 		}
 	}
 	return true
 }
 
-func (d *disk) proves(f fact, now stamp.Stamp) bool {
+func (d *disk) proves(f fact, folder string, now stamp.Stamp) bool {
 	switch {
 	case f.proof != byContents && now == f.Stamp:
 		return true
 	case f.proof == byStamp:
 		return false
 	case f.Kind == stamp.Regular:
-		sum, err := d.digest(f.path, measure{now, secure})
+		sum, err := d.digest(place.In(folder, f.path), measure{now, secure})
 		return err == nil && sum == f.digest
 	}
 	for name := range strings.FieldsFuncSeq(f.absent, func(r rune) bool { return r == '/' }) {
@@ -129,20 +149,79 @@ func (ff *factFinder) isTrusted(f *fact) bool {
 // encode gives each fact its proof, and fails if one has none.
 func (ff *factFinder) encode() (_ []byte, ok bool) {
 	ff.groupAbsent()
-	c, twins, count := codec{data: make([]byte, 0, 96*len(ff.facts))}, twins{}, 0
+	within := ff.groupFiles()
 	for i := range ff.facts {
-		f := &ff.facts[i]
-		if f.path == "" {
-			continue
-		}
-		if !ff.chooseProof(f) {
+		if f := &ff.facts[i]; f.path != "" && !ff.chooseProof(f) {
 			return nil, false
 		}
+	}
+	c, twins, count := codec{data: make([]byte, 0, 96*len(ff.facts))}, twins{}, 0
+	write := func(f fact) {
 		f.twin = twins.of(f.Stamp, count)
 		f.code(&c)
 		count++
 	}
+	for _, f := range ff.facts {
+		if f.path == "" || f.isGrouped {
+			continue
+		}
+		files := within[f.Identity]
+		delete(within, f.Identity)
+		f.files = int64(len(files))
+		write(f)
+		for _, i := range files {
+			file := ff.facts[i]
+			file.path = filepath.Base(file.path)
+			write(file)
+		}
+	}
 	return c.data, !ff.conflict
+}
+
+// groupFiles returns the facts about the files of each folder that has several. They are then found by one step and not ten,
+// and only once where the folder has two paths, as that of the C++ library has.
+func (ff *factFinder) groupFiles() map[stamp.Identity][]int {
+	const fewest = 4
+	var paths orderedSet
+	byPath := map[string][]int{}
+	// The source stays in front, where a lookup learns at once that it has been edited.
+	source := slices.IndexFunc(ff.facts, func(f fact) bool { return f.Kind == stamp.Regular })
+	for i, f := range ff.facts {
+		if f.Kind == stamp.Regular && i != source {
+			folder, _ := splitPath(f.path)
+			paths.add(folder)
+			byPath[folder] = append(byPath[folder], i)
+		}
+	}
+	type entry struct {
+		stamp.Stamp
+		folder stamp.Identity
+		name   string
+		digest digest
+		proof  proof
+	}
+	within, listed := map[stamp.Identity][]int{}, map[entry]bool{}
+	for _, path := range paths.items {
+		if len(byPath[path]) < fewest {
+			continue
+		}
+		folder := ff.look(path)
+		ff.conflict = ff.conflict || folder.Kind != stamp.Folder
+		for _, i := range byPath[path] {
+			f := &ff.facts[i]
+			f.isGrouped = true
+			if e := (entry{f.Stamp, folder.Identity, filepath.Base(f.path), f.digest, f.proof}); !listed[e] {
+				within[folder.Identity], listed[e] = append(within[folder.Identity], i), true
+			}
+		}
+	}
+	return within
+}
+
+// splitPath is [filepath.Split] for paths that are opened.
+func splitPath(path string) (folder, name string) {
+	folder, name = filepath.Split(strings.TrimRight(path, "/"))
+	return cmp.Or(strings.TrimRight(folder, "/"), folder+"."), name
 }
 
 func (ff *factFinder) chooseProof(f *fact) (ok bool) {
@@ -192,8 +271,7 @@ func (ff *factFinder) groupAbsent() {
 // firstMissing returns the last part of a path that leads somewhere, and the name after it.
 func (ff *factFinder) firstMissing(path string) (folder, name string) {
 	for {
-		folder, name = filepath.Split(strings.TrimRight(path, "/"))
-		folder = cmp.Or(strings.TrimRight(folder, "/"), folder+".")
+		folder, name = splitPath(path)
 		if name == "" || name == "." || ff.look(folder).Kind != stamp.Absent {
 			return folder, name
 		}

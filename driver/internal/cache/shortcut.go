@@ -117,7 +117,8 @@ func (c Cache) Survey() *survey.Survey {
 }
 
 // Take does what the command did before, if nothing that it depends on has changed. Otherwise it does nothing at all.
-func (s *Shortcut) Take(ctx context.Context, r runner.Runner) (served bool, err error) {
+// It calls begin before it writes, and says whether that is sure to be brief.
+func (s *Shortcut) Take(ctx context.Context, r runner.Runner, begin func(isBrief bool)) (served bool, err error) {
 	if s.cache.Verify {
 		return false, nil
 	}
@@ -125,6 +126,8 @@ func (s *Shortcut) Take(ctx context.Context, r runner.Runner) (served bool, err 
 	for _, encoded := range s.outcomes {
 		var o outcome
 		if decode(encoded, o.code) && s.holds(d, &o) {
+			const few = 4
+			begin(len(o.outputs) <= few && o.Messages == runner.Messages{}) // a stream may keep its writer waiting
 			return s.repeat(ctx, r, &o)
 		}
 	}

@@ -39,3 +39,27 @@ func timesOf(path string) timekeeping {
 	}
 	return unknown
 }
+
+// A Place is a folder that paths start from. The zero value is the process's own.
+type Place struct {
+	Path string
+	fd   int
+}
+
+// Enter returns a place that must be left. If that is no folder, all in it is [Special].
+func Enter(path string) Place {
+	fd, _ := unix.Open(path, unix.O_PATH|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	return Place{path, fd}
+}
+
+// Leave ends the use of a place from [Enter].
+func (p Place) Leave() { unix.Close(p.fd) }
+
+// Of is [Of] for a path that starts from the place.
+func (p Place) Of(path string) Stamp {
+	if p.Path == "" {
+		return Of(path)
+	}
+	var info unix.Stat_t
+	return stampOf(&info, unix.Fstatat(p.fd, path, &info, 0))
+}

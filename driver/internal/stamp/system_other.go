@@ -4,6 +4,7 @@ package stamp
 
 import (
 	"io/fs"
+	"path/filepath"
 	"time"
 )
 
@@ -17,3 +18,15 @@ func timesOf(string) timekeeping { return unknown }
 
 // OfInfo has no stamp to give, as no results are kept here.
 func OfInfo(fs.FileInfo, error) Stamp { return Stamp{Kind: Special} }
+
+// A Place is a folder that paths start from. The zero value is the process's own.
+type Place struct{ Path string }
+
+// Enter returns a place that must be left.
+func Enter(path string) Place { return Place{path} }
+
+// Leave ends the use of a place from [Enter].
+func (Place) Leave() {}
+
+// Of is [Of] for a path that starts from the place.
+func (p Place) Of(path string) Stamp { return Of(filepath.Join(p.Path, path)) }
