@@ -60,12 +60,15 @@ func copiesPointer(transfer *ir.Inst) bool {
 	return false
 }
 
-// settleKernels tells LLVM that no other definition will replace an instance of a template. Only then does it
-// infer which of the kernel's pointers are read-only.
+// settleKernels hides from LLVM that another definition may replace an instance of a template, or it would not infer which of
+// the kernel's pointers are read-only. Only the kernel's own code gains by that, as no function calls it.
 func (m module) settleKernels() {
 	for _, fn := range m.Kernels() {
-		if m.Whole && fn.Linkage == ir.WeakODR {
-			fn.Linkage = ir.External
+		if fn.Linkage != ir.WeakODR {
+			continue
+		}
+		if fn.Linkage = ir.External; !m.Whole {
+			m.needs.WeakKernels = append(m.needs.WeakKernels, fn.Name)
 		}
 	}
 }

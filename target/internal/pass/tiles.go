@@ -16,7 +16,7 @@ const (
 	indexableOnAMD = 64
 	// mostTrips is the longest loop that is unrolled unasked.
 	mostTrips = 256
-	// unrollBudget is the instructions to which a kernel's loops and calls may grow unasked.
+	// unrollBudget is the instructions to which one variable's loops and calls may grow. Those of all may have as many more than the whole kernel had.
 	unrollBudget = 4096
 	// pragmaBudget is those to which a bare pragma unrolls a loop, if no variable gains by it.
 	pragmaBudget = 3 * unrollBudget
@@ -112,36 +112,46 @@ func (r *region) affords(trips, size int) bool {
 
 // clearObstacles serves each variable wholly or not at all, as far as the budget goes.
 func (r *rehearsal) clearObstacles() {
-	if r.steps > mostSteps {
-		return
-	}
-	var chosen []*region
+	var paid []*region
 	for _, v := range r.variables {
-		more := slices.DeleteFunc(v.obstacles(), func(o *region) bool { return r.goesByItself(o) || slices.Contains(chosen, o) })
+		more := slices.DeleteFunc(v.obstacles(), (*region).goesByItself)
+		costly := slices.DeleteFunc(slices.Clone(more), r.isOnlyCall)
 		// AMD's inliner favours such calls by itself.
-		if r.Target.Family == target.AMDGPU && (v.size <= indexableOnAMD || slices.ContainsFunc(more, func(o *region) bool { return o.call != nil })) {
+		if r.Target.Family == target.AMDGPU && (v.size <= indexableOnAMD || slices.ContainsFunc(costly, func(o *region) bool { return o.call != nil })) {
 			continue
 		}
-		if len(more) > 0 && sizeOfOutermost(slices.Concat(chosen, more)) <= unrollBudget {
-			chosen = append(chosen, more...)
+		if len(costly) > 0 {
+			if sizeOfOutermost(costly) > unrollBudget || sizeOfOutermost(slices.Concat(paid, costly)) > r.rolledSize+unrollBudget {
+				continue
+			}
+			paid = append(paid, costly...)
 		}
-	}
-	for _, region := range chosen {
-		if region.loop != nil {
-			region.loop.setHint(unrollEnable)
-		} else {
-			region.call.Call.Attrs = region.call.Call.Attrs.With(ir.Attr{Key: "alwaysinline"})
+		for _, region := range more {
+			if region.isCleared = true; region.loop != nil {
+				region.loop.setHint(unrollEnable)
+			} else {
+				region.call.Call.Attrs = region.call.Call.Attrs.With(ir.Attr{Key: "alwaysinline"})
+			}
 		}
 	}
 }
 
-// goesByItself reports a loop that the user has unrolled, or a call that LLVM will inline.
-func (s *script) goesByItself(r *region) bool {
+// goesByItself reports a loop that LLVM will unroll as things stand, or a call that it will inline.
+func (r *region) goesByItself() bool {
 	if r.loop != nil {
-		return r.loop.hint != ""
+		return r.isCleared || r.loop.hint != ""
 	}
-	callee := r.call.Callee()
-	return r.size <= smallCall || callee.Attrs.Has("alwaysinline") || callee.Linkage.IsLocal() && s.calls[callee] == 1
+	return r.isCleared || r.size <= smallCall || r.call.Callee().Attrs.Has("alwaysinline")
+}
+
+// isOnlyCall reports a call that can be inlined without making a second copy of anything.
+func (s *script) isOnlyCall(r *region) bool {
+	for outer := r; outer != nil; outer = outer.parent {
+		if outer.call != nil && (s.calls[outer.call.Callee()] > 1 || !outer.call.Callee().Linkage.IsLocal()) {
+			return false
+		}
+	}
+	return r.call != nil
 }
 
 func sizeOfOutermost(regions []*region) (size int) {

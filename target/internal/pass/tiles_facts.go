@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -63,7 +64,7 @@ type variable struct {
 	// isPinned is set if it stays in memory whatever is done.
 	isPinned, isWritten bool
 
-	cells map[uint64]cell // by offset
+	cells []cell // in the order of their offsets
 	// contents is what all its values need. It is all that is known of a cell from before the last store to an unknown offset.
 	contents  *needs
 	blurredAt int
@@ -72,10 +73,23 @@ type variable struct {
 // A cell is the last store to an offset.
 type cell struct {
 	fact
+	offset uint64
 	typ    *ir.Type
 	region *region
 	guard  *guard
 	time   int
+}
+
+// find returns where the cell of an offset is, or would be.
+func (v *variable) find(offset uint64) (at int, isThere bool) {
+	return slices.BinarySearchFunc(v.cells, offset, func(c cell, offset uint64) int { return cmp.Compare(c.offset, offset) })
+}
+
+// span returns the range of cells that start within some bytes.
+func (v *variable) span(offset, length uint64) (first, end int) {
+	first, _ = v.find(offset)
+	end, _ = v.find(offset + length)
+	return first, max(first, end)
 }
 
 func (v *variable) blur(n *needs, time int) { v.contents, v.blurredAt = v.contents.with(n), time }
@@ -84,18 +98,19 @@ func (r *rehearsal) allocate(at ir.Value, t *ir.Type) fact {
 	v := r.allocated[site{r.region, at}]
 	if v == nil {
 		size := r.Layout.Size(t)
-		v = &variable{owner: r.region, size: size, isPinned: size > largestTile, cells: map[uint64]cell{}}
+		v = &variable{owner: r.region, size: size, isPinned: size > largestTile}
 		r.allocated[site{r.region, at}], r.variables = v, append(r.variables, v)
 	}
-	v.contents, v.blurredAt = nil, 0
-	clear(v.cells)
+	v.cells, v.contents, v.blurredAt = v.cells[:0], nil, 0
 	return fact{variable: v, isExact: true}
 }
 
 func (r *rehearsal) fact(v ir.Value) fact {
 	switch v := v.(type) {
-	case *ir.Inst, *ir.Param:
+	case *ir.Inst:
 		return r.values[v]
+	case *ir.Param:
+		return r.arguments[v]
 	case *ir.Global:
 		if v.Constant && v.Init != nil && !v.ExternallyInitialized {
 			return fact{variable: &variable{isPinned: true}}
@@ -237,11 +252,11 @@ func (r *rehearsal) load(in *ir.Inst) fact {
 		pin(address)
 		return r.unknown
 	}
-	c := v.cells[address.n]
-	if !address.isExact || c.typ != in.Typ || c.time < v.blurredAt {
+	at, isThere := v.find(address.n)
+	if !address.isExact || !isThere || v.cells[at].typ != in.Typ || v.cells[at].time < v.blurredAt {
 		return fact{needs: v.contents.with(address.needs)}
 	}
-	f := r.recall(v, c)
+	f := r.recall(v, v.cells[at])
 	f.needs = f.needs.with(address.needs)
 	return f
 }
@@ -281,11 +296,15 @@ func (r *rehearsal) write(address, value fact, t *ir.Type) {
 		return
 	}
 	value.needs, v.isWritten = value.needs.with(address.needs), true
-	if !address.isExact {
+	if !address.isExact || address.n >= largestTile {
 		v.blur(value.needs, r.steps)
 		return
 	}
-	v.contents, v.cells[address.n] = v.contents.with(value.needs), cell{value, t, r.region, r.guard, r.steps}
+	at, isThere := v.find(address.n)
+	if !isThere {
+		v.cells = slices.Insert(v.cells, at, cell{})
+	}
+	v.contents, v.cells[at] = v.contents.with(value.needs), cell{value, address.n, t, r.region, r.guard, r.steps}
 }
 
 func (r *rehearsal) call(in *ir.Inst) fact {
@@ -313,7 +332,7 @@ func (r *rehearsal) call(in *ir.Inst) fact {
 		return r.unknown
 	}
 	for i, p := range callee.Params {
-		r.values[p] = r.fact(args[i])
+		r.arguments[p] = r.fact(args[i])
 	}
 	region, start := r.enter(in, nil, in), r.size
 	result := r.runFunction(r.outline(callee))
@@ -364,7 +383,7 @@ func (r *rehearsal) transfer(to, from, length fact, source ir.Value) {
 	p, isParam := base.(*ir.Param)
 	isFixed := w != nil && w.owner == nil || isParam && p.Attrs.Has("byref")
 	v.isWritten = v.isWritten || !isFixed
-	if w == nil || !to.isExact || !from.isExact || !length.isExact || length.n > largestTile {
+	if w == nil || !to.isExact || !from.isExact || !length.isExact {
 		if w != nil {
 			from.needs = from.needs.with(w.contents)
 		}
@@ -372,12 +391,12 @@ func (r *rehearsal) transfer(to, from, length fact, source ir.Value) {
 		return
 	}
 	v.contents = v.contents.with(w.contents)
-	for i := range length.n {
-		if c, ok := w.cells[from.n+i]; ok && c.time >= w.blurredAt {
-			r.write(fact{v, to.needs.with(from.needs), to.n + i, true}, r.recall(w, c), c.typ)
-		} else {
-			delete(v.cells, to.n+i)
-		}
+	first, end := w.span(from.n, length.n)
+	copied := slices.DeleteFunc(slices.Clone(w.cells[first:end]), func(c cell) bool { return c.time < w.blurredAt })
+	first, end = v.span(to.n, length.n)
+	v.cells = slices.Delete(v.cells, first, end)
+	for _, c := range copied {
+		r.write(fact{v, to.needs.with(from.needs), c.offset - from.n + to.n, true}, r.recall(w, c), c.typ)
 	}
-	r.steps += int(length.n / 8)
+	r.steps += len(copied)
 }

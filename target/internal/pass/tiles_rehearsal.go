@@ -20,13 +20,14 @@ type script struct {
 	roots  []*ir.Function
 	isRoot map[*ir.Function]bool
 	// matters has the functions with an aggregate variable or a pragma, and those that call them.
-	matters map[*ir.Function]bool
-	values  map[ir.Value]fact
+	matters   map[*ir.Function]bool
+	values    map[*ir.Inst]fact
+	arguments map[*ir.Param]fact
 }
 
 func newScript(m module) *script {
 	s := &script{
-		module: m, unknown: fact{needs: &needs{}}, values: map[ir.Value]fact{},
+		module: m, unknown: fact{needs: &needs{}}, values: map[*ir.Inst]fact{}, arguments: map[*ir.Param]fact{},
 		outlines: map[*ir.Function]*outline{}, calls: map[*ir.Function]int{}, isRoot: map[*ir.Function]bool{}, matters: map[*ir.Function]bool{},
 	}
 	var work []*ir.Function
@@ -67,7 +68,7 @@ func (s *script) rehearseAll() (all []*rehearsal) {
 	for i := 0; i < len(s.roots); i++ {
 		r := &rehearsal{script: s, root: s.roots[i], region: &region{}, regions: map[site]*region{}, allocated: map[site]*variable{}}
 		if r.run(); r.steps <= mostSteps {
-			all = append(all, r)
+			r.rolledSize, all = r.size, append(all, r)
 		}
 	}
 	return all
@@ -114,8 +115,9 @@ type rehearsal struct {
 	regions   map[site]*region
 	allocated map[site]*variable
 	// These two have the same, in the order in which they were met.
-	loops     []*region
-	variables []*variable
+	loops      []*region
+	variables  []*variable
+	rolledSize int
 
 	region *region
 	guard  *guard
@@ -137,9 +139,12 @@ type region struct {
 	size   int
 
 	// bounds is what the loop's test needs, or nil if that depends on an input.
-	bounds                          *needs
-	isNeeded, isUnrolled, isEndless bool
-	trips, startOfTrip              int
+	bounds *needs
+	// A region is needed if a variable would gain by its going, unrolled if it is so in the rehearsal, and cleared once it has its hint.
+	isNeeded, isUnrolled, isCleared bool
+	// isEndless is set for a loop that was not followed to its end.
+	isEndless          bool
+	trips, startOfTrip int
 }
 
 // A guard stands for the code that runs on one outcome of a branch that was not decided.
@@ -163,12 +168,15 @@ func meet(a, b *guard) (_ *guard, n *needs) {
 func (r *rehearsal) run() {
 	r.guard, r.steps = &r.always, 0
 	for _, p := range r.root.Params {
-		if r.values[p] = r.unknown; p.Attrs.Has("byval") {
-			r.values[p] = r.allocate(p, p.Attrs.Type("byval"))
-			r.values[p].variable.blur(r.unknown.needs, r.steps)
+		if r.arguments[p] = r.unknown; p.Attrs.Has("byval") {
+			r.arguments[p] = r.allocate(p, p.Attrs.Type("byval"))
+			r.arguments[p].variable.blur(r.unknown.needs, r.steps)
 		}
 	}
 	r.runFunction(r.outline(r.root))
+	for _, v := range r.variables {
+		v.cells = nil
+	}
 }
 
 // repeatUnrolling rehearses again if there are loops to measure.
@@ -178,6 +186,9 @@ func (r *rehearsal) repeatUnrolling(picks func(*loop) bool) {
 	}
 	if slices.ContainsFunc(r.loops, func(l *region) bool { return l.isUnrolled }) {
 		r.run()
+	}
+	for _, region := range r.loops { // as some may not have been measured
+		region.isEndless = region.isEndless || r.steps > mostSteps && region.loop.hint == ""
 	}
 }
 

@@ -26,6 +26,8 @@ type Needs struct {
 	Comments []string `json:"comments,omitempty"`
 	// Clusters are those that kernels require.
 	Clusters []Cluster `json:"clusters,omitempty"`
+	// WeakKernels are those that the code generator is told are not weak, and that must be.
+	WeakKernels []string `json:"weak_kernels,omitempty"`
 	// Pause lists the errata that the module may have once it is optimised, and that are fixed then.
 	Pause []errata.ID `json:"pause,omitempty"`
 }
@@ -57,6 +59,7 @@ func Finish(text string, needs Needs, o Options) (string, error) {
 	m.Footprint = footprint
 	m.addComments()
 	m.stateClusters()
+	m.weakenKernels()
 	m.fixErrata()
 	m.addNegativeOffsets()
 	m.keepToASCII()
