@@ -1,6 +1,9 @@
 package bitcode
 
-import "slices"
+import (
+	"iter"
+	"slices"
+)
 
 // An Attribute is the number of one that has no value, as in LLVMBitCodes.h.
 type Attribute uint64
@@ -8,8 +11,8 @@ type Attribute uint64
 // NoUndef makes it undefined behaviour to pass or return a value that was never set.
 const NoUndef Attribute = 68
 
-// attributeListCode is for a record that holds the numbers of groups, which start from 1.
-const attributeListCode = 2
+// A list's record holds the numbers of groups, which start from 1.
+const attributeListCode, attributeGroupCode = 2, 3
 
 // A group's record is its number, the position that it is for, and its attributes, each after its form.
 const (
@@ -41,25 +44,36 @@ func (s *slicer) renumberGroup(e *entry) {
 	}
 	e.operands[0] = s.groups.of(e.operands[0]-1) + 1
 	group := e.operands[:2]
-	for rest := e.operands[2:]; len(rest) > 0; {
-		length := attributeLength(rest)
-		if length < 2 || length > len(rest) {
-			s.stop(errUnusual)
-			return
+	for attribute := range s.attributes(e.operands[2:]) {
+		if attribute[0] == typedAttribute {
+			s.renumber("--t", attribute)
 		}
-		if rest[0] == typedAttribute {
-			s.renumber("--t", rest)
+		if attribute[0] != plainAttribute || !slices.Contains(s.Without, Attribute(attribute[1])) {
+			group = append(group, attribute...)
 		}
-		if rest[0] != plainAttribute || !slices.Contains(s.without, Attribute(rest[1])) {
-			group = append(group, rest[:length]...)
-		}
-		rest = rest[length:]
 	}
 	// A group cannot be empty, so it gets an attribute that means nothing.
 	if len(group) == 2 {
 		group = append(group, stringAttribute, '-', 0)
 	}
 	e.operands = group
+}
+
+// attributes yields the operands of each one in a group.
+func (l *Library) attributes(rest []uint64) iter.Seq[[]uint64] {
+	return func(yield func([]uint64) bool) {
+		for len(rest) > 0 {
+			length := attributeLength(rest)
+			if length < 2 || length > len(rest) {
+				l.stop(errUnusual)
+				return
+			}
+			if !yield(rest[:length]) {
+				return
+			}
+			rest = rest[length:]
+		}
+	}
 }
 
 // attributeLength counts the operands of the first attribute. It is below 2 for one that is not understood.

@@ -288,7 +288,7 @@ func (l *Library) indexExports() {
 		if !l.is(global, localFlag) {
 			exports = append(exports, global)
 		}
-		if !l.is(global, functionFlag) && bytes.HasPrefix(l.name(global), []byte("llvm.")) {
+		if !l.is(global, functionFlag) && l.isIntrinsic(global) {
 			l.always.add(global)
 		}
 	}

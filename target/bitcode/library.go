@@ -151,6 +151,11 @@ func (l *Library) name(global uint64) []byte {
 	return l.stringAt(l.word(global, nameWord), l.word(global, sizeWord)>>flagBits)
 }
 
+// isIntrinsic reports one of LLVM's own functions and variables.
+func (l *Library) isIntrinsic(value uint64) bool {
+	return value < l.globalCount() && bytes.HasPrefix(l.name(value), []byte("llvm."))
+}
+
 func (l *Library) stringAt(offset, size uint64) []byte {
 	if length := uint64(len(l.strings)); offset > length || size > length-offset {
 		l.stop(errUnusual)

@@ -124,7 +124,10 @@ func (s *slicer) renumberCall(operands []uint64) (defines bool) {
 		header = "l--"
 	}
 	called := s.signature(operands[len(header)])
-	operands = s.renumber("tV", s.renumber(header, operands))
+	if operands = s.renumber(header, operands); len(operands) > 1 && !s.isIntrinsic(s.nextValue-operands[1]) {
+		s.weight += callWeight
+	}
+	operands = s.renumber("tV", operands)
 	if called.arguments != "" {
 		operands = s.renumber(called.arguments, operands)
 	}

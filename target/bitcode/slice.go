@@ -6,14 +6,25 @@ import (
 	"github.com/tricc/tricc/target/internal/xslices"
 )
 
+// Edits are changes to what a slice keeps.
+type Edits struct {
+	// Without are attributes to take from functions and calls.
+	Without []Attribute `json:"without,omitempty"`
+	// InlineSmall marks small functions as always to be inlined, which saves the optimiser time.
+	InlineSmall bool `json:"inline_small,omitempty"`
+}
+
 // Slice returns a library with only the symbols that are wanted, and all that they use. It also
 // returns what later libraries have to define: the rest of the wanted names, and those that the slice uses. Linking the needed parts of the slice gives
 // what linking those of the whole library gives, but LLVM spends its time on every symbol, constant, type
 // and attribute that a library has, and a device library has thousands.
 //
-// An error means that the whole has to be used. The slice's functions and calls lack the attributes that are named last.
-func (l *Library) Slice(wanted []string, without ...Attribute) (sliced []byte, undefined []string, err error) {
-	s := &slicer{Library: l, without: without, signatures: map[uint64]signature{}, attached: map[uint64]bool{}}
+// An error means that the whole has to be used.
+func (l *Library) Slice(wanted []string, edits Edits) (sliced []byte, undefined []string, err error) {
+	s := &slicer{
+		Library: l, Edits: edits,
+		signatures: map[uint64]signature{}, attached: map[uint64]bool{}, small: map[uint64]bool{}, forceable: map[uint64]bool{},
+	}
 	for _, name := range wanted {
 		if global, isThere := l.export(name); isThere && (l.is(global, definedFlag) || l.word(global, bodyWord) != 0) {
 			s.values.of(global)
@@ -41,13 +52,17 @@ func (l *Library) Slice(wanted []string, without ...Attribute) (sliced []byte, u
 // A slicer copies each part that it keeps twice: first to learn what that uses, and then with the new numbers.
 type slicer struct {
 	*Library
-	without                      []Attribute
+	Edits
 	values, types, lists, groups numbering
 	signatures                   map[uint64]signature
 	// nextValue is the number that the next instruction's result has in the library.
 	nextValue uint64
+	// weight is that of the function so far.
+	weight int
 	// attached are the declarations and variables that have metadata.
 	attached map[uint64]bool
+	// small are the functions that weigh little, and forceable the lists of attributes that let such a one be inlined.
+	small, forceable map[uint64]bool
 
 	out   sink
 	names []byte
@@ -60,8 +75,8 @@ func (s *slicer) reach() {
 	s.copyAll(s.after, metadataBlock)
 	s.values.follow(func(value uint64) {
 		if s.out.reset(); value < s.globalCount() {
-			s.copyGlobal(value)
 			s.copyBody(value)
+			s.copyGlobal(value)
 		} else {
 			s.copyConstants([]uint64{value})
 		}
@@ -185,9 +200,7 @@ func (s *slicer) copyRow(kind int, row uint64, edit func(*entry)) {
 	s.out.record(e.code, e.operands...)
 }
 
-func (s *slicer) copyList(row uint64)  { s.copyRow(listTable, row, s.renumberList) }
-func (s *slicer) copyGroup(row uint64) { s.copyRow(groupTable, row, s.renumberGroup) }
-func (s *slicer) copyType(row uint64)  { s.copyRow(typeTable, row, s.renumberType) }
+func (s *slicer) copyType(row uint64) { s.copyRow(typeTable, row, s.renumberType) }
 
 func (s *slicer) renumberConstant(e *entry) {
 	s.renumber(shapeOf(constantShapes[:], e.code), e.operands)
@@ -208,6 +221,9 @@ func (s *slicer) copyConstants(values []uint64) {
 func (s *slicer) copyGlobal(global uint64) {
 	e := &s.entry
 	s.entryAt(&s.module, s.word(global, recordWord), e)
+	if s.InlineSmall && s.small[global] {
+		s.forceInlining(s.fields(e))
+	}
 	s.renumber(shapeOf(globalShapes[:], e.code), s.fields(e))
 	s.moveName(e)
 	s.out.record(e.code, e.operands...)
@@ -240,12 +256,14 @@ func (s *slicer) copyBody(global uint64) {
 	s.nextValue = s.moduleValues() + uint64(len(s.signature(s.fields(e)[0]).arguments))
 	s.entryAt(&s.module, at, e)
 	body := s.enter(e.block)
+	s.weight = 0
 	s.out.block(functionBlock, func() {
 		for s.next(body, e) {
 			switch e.kind {
 			case blockEntry:
 				s.copyLocalPart(e.block)
 			case recordEntry:
+				s.weight++
 				if s.renumberInstruction(e.code, e.operands) {
 					s.nextValue++
 				}
@@ -253,6 +271,7 @@ func (s *slicer) copyBody(global uint64) {
 			}
 		}
 	})
+	s.small[global] = s.weight <= smallWeight
 }
 
 func (s *slicer) copyLocalPart(b block) {

@@ -13,19 +13,19 @@ import (
 	"github.com/tricc/tricc/target/bitcode"
 )
 
-func openAndSlice(library, index []byte, wanted ...string) (sliced []byte, undefined []string, err error) {
+func openAndSlice(library, index []byte, edits bitcode.Edits, wanted ...string) (sliced []byte, undefined []string, err error) {
 	l, err := bitcode.Open(library, index)
 	if err != nil {
 		return nil, nil, err
 	}
-	return l.Slice(wanted)
+	return l.Slice(wanted, edits)
 }
 
 func slice(t testing.TB, library []byte, names ...string) (sliced []byte, undefined []string) {
 	t.Helper()
 	index, err := bitcode.Index(library)
 	if err == nil {
-		sliced, undefined, err = openAndSlice(library, index, names...)
+		sliced, undefined, err = openAndSlice(library, index, bitcode.Edits{}, names...)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -236,7 +236,7 @@ func TestSliceSurvivesDamage(t *testing.T) {
 		damaged := damage(library)
 		fresh, _ := bitcode.Index(damaged)
 		for _, pair := range [][2][]byte{{damaged, fresh}, {damaged, index}, {library, damage(index)}, {library[:random.IntN(len(library))], index}} {
-			if _, _, err := openAndSlice(pair[0], pair[1], "root"); err != nil {
+			if _, _, err := openAndSlice(pair[0], pair[1], bitcode.Edits{InlineSmall: true}, "root"); err != nil {
 				refused++
 			}
 		}
@@ -254,7 +254,7 @@ func BenchmarkSlice(b *testing.B) {
 	}
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, _, err := openAndSlice(library, index, "_Z3sinf", "_Z3powff"); err != nil {
+		if _, _, err := openAndSlice(library, index, bitcode.Edits{}, "_Z3sinf", "_Z3powff"); err != nil {
 			b.Fatal(err)
 		}
 	}

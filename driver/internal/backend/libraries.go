@@ -76,7 +76,7 @@ func (b *Backend) slice(m Module) (linked []string) {
 		}
 		linked = append(linked, library)
 	}
-	pass := &passes.Slice{}
+	pass := &passes.Slice{InlineSmall: b.FavoursSpeed}
 	if b.Tools.Errata.Has(errata.UnsetForLibrary) {
 		pass.Without = []bitcode.Attribute{bitcode.NoUndef}
 	}

@@ -83,6 +83,8 @@ type Command struct {
 	// Standard is that of OpenCL, or "".
 	Standard string
 	Optimise bool
+	// FavoursSpeed is set from -O2 on, where LLVM inlines freely.
+	FavoursSpeed bool
 	// EntryPoint is a shader's, or "".
 	EntryPoint string
 	// Words is "c" or "num" for a shader that is written as numbers.

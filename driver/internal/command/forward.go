@@ -95,7 +95,8 @@ func (p *parser) finishForwarding() {
 	if p.neverOptimise {
 		p.level = newOption("-O0")
 	}
-	p.Optimise = p.level.Name+p.level.Value() != "-O0"
+	level := p.level.Name + p.level.Value()
+	p.Optimise, p.FavoursSpeed = level != "-O0", slices.Contains([]string{"-O2", "-O3", "-O4", "-Ofast"}, level)
 	p.forwarded = slices.Insert(p.forwarded, 0, forwarding{p.level, clang})
 
 	settings := &p.Toolchain

@@ -14,10 +14,7 @@ import (
 
 // Slice cuts each device library down to what a module of IR needs of it. Its summary is the first
 // input, and the libraries follow in link order, with one output for each.
-type Slice struct {
-	// Without are attributes to remove.
-	Without []bitcode.Attribute `json:"without,omitempty"`
-}
+type Slice bitcode.Edits
 
 func (p *Slice) run(job files) error {
 	var wanted []string
@@ -45,7 +42,7 @@ func (p *Slice) run(job files) error {
 // slice also returns what is still wanted after it. With an error, it returns the whole library.
 func (p *Slice) slice(s store.Store, path string, whole []byte, wanted []string) (sliced []byte, undefined []string, err error) {
 	err = withLibrary(s, path, whole, func(library *bitcode.Library) (err error) {
-		sliced, undefined, err = library.Slice(wanted, p.Without...)
+		sliced, undefined, err = library.Slice(wanted, bitcode.Edits(*p))
 		return err
 	})
 	if err != nil {

@@ -127,7 +127,9 @@ func (u *unit) copyInst(to, from *ir.Inst) {
 	if site := from.Call; site != nil {
 		to.Call = &ir.CallSite{
 			Conv: ir.CallConv(u.text(string(site.Conv))), Attrs: u.attrs(site.Attrs), ResultAttrs: u.attrs(site.ResultAttrs), ArgAttrs: mapped(site.ArgAttrs, u.attrs),
-			Bundles: mapped(site.Bundles, func(b ir.Bundle) ir.Bundle { return ir.Bundle{Tag: u.text(b.Tag), Operands: mapped(b.Operands, u.value)} }),
+			Bundles: mapped(site.Bundles, func(b ir.Bundle) ir.Bundle {
+				return ir.Bundle{Tag: u.text(b.Tag), Operands: mapped(b.Operands, u.value)}
+			}),
 		}
 		if asm, isAsm := from.Operands[0].(*ir.Asm); isAsm {
 			to.Operands[0] = &ir.Asm{

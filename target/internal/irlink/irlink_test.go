@@ -220,7 +220,7 @@ func TestLinkagesResolveAsInLLVM(t *testing.T) {
 func TestModulesLinkAsInLLVM(t *testing.T) {
 	eachRelease(t, func(t *testing.T, release int) { requireAsLLVM(t, release, false, modulesOf(t, "rules.ll")...) })
 	t.Run("typed", func(t *testing.T) { requireAsLLVM(t, 15, true, modulesOf(t, "typed.ll")...) })
-	t.Run("made opaque", func(t *testing.T) { 
+	t.Run("made opaque", func(t *testing.T) {
 		requireAsLLVM(t, 15, false, append([]string{"@first = global ptr null"}, modulesOf(t, "typed.ll")...)...)
 	})
 }
