@@ -72,7 +72,7 @@ func (e environment) defaults() layer {
 	_, cache := e.places()
 	return layer{
 		origin: defaultOrigin,
-		Target: new(""), Processor: new(""), Clang: new(""), Verify: new(true), Route: new(toolchains.Route("")),
+		Target: new(""), Processor: new(""), Clang: new(""), Verify: new(true), Resident: new(true), Route: new(toolchains.Route("")),
 		Cache:       cacheTable{Dir: new(under(cache, "tricc")), Enabled: new(true), Verify: new(false), MaxSize: new(defaultMaxSize)},
 		RemoteCache: remoteCacheTable{URL: new(address("")), ReadOnly: new(false), Timeout: new(duration(time.Second)), CAFile: new("")},
 	}
@@ -90,6 +90,7 @@ func variables() []variable {
 		{"TRICC_PROCESSOR", func(value string, l *layer) error { l.Processor = &value; return nil }},
 		{"TRICC_CLANG", func(value string, l *layer) error { l.Clang = &value; return nil }},
 		{"TRICC_ROOTS", func(value string, l *layer) error { l.Roots = filepath.SplitList(value); return nil }},
+		{"TRICC_RESIDENT", func(value string, l *layer) error { return readSwitch(value, &l.Resident) }},
 		{"TRICC_CACHE_DIR", func(value string, l *layer) error { l.Cache.Dir = &value; return nil }},
 		{"TRICC_CACHE", readCacheMode},
 		{"TRICC_CACHE_MAX_SIZE", func(value string, l *layer) error {

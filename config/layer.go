@@ -31,6 +31,7 @@ type layer struct {
 	Flags     []string          `toml:"flags"`
 	Verify    *bool             `toml:"verify"`
 	Route     *toolchains.Route `toml:"spirv-route"`
+	Resident  *bool             `toml:"resident"`
 	Cache     cacheTable        `toml:"cache"`
 	Trusted   []string          `toml:"trusted"`
 
@@ -100,6 +101,7 @@ func merge(layers []layer) (Config, error) {
 			Flags:           flags,
 			NoVerify:        !v.GetBool("verify"),
 			Route:           v.Get("spirv-route").(toolchains.Route),
+			NoResident:      !v.GetBool("resident"),
 			CacheDir:        v.GetString("cache.dir"),
 			CacheMaxSize:    int64(v.Get("cache.max-size").(Size)),
 			NoCache:         !v.GetBool("cache.enabled"),
@@ -111,7 +113,7 @@ func merge(layers []layer) (Config, error) {
 		},
 		Values: slices.Concat(
 			scalar("target"), scalar("processor"), scalar("clang"), rootValues, flagValues,
-			scalar("verify"), scalar("spirv-route"),
+			scalar("verify"), scalar("spirv-route"), scalar("resident"),
 			scalar("cache.dir"), scalar("cache.enabled"), scalar("cache.verify"), scalar("cache.max-size"),
 			scalar("remote-cache.url"), scalar("remote-cache.read-only"), scalar("remote-cache.timeout"), scalar("remote-cache.ca-file"),
 			[]Value{workersValue}, trustedValues, definitionValues,

@@ -51,6 +51,8 @@ type Settings struct {
 	// NoCache neither reads nor keeps results. VerifyCache builds even what has been kept, and fails
 	// if the two differ.
 	NoCache, VerifyCache bool
+	// NoResident starts a new process for every run of a tool.
+	NoResident bool
 	// RemoteCache is asked for what CacheDir lacks, and needs that to be set.
 	RemoteCache RemoteCache
 	// Workers are the distcc servers that may compile for this machine, each as HOST[:PORT][/LIMIT][,OPTION]...

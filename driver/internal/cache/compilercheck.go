@@ -201,3 +201,25 @@ func (c *Digester) measure(p *program) (err error) {
 	c.remember(p)
 	return nil
 }
+
+// Stamps returns a function whose key for a program changes with any of the files that it loads in a folder.
+func (c Cache) Stamps(dir string) func(ctx context.Context, path string) (store.Key, error) {
+	digester := sync.OnceValue(func() *Digester { return c.digesterIn(dir) })
+	return func(ctx context.Context, path string) (key store.Key, err error) {
+		err = digester().withProgram(ctx, path, func(p *program) error {
+			switch {
+			case p.isWrapper:
+				return fmt.Errorf("%s is a wrapper", path)
+			case !p.isSettled:
+				return fmt.Errorf("%s or a library of its has just changed, or is on a disk that would not show a change", path)
+			}
+			h := store.NewHasher()
+			for _, file := range p.watched() {
+				h.Numbers(file.Numbers()...)
+			}
+			key = h.Key()
+			return nil
+		})
+		return key, err
+	}
+}

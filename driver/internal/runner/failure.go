@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"syscall"
@@ -15,6 +14,13 @@ import (
 
 // ErrDiagnosed marks a failure that the tool has already explained to the user.
 var ErrDiagnosed = errors.New("see its messages")
+
+// An exitError is that of a tool that has run, as a process of tricc's or of a resident compiler's.
+type exitError interface {
+	error
+	Exited() bool
+	ExitCode() int
+}
 
 // crashMarks start the lines in which LLVM's tools ask for a bug report.
 var crashMarks = [...]string{"PLEASE submit a bug report", "Stack dump", "fatal error: error in backend", "LLVM ERROR"}
@@ -47,11 +53,11 @@ func forTarget(job plan.Job, err error) error {
 
 // explainFailure returns as much of a failed tool's messages as helps, and the error.
 func (w *Workspace) explainFailure(job plan.Job, err error, messages string) (shown string, _ error) {
-	var exit *exec.ExitError
+	var exit exitError
 	if !errors.As(err, &exit) {
 		return "", fmt.Errorf("%s: cannot run %s: %w", describe(job), job.Tool.Path, err)
 	}
-	if errno, found := lackOfRoom(messages + "\n" + exit.String()); found {
+	if errno, found := lackOfRoom(messages + "\n" + exit.Error()); found {
 		return "", fmt.Errorf("%s: %w", describe(job), errno)
 	}
 	if reason, before, crashed := crash(exit, messages); crashed {
@@ -101,13 +107,13 @@ func lackOfRoom(messages string) (syscall.Errno, bool) {
 }
 
 // crash tells whether a tool crashed, why, and what it said before its stack dump.
-func crash(exit *exec.ExitError, messages string) (reason, before string, crashed bool) {
+func crash(exit exitError, messages string) (reason, before string, crashed bool) {
 	for line := range strings.Lines(messages) {
 		for _, mark := range crashMarks {
 			if rest, found := strings.CutPrefix(line, mark); found {
 				reason, found = strings.CutPrefix(strings.TrimSpace(rest), ": ")
 				if !found {
-					reason = exit.String()
+					reason = exit.Error()
 				}
 				return reason, before, true
 			}
@@ -117,7 +123,7 @@ func crash(exit *exec.ExitError, messages string) (reason, before string, crashe
 	// A shell reports its child's death by a signal as 128 and the signal's number.
 	const firstSignalStatus, signals = 129, 32
 	status := exit.ExitCode()
-	return exit.String(), before, !exit.Exited() || firstSignalStatus <= status && status < firstSignalStatus+signals
+	return exit.Error(), before, !exit.Exited() || firstSignalStatus <= status && status < firstSignalStatus+signals
 }
 
 func explainFullDisk(err error) error {

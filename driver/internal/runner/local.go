@@ -46,9 +46,7 @@ func (w *Workspace) runTool(ctx context.Context, t *Task) (Messages, error) {
 	if ctx.Err() != nil {
 		return Messages{}, context.Cause(ctx)
 	}
-	if p.Cmd != nil && p.ProcessState != nil {
-		t.processor = p.ProcessState.UserTime() + p.ProcessState.SystemTime()
-	}
+	t.processor = p.processor
 	job, m := t.Job, Messages{p.stdout.String(), p.stderr.String()}
 	if job.Stdout != "" {
 		if err := os.WriteFile(w.Path(job.Stdout), p.stdout.Bytes(), 0o666); err != nil {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/driver/internal/environ"
+	"github.com/tricc/tricc/driver/internal/resident"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -41,12 +42,14 @@ type process struct {
 	*exec.Cmd
 	stop           context.CancelFunc
 	stdout, stderr bytes.Buffer
+	processor      time.Duration
 	// reader and writer are the pipe to a tool that waits for its input. The reader stays open here
 	// too, so that a tool which dies does not kill the writer with a signal.
 	reader, writer *os.File
 }
 
-func (w *Workspace) start(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
+// newProcess starts nothing. Stdin may be nil.
+func (w *Workspace) newProcess(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
 	ctx, stop := context.WithCancel(ctx)
 	p := &process{Cmd: Command(ctx, w.Env, job.Tool.Path, w.argv(job)...), stop: stop}
 	p.Dir, p.Stdout, p.Stderr = w.Dir, &p.stdout, &p.stderr
@@ -65,14 +68,34 @@ func (w *Workspace) start(ctx context.Context, job plan.Job, stdin *os.File) (*p
 		// Naming the frames of a stack dump takes seconds, and it would not be shown.
 		p.Env = append(p.Env, "LLVM_DISABLE_SYMBOLIZATION=1")
 	}
-	err := w.shorten(p.Cmd, job.Tool.Name)
-	if err == nil {
-		err = p.Start()
-	}
+	return p, w.shorten(p.Cmd, job.Tool.Name)
+}
+
+// runAnew runs a tool in a resident compiler, or else as a child.
+func (w *Workspace) runAnew(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
+	p, err := w.newProcess(ctx, job, stdin)
+	defer p.stop()
 	if err != nil {
-		stop()
+		return p, err
 	}
-	return p, err
+	exit, err := w.Resident.Run(ctx, resident.Command{Tool: job.Tool, Args: p.Args, Env: p.Environ(), Dir: p.Dir, Stdin: stdin, Stdout: &p.stdout, Stderr: &p.stderr})
+	if err == nil {
+		if p.processor = exit.Processor; exit.ExitCode() != 0 {
+			return p, exit
+		}
+		return p, nil
+	}
+	p.stdout.Reset()
+	p.stderr.Reset()
+	if stdin != nil {
+		if _, err := stdin.Seek(0, io.SeekStart); err != nil {
+			return p, err
+		}
+	}
+	if err := p.Start(); err != nil {
+		return p, err
+	}
+	return p, p.wait()
 }
 
 // shorten moves the words of a long command to response files, as LLVM's tools take those. Clang would
@@ -103,15 +126,19 @@ func (w *Workspace) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
 	return nil
 }
 
-// startEarly returns nil if the tool cannot be started; the usual start will then say why.
+// startEarly returns nil if the tool is resident, or cannot be started; the usual start will then say why.
 func (w *Workspace) startEarly(ctx context.Context, job plan.Job) *process {
+	if w.Resident.Check(ctx, job.Tool, w.Env) == nil {
+		return nil
+	}
 	reader, writer, err := os.Pipe()
 	if err != nil {
 		return nil
 	}
-	p, err := w.start(ctx, job, reader)
+	p, err := w.newProcess(ctx, job, reader)
 	p.reader, p.writer = reader, writer
-	if err != nil {
+	if err != nil || p.Start() != nil {
+		p.stop()
 		p.closePipe()
 		return nil
 	}
@@ -137,11 +164,7 @@ func (w *Workspace) runProcess(ctx context.Context, t *Task) (*process, error) {
 		p.abandon()
 		job := t.Job
 		job.Args = job.Args.Add(features...)
-		p, err := w.start(ctx, job, stdin)
-		if err != nil {
-			return p, err
-		}
-		return p, p.wait()
+		return w.runAnew(ctx, job, stdin)
 	}
 	go func() {
 		// Half an input must not pass for a whole one.
@@ -170,6 +193,9 @@ func (p *process) wait() error {
 	err := p.Wait()
 	p.stop()
 	p.closePipe()
+	if p.ProcessState != nil {
+		p.processor = p.ProcessState.UserTime() + p.ProcessState.SystemTime()
+	}
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/jobserver"
 	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/resident"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/plan"
 )
@@ -26,6 +27,8 @@ type Runner struct {
 	Stdout, Stderr io.Writer
 	// Store keeps what passes prepare for other builds.
 	Store store.Store
+	// Resident, if set, runs the tools that it can.
+	Resident *resident.Pool
 	// Settings are the files that every run depends on.
 	Settings []string
 }
@@ -77,7 +80,7 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan, e Executor) error {
 	}
 	stdoutTaken := slices.ContainsFunc(p.Outputs, func(o plan.Output) bool { return o.To == plan.Stdout })
 	run := &Run{
-		Workspace: Workspace{Env: r.Env, Store: r.Store, Dir: p.Dir, verbose: p.Verbose, StdoutTaken: stdoutTaken},
+		Workspace: Workspace{Env: r.Env, Store: r.Store, Resident: r.Resident, Dir: p.Dir, verbose: p.Verbose, StdoutTaken: stdoutTaken},
 		Plan:      p, Stdout: r.Stdout, Stderr: r.Stderr, Parallel: cmp.Or(p.Parallel, runtime.GOMAXPROCS(0)), guard: guard,
 	}
 	served, err := e.Begin(ctx, run)

@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/jobserver"
 	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/resident"
 	"github.com/tricc/tricc/driver/internal/scratch"
 	"github.com/tricc/tricc/driver/internal/store"
 	"github.com/tricc/tricc/driver/internal/xslices"
@@ -19,8 +20,9 @@ import (
 
 // A Workspace is where jobs run.
 type Workspace struct {
-	Env   []string
-	Store store.Store
+	Env      []string
+	Store    store.Store
+	Resident *resident.Pool
 	// Dir is the folder that relative paths start from, and Scratch the one for [plan.Scratch].
 	Dir, Scratch string
 	// Cores, if set, bounds the work of [Local]. It is for make's limit, and for runs that also have workers.

@@ -47,7 +47,7 @@ func (s Store) settle(own string) error {
 	return os.MkdirAll(s.unfinished(), 0o700)
 }
 
-const executable fs.FileMode = 0o111
+const executable, ownerOnly fs.FileMode = 0o111, 0o600
 
 // sharers returns the permissions of those who have more of a folder than the usual umask gives anyone.
 func sharers(folder fs.FileInfo) fs.FileMode {

@@ -5,3 +5,5 @@ package store
 import "io/fs"
 
 func hasOtherGroup(fs.FileInfo) bool { return false }
+
+func isOwn(fs.FileInfo) bool { return false }

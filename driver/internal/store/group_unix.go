@@ -12,3 +12,8 @@ import (
 func hasOtherGroup(file fs.FileInfo) bool {
 	return int(file.Sys().(*syscall.Stat_t).Gid) != os.Getegid()
 }
+
+// isOwn reports a file that only this user can have written.
+func isOwn(file fs.FileInfo) bool {
+	return int(file.Sys().(*syscall.Stat_t).Uid) == os.Geteuid() && file.Mode()&^ownerOnly == 0
+}

@@ -52,7 +52,15 @@ func checksum(key Key, value []byte) uint32 {
 }
 
 // Get returns the value for a key, if it is there and whole.
-func (s Store) Get(key Key) ([]byte, bool) {
+func (s Store) Get(key Key) ([]byte, bool) { return s.get(key, func(fs.FileInfo) bool { return true }) }
+
+// GetOwn is for code that this machine runs. Where users share a store, it takes only what this one has put there with [Store.PutOwn].
+func (s Store) GetOwn(key Key) ([]byte, bool) { return s.get(key, isOwn) }
+
+// PutOwn keeps a value that no other user may change.
+func (s Store) PutOwn(key Key, value []byte) bool { return s.put(key, value, ownerOnly) }
+
+func (s Store) get(key Key, isAcceptable func(fs.FileInfo) bool) ([]byte, bool) {
 	path := s.path(key)
 	file, err := Open(path)
 	if err != nil {
@@ -60,7 +68,7 @@ func (s Store) Get(key Key) ([]byte, bool) {
 	}
 	defer file.Close()
 	info, err := file.Stat()
-	if err != nil || info.Size() < crc32.Size {
+	if err != nil || info.Size() < crc32.Size || !isAcceptable(info) {
 		return nil, false
 	}
 	data := make([]byte, info.Size())
@@ -91,19 +99,25 @@ func markUsed(path string, info fs.FileInfo) {
 func Open(path string) (*os.File, error) { return os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0) }
 
 // Put keeps a value, and reports whether it could. Readers see all of it or none.
-func (s Store) Put(key Key, value []byte) bool {
+func (s Store) Put(key Key, value []byte) bool { return s.put(key, value, fs.ModePerm) }
+
+func (s Store) put(key Key, value []byte, most fs.FileMode) bool {
 	// Counted first, so that a writer which is killed leaves nothing unaccounted for.
 	s.Add(blocksWritten, int(blocks(int64(crc32.Size+len(value)))))
-	return s.WriteFile(s.path(key), binary.LittleEndian.AppendUint32(nil, checksum(key, value)), value) == nil
+	return s.write(s.path(key), most, binary.LittleEndian.AppendUint32(nil, checksum(key, value)), value) == nil
 }
 
 // WriteFile joins some parts into a file anywhere below the store's folder. Readers see all of it or none.
 func (s Store) WriteFile(path string, parts ...[]byte) error {
+	return s.write(path, fs.ModePerm, parts...)
+}
+
+func (s Store) write(path string, most fs.FileMode, parts ...[]byte) error {
 	mode, err := s.MakeFolder(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
-	temp, err := scratch.NewFile(s.unfinished(), mode)
+	temp, err := scratch.NewFile(s.unfinished(), mode&most)
 	if err != nil {
 		return err
 	}
