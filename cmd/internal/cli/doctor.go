@@ -31,6 +31,8 @@ type diagnosis struct {
 	Checks []check `json:"checks"`
 	// Errata are the faults of the tools in use, which tricc works around.
 	Errata errata.List `json:"errata"`
+	// Resident is nil if no clang was found.
+	Resident *residentCheck `json:"resident,omitempty"`
 	// RemoteCache is nil if none is set.
 	RemoteCache *remoteCacheCheck `json:"remote_cache,omitempty"`
 	Workers     []workerCheck     `json:"workers,omitempty"`
@@ -101,6 +103,7 @@ func doctorCommand() *cobra.Command {
 		result.Errata = slices.DeleteFunc(errata.All(), func(e errata.Erratum) bool {
 			return !slices.ContainsFunc(result.Checks, func(c check) bool { return c.plan != nil && slices.Contains(c.plan.Errata, e.ID) })
 		})
+		result.Resident = checkResident(cmd.Context(), local, result.Checks)
 		result.RemoteCache = checkRemoteCache(cmd.Context(), remote, loaded.Settings.RemoteCache)
 		result.Workers = checkWorkers(cmd.Context(), remote, loaded.Settings.Workers, result.Checks)
 		if slices.ContainsFunc(result.Checks, func(c check) bool { return !c.Works && !c.Optional }) {
@@ -166,6 +169,9 @@ func (d diagnosis) print(w io.Writer) {
 		}
 		fmt.Fprintf(w, "%s, %s: %s\n", c.Target, what, state)
 		printIndented(w, uses, c.Problem, c.Advice)
+	}
+	if d.Resident != nil {
+		d.Resident.print(w)
 	}
 	printErrata(w, d.Errata)
 	if c := d.RemoteCache; c != nil {

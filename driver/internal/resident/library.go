@@ -24,6 +24,8 @@ var (
 	libcSource string
 	//go:embed server/job.c
 	jobSource string
+	//go:embed server/pages.c
+	pagesSource string
 	//go:embed server/server.c
 	loopSource string
 )
@@ -35,9 +37,9 @@ func serverSource() []byte {
 	return fmt.Appendf(nil, `#define PRIVILEGES "\n%s:"
 #define PLACES "%s"
 enum { LISTENER = %d, MAX_REQUEST = %d, MAX_FILES = %d, IDLE_MILLISECONDS = %d };
-%s%s%s`,
+%s%s%s%s`,
 		strings.Join(privilegeFields[:], `:", "\n`), strings.Join(places[:], `", "`),
-		listenerFile, maxRequest, maxFiles, idleTime.Milliseconds(), libcSource, jobSource, loopSource)
+		listenerFile, maxRequest, maxFiles, idleTime.Milliseconds(), libcSource, jobSource, pagesSource, loopSource)
 }
 
 // library returns the server as a shared object. Every tool takes the same, which the first clang builds.

@@ -70,7 +70,8 @@ func spawn(c Command, listener *os.File, library []byte, failure failureRecord) 
 	// The argument is for ps, and for a program that takes no library, which refuses it.
 	cmd := exec.Command(c.Tool.Path, "--kept-resident-by-tricc") //nolint:noctx // it outlives the run
 	cmd.Dir, cmd.ExtraFiles, cmd.SysProcAttr = c.Dir, []*os.File{listener, file}, &syscall.SysProcAttr{Setsid: true}
-	cmd.Env = append(forLoader(c.Env), fmt.Sprint("LD_PRELOAD=/proc/self/fd/", libraryFile))
+	// Each job would otherwise look up again the functions that it calls.
+	cmd.Env = append(forLoader(c.Env), "LD_BIND_NOW=1", fmt.Sprint("LD_PRELOAD=/proc/self/fd/", libraryFile))
 	if err := cmd.Start(); err != nil {
 		return err
 	}

@@ -63,3 +63,20 @@ func TestStoreThatIsOpenedLaterStaysOpen(t *testing.T) {
 	wantMode(t, own, 0o755)
 	wantMode(t, s.path(Key{}), 0o644)
 }
+
+func TestOwnValues(t *testing.T) {
+	s, key := Store{Dir: t.TempDir()}, NewHasher("code").Key()
+	if err := os.Chmod(s.Dir, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	s.PutOwn(key, []byte("mine"))
+	if value, _ := s.GetOwn(key); string(value) != "mine" {
+		t.Errorf("got %q", value)
+	}
+	if err := os.Chmod(s.path(key), 0o660); err != nil {
+		t.Fatal(err)
+	}
+	if value, ok := s.GetOwn(key); ok {
+		t.Errorf("got %q from a file that others may write", value)
+	}
+}

@@ -35,6 +35,14 @@ static void kill_abandoned_jobs(void) {
     }
 }
 
+// This runs after the exit handlers of the job itself, such as those that flush LLVM's streams. The rest would
+// only take apart the thousands of options that were built before main, at a fault for each page.
+static void leave(int status, void *is_sampled) {
+  if (is_sampled) count_used_pages();
+  fflush(0);
+  _exit(status);
+}
+
 // It returns only in a child, with the tool's own status.
 static int serve(int argc, char **argv, char **envp) {
   static struct standing own;
@@ -48,9 +56,12 @@ static int serve(int argc, char **argv, char **envp) {
   watched.listener.fd = LISTENER;
   watched.ended = (struct pollfd){signalfd(-1, &ended, 0), POLLIN};
   if (watched.ended.fd < 0) _exit(1);
+  find_stretches();
+  bool is_llvm = dlsym(RTLD_DEFAULT, "_ZN4llvm4outsEv"); // any other tool may need all of its exit handlers
 
-  for (;;) {
+  for (size_t started = 0;;) {
     watched.listener.events = job_count < MAX_JOBS ? POLLIN : 0;
+    while (!poll(&watched.listener, 2 + job_count, 0) && copy_used_stretch()) {}
     if (poll(&watched.listener, 2 + job_count, job_count ? -1 : IDLE_MILLISECONDS) <= 0) _exit(0);
     kill_abandoned_jobs();
     if (watched.ended.revents) report_ended_jobs();
@@ -59,6 +70,7 @@ static int serve(int argc, char **argv, char **envp) {
     int client = accept(LISTENER, 0, 0);
     if (client < 0) _exit(1);
     int pid = fork();
+    started++;
     if (pid < 0) {
       close(client);
     } else if (pid > 0) {
@@ -68,6 +80,7 @@ static int serve(int argc, char **argv, char **envp) {
     } else {
       struct command c = become_job(client, server, &own);
       sigprocmask(SIG_SETMASK, &usual, 0);
+      if (is_llvm) on_exit(leave, started % SAMPLED ? 0 : &own);
       return tool_main(c.argc, c.argv, c.envp);
     }
   }
