@@ -18,7 +18,7 @@ func TestDefaults(t *testing.T) {
 		Values: []Value{
 			{"target", "", "default"}, {"processor", "", "default"}, {"clang", "", "default"},
 			{"roots", "", "default"}, {"flags", "", "default"}, {"verify", "true", "default"},
-			{"spirv-route", "", "default"}, {"cache.dir", cache, "default"}, {"cache.enabled", "true", "default"},
+			{"spirv-route", "", "default"}, {"resident", "true", "default"}, {"cache.dir", cache, "default"}, {"cache.enabled", "true", "default"},
 			{"cache.verify", "false", "default"}, {"cache.max-size", "2 GB", "default"},
 			{"remote-cache.url", "", "default"}, {"remote-cache.read-only", "false", "default"}, {"remote-cache.timeout", "1s", "default"},
 			{"remote-cache.ca-file", "", "default"}, {"workers", "", "default"}, {"trusted", "", "default"},
@@ -58,7 +58,7 @@ func TestEachLayerIsLaidOverThoseBefore(t *testing.T) {
 		{"roots", "/one:/two", "TRICC_ROOTS"}, {"roots", "/project", project}, {"roots", "/user", user},
 		{"flags", `-O1 "-DGREETING=a b"`, user}, {"flags", "-Wl,a,b -O2", project},
 		{"verify", "false", user},
-		{"spirv-route", "translator", project},
+		{"spirv-route", "translator", project}, {"resident", "true", "default"},
 		{"cache.dir", "/var/cache/tricc", user},
 		{"cache.enabled", "false", user}, {"cache.verify", "false", "default"}, {"cache.max-size", "500 MB", user},
 		{"remote-cache.url", "", "default"}, {"remote-cache.read-only", "false", "default"}, {"remote-cache.timeout", "1s", "default"},

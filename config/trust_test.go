@@ -49,7 +49,7 @@ func TestEveryKeyIsGuardedOrHarmless(t *testing.T) {
 		"library.*.pinned":       `library.libclc.pinned = ["{triple}/../@x"]`,
 	}
 	// The rest choose among known names, or name bitcode that is only read. An install checks each header itself.
-	harmless := strings.Fields(`target processor verify spirv-route cache.enabled cache.verify
+	harmless := strings.Fields(`target processor verify spirv-route resident cache.enabled cache.verify
 		build.targets build.container build.embed kernel.*.sources kernel.*.targets kernel.*.variants.* kernel.*.libraries
 		lib.*.sources lib.*.targets lib.*.libraries lib.*.headers
 		profile.*.summary profile.*.inherits profile.*.match profile.*.processor profile.*.spirv-route

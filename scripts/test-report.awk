@@ -55,7 +55,10 @@ END {
 	print (skip_count ? "\nSkipped tests:" : "\nNo test was skipped.")
 	for (i = 1; i <= skip_count; i++)
 		print "  " skipped[i]
-	if (skip_count && skips == "fail") {
+	# Installing more cannot free the tests of a container's seccomp filter.
+	for (i = 1; i <= skip_count; i++)
+		avoidable += skipped[i] !~ /this process is confined/
+	if (avoidable && skips == "fail") {
 		print "With TRICC_TEST_SKIPS=fail, every test must run."
 		failed = 1
 	}

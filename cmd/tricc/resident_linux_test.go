@@ -38,13 +38,18 @@ func newSite(t *testing.T) site {
 	s.env = append(s.env, s.mark)
 	s.must(unix.Mkfifo(filepath.Join(s.dir, "pipe"), 0o600))
 	if status := procFile(os.Getpid(), "status"); !strings.Contains(status, "NoNewPrivs:\t0") || !strings.Contains(status, "Seccomp:\t0") {
-		t.Skip("the tests themselves are confined, as in a container, and so can have no resident compiler")
+		t.Skip("this process is confined, as in a container, and so has no resident compiler")
 	}
 	t.Cleanup(func() {
 		for _, pid := range s.processes("") {
 			_ = syscall.Kill(pid, syscall.SIGKILL)
 		}
 	})
+	return s
+}
+
+func (s site) with(variables ...string) site {
+	s.env = slices.Concat(s.env, variables)
 	return s
 }
 
@@ -247,7 +252,7 @@ func TestResidentReplacedCompiler(t *testing.T) {
 	s := newSite(t)
 	require(t, "clang-19")
 	link := filepath.Join(t.TempDir(), "clang")
-	s.checkout = s.with("TRICC_CLANG=" + link)
+	s = s.with("TRICC_CLANG=" + link)
 	s.write("version.cl", "__clang_major__\n")
 	for i, version := range []string{"22", "19", "22"} {
 		os.Remove(link)
