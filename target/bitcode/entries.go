@@ -2,7 +2,7 @@ package bitcode
 
 import "slices"
 
-// A Block is a place in the entries of one block, for a reader that knows what they mean. A copy reads on by itself.
+// A Block is a place in the entries of one block, for a reader that knows what they mean.
 type Block struct {
 	// ID says what kind of block it is.
 	ID uint64
@@ -14,7 +14,7 @@ type Block struct {
 	last  entry
 }
 
-// An Entry is a record, or a nested block. Its slices last until the next is read.
+// An Entry is a record, or a nested block. Its slices last until the next is read, of any block around or within its own.
 type Entry struct {
 	Code     uint64
 	Operands []uint64
@@ -48,7 +48,7 @@ func (b *Block) Next(e *Entry) bool {
 			b.known = b.blockInfo(inner)
 		default:
 			inner.abbrevs = slices.Clip(b.known[inner.id])
-			*e = Entry{Block: &Block{ID: inner.id, stream: b.stream, block: inner, known: b.known}}
+			*e = Entry{Block: &Block{ID: inner.id, stream: b.stream, block: inner, known: b.known, last: entry{operands: last.operands}}}
 			b.skip(inner)
 			return b.err == nil
 		}

@@ -28,7 +28,7 @@ func (l Linker) Add(file, text string) error {
 
 // AddBitcode links a file that a release of LLVM wrote, or reports false if only LLVM can.
 func (l Linker) AddBitcode(file string, data []byte, release int) bool {
-	m, err := ircode.Read(data, release)
+	m, err := ircode.Read(data, release, l.linker.Outranks)
 	// Pointers' types may be all that tells an image from a buffer.
 	if err != nil || m.Types.Typed && !l.typed {
 		return false

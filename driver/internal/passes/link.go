@@ -3,6 +3,7 @@ package passes
 import (
 	"errors"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
@@ -49,7 +50,16 @@ func (l *LinkIR) run(job files) error {
 	if err != nil {
 		return errors.Join(xslices.Map(split(err), func(err error) error { return namedError{err} })...)
 	}
+	collectAfter(text)
 	return job.write(asBytes(text), nil)
+}
+
+// collectAfter frees the IR of a long text, which takes five times its size, before the next job makes as much again.
+func collectAfter(text string) {
+	const long = 2 << 20
+	if len(text) > long {
+		runtime.GC()
+	}
 }
 
 // WriteBitcode turns IR into bitcode for a release of LLVM. Its output is empty if only LLVM can.
@@ -59,6 +69,7 @@ type WriteBitcode struct {
 
 func (w *WriteBitcode) run(job files) error {
 	text, err := readText(job.inputs[0])
+	collectAfter(text)
 	return job.write(transform.Assemble(text, w.LLVM), err)
 }
 

@@ -11,10 +11,11 @@ import (
 	"github.com/tricc/tricc/target/internal/xslices"
 )
 
-// Read returns the module of a file that a release wrote, as its llvm-dis would print it.
-func Read(data []byte, release int) (m *ir.Module, err error) {
+// Read returns the module of a file that a release wrote, as its llvm-dis would print it. A function for which
+// isSpare holds is only declared, and its body is not read; that may be nil.
+func Read(data []byte, release int, isSpare func(*ir.Function) bool) (m *ir.Module, err error) {
 	defer catch(&err)
-	r := &reader{Module: ir.NewModule(), release: release, groups: map[uint64]group{}, kinds: map[uint64]string{}, lists: []attributeSet{{}}}
+	r := &reader{Module: ir.NewModule(), release: release, isSpare: isSpare, groups: map[uint64]group{}, kinds: map[uint64]string{}, lists: []attributeSet{{}}}
 	r.module(r.open(data))
 	if err := ir.Verify(r.Module); err != nil {
 		decline("%v", err)
@@ -26,6 +27,7 @@ func Read(data []byte, release int) (m *ir.Module, err error) {
 type reader struct {
 	*ir.Module
 	release int
+	isSpare func(*ir.Function) bool
 
 	names                  string
 	sections, tags, scopes []string
@@ -225,7 +227,11 @@ func (r *reader) moduleBlock(b *bitcode.Block) {
 	case scopeBlock:
 		r.scopes = texts(b)
 	case functionBlock:
-		r.readBody(b, r.bodies[0])
+		if f := r.bodies[0]; r.isSpare != nil && r.isSpare(f) {
+			f.Linkage, f.Comdat = ir.External, nil
+		} else {
+			r.readBody(b, f)
+		}
 		r.bodies = r.bodies[1:]
 	case nameBlock, useListBlock, summaryBlock, fullSummaryBlock: // which have no bearing on what the module means
 	default:
@@ -346,7 +352,7 @@ func (r *reader) function(rec *record) {
 func (r *reader) alias(rec *record) {
 	g := &ir.Global{Symbol: ir.Symbol{Name: r.name(rec)}, Elem: r.typ(rec), Alias: true}
 	g.Typ = r.Types.PointerTo(g.Elem, space(rec.next()))
-	r.inits[g] = rec.next()
+	r.inits[g], r.isSpare = rec.next(), nil // as an alias keeps its own module's body
 	g.Linkage, g.Visibility = known(linkages[:], rec.next(), "linkage"), visibilities[rec.next()]
 	rec.unused(2) // DLL storage, thread-local
 	g.UnnamedAddr = unnamedAddrs[rec.next()]

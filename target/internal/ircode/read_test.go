@@ -72,7 +72,7 @@ func requireSame(t *testing.T, gotText, wantText string) {
 // requireAsLLVM reads bitcode, and writes it again.
 func requireAsLLVM(t *testing.T, release int, data []byte) {
 	t.Helper()
-	m, err := Read(data, release)
+	m, err := Read(data, release, nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,12 +159,25 @@ func TestReadDeclines(t *testing.T) {
 		"convention 64":     "declare x86_stdcallcc void @f()",
 		"a large table":     fmt.Sprintf(`@x = constant [600000 x i8] c"%s"`, strings.Repeat("\xff", 600000)),
 	} {
-		if _, err := Read(run(t, 22, "llvm-as", []byte(text)), 22); !errors.Is(err, ErrDeclined) || !strings.Contains(err.Error(), want) {
+		if _, err := Read(run(t, 22, "llvm-as", []byte(text)), 22, nil); !errors.Is(err, ErrDeclined) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}
-	if _, err := Read(run(t, 19, "llvm-as", nil), 22); !errors.Is(err, ErrDeclined) {
+	if _, err := Read(run(t, 19, "llvm-as", nil), 22, nil); !errors.Is(err, ErrDeclined) {
 		t.Errorf("got %v for an older release", err)
+	}
+}
+
+func TestLeavesOutSpareBodies(t *testing.T) {
+	const functions = "define linkonce_odr i8 @spare() { ret i8 1 }\ndefine i8 @kept() { ret i8 2 }\n"
+	for text, want := range map[string]string{functions: "declare i8 @spare", functions + "@a = alias i8 (), ptr @spare": "ret i8 1"} {
+		m, err := Read(run(t, 22, "llvm-as", []byte(text)), 22, func(f *ir.Function) bool { return f.Name == "spare" })
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := ir.Print(m); !strings.Contains(got, want) || !strings.Contains(got, "ret i8 2") {
+			t.Errorf("want %s in:\n%s", want, got)
+		}
 	}
 }
 
@@ -178,7 +191,7 @@ func TestSurvivesDamage(t *testing.T) {
 	for range rounds {
 		damaged := slices.Clone(data)
 		damaged[random.IntN(len(data))] ^= 1 << random.IntN(8)
-		if m, err := Read(damaged, 22); err == nil {
+		if m, err := Read(damaged, 22, nil); err == nil {
 			ir.Print(m)
 		} else {
 			declines++

@@ -23,7 +23,7 @@ func requireWrittenAsLLVM(t *testing.T, release int, text string) {
 		t.Fatal(err)
 	}
 	requireSame(t, string(run(t, release, "llvm-dis", data)), text)
-	if m, err = Read(data, release); err != nil {
+	if m, err = Read(data, release, nil); err != nil {
 		t.Fatal(err)
 	}
 	requireSame(t, ir.Print(m), text)

@@ -257,6 +257,19 @@ func TestKeepsWhatALaterModuleNeeds(t *testing.T) {
 	}
 }
 
+func TestOutranksOnlyWhatWouldLose(t *testing.T) {
+	l := New(false)
+	l.Add("a.o", parse(t, "define linkonce_odr void @once() { ret void }\ndefine void @strong() { ret void }\ndeclare void @declared()\n@p = global ptr @declared"))
+	for header, want := range map[string]bool{
+		"linkonce_odr void @once": true, "weak void @strong": true,
+		"weak void @once": false, "void @strong": false, "internal void @once": false, "linkonce void @declared": false, "linkonce void @new": false,
+	} {
+		if got := l.Outranks(parse(t, "define "+header+"() { ret void }").Functions[0]); got != want {
+			t.Errorf("%s: got %v", header, got)
+		}
+	}
+}
+
 func TestClashesNameBothFiles(t *testing.T) {
 	flag := func(node string) string { return "!llvm.module.flags = !{!0}\n!0 = !{" + node + "}" }
 	for _, c := range [][3]string{

@@ -73,6 +73,12 @@ func (u *unit) offer(v ir.Value) {
 	}
 }
 
+// Outranks reports a weak function whose body would not be used, and so need not be read. Most of those of C++ are such repeats.
+func (l *Linker) Outranks(f *ir.Function) bool {
+	rival, own := l.symbols[f.Name], strengthOf(f)
+	return rival != nil && (own == linkOnce || own == weak) && strengthOf(rival.value) >= own && (f.Comdat == nil || f.Comdat.Selection == "any")
+}
+
 func (u *unit) contest(v ir.Value, own strength, rival *entry) {
 	old := rival.value
 	theirs := strengthOf(old)
