@@ -67,7 +67,9 @@ func (s *Survey) Variable(name, value string) string {
 }
 
 // Place notes the path of an output that is no stream. Whether a file is there yet must not matter.
-func (s *Survey) Place(path string) { s.update(func() { s.notes.Places = append(s.notes.Places, path) }) }
+func (s *Survey) Place(path string) {
+	s.update(func() { s.notes.Places = append(s.notes.Places, path) })
+}
 
 // RealPath is [filepath.EvalSymlinks], except that it returns a path which leads nowhere as it is.
 func (s *Survey) RealPath(path string) string {

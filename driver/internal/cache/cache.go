@@ -22,7 +22,6 @@ import (
 	"sync"
 
 	"github.com/tricc/tricc/driver/internal/cppscan"
-	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/remotecache"
 	"github.com/tricc/tricc/driver/internal/runner"
@@ -190,7 +189,7 @@ func (b *build) lookup(ctx context.Context) (*runner.Delivery, runner.Messages) 
 		delivery, err := b.whole.stage(read)
 		if err == nil {
 			b.Store.Add(hits, 1)
-			b.leaveShortcut(*found, func(from string) ([]byte, error) { return b.whole.restore(from, read) })
+			_ = b.leaveShortcut(*found, func(from string) ([]byte, error) { return b.whole.restore(from, read) })
 			return delivery, found.Messages
 		}
 		b.reasons = []string{err.Error()}
@@ -313,12 +312,12 @@ func (b *build) keepPlan(ctx context.Context, messages runner.Messages, failure 
 		kept, b.refusal = b.whole.keep(b.deps, messages, func(path string) ([]byte, error) {
 			data, err := readFile(b.run.Path(path))
 			if b.whole.headerLists[path] {
-				data = encodeHeaders(depfile.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
+				data = encodeHeaders(b.run.Rules.ListedBy(toolchains.Clang, string(data), b.plan.Dir))
 			}
 			return data, err
 		})
 		if b.refusal == nil && b.mismatched == nil {
-			b.leaveShortcut(kept, func(from string) ([]byte, error) { return readFile(b.run.Path(from)) })
+			b.refusal = b.leaveShortcut(kept, func(from string) ([]byte, error) { return readFile(b.run.Path(from)) })
 		}
 		if b.refusal == nil || errors.Is(b.refusal, errMismatch) {
 			b.sendRemote(ctx, kept)

@@ -28,7 +28,8 @@ import (
 type includeScan struct {
 	*disk
 	Preprocessor
-	job plan.Job
+	job   plan.Job
+	rules *depfile.Memo
 	// began is when the compiler started, or 0. What has changed since may not be what it saw.
 	began int64
 	// fixedClock is set if the macros for the date and time do not depend on when they are expanded.
@@ -71,7 +72,7 @@ func (b *build) beginIncludeScan(job plan.Job) *includeScan {
 	_, hasEpoch := environ.Lookup(b.Env, "SOURCE_DATE_EPOCH")
 	begin := func() *includeScan {
 		return &includeScan{
-			disk: b.disk, Preprocessor: b.cpp, job: job, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]dependency{},
+			disk: b.disk, Preprocessor: b.cpp, job: job, rules: b.run.Rules, twins: twins{}, stamps: map[string]stamp.Stamp{}, noted: map[string]dependency{},
 			searched:   map[stamp.Identity]bool{},
 			fixedClock: hasEpoch && job.Tool.Major() >= firstWithEpoch,
 		}
@@ -290,7 +291,7 @@ func (s *includeScan) scan(file cppscan.File) {
 
 // filesRead returns the source and the headers, under each name that they were reached by.
 func (s *includeScan) filesRead() []string {
-	paths := depfile.ListedBy(s.job.Tool.Name, string(s.read(s.Locate(s.job.Headers.Rule))), s.dir)
+	paths := s.rules.ListedBy(s.job.Tool.Name, string(s.read(s.Locate(s.job.Headers.Rule))), s.dir)
 	if s.job.Headers.Graph == "" {
 		return paths
 	}

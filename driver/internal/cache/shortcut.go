@@ -28,6 +28,8 @@ type Shortcut struct {
 	began  int64
 	// outcomes are encoded, the newest first.
 	outcomes [][]byte
+	// expected is the one that holds, if it is to be verified.
+	expected *outcome
 }
 
 // An outcome is what a command did, with the conditions under which it would again.
@@ -119,13 +121,14 @@ func (c Cache) Survey() *survey.Survey {
 // Take does what the command did before, if nothing that it depends on has changed. Otherwise it does nothing at all.
 // It calls begin before it writes, and says whether that is sure to be brief.
 func (s *Shortcut) Take(ctx context.Context, r runner.Runner, begin func(isBrief bool)) (served bool, err error) {
-	if s.cache.Verify {
-		return false, nil
-	}
 	d := newDisk("", s.cache.Store)
 	for _, encoded := range s.outcomes {
 		var o outcome
 		if decode(encoded, o.code) && s.holds(d, &o) {
+			if s.cache.Verify {
+				s.expected = &o
+				break
+			}
 			const few = 4
 			begin(len(o.outputs) <= few && o.Messages == runner.Messages{}) // a stream may keep its writer waiting
 			return s.repeat(ctx, r, &o)
@@ -176,20 +179,25 @@ func (s *Shortcut) repeat(ctx context.Context, r runner.Runner, o *outcome) (ser
 }
 
 // leaveShortcut notes that the command has led to an entry. Made gives the outputs that are not among its files.
-func (b *build) leaveShortcut(e entry, made runner.Reader) {
+// Its only error is that of [Cache.Verify].
+func (b *build) leaveShortcut(e entry, made runner.Reader) error {
 	s := b.Shortcut
 	if s == nil {
-		return
+		return nil
 	}
 	notes := s.survey.Notes()
 	if notes.Partial || len(b.plan.Writes) > 0 {
-		return
+		return nil
 	}
 	o := outcome{links: notes.Links, variables: notes.Variables, places: slices.Clone(notes.Places), manifest: b.whole.key, reads: b.plan.Reads, Messages: e.Messages}
 	o.Stderr = b.plan.Remarks() + o.Stderr
 	var ok bool
 	if o.outputs, ok = b.outputsOf(e, made); !ok {
-		return
+		return nil
+	}
+	if s.expected != nil && !s.expected.doesAs(o) {
+		b.Store.Add(corrections, 1)
+		return errMismatch
 	}
 	for _, out := range o.outputs {
 		o.places = append(o.places, b.disk.resolve(out.To))
@@ -199,6 +207,13 @@ func (b *build) leaveShortcut(e entry, made runner.Reader) {
 	if o.facts, ok = b.factsOf(notes.Looks, e); ok {
 		s.add(encode(o.code))
 	}
+	return nil
+}
+
+func (o *outcome) doesAs(other outcome) bool {
+	return o.Messages == other.Messages && slices.EqualFunc(o.outputs, other.outputs, func(a, b output) bool {
+		return a.To == b.To && a.blob == b.blob && slices.Equal(a.data, b.data)
+	})
 }
 
 func (b *build) outputsOf(e entry, made runner.Reader) (outputs []output, ok bool) {

@@ -3,7 +3,9 @@ package depfile
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/toolchains"
@@ -23,6 +25,28 @@ func ListedBy(compiler toolchains.Program, rule, dir string) (paths []string) {
 		paths = append(paths, found...)
 	}
 	return paths
+}
+
+// A Memo spares those who read one rule in turn the looks at the disk. It keeps only the last, and a nil one nothing.
+type Memo struct{ last atomic.Pointer[listing] }
+
+type listing struct {
+	compiler  toolchains.Program
+	rule, dir string
+	paths     []string
+}
+
+// ListedBy is the function of that name.
+func (m *Memo) ListedBy(compiler toolchains.Program, rule, dir string) []string {
+	if m == nil {
+		return ListedBy(compiler, rule, dir)
+	}
+	l := m.last.Load()
+	if l == nil || l.compiler != compiler || l.rule != rule || l.dir != dir {
+		l = &listing{compiler, rule, dir, ListedBy(compiler, rule, dir)}
+		m.last.Store(l)
+	}
+	return slices.Clone(l.paths)
 }
 
 type kind struct{ isFile, isFolder bool }
@@ -48,7 +72,7 @@ func (p *prober) look(path string) (isFile, isFolder bool) {
 
 // isRuledOut lists a folder that is often asked for names with a backslash, as /usr is by each of the system's headers.
 func (p *prober) isRuledOut(path string) bool {
-	const often, largest = 6, 32 << 10
+	const often, largest = 24, 32 << 10
 	folder, name := filepath.Split(strings.TrimSuffix(path, "/"))
 	if !strings.Contains(name, `\`) {
 		return false

@@ -16,7 +16,7 @@ import (
 func TestBackslashIsFoundAmongManyHeaders(t *testing.T) {
 	dir := t.TempDir()
 	var paths []string
-	for i := range 20 {
+	for i := range 40 {
 		paths = append(paths, fmt.Sprintf("plain/deep/%d.h", i), fmt.Sprintf("mixed/deep/%d.h", i))
 	}
 	paths = append(paths, `mixed/deep\last.h`, "plain/deep/last.h")

@@ -61,7 +61,7 @@ func (r *Run) spareHeaders() error {
 			continue
 		}
 		rule, _ := os.ReadFile(r.Path(job.Headers.Rule))
-		listed := depfile.ListedBy(job.Tool.Name, string(rule), r.Dir)
+		listed := r.Rules.ListedBy(job.Tool.Name, string(rule), r.Dir)
 		if job.Headers.Graph != "" {
 			listed = append(listed, r.systemHeaders(job.Headers)...)
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/args"
+	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/driver/internal/environ"
 	"github.com/tricc/tricc/driver/internal/jobserver"
 	"github.com/tricc/tricc/driver/internal/place"
@@ -29,6 +30,8 @@ type Workspace struct {
 	Cores *jobserver.Slots
 	// StdoutTaken is set if an output goes to the standard output, which a tool then does not get.
 	StdoutTaken bool
+	// Rules reads the compilers' lists of headers, once there is a scratch folder.
+	Rules *depfile.Memo
 
 	// verbose is the plan's. Verbatim leaves the name of the scratch folder in messages.
 	verbose, verbatim bool
@@ -43,7 +46,7 @@ func (w *Workspace) MakeScratch(files []plan.File) (remove func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	w.Scratch = folder.Path
+	w.Scratch, w.Rules = folder.Path, new(depfile.Memo)
 	for _, file := range files {
 		if err := scratch.Write(w.Path(file.Path), file.Data); err != nil {
 			folder.Remove()

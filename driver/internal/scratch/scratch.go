@@ -61,8 +61,11 @@ func Write(path string, parts ...[]byte) error {
 // Remove removes what is still at its path.
 func (t Temp) Remove() {
 	os.RemoveAll(t.Path)
-	t.lock.Close()
+	t.Release()
 }
+
+// Release is [Temp.Remove] for one that has been moved away.
+func (t Temp) Release() { t.lock.Close() }
 
 // errSwept tells that a sweep has come between the making of a name and its locking.
 var errSwept = errors.New("it was removed at once")

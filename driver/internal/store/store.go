@@ -121,11 +121,15 @@ func (s Store) write(path string, most fs.FileMode, parts ...[]byte) error {
 	if err != nil {
 		return err
 	}
-	defer temp.Remove()
-	if err := scratch.Write(temp.Path, parts...); err != nil {
-		return err
+	if err = scratch.Write(temp.Path, parts...); err == nil {
+		err = Replace(temp.Path, path)
 	}
-	return Replace(temp.Path, path)
+	if err != nil {
+		temp.Remove()
+	} else {
+		temp.Release()
+	}
+	return err
 }
 
 // MakeFolder makes one below the store's own, for the same users, and returns the mode for files in it.
