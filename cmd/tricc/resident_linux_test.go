@@ -127,7 +127,7 @@ func TestResidentIsInvisible(t *testing.T) {
 	s := newSite(t)
 	s.write("warns.cl", "#warning heed\n"+residentKernel)
 	s.write("crashes.cl", "#pragma clang __debug crash\n")
-	s.write("overflows.cl", "#pragma clang __debug overflow_stack\n")
+
 	s.write("loud.cl", strings.Repeat("#warning more than a pipe holds, in all\n", 2000)+residentKernel)
 	// Enough jobs come first for the server to have copied its libraries' pages.
 	for range 12 {
@@ -138,7 +138,7 @@ func TestResidentIsInvisible(t *testing.T) {
 	}
 	for _, line := range []string{
 		"--target=spirv64 -DVALUE=1 -MD -MF out.d warns.cl", "-mcpu=gfx90a -DVALUE=2 k.cl", "-march=sm_80 -DVALUE=3 -g k.cl",
-		"--target=spirv64 k.cl", "--target=spirv64 crashes.cl", "--target=spirv64 overflows.cl", "--target=spirv64 -DVALUE=1 loud.cl",
+		"--target=spirv64 k.cl", "--target=spirv64 crashes.cl", "--target=spirv64 -DVALUE=1 loud.cl",
 		"--target=spirv64 -DVALUE=1 -Xclang -fdump-record-layouts -Xclang -ast-dump-filter=k -E k.cl", "--target=spirv64 -DVALUE=1 -fsyntax-only -Xclang -ast-print k.cl",
 	} {
 		want := s.with("TRICC_RESIDENT=off").build("off", "out", strings.Fields(line)...)

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -159,20 +158,26 @@ func TestRaceLeavesOutPTXWithUndefinedFunctions(t *testing.T) {
 		"kernel void k(read_only image2d_t image, global float4 *p) { *p = read_imagef(image, (int2)0); }": false,
 	} {
 		src := source{path: write(t, filepath.Join(dir, "k.cl"), text)}
-		if _, ok := s.race(t.Context(), peer.linking(nil), peer, src, filepath.Join(dir, "k.ptx")); ok != counts {
+		if _, ok := s.race(t.Context(), peer, peer, src, filepath.Join(dir, "k.ptx")); ok != counts {
 			t.Errorf("%s: counted is %t", text, ok)
 		}
 	}
 }
 
-func TestRowHasTotalsAndRatios(t *testing.T) {
-	var row strings.Builder
-	took := func(tricc, peer time.Duration) race {
-		return race{lap{wall: tricc * time.Second, processor: time.Second}, lap{wall: peer * time.Second, processor: 4 * time.Second}}
+func TestBatchBuildsEachFileOnce(t *testing.T) {
+	s, log := session{scratch: t.TempDir()}, filepath.Join(t.TempDir(), "log")
+	sources := []source{{path: "a"}, {path: "b"}, {path: "c"}}
+	// The source follows -O2 and -w.
+	c := compiler{program: "sh", args: []string{"-c", `echo "$2" >>` + log + `; test "$2" != bad`}}
+	if _, err := s.timeBatch(t.Context(), c, sources, ".spv", 2); err != nil {
+		t.Fatal(err)
 	}
-	printTimes(&row, "t", []race{took(3, 1), took(1, 4), took(1, 2)})
-	if want := "t\t3\t5.00 s\t7.00 s\t0.71\t0.50\t3.00\t0.25\t\n"; row.String() != want {
-		t.Errorf("got %q, want %q", row.String(), want)
+	text, _ := os.ReadFile(log)
+	if got := slices.Sorted(strings.FieldsSeq(string(text))); !slices.Equal(got, []string{"a", "b", "c"}) {
+		t.Errorf("built %q", got)
+	}
+	if _, err := s.timeBatch(t.Context(), c, append(sources, source{path: "bad"}), ".spv", 2); err == nil {
+		t.Error("a build that failed was timed")
 	}
 }
 

@@ -1,13 +1,4 @@
 // Command bench runs tricc over real kernels, which it takes from the distribution's packages.
-//
-//	bench corpus [flags]    compile every file, and have outside tools judge the artifacts
-//	bench bench [flags]     time tricc against the best plain clang commands
-//	bench hits [flags]      time only a cache hit, against ccache's
-//	bench shared [flags]    time an empty machine that builds from a shared cache, against a cold one
-//	bench growth [flags]    time inputs of the usual size, and of ten times that
-//	bench kernels [flags]   compare the code that is generated for NVIDIA with nvcc's and clang's
-//	bench maths [flags]     compare the length of each mathematical function for NVIDIA with nvcc's
-//
 // "make corpus" and "make bench" build tricc, install the tools and run it.
 package main
 
@@ -21,10 +12,48 @@ import (
 	"os/signal"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"syscall"
 )
 
-const usage = "usage: bench corpus|bench|hits|shared|growth|kernels|maths -tools FOLDER [flags]; -h after the mode lists the flags"
+type mode struct {
+	name, summary string
+	run           func(*session, context.Context) error
+}
+
+// measurements are in the order in which the mode "bench" takes them.
+var measurements = []mode{
+	{"new", "time new files against the best plain clang commands, and compare their code", (*session).timeNewFiles},
+	{"hits", "time a cache hit against ccache's", (*session).timeHits},
+	{"shared", "time an empty machine that builds from a shared cache, against a cold one", (*session).timeShared},
+	{"growth", "time inputs of the usual size, and of ten times that", (*session).timeGrowth},
+	{"kernels", "compare the code that is generated for NVIDIA with nvcc's and clang's", (*session).compareKernels},
+	{"maths", "compare the length of each mathematical function for NVIDIA with nvcc's", (*session).compareMaths},
+}
+
+func modes() []mode {
+	return append([]mode{
+		{"corpus", "compile every file, and have outside tools judge the artifacts", (*session).judgeCorpus},
+		{"bench", "all that follow", (*session).measureAll},
+	}, measurements...)
+}
+
+func usage() error {
+	text := "usage: bench MODE -tools FOLDER [flags]; -h after the mode lists the flags"
+	for _, m := range modes() {
+		text += fmt.Sprintf("\n  %-8s %s", m.name, m.summary)
+	}
+	return errors.New(text)
+}
+
+func (s *session) measureAll(ctx context.Context) error {
+	for _, m := range measurements {
+		if err := m.run(s, ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -51,12 +80,9 @@ type session struct {
 }
 
 func run(ctx context.Context, args []string, out io.Writer) error {
-	modes := map[string]func(*session, context.Context) error{
-		"corpus": (*session).judgeCorpus, "bench": (*session).timeCorpus, "hits": (*session).timeHits,
-		"shared": (*session).timeShared, "growth": (*session).timeGrowth, "kernels": (*session).compareKernels, "maths": (*session).compareMaths,
-	}
-	if len(args) == 0 || modes[args[0]] == nil {
-		return errors.New(usage)
+	chosen := slices.IndexFunc(modes(), func(m mode) bool { return len(args) > 0 && m.name == args[0] })
+	if chosen < 0 {
+		return usage()
 	}
 	s, files, err := parseFlags(args[0], args[1:])
 	if err != nil {
@@ -80,7 +106,7 @@ func run(ctx context.Context, args []string, out io.Writer) error {
 		return err
 	}
 	defer os.RemoveAll(s.scratch)
-	return modes[args[0]](s, ctx)
+	return modes()[chosen].run(s, ctx)
 }
 
 // parseFlags returns a session with what the flags say, and the pattern that picks its files.
@@ -90,7 +116,7 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 	tools := flags.String("tools", "", "the `folder` that \"make test-tools\" fills")
 	names := flags.String("targets", "spirv64,gfx90a,sm_80", "the targets, as a `list` with commas")
 	pattern := flags.String("files", "", "take only the files whose name matches this `regexp`")
-	runs := flags.Int("runs", 1, "for bench, time each command `n` times and keep the shortest")
+	runs := flags.Int("runs", 1, "build all the new files `n` times, and take the mean")
 	var moreKernels []string
 	flags.Func("kernels", "also compare the code generated for this CUDA `file`; may be repeated", func(path string) error {
 		path, err := filepath.Abs(path)
@@ -101,7 +127,7 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 		return nil, nil, err
 	}
 	if flags.NArg() > 0 || *tools == "" {
-		return nil, nil, errors.New(usage)
+		return nil, nil, usage()
 	}
 	if *runs < 1 {
 		return nil, nil, fmt.Errorf("-runs is %d, and must be at least 1", *runs)
