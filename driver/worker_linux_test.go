@@ -17,10 +17,8 @@ import (
 
 // TestWorkersGuards gives a worker requests that tricc would not send, each a change to one that it would.
 func TestWorkersGuards(t *testing.T) {
-	for _, tool := range []string{"clang-22", "ld.lld-22"} {
-		if _, err := exec.LookPath(tool); err != nil {
-			t.Skip("missing tool: " + tool)
-		}
+	if _, err := exec.LookPath("clang-22"); err != nil {
+		t.Skip("missing tool: clang-22")
 	}
 	dir, env := t.TempDir(), []string{"PATH=/usr/bin:/bin"}
 	private, written := filepath.Join(dir, "private.h"), filepath.Join(dir, "written")

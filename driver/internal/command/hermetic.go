@@ -30,7 +30,7 @@ func CheckHermetic(program toolchains.Program, words, reads, writes []string) er
 		return checkClang(words, reads, writes)
 	}
 	tool, ok := map[toolchains.Program]Tools{
-		toolchains.LLVMLink: llvmLink, toolchains.LLVMSPIRV: llvmSPIRV, toolchains.LLD: Linker, toolchains.Ptxas: Ptxas,
+		toolchains.LLVMLink: llvmLink, toolchains.LLVMSPIRV: llvmSPIRV, toolchains.Ptxas: Ptxas,
 	}[program]
 	if !ok {
 		return fmt.Errorf("workers do not run %s", program)
@@ -39,7 +39,7 @@ func CheckHermetic(program toolchains.Program, words, reads, writes []string) er
 		switch word := words[i]; {
 		case word == "-o" && i+1 < len(words) && slices.Contains(writes, words[i+1]):
 			i++
-		case word == "-", word == "/proc/self/fd/0", slices.Contains(reads, word):
+		case word == "-", slices.Contains(reads, word):
 		case toolFlags(tool, word)&remote == 0:
 			return errNotHermetic(word)
 		}

@@ -79,7 +79,7 @@ func describe(t *testing.T, data []byte) (lines []string) {
 		if s.Flags&elf.SHF_ALLOC != 0 {
 			line += fmt.Sprint(" ", s.Offset, s.Size, s.Info)
 		} else if contents, _ := s.Data(); s.Name == ".stack_sizes" {
-			line += fmt.Sprint(contents)
+			line += fmt.Sprintf(" %x", contents)
 		}
 		lines = append(lines, line)
 	}
