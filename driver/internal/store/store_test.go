@@ -25,12 +25,23 @@ func TestFieldsDoNotRunTogether(t *testing.T) {
 	}
 }
 
+func view(s Store, key Key) (value string, found bool) {
+	found, _ = s.View(key, func(data []byte) error {
+		value = string(data)
+		return nil
+	})
+	return value, found
+}
+
 func TestBadEntryIsAMiss(t *testing.T) {
 	s, key, other := Store{t.TempDir()}, NewHasher("one").Key(), NewHasher("other").Key()
 	s.Put(key, []byte("value"))
 	s.Put(other, []byte("value"))
 	if got, ok := s.Get(key); !ok || string(got) != "value" {
 		t.Fatalf("got %q, %t", got, ok)
+	}
+	if got, ok := view(s, key); !ok || got != "value" {
+		t.Fatalf("was lent %q, %t", got, ok)
 	}
 	whole, _ := os.ReadFile(s.path(key))
 	misplaced, _ := os.ReadFile(s.path(other))
@@ -40,6 +51,9 @@ func TestBadEntryIsAMiss(t *testing.T) {
 		write(t, s.path(key), data)
 		if got, ok := s.Get(key); ok {
 			t.Errorf("%s: got %q", name, got)
+		}
+		if got, ok := view(s, key); ok {
+			t.Errorf("%s: was lent %q", name, got)
 		}
 	}
 }

@@ -3,8 +3,6 @@ package store
 import (
 	"encoding/binary"
 	"hash/crc32"
-	"os"
-	"time"
 
 	"github.com/tricc/tricc/driver/internal/mapped"
 )
@@ -28,8 +26,8 @@ func (s Store) View(key Key, use func(value []byte) error) (found bool, err erro
 		}
 		return nil
 	})
-	if now := time.Now(); found && now.Sub(info.ModTime()) > useInterval {
-		_ = os.Chtimes(path, now, now)
+	if found {
+		markUsed(path, info)
 	}
 	return found, err
 }
