@@ -100,6 +100,8 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		c.must(exec.Command("ar", "rcS", filepath.Join(c.dir, arch+".a"), filepath.Join(c.dir, "missing.o")).Run())
 	}
 	c.write("paused.cl", "kernel void k(global long16 *x) { x[0] = x[1]; }\n")
+	c.write("divided.cl", `#define K(k) kernel void k(global int *x) { _Pragma("unroll") for (int i = 0; i < 64; i++) *x += ((int16)(i) * 3 + 0 - 0 | 0 | 0 | 0 | 0).s3; }
+K(a) K(b)`)
 	remote := c.using(one, two)
 	const search = " -Iinc -isystem system "
 	for _, test := range []struct {
@@ -112,6 +114,7 @@ func giveTheLocalBuild(t *testing.T, c farm) {
 		{args: "-mcpu=gfx90a -g -gembed-source -MMD -MP " + c.dir + "/src/k.cl" + search},
 		{args: "-mcpu=sm_80 -c -g -O0 -fcolor-diagnostics src/../src/k.cl" + search},
 		{args: "-mcpu=sm_80 paused.cl"},
+		{args: "-mcpu=gfx90a divided.cl"},
 		{args: "--target=spirv64 -Werror -Wno-shift-count-overflow src/k.cl other.cl" + search},
 		{args: "-mcpu=gfx90a -g --device-headers=prelude k.cu"},
 		{args: "--target=spirv64 -c k.cpp"},

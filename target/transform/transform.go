@@ -46,7 +46,8 @@ func Prepare(text string, o Options) (string, Summary, error) {
 	summary := Summary{Symbols: symbolsOf(result.Module), Needs: result.Needs, Notes: result.Notes}
 	if o.Divide {
 		for part := range split.Parts(result.Module) {
-			summary.Parts = append(summary.Parts, Part{ir.Print(part), Summary{Symbols: symbolsOf(part)}})
+			needs := ptx.Needs{Version: result.Needs.Version, Pause: pass.Suspected(part, o)}
+			summary.Parts = append(summary.Parts, Part{ir.Print(part), Summary{Symbols: symbolsOf(part), Needs: needs}})
 		}
 	}
 	if summary.Parts != nil {

@@ -25,6 +25,7 @@ type mode struct {
 var measurements = []mode{
 	{"new", "time new files against the best plain clang commands, and compare their code", (*session).timeNewFiles},
 	{"hits", "time a cache hit against ccache's", (*session).timeHits},
+	{"edit", "time the build after one kernel of the largest file is added or edited", (*session).timeEdits},
 	{"shared", "time an empty machine that builds from a shared cache, against a cold one", (*session).timeShared},
 	{"growth", "time inputs of the usual size, and of ten times that", (*session).timeGrowth},
 	{"kernels", "compare the code that is generated for NVIDIA with nvcc's and clang's", (*session).compareKernels},

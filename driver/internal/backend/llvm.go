@@ -57,7 +57,7 @@ func (b *Backend) prepare(m Module, options *passes.Prepare, reports ...string) 
 	}
 	m.Path = b.Run(step, m.Subject, m.Path)
 	if options.Divide {
-		m.parts.Files = []string{m.Path, m.summary}
+		m.parts.Files = append([]string{m.Path, m.summary}, reports...)
 	}
 	return m
 }

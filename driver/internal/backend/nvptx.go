@@ -35,8 +35,26 @@ func deviceOutputNVPTX(b *Backend) DeviceOutput {
 func lowerNVPTX(b *Backend, m Module) string {
 	// A plan is made before any source is read, so these tell later jobs what only the IR shows.
 	features, pause := b.Temp(m.Subject, "features", ".txt"), b.Temp(m.Subject, "pause", ".txt")
-	m = b.withLibraries(b.prepare(m, b.prepareOptions(m), features, pause))
+	options := b.prepareOptions(m)
+	options.Divide = b.mayDivide(m)
+	m = b.prepare(m, options, features, pause)
+	code := b.forEachPart(m, func(m Module) string { return b.generatePTX(m, features, pause) })
 
+	finish := pipeline.Pass(&passes.FinishPTX{Target: b.Tools.Target, Unchecked: b.NoVerify, Errata: b.Tools.Errata.Passes()}, target.PTX)
+	if b.canCheckInlineAssembly(m) {
+		finish.Outputs = []string{b.Temp(m.Subject, "inline assembly", target.PTX.Extension())}
+	}
+	code = b.Run(finish, m.Subject, code, m.summary)
+	if finish.Outputs != nil {
+		b.checkInlineAssembly(m, finish.Outputs[0])
+	}
+	// Ptxas would name an undefined symbol too, but not the kernel that needs it.
+	b.verify(m, code, target.PTX)
+	b.GeneratedPTX = code
+	return b.FromPTX(m, code)
+}
+
+func (b *Backend) generatePTX(m Module, features, pause string) string {
 	flags := b.Args(command.BackEnd)
 	if !b.Optimise && b.Tools.Errata.Has(errata.UnoptimisedKernel) {
 		flags = flags.Add("-O1")
@@ -55,20 +73,7 @@ func lowerNVPTX(b *Backend, m Module) string {
 	stop.Features, resume.Features, direct.Features = features, features, features
 	stop.If, fix.If, resume.If = pause, pause, pause
 	direct.Unless = b.runAll(m, stop, fix, resume)
-	code := b.runAll(m, direct)
-
-	finish := pipeline.Pass(&passes.FinishPTX{Target: b.Tools.Target, Unchecked: b.NoVerify, Errata: b.Tools.Errata.Passes()}, target.PTX)
-	if b.canCheckInlineAssembly(m) {
-		finish.Outputs = []string{b.Temp(m.Subject, "inline assembly", target.PTX.Extension())}
-	}
-	code = b.Run(finish, m.Subject, code, m.summary)
-	if finish.Outputs != nil {
-		b.checkInlineAssembly(m, finish.Outputs[0])
-	}
-	// Ptxas would name an undefined symbol too, but not the kernel that needs it.
-	b.verify(m, code, target.PTX)
-	b.GeneratedPTX = code
-	return b.FromPTX(m, code)
+	return b.runAll(m, direct)
 }
 
 // FromPTX takes what [Backend.GeneratedPTX] names to a module's format.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/triples"
 )
@@ -29,8 +30,8 @@ func (n *Normalize) run(job files) error {
 
 // Prepare runs [transform.Prepare] on its first input. Any others are the device libraries, or for an object what [FindMacro] wrote.
 // A second output gets the module's summary. For NVIDIA, two more get the target features that the module
-// calls for, and the errata for which the code generator must pause. If the module may be divided, a last one gets the
-// text and the summary of each part, as [plan.Parts] has it.
+// calls for, and the errata for which the code generator must pause. If the module may be divided, a last one gets
+// all of these for each of its parts.
 type Prepare transform.Options
 
 func (p *Prepare) run(job files) error {
@@ -55,7 +56,20 @@ func (p *Prepare) run(job files) error {
 	if err != nil || len(job.outputs) == 1 {
 		return err
 	}
-	encoded, err := json.Marshal(summary)
+	reports := job.outputs[1:]
+	if p.Divide {
+		reports = reports[:len(reports)-1]
+		err = os.WriteFile(job.outputs[len(job.outputs)-1], p.archiveOfParts(summary.Parts, len(reports)), 0o666)
+	}
+	for i, report := range p.reports(summary)[:len(reports)] {
+		err = errors.Join(err, os.WriteFile(reports[i], report, 0o666))
+	}
+	return err
+}
+
+// reports returns what may go into the outputs after the first.
+func (p *Prepare) reports(summary transform.Summary) [][]byte {
+	encoded, _ := json.Marshal(summary) // which is plain data
 	var features string
 	if summary.Needs.Version.Compare(p.Target.Processor.OldestPTX()) > 0 {
 		features = PTXFeature(summary.Needs.Version)
@@ -64,14 +78,22 @@ func (p *Prepare) run(job files) error {
 	for _, id := range summary.Needs.Pause {
 		pause = fmt.Appendln(pause, id)
 	}
-	contents := [][]byte{encoded, []byte(features), pause}
-	if p.Divide {
-		contents = append(contents[:len(job.outputs)-2], archiveOfParts(summary.Parts))
+	return [][]byte{encoded, []byte(features), pause}
+}
+
+// archiveOfParts has the text of each, and so many of its reports. It is empty for a module that stays whole.
+func (p *Prepare) archiveOfParts(parts []transform.Part, reports int) []byte {
+	if parts == nil {
+		return nil
 	}
-	for i, path := range job.outputs[1:] {
-		err = errors.Join(err, os.WriteFile(path, contents[i], 0o666))
+	var members []archive.Member
+	for _, part := range parts {
+		members = append(members, archive.Member{Name: "module", Data: asBytes(part.Text)})
+		for _, report := range p.reports(part.Summary)[:reports] {
+			members = append(members, archive.Member{Name: "report", Data: report})
+		}
 	}
-	return err
+	return archive.Write(members)
 }
 
 // PTXFeature returns LLVM's name for a version of PTX, such as "ptx71".

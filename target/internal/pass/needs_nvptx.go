@@ -1,6 +1,8 @@
 package pass
 
 import (
+	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/triples"
@@ -100,4 +102,13 @@ func (m module) analyzeSuspects() {
 			m.needs.Pause = append(m.needs.Pause, p.erratum)
 		}
 	}
+}
+
+// Suspected returns the errata for which NVIDIA's code generator must pause in a part of a module that has been through [Lower].
+func Suspected(part *ir.Module, o Options) []errata.ID {
+	m := module{part, &context{Options: o}}
+	if o.Target.Family == target.NVPTX {
+		m.analyzeSuspects()
+	}
+	return m.needs.Pause
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/tricc/tricc/target/internal/ptxscan"
 )
 
+// Merged starts the name of a constant that has linkage only so that the parts of a module can share it.
+const Merged = "__tricc_merged_"
+
 // A symbol is what one part says of a name at a module's scope.
 type symbol struct {
 	name                    string
@@ -204,6 +207,9 @@ func (j *joiner) writeUpTo(last *item) {
 		}
 		if it.linkage == ".extern" && to.definition != nil {
 			text = strings.Replace(text, ".extern", to.definition.linkage, 1)
+		}
+		if it.linkage != "" && strings.HasPrefix(to.name, Merged) {
+			text = strings.Replace(text, it.linkage+" ", "", 1)
 		}
 		j.text.WriteString(text)
 	}

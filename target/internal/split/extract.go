@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/ptx"
 )
 
 // The formats of OpenCL's printf for AMD are numbered in the whole module. Only a part that prints has them.
@@ -39,7 +40,8 @@ func Parts(m *ir.Module) iter.Seq[*ir.Module] {
 			for _, s := range locals {
 				symbols.rename(s, &s.Name, taken)
 			}
-			part.Types = &ir.Types{Typed: p.Types.Typed, Structs: part.UsedStructs()}
+			types := *p.Types
+			types.Structs, part.Types = part.UsedStructs(), &types
 			clear(taken)
 			for _, t := range part.Types.Structs {
 				structs.rename(t, &t.Name, taken)
@@ -62,6 +64,9 @@ func (p *program) detach() {
 		switch sharing := p.sharingOf(g); {
 		case sharing == copied && isLiteral(g):
 			g.Name = "__tricc_literal"
+		case sharing == tied && g.Linkage.IsLocal() && !g.ExternallyInitialized:
+			// PTX's joiner takes equal variables of one name for one, so not even the optimiser's pieces of two may share a name.
+			g.Name = claim(g.Name+"$own", taken)
 		case sharing == merged && g.Linkage.IsLocal():
 			g.Name, g.Linkage, g.Visibility, g.DSOLocal = claim(p.mergedName(g), taken), ir.LinkOnceODR, "hidden", true
 			fallthrough
@@ -84,19 +89,21 @@ func (p *program) detach() {
 // mergedName returns one for a local constant that no library has. A literal's own is often only a number.
 func (p *program) mergedName(g *ir.Global) string {
 	if !isLiteral(g) {
-		return "__tricc_" + g.Name
+		return ptx.Merged + g.Name
 	}
 	alone := &ir.Module{Layout: p.Layout, Types: &ir.Types{}, Globals: []*ir.Global{{Symbol: ir.Symbol{Typ: g.Typ}, Elem: g.Elem, Init: g.Init}}}
-	return fmt.Sprintf("__tricc_literal_%.8x", sha256.Sum256([]byte(ir.Print(alone))))
+	return fmt.Sprintf("%s%.8x", ptx.Merged, sha256.Sum256([]byte(ir.Print(alone))))
 }
 
-// isAnonymous reports a symbol that nothing outside its part knows by name.
+// isAnonymous reports a symbol whose name need only differ from the others in its part.
 func (p *program) isAnonymous(s *ir.Symbol) bool {
-	if f := p.functions[s]; f != nil && f.IsKernel() {
+	if !s.Linkage.IsLocal() || s.Name == "" {
 		return false
 	}
-	g := p.variables[s]
-	return s.Linkage.IsLocal() && s.Name != "" && (g == nil || !g.ExternallyInitialized)
+	if f := p.functions[s]; f != nil {
+		return !f.IsKernel()
+	}
+	return p.sharingOf(p.variables[s]) == copied
 }
 
 // extract returns a module with what some units reach.
@@ -105,6 +112,8 @@ func (p *program) extract(units []*unit) *ir.Module {
 	for _, u := range units {
 		roots = append(roots, u.roots...)
 	}
+	// An edit does not change the order of the other kernels, and the artifact is to keep it.
+	slices.SortStableFunc(roots, func(a, b *ir.Symbol) int { return p.places[a] - p.places[b] })
 	part := &ir.Module{SourceName: p.SourceName, Triple: p.Triple, Layout: p.Layout}
 	has, prints := map[*ir.Symbol]bool{}, false
 	for _, s := range p.reach(roots...) {

@@ -21,7 +21,9 @@ type program struct {
 	lists []*ir.Global
 	// roots are the kernels, and the variables that must stay though no kernel reaches them, in the order of their keys.
 	roots []*ir.Symbol
-	ties  map[*ir.Symbol]tie
+	// places counts the kernels from 1, in the module's order.
+	places map[*ir.Symbol]int
+	ties   map[*ir.Symbol]tie
 }
 
 // A tie keeps together all kernels that reach any symbol which has it. It is a symbol, or one of the constants.
@@ -250,8 +252,9 @@ func (p *program) isSelfContained(assembly map[string]bool) bool {
 }
 
 func (p *program) findRoots() {
-	for _, kernel := range p.Kernels() {
-		p.roots = append(p.roots, &kernel.Symbol)
+	p.places = map[*ir.Symbol]int{}
+	for i, kernel := range p.Kernels() {
+		p.roots, p.places[&kernel.Symbol] = append(p.roots, &kernel.Symbol), i+1
 	}
 	isReached := p.graph.Reach(p.roots)
 	for _, g := range p.Globals {

@@ -93,7 +93,7 @@ func TestWhatKernelsShare(t *testing.T) {
 		want string
 	}{
 		{"a string", `@x = private unnamed_addr constant [1 x i8] c"a"`, use, use, "@__tricc_literal = private"},
-		{"a table", `@x = internal constant i32 1`, use, use, "@__tricc_x = linkonce_odr dso_local hidden constant i32 1, comdat"},
+		{"a table", `@x = internal constant i32 1`, use, use, "@__tricc_merged_x = linkonce_odr dso_local hidden constant i32 1, comdat"},
 		{"an export", `@x = protected externally_initialized global i32 0`, use, use, "@x = protected externally_initialized global i32 0, comdat"},
 		{"local memory", `@x = internal addrspace(3) global i32 undef`, "store i32 1, ptr addrspace(3) @x", "store i32 2, ptr addrspace(3) @x", "@x = internal"},
 		{"a small function", "$x = comdat any\ndefine internal void @x() comdat { ret void }", "call void @x()", "call void @x()", "@x() {"},
@@ -120,7 +120,7 @@ func TestListsAndAnnotationsFollowTheirSymbols(t *testing.T) {
 !nvvm.annotations = !{!0}
 !0 = !{ptr @k7, !"maxntidx", i32 64}
 `+filler(""))
-	for _, text := range []string{"@idle =", "[1 x ptr] [ptr @__tricc_kept]", "[1 x ptr] [ptr @k3]", "nvvm.annotations"} {
+	for _, text := range []string{"@idle =", "[1 x ptr] [ptr @__tricc_merged_kept]", "[1 x ptr] [ptr @k3]", "nvvm.annotations"} {
 		if n := len(having(parts, text)); n != 1 {
 			t.Errorf("%d parts have %s", n, text)
 		}
