@@ -211,7 +211,7 @@ func (l *loop) setHint(name string, values ...ir.Value) {
 		id.Elems = slices.Insert(id.Elems, 1, others...)
 	}
 	for _, branch := range l.latches {
-		others := slices.DeleteFunc(slices.Clone(branch.Meta), func(a ir.Attachment) bool { return a.Kind == "llvm.loop" })
-		branch.Meta = append(others, ir.Attachment{Kind: "llvm.loop", Node: id})
+		branch.Meta = slices.DeleteFunc(slices.Clone(branch.Meta), func(a ir.Attachment) bool { return a.Kind == "llvm.loop" })
+		branch.Meta = append(branch.Meta, ir.Attachment{Kind: "llvm.loop", Node: id})
 	}
 }

@@ -20,7 +20,8 @@ type needs struct {
 func (n *needs) isInput() bool { return n != nil && n.loop == nil }
 
 func (n *needs) has(loop *region) bool {
-	for ; n != nil && n.loop != loop; n = n.rest {
+	for n != nil && n.loop != loop {
+		n = n.rest
 	}
 	return n != nil
 }
