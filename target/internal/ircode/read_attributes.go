@@ -120,10 +120,10 @@ func (r *reader) attributeValue(key string, n uint64) string {
 		return words(floatClasses[:], n, " ")
 	case "captures":
 		other, result := words(captures[:], n>>4, ", "), words(captures[:], n&15, ", ")
-		switch {
-		case other == result:
+		switch other {
+		case result:
 			return other
-		case other == "none":
+		case "none":
 			return "ret: " + result
 		}
 		return other + ", ret: " + result
@@ -205,10 +205,10 @@ func denormals(n uint64) string {
 		}
 		return denormalModes[n&3]
 	}
-	switch all, float := mode(n&15), mode(n>>4); {
-	case all == float:
+	switch all, float := mode(n&15), mode(n>>4); all {
+	case float:
 		return all
-	case all == "ieee":
+	case "ieee":
 		return "float: " + float
 	default:
 		return all + ", float: " + float

@@ -78,7 +78,7 @@ func canonical(t testing.TB, text string) string {
 	}
 	slices.SortFunc(roots, func(a, b *ir.Symbol) int { return cmp.Compare(a.Name, b.Name) })
 	graph, order := m.SymbolGraph(), map[*ir.Symbol]int{}
-	for queue := append(roots, graph[nil]...); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Concat(roots, graph[nil]); len(queue) > 0; queue = queue[1:] {
 		if s := queue[0]; order[s] == 0 {
 			order[s], queue = len(order)+1, append(queue, graph[s]...)
 			if s.Linkage.IsLocal() {
