@@ -105,6 +105,7 @@ type desk struct {
 
 // openLargest takes the largest source with a kernel that both compilers build.
 func (s *session) openLargest(ctx context.Context, t target, tricc, peer compiler) (*desk, error) {
+	reason := errors.New("none has a kernel")
 	for _, src := range slices.SortedFunc(slices.Values(s.sources), func(a, b source) int { return cmp.Compare(sizeOf(b.path), sizeOf(a.path)) }) {
 		text, err := os.ReadFile(src.path)
 		if err != nil {
@@ -128,8 +129,9 @@ func (s *session) openLargest(ctx context.Context, t target, tricc, peer compile
 		if err == nil || ctx.Err() != nil {
 			return d, err
 		}
+		reason = fmt.Errorf("%s: %w", src.name, err)
 	}
-	return nil, fmt.Errorf("%s: no file builds with both tricc and %s", t.name, peerCompiler)
+	return nil, fmt.Errorf("%s: no file builds with both tricc and %s; %w", t.name, peerCompiler, reason)
 }
 
 // time returns for each trial the mean time of some commands, which start together and each have an edit of their own.
