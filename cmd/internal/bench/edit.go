@@ -72,20 +72,19 @@ func (s *session) timeEdits(ctx context.Context) error {
 			return err
 		}
 		for _, commands := range slices.Compact([]int{1, runtime.GOMAXPROCS(0)}) {
-			whole, err := desk.time(ctx, peer, allEdits()[0], commands, s.runs)
-			if err != nil {
-				return err
-			}
 			for _, e := range allEdits() {
+				// The peer runs before and after, and its best counts, so that a passing load cannot flatter tricc.
+				before, errBefore := desk.time(ctx, peer, e, commands, s.runs)
 				times, err := desk.time(ctx, tricc, e, commands, editTrials)
-				if err != nil {
+				after, errAfter := desk.time(ctx, peer, e, commands, s.runs)
+				if err := cmp.Or(errBefore, err, errAfter); err != nil {
 					return err
 				}
 				var sum float64
 				for _, took := range times {
 					sum += took.Seconds()
 				}
-				mean, clang := sum/editTrials, slices.Min(whole).Seconds()
+				mean, clang := sum/editTrials, slices.Min(slices.Concat(before, after)).Seconds()
 				fmt.Fprintf(table, "%s, %s\t%s\t%d\t%.2f s\t%.2f s\t%.3f\t%.3f\t\n",
 					t.name, e.name, filepath.Base(desk.original.path), commands, mean, clang, mean/clang, slices.Max(times).Seconds()/clang)
 			}
