@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/tricc/tricc/driver/internal/store"
+	"github.com/tricc/tricc/toolchains"
 )
 
 const (
@@ -23,6 +24,11 @@ const (
 	// The server has these as its first files after the standard three.
 	listenerFile, libraryFile = 3, 4
 )
+
+// llvmTargets have passes, which clang registers whatever its own target is.
+var llvmTargets = [...]string{
+	"AArch64", "AMDGPU", "ARM", "AVR", "BPF", "Hexagon", "LoongArch", "Mips", "NVPTX", "PowerPC", "RISCV", "SPIRV", "SystemZ", "WebAssembly", "X86",
+}
 
 // start starts a server, unless another client just has, and connects to it.
 func (p *Pool) start(ctx context.Context, s *server, c Command) (connection, error) {
@@ -72,6 +78,9 @@ func spawn(c Command, listener *os.File, library []byte, failure failureRecord) 
 	cmd.Dir, cmd.ExtraFiles, cmd.SysProcAttr = c.Dir, []*os.File{listener, file}, &syscall.SysProcAttr{Setsid: true}
 	// Each job would otherwise look up again the functions that it calls.
 	cmd.Env = append(forLoader(c.Env), "LD_BIND_NOW=1", fmt.Sprint("LD_PRELOAD=/proc/self/fd/", libraryFile))
+	if c.Tool.Name == toolchains.Clang {
+		cmd.Env = append(cmd.Env, "INITIALISERS=LLVMInitialize"+strings.Join(llvmTargets[:], "Target LLVMInitialize")+"Target")
+	}
 	if err := cmd.Start(); err != nil {
 		return err
 	}

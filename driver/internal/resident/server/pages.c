@@ -54,3 +54,15 @@ static bool copy_used_stretch(void) {
   munmap(room, 2 * STRETCH);
   return true;
 }
+
+// A job's fresh memory would also cost a fault for each page. This leaves the top of the heap just short of a run of huge ones.
+static void prepare_heap(void) {
+  enum { RESERVED = 64 << 20, LARGEST_IN_HEAP = 32 << 20, HEADERS = 64 };
+  struct rlimit space, data;
+  if (getrlimit(RLIMIT_AS, &space) || getrlimit(RLIMIT_DATA, &data) || (space.soft & data.soft) != RLIM_INFINITY) return;
+  mallopt(M_MMAP_THRESHOLD, LARGEST_IN_HEAP), mallopt(M_TOP_PAD, RESERVED), mallopt(M_TRIM_THRESHOLD, 2 * RESERVED);
+  char *filler = malloc(2 * STRETCH), *start = filler + PAGE;
+  start += -(size_t)start % STRETCH;
+  // Another allocator than glibc's has ways of its own.
+  if (filler && realloc(filler, start - filler - HEADERS) == filler && start < (char *)sbrk(0)) madvise(start, (char *)sbrk(0) - start, MADV_HUGEPAGE);
+}

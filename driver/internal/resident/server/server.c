@@ -43,6 +43,14 @@ static void leave(int status, void *is_sampled) {
   _exit(status);
 }
 
+// Each job would call these functions, which do their work only once.
+static void initialise(char *names) {
+  for (char *name; (name = strsep(&names, " "));) {
+    void (*function)(void) = dlsym(RTLD_DEFAULT, name);
+    if (function) function();
+  }
+}
+
 // It returns only in a child, with the tool's own status.
 static int serve(int argc, char **argv, char **envp) {
   static struct standing own;
@@ -58,6 +66,8 @@ static int serve(int argc, char **argv, char **envp) {
   if (watched.ended.fd < 0) _exit(1);
   find_stretches();
   bool is_llvm = dlsym(RTLD_DEFAULT, "_ZN4llvm4outsEv"); // any other tool may need all of its exit handlers
+  initialise(getenv("INITIALISERS"));
+  if (is_llvm) prepare_heap();
 
   for (size_t started = 0;;) {
     watched.listener.events = job_count < MAX_JOBS ? POLLIN : 0;
