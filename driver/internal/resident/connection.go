@@ -4,7 +4,6 @@ package resident
 
 import (
 	"cmp"
-	"context"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -12,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -35,8 +35,12 @@ var (
 	errGone          = errors.New("its server has gone, or has refused the job")
 )
 
-// A connection is the socket of one job.
-type connection int
+// A connection is the socket of one job. It waits through the runtime's poller: a thread that
+// blocked in a system call would have the runtime wake every few microseconds to look at it.
+type connection struct {
+	*os.File
+	socket int
+}
 
 func newSocket(flags int) (int, error) {
 	return unix.Socket(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC|flags, 0)
@@ -45,78 +49,70 @@ func newSocket(flags int) (int, error) {
 func dial(address string) (connection, error) {
 	socket, err := newSocket(unix.SOCK_NONBLOCK)
 	if err != nil {
-		return 0, err
+		return connection{}, err
 	}
 	if err := unix.Connect(socket, &unix.SockaddrUnix{Name: address}); err != nil {
 		unix.Close(socket)
-		return 0, err
+		return connection{}, err
 	}
-	return connection(socket), nil
+	return connection{os.NewFile(uintptr(socket), address), socket}, nil
 }
 
-func (c connection) close() { unix.Close(int(c)) }
-
-// hangUpWith has the job killed when ctx ends. Once stop has returned, the socket may be closed.
-func (c connection) hangUpWith(ctx context.Context) (stop func()) {
-	done := make(chan struct{})
-	cancel := context.AfterFunc(ctx, func() {
-		_ = unix.Shutdown(int(c), unix.SHUT_RDWR)
-		close(done)
-	})
-	return func() {
-		if !cancel() {
-			<-done
-		}
+// hangUp has the job killed. It may come at any time, even after Close.
+func (c connection) hangUp() {
+	if raw, err := c.SyscallConn(); err == nil {
+		_ = raw.Control(func(socket uintptr) { _ = unix.Shutdown(int(socket), unix.SHUT_RDWR) })
 	}
 }
-
-// poll waits for ever with a negative limit.
-func poll(files []unix.PollFd, limit time.Duration) (isReady bool) {
-	for {
-		if n, err := unix.Poll(files, int(limit.Milliseconds())); !errors.Is(err, unix.EINTR) {
-			return n > 0
-		}
-	}
-}
-
-func readable(file int) unix.PollFd { return unix.PollFd{Fd: int32(file), Events: unix.POLLIN} }
 
 // await waits for the job's process, and returns the id of the one that was listening: the server, or its starter.
 func (c connection) await() (pid int32, err error) {
 	if peer, err := c.peer(); err != nil || int(peer.Uid) != os.Geteuid() {
 		return 0, errors.New("another user has its socket")
 	}
-	if !poll([]unix.PollFd{readable(int(c))}, patience) {
+	_ = c.SetReadDeadline(time.Now().Add(patience))
+	if _, err := c.Read(make([]byte, 1)); errors.Is(err, os.ErrDeadlineExceeded) {
 		return 0, errSilent
-	}
-	if n, _ := unix.Read(int(c), make([]byte, 1)); n != 1 {
+	} else if err != nil {
 		return 0, errGone
 	}
+	_ = c.SetReadDeadline(time.Time{})
 	peer, err := c.peer()
 	return peer.Pid, err
 }
 
 func (c connection) peer() (*unix.Ucred, error) {
-	return unix.GetsockoptUcred(int(c), unix.SOL_SOCKET, unix.SO_PEERCRED)
+	return unix.GetsockoptUcred(c.socket, unix.SOL_SOCKET, unix.SO_PEERCRED)
 }
 
+// run waits for the end of the job's streams too: a job whose server is gone must be dead before it runs again.
 func (c connection) run(command Command) (Exit, error) {
-	var stdout, stderr [2]int
-	if err := unix.Pipe2(stdout[:], unix.O_CLOEXEC); err != nil {
-		return Exit{}, err
+	var readers, writers [2]*os.File
+	var copying sync.WaitGroup
+	var unread [2]error
+	var err error
+	for i, to := range [...]io.Writer{command.Stdout, command.Stderr} {
+		if readers[i], writers[i], err = os.Pipe(); err != nil {
+			break
+		}
+		defer readers[i].Close()
+		copying.Go(func() { _, unread[i] = io.Copy(to, struct{ io.Reader }{readers[i]}) })
 	}
-	defer unix.Close(stdout[0])
-	err := unix.Pipe2(stderr[:], unix.O_CLOEXEC)
 	if err == nil {
-		defer unix.Close(stderr[0])
-		err = c.request(command, stdout[1], stderr[1])
-		unix.Close(stderr[1])
+		err = c.request(command, int(writers[0].Fd()), int(writers[1].Fd()))
 	}
-	unix.Close(stdout[1])
-	if err != nil {
-		return Exit{}, err
+	for _, writer := range writers {
+		writer.Close()
 	}
-	return c.collect([2]int{stdout[0], stderr[0]}, [2]io.Writer{command.Stdout, command.Stderr})
+	var reply struct{ Status, Microseconds int64 }
+	if err == nil && binary.Read(c, binary.NativeEndian, &reply) != nil {
+		err = errGone
+	}
+	for _, reader := range readers {
+		_ = reader.SetReadDeadline(time.Now().Add(lingering))
+	}
+	copying.Wait()
+	return Exit{syscall.WaitStatus(reply.Status), time.Duration(reply.Microseconds) * time.Microsecond}, cmp.Or(err, unread[0], unread[1])
 }
 
 func (c connection) request(command Command, stdout, stderr int) (err error) {
@@ -146,33 +142,5 @@ func (c connection) request(command Command, stdout, stderr int) (err error) {
 		}
 	}
 	// The job itself refuses a request that is too long.
-	return unix.Sendmsg(int(c), text, unix.UnixRights(append([]int{folder, int(stdin.Fd()), stdout, stderr}, others...)...), nil, unix.MSG_NOSIGNAL)
-}
-
-// collect copies the job's streams, and waits for their end too: a job whose server is gone must be dead before it runs again.
-func (c connection) collect(streams [2]int, to [2]io.Writer) (exit Exit, err error) {
-	files := []unix.PollFd{readable(streams[0]), readable(streams[1]), readable(int(c))}
-	buffer, limit := make([]byte, 4096), -time.Millisecond
-	err = errGone
-	for open := len(files); open > 0 && poll(files, limit); {
-		for i, file := range files {
-			if file.Revents == 0 {
-				continue
-			}
-			n, _ := unix.Read(int(file.Fd), buffer)
-			if i < len(to) && n > 0 {
-				_, _ = to[i].Write(buffer[:n])
-				continue
-			}
-			files[i].Fd, open = -1, open-1
-			var reply struct{ Status, Microseconds int64 }
-			if i == len(to) {
-				limit = lingering
-				if _, short := binary.Decode(buffer[:max(n, 0)], binary.NativeEndian, &reply); short == nil {
-					exit, err = Exit{syscall.WaitStatus(reply.Status), time.Duration(reply.Microseconds) * time.Microsecond}, nil
-				}
-			}
-		}
-	}
-	return exit, err
+	return unix.Sendmsg(c.socket, text, unix.UnixRights(append([]int{folder, int(stdin.Fd()), stdout, stderr}, others...)...), nil, unix.MSG_NOSIGNAL)
 }

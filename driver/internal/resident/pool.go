@@ -99,8 +99,8 @@ func (p *Pool) Run(ctx context.Context, c Command) (Exit, error) {
 	if err != nil {
 		return Exit{}, err
 	}
-	defer conn.close()
-	defer conn.hangUpWith(ctx)()
+	defer conn.Close()
+	defer context.AfterFunc(ctx, conn.hangUp)()
 	pid, err := conn.await()
 	if err = p.judge(ctx, s, pid, err); err != nil {
 		return Exit{}, err
@@ -113,7 +113,7 @@ func (p *Pool) reach(ctx context.Context, s *server, c Command) (connection, err
 	s.Lock()
 	defer s.Unlock()
 	if s.err != nil {
-		return 0, s.err
+		return connection{}, s.err
 	}
 	conn, err := dial(s.address())
 	if errors.Is(err, errNobodyListens) {

@@ -34,18 +34,18 @@ var llvmTargets = [...]string{
 func (p *Pool) start(ctx context.Context, s *server, c Command) (connection, error) {
 	failure := failureRecord{p.Store, store.NewHasher("resident's failure", string(s.key[:])).Key()}
 	if err := failure.recall(); err != nil {
-		return 0, err
+		return connection{}, err
 	}
 	library, err := p.library(ctx, c)
 	if err != nil {
 		if ctx.Err() == nil && !errors.Is(err, errNoCompiler) {
 			failure.keep(err)
 		}
-		return 0, err
+		return connection{}, err
 	}
 	socket, err := newSocket(0)
 	if err != nil {
-		return 0, err
+		return connection{}, err
 	}
 	listener := os.NewFile(uintptr(socket), s.address())
 	defer listener.Close()
@@ -54,10 +54,10 @@ func (p *Pool) start(ctx context.Context, s *server, c Command) (connection, err
 	case errors.Is(err, unix.EADDRINUSE):
 		return dial(s.address())
 	case err != nil:
-		return 0, err
+		return connection{}, err
 	}
 	if err := spawn(c, listener, library, failure); err != nil {
-		return 0, err
+		return connection{}, err
 	}
 	return dial(s.address())
 }
