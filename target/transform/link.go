@@ -46,8 +46,8 @@ func (l Linker) Finish() (string, error) {
 	return ir.Print(m), nil
 }
 
-// KnowsBitcode reports a release of LLVM for which [Linker.AddBitcode] and [Assemble] may do without it.
-func KnowsBitcode(release int) bool { return ircode.Knows(release) }
+// KnowsBitcode reports a version of LLVM, such as "22.1.8", for which [Linker.AddBitcode] and [Assemble] may do without it.
+func KnowsBitcode(version string) bool { return ircode.Release(version) != 0 }
 
 // Assemble returns IR as bitcode for a release of LLVM, or nil if only LLVM can write that.
 func Assemble(text string, release int) []byte {

@@ -111,8 +111,8 @@ func (p *planner) compileAlone(in Input, m backend.Module, output string) string
 // assemble turns IR into bitcode.
 func (p *planner) assemble(ir, subject string) string {
 	step := p.LLVMLink(target.Bitcode)
-	if release := p.Tools.Compiler.Major; transform.KnowsBitcode(release) {
-		step.Unless = p.RunPass(&passes.WriteBitcode{LLVM: release}, subject, target.Bitcode, ir)
+	if compiler := p.Tools.Compiler; transform.KnowsBitcode(compiler.Version) {
+		step.Unless = p.RunPass(&passes.WriteBitcode{LLVM: compiler.Major}, subject, target.Bitcode, ir)
 	} else {
 		step.Piped = "-"
 	}

@@ -26,7 +26,7 @@ type group struct {
 
 // noteCompiled takes account of bitcode or IR that is linked as it is.
 func (p *planner) noteCompiled(g *group, in Input) {
-	isOwn := in.Format == target.Bitcode && in.LLVM == p.Tools.Compiler.Major && transform.KnowsBitcode(in.LLVM)
+	isOwn := in.Format == target.Bitcode && in.LLVM == p.Tools.Compiler.Major && transform.KnowsBitcode(p.Tools.Compiler.Version)
 	g.hasBitcode, g.needsLLVM = g.hasBitcode || isOwn, g.needsLLVM || !isOwn
 }
 

@@ -9,10 +9,22 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strconv"
+	"strings"
 )
 
-// Knows reports a release to whose own tools the tests hold this package. Another may give a number a new meaning.
-func Knows(release int) bool { return release == 15 || release == 19 || release == 22 || release == 23 }
+// knows reports a release to whose own tools the tests hold this package. Another may give a number a new meaning.
+func knows(release int) bool { return release == 15 || release == 19 || release == 22 || release == 23 }
+
+// Release returns that of a version such as "22.1.8", or 0 if this package does not know its bitcode. That goes for a
+// snapshot such as ROCm's "19.0.0git": it may lack a record of its release, and LLVM takes an unknown constant for undef.
+func Release(version string) int {
+	major, rest, _ := strings.Cut(version, ".")
+	if release, _ := strconv.Atoi(major); knows(release) && !strings.HasPrefix(rest, "0.0") {
+		return release
+	}
+	return 0
+}
 
 // ErrDeclined is wrapped by the error for a module that is damaged, or that is not fully understood.
 var ErrDeclined = errors.New("only LLVM can take this module")

@@ -1,7 +1,6 @@
 package ircode
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 	"strings"
@@ -170,7 +169,7 @@ func (r *reader) open(data []byte) (module *bitcode.Block) {
 	if err != nil || len(blocks) < 2 || blocks[0].ID != identificationBlock || blocks[1].ID != moduleBlock {
 		decline("it does not start with a module")
 	}
-	if !Knows(r.release) || !strings.HasPrefix(texts(blocks[0])[0], fmt.Sprintf("LLVM%d.", r.release)) {
+	if !knows(r.release) || Release(strings.TrimPrefix(texts(blocks[0])[0], "LLVM")) != r.release {
 		decline("another release wrote it")
 	}
 	for _, b := range blocks[2:] {

@@ -86,7 +86,7 @@ func requireAsLLVM(t *testing.T, release int, data []byte) {
 
 func eachRelease(t *testing.T, test func(t *testing.T, release int)) {
 	for release := range 100 {
-		if Knows(release) {
+		if knows(release) {
 			t.Run(strconv.Itoa(release), func(t *testing.T) { test(t, release) })
 		}
 	}
@@ -139,8 +139,8 @@ func TestFiles(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				release := outline.Producer.Major
-				if !Knows(release) {
+				release := Release(strings.TrimPrefix(outline.Producer.Name, "LLVM"))
+				if release == 0 {
 					release, data = 22, run(t, 22, "llvm-link", data, "-")
 				}
 				requireAsLLVM(t, release, data)
@@ -165,6 +165,14 @@ func TestReadDeclines(t *testing.T) {
 	}
 	if _, err := Read(run(t, 19, "llvm-as", nil), 22, nil); !errors.Is(err, ErrDeclined) {
 		t.Errorf("got %v for an older release", err)
+	}
+}
+
+func TestKnowsNoSnapshot(t *testing.T) {
+	for version, want := range map[string]int{"15.0.6": 15, "19.1.7": 19, "22.tricc": 22, "19.0.0git": 0, "23.0.0": 0, "21.1.8": 0, "": 0} {
+		if got := Release(version); got != want {
+			t.Errorf("got %d for %q, want %d", got, version, want)
+		}
 	}
 }
 

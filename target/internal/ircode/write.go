@@ -13,7 +13,7 @@ import (
 // Write returns a verified module as bitcode for a release. The name of its source is left out.
 func Write(m *ir.Module, release int) (data []byte, err error) {
 	defer catch(&err)
-	if !Knows(release) || m.Types.Typed {
+	if !knows(release) || m.Types.Typed {
 		decline("another release, or typed pointers")
 	}
 	w := &writer{Module: m, release: release, out: bitcode.NewPart(), values: map[ir.Value]uint64{}, scalars: map[scalar]uint64{}, metadata: map[ir.Value]uint64{}}
