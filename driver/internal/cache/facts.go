@@ -9,6 +9,7 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/place"
 	"github.com/tricc/tricc/driver/internal/stamp"
+	"github.com/tricc/tricc/driver/internal/store"
 )
 
 // A fact says what a path led to. Unlike a [dependency] it is for this machine only, and so can go by stamps.
@@ -109,8 +110,14 @@ type factFinder struct {
 	began int64
 	facts []fact
 	index map[string]int
+	// writtenBack has [stamp.IsWrittenBack] for each device.
+	writtenBack map[int64]bool
 	// conflict is set if a path was seen in two states.
 	conflict bool
+}
+
+func newFactFinder(s store.Store, began int64, size int) *factFinder {
+	return &factFinder{disk: newDisk("", s), began: began, facts: make([]fact, 0, size), index: make(map[string]int, size), writtenBack: map[int64]bool{}}
 }
 
 // add returns the fact about a path, which lasts until the next is added. With nothing more said, a folder need only be one.
@@ -144,6 +151,18 @@ func (ff *factFinder) isTrusted(f *fact) bool {
 		return f.IsSettledAt(ff.began)
 	}
 	return f.IsSettledAt(ff.began) && f.IsTrusted(f.path)
+}
+
+// mayGoUnread reports a regular file that need not be read again while its stamp lasts. The inode cache takes a large one so anyway.
+func (ff *factFinder) mayGoUnread(f *fact) bool {
+	const writeBack = int64(time.Minute)
+	if f.Size >= large {
+		return ff.isTrusted(f)
+	}
+	if _, known := ff.writtenBack[f.Device]; !known {
+		ff.writtenBack[f.Device] = stamp.IsWrittenBack(f.path)
+	}
+	return ff.writtenBack[f.Device] && f.Precedes(ff.began-writeBack)
 }
 
 // encode gives each fact its proof, and fails if one has none.
@@ -225,8 +244,6 @@ func splitPath(path string) (folder, name string) {
 }
 
 func (ff *factFinder) chooseProof(f *fact) (ok bool) {
-	// Writes through a mapping leave the stamp as it is until the system has written the earlier ones back.
-	const writeBack = int64(time.Minute)
 	switch {
 	case f.Kind == stamp.Special:
 		f.proof = byStamp
@@ -234,12 +251,11 @@ func (ff *factFinder) chooseProof(f *fact) (ok bool) {
 		f.proof = byStamp
 		return f.Kind == stamp.Absent || ff.isTrusted(f)
 	case f.Kind == stamp.Regular:
-		isLocal := ff.isLocal(f.path, f.Stamp)
-		if ff.isTrusted(f) && (f.Size >= large || isLocal && f.Precedes(ff.began-writeBack)) {
+		if ff.mayGoUnread(f) {
 			f.proof = byEither
 		}
 		// The planner has read it too, and must have seen what the digest is of.
-		return isLocal && f.Precedes(ff.began) || ff.isTrusted(f)
+		return ff.isLocal(f.path, f.Stamp) && f.Precedes(ff.began) || ff.isTrusted(f)
 	}
 	return true
 }

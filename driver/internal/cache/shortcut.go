@@ -129,9 +129,7 @@ func (s *Shortcut) Take(ctx context.Context, r runner.Runner, begin func(isBrief
 				s.expected = &o
 				break
 			}
-			const few = 4
-			begin(len(o.outputs) <= few && o.Messages == runner.Messages{}) // a stream may keep its writer waiting
-			return s.repeat(ctx, r, &o)
+			return s.repeat(ctx, r, &o, begin)
 		}
 	}
 	return false, nil
@@ -156,15 +154,21 @@ func (s *Shortcut) holds(d *disk, o *outcome) bool {
 }
 
 // repeat leaves every failure before the outputs are in place to the full build, which can explain it.
-func (s *Shortcut) repeat(ctx context.Context, r runner.Runner, o *outcome) (served bool, err error) {
+func (s *Shortcut) repeat(ctx context.Context, r runner.Runner, o *outcome, begin func(isBrief bool)) (served bool, err error) {
 	p, byPath := &plan.Plan{Dir: s.dir, Reads: o.reads}, map[string]output{}
 	for _, out := range o.outputs {
+		// A signal is lost once a brief hit has begun, and so a whole build must not follow that.
+		if out.blob != (digest{}) && !s.cache.Store.Touch(blobKey(out.blob)) {
+			return false, nil
+		}
 		p.Outputs, byPath[out.From] = append(p.Outputs, out.Output), out
 	}
 	run, err := r.WithoutJobs(ctx, p)
 	if err != nil || !s.cache.Store.Touch(o.manifest) {
 		return false, nil //nolint:nilerr // see above
 	}
+	const few = 4
+	begin(len(o.outputs) <= few && o.Messages == runner.Messages{}) // a stream may keep its writer waiting
 	delivery, err := run.Stage(func(from string) ([]byte, error) {
 		if out := byPath[from]; out.blob != (digest{}) {
 			return s.cache.blob(out.blob)
@@ -242,10 +246,17 @@ func (b *build) factsOf(looks []survey.Look, e entry) (_ []byte, ok bool) {
 	if len(e.deps) > 0 {
 		size += len(e.deps[0])
 	}
-	ff := factFinder{disk: newDisk("", b.Store), began: b.Shortcut.began, facts: make([]fact, 0, size), index: make(map[string]int, size)}
+	ff := newFactFinder(b.Store, b.Shortcut.began, size)
 	for _, look := range looks {
-		if f := ff.add(look.Path, stamp.OfInfo(look.Info, look.Err)); look.Opened && f.Kind == stamp.Folder {
+		switch f := ff.add(look.Path, stamp.OfInfo(look.Info, look.Err)); {
+		case !look.Opened:
+		case f.Kind == stamp.Folder:
 			f.proof = byStamp
+		case f.Kind == stamp.Regular && !ff.mayGoUnread(f): // an archive, for one, is in no key
+			var err error
+			if f.digest, err = b.disk.digest(f.path, measure{f.Stamp, secure}); err != nil {
+				return nil, false
+			}
 		}
 	}
 	tools, ok := b.witnesses()

@@ -56,12 +56,16 @@ func (s Stamp) IsTrusted(path string) bool {
 	// A file system with only one time gives it for both. Where they differ, a write alters the time of
 	// modification even within the tick of the last change, and so no clock need agree with ours.
 	times := timesOf(path)
-	return times == local || times == unknown && s.Changed > s.Modified
+	return times.isLocal() || times == unknown && s.Changed > s.Modified
 }
 
 // IsLocal reports a path whose file system is known to keep times of change, and by [Clock].
 // A file server has a clock of its own, and FUSE may report any times.
-func IsLocal(path string) bool { return timesOf(path) == local }
+func IsLocal(path string) bool { return timesOf(path).isLocal() }
+
+// IsWrittenBack reports a path that [IsLocal], and on a disk. A write through a mapping then changes the stamp, unless
+// the system has yet to write an earlier one back. In memory, it may never.
+func IsWrittenBack(path string) bool { return timesOf(path) == local }
 
 // A timekeeping is how a file system keeps times of change.
 type timekeeping int
@@ -69,6 +73,9 @@ type timekeeping int
 const (
 	unknown timekeeping = iota
 	local
+	inMemory
 	// none is for those that may give the time of creation in its place.
 	none
 )
+
+func (t timekeeping) isLocal() bool { return t == local || t == inMemory }
