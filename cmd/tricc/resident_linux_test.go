@@ -129,6 +129,9 @@ func TestResidentIsInvisible(t *testing.T) {
 	s.write("crashes.cl", "#pragma clang __debug crash\n")
 
 	s.write("loud.cl", strings.Repeat("#warning more than a pipe holds, in all\n", 2000)+residentKernel)
+	// This loads only while symbols are bound lazily.
+	s.write("plugin.c", "void absent(void);\nvoid unused(void) { absent(); }\n")
+	s.must(exec.CommandContext(t.Context(), "clang-22", "-shared", "-fPIC", "-nostdlib", "-fuse-ld=lld", "-Wl,-z,lazy", filepath.Join(s.dir, "plugin.c"), "-o", filepath.Join(s.dir, "plugin.so")).Run())
 	// Enough jobs come first for the server to have copied its libraries' pages.
 	for range 12 {
 		s.plain()
@@ -139,7 +142,7 @@ func TestResidentIsInvisible(t *testing.T) {
 	for _, line := range []string{
 		"--target=spirv64 -DVALUE=1 -MD -MF out.d warns.cl", "-mcpu=gfx90a -DVALUE=2 k.cl", "-march=sm_80 -DVALUE=3 -g k.cl",
 		"--target=spirv64 k.cl", "--target=spirv64 crashes.cl", "--target=spirv64 -DVALUE=1 loud.cl",
-		"--target=spirv64 -DVALUE=1 -Xclang -fdump-record-layouts -Xclang -ast-dump-filter=k -E k.cl", "--target=spirv64 -DVALUE=1 -fsyntax-only -Xclang -ast-print k.cl",
+		"--target=spirv64 -DVALUE=1 -E k.cl", "--target=spirv64 -DVALUE=1 -fplugin=./plugin.so k.cl",
 	} {
 		want := s.with("TRICC_RESIDENT=off").build("off", "out", strings.Fields(line)...)
 		if diff := cmp.Diff(want, s.build("off", "out", strings.Fields(line)...)); diff != "" || want.Messages+want.Artifact == "" {
@@ -280,6 +283,14 @@ func TestResidentIsNotForAll(t *testing.T) {
 	} {
 		wantText(t, doctor(before), "resident compiler: not in use.*\n  "+reason)
 	}
+	// A job that runs again would find the pipe empty.
+	piped := s.command("off", "--target=spirv64", "-E", "-include", "/dev/fd/3", "k.cl")
+	reader, writer, err := os.Pipe()
+	s.must(err)
+	defer reader.Close()
+	writer.Close()
+	piped.ExtraFiles = []*os.File{reader}
+	s.must(piped.Run())
 	if servers := s.processes(""); servers != nil {
 		t.Errorf("the servers %v were started", servers)
 	}

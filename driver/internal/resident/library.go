@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/environ"
@@ -67,11 +68,13 @@ func compile(ctx context.Context, c Command, source []byte) ([]byte, error) {
 	defer folder.Remove()
 	triple := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH] + "-linux-gnu"
 	output := filepath.Join(folder.Path, "server.so")
+	// A user's options for clang, such as -march=native, are not for a library that is kept. Clang 15 lacks --no-default-config.
+	env := append(slices.Clip(c.Env), "CLANG_NO_DEFAULT_CONFIG=1")
 	var said []byte
 	for _, linker := range [...]string{"-fuse-ld=lld", "-fuse-ld=ld"} {
 		cmd := exec.CommandContext(ctx, c.Tool.Path, "--target="+triple, linker, "-std=gnu11", "-O1", "-w", "-ffreestanding", "-fno-stack-protector",
 			"-fvisibility=hidden", "-fPIC", "-shared", "-nostdinc", "-nostdlib", "-Wl,-z,now,-z,noexecstack", "-xc", "-", "-o", output)
-		cmd.Dir, cmd.Env, cmd.Stdin = folder.Path, c.Env, strings.NewReader(string(source))
+		cmd.Dir, cmd.Env, cmd.Stdin = folder.Path, env, strings.NewReader(string(source))
 		if said, err = cmd.CombinedOutput(); err == nil {
 			return os.ReadFile(output)
 		}

@@ -132,8 +132,10 @@ func (p *Pool) judge(ctx context.Context, s *server, pid int32, err error) error
 		s.err = err
 	case err != nil: // it may just have left, and the next job starts another
 		return err
+	case pid == 0:
+		s.err = errors.New("a process in another namespace has its socket")
 	case pid != s.trusted:
-		if privileges, _, _ := privilegesOf(pid); privileges != p.standing.privileges {
+		if privileges, _, _ := privilegesOf(fmt.Sprint(pid)); privileges != p.standing.privileges {
 			s.err = fmt.Errorf("process %d has its socket, and other privileges", pid)
 		}
 		s.trusted = pid

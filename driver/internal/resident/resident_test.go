@@ -68,8 +68,10 @@ func peer(t *testing.T, role string, s *server, wrapper ...string) *exec.Cmd {
 
 func TestServerRefusesConfinedClient(t *testing.T) {
 	p, c, s := newPool(t, t.TempDir())
-	if exit, err := p.Run(t.Context(), c); err != nil || exit.ExitCode() != 0 || exit.Processor == 0 {
-		t.Fatal(exit.Status, exit.Processor, err)
+	var said strings.Builder
+	c.Stdout = &said
+	if exit, err := p.Run(t.Context(), c); err != nil || exit.ExitCode() != 0 || exit.Processor == 0 || !strings.Contains(said.String(), "clang version") {
+		t.Fatal(exit.Status, exit.Processor, said.String(), err)
 	}
 	for option, want := range map[string]string{"--": "admitted", "--no-new-privs": "refused"} {
 		if got, err := peer(t, "client", s, option).Output(); string(got) != want {
@@ -95,6 +97,23 @@ func TestClientRefusesConfinedServer(t *testing.T) {
 	}
 	if request, _ := io.ReadAll(said); len(request) > 0 || impostor.Wait() != nil {
 		t.Errorf("it was sent %q", request)
+	}
+}
+
+// The kernel gives the id 0 for a peer in a PID namespace that the client cannot see into.
+func TestClientRefusesUnseenServer(t *testing.T) {
+	p, _, s := newPool(t, t.TempDir())
+	if p.judge(t.Context(), s, 0, nil) == nil {
+		t.Error("it was trusted")
+	}
+}
+
+// Under "unshare --pid --fork" the status has an id for each namespace, and a peer's id leads to some other process.
+func TestProcOfAnotherNamespace(t *testing.T) {
+	newPool(t, t.TempDir())
+	_, status, err := privilegesOf("self")
+	if err != nil || checkStatus(strings.Replace(status, "NSpid:\t", "NSpid:\t4321\t", 1)) == nil {
+		t.Error("it was taken for this one's:", err)
 	}
 }
 

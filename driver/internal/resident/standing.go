@@ -3,6 +3,7 @@
 package resident
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -39,14 +40,12 @@ var (
 )
 
 func ownStanding() (standing, error) {
-	privileges, status, err := privilegesOf(int32(os.Getpid()))
+	privileges, status, err := privilegesOf("self")
+	if err == nil {
+		err = checkStatus(status)
+	}
 	if err != nil {
 		return standing{}, err
-	}
-	for _, o := range oversight {
-		if field(status, o.field) != "0" {
-			return standing{}, fmt.Errorf("this process is %s", o.meaning)
-		}
 	}
 	var inherited strings.Builder
 	for _, name := range inheritedFields {
@@ -71,9 +70,23 @@ func ownStanding() (standing, error) {
 	return standing{privileges, inherited.String()}, nil
 }
 
+// checkStatus says why this process may have no server.
+func checkStatus(status string) error {
+	// Each side looks the other up there by its id.
+	if field(status, "NSpid") != strconv.Itoa(os.Getpid()) {
+		return errors.New("/proc is that of another PID namespace")
+	}
+	for _, o := range oversight {
+		if field(status, o.field) != "0" {
+			return fmt.Errorf("this process is %s", o.meaning)
+		}
+	}
+	return nil
+}
+
 // privilegesOf also returns the process's status.
-func privilegesOf(pid int32) (privileges, status string, err error) {
-	folder := "/proc/" + strconv.Itoa(int(pid)) + "/"
+func privilegesOf(process string) (privileges, status string, err error) {
+	folder := "/proc/" + process + "/"
 	if status, err = readSmall(folder + "status"); err != nil {
 		return "", "", err
 	}

@@ -71,6 +71,18 @@ func (w *Workspace) newProcess(ctx context.Context, job plan.Job, stdin *os.File
 	return p, w.shorten(p.Cmd, job.Tool.Name)
 }
 
+// residentFor returns nil for a job that could tell. A server binds a plugin's symbols at once, and skips some
+// handlers at exit; and if it is killed, the job runs again, and would find a pipe empty.
+func (w *Workspace) residentFor(job plan.Job) *resident.Pool {
+	namesOpenFile := func(word string) bool {
+		return strings.Contains(word, "/dev/fd/") || strings.Contains(word, "/proc/self/fd/")
+	}
+	if job.Opaque != "" || slices.ContainsFunc(job.Args.Strings(), namesOpenFile) {
+		return nil
+	}
+	return w.Resident
+}
+
 // runAnew runs a tool in a resident compiler, or else as a child.
 func (w *Workspace) runAnew(ctx context.Context, job plan.Job, stdin *os.File) (*process, error) {
 	p, err := w.newProcess(ctx, job, stdin)
@@ -78,7 +90,7 @@ func (w *Workspace) runAnew(ctx context.Context, job plan.Job, stdin *os.File) (
 	if err != nil {
 		return p, err
 	}
-	exit, err := w.Resident.Run(ctx, resident.Command{Tool: job.Tool, Args: p.Args, Env: p.Environ(), Dir: p.Dir, Stdin: stdin, Stdout: &p.stdout, Stderr: &p.stderr})
+	exit, err := w.residentFor(job).Run(ctx, resident.Command{Tool: job.Tool, Args: p.Args, Env: p.Environ(), Dir: p.Dir, Stdin: stdin, Stdout: &p.stdout, Stderr: &p.stderr})
 	if err == nil {
 		if p.processor = exit.Processor; exit.ExitCode() != 0 {
 			return p, exit
@@ -128,7 +140,7 @@ func (w *Workspace) shorten(cmd *exec.Cmd, tool toolchains.Program) error {
 
 // startEarly returns nil if the tool is resident, or cannot be started; the usual start will then say why.
 func (w *Workspace) startEarly(ctx context.Context, job plan.Job) *process {
-	if w.Resident.Check(ctx, job.Tool, w.Env) == nil {
+	if w.residentFor(job).Check(ctx, job.Tool, w.Env) == nil {
 		return nil
 	}
 	reader, writer, err := os.Pipe()
