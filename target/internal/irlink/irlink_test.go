@@ -257,6 +257,27 @@ func TestKeepsWhatALaterModuleNeeds(t *testing.T) {
 	}
 }
 
+// A call of another type than its callee's is never inlined.
+func TestIncompleteStructSplitsNoType(t *testing.T) {
+	text, err := link(t, false, `
+		%struct.S = type opaque
+		%struct.Twin = type { i32, i32 }
+		@s = external global %struct.S
+		@twin = global %struct.Twin zeroinitializer
+		@p = global ptr @s`, `
+		%struct.S = type { i32, i32 }
+		define %struct.S @callee() { ret %struct.S zeroinitializer }`, `
+		%struct.S = type { i32, i32 }
+		declare %struct.S @callee()
+		define void @caller() { call %struct.S @callee() ret void }`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if caller := parse(t, text).Functions[1]; caller.Blocks[0].Insts[0].Callee() == nil {
+		t.Errorf("the call is not direct in:\n%s", text)
+	}
+}
+
 func TestOutranksOnlyWhatWouldLose(t *testing.T) {
 	l := New(false)
 	l.Add("a.o", parse(t, "define linkonce_odr void @once() { ret void }\ndefine void @strong() { ret void }\ndeclare void @declared()\n@p = global ptr @declared"))

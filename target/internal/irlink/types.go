@@ -80,9 +80,10 @@ func (u *unit) identified(t *ir.Type) *ir.Type {
 	case namesake == nil:
 	case t.Opaque:
 		return namesake
+	case !u.out.Types.Typed: // so the body alone counts, and what has none was only the type of a declaration
 	case namesake.Opaque:
 		u.types[t] = namesake
-	case u.out.Types.Typed && u.isAlike(t, namesake, assumed):
+	case u.isAlike(t, namesake, assumed):
 		for own, theirs := range assumed {
 			u.types[own] = theirs
 		}
