@@ -182,7 +182,11 @@ func (s *Select) checkDuplicates(chosen []int, symbols [][]bitcode.Symbol) error
 				definer[symbol.Name] = i
 			} else if name := transform.Demangle(symbol.Name); !reported[name] {
 				reported[name] = true
-				duplicates = append(duplicates, namedError{fmt.Errorf("%s is defined in both %s and %s; keep one, or make each static", name, s.Inputs[first].Name, s.Inputs[i].Name)})
+				cure := "make each static"
+				if symbol.Kernel { // which a host finds by its name, even if it is static
+					cure = "rename one"
+				}
+				duplicates = append(duplicates, namedError{fmt.Errorf("%s is defined in both %s and %s; keep one, or %s", name, s.Inputs[first].Name, s.Inputs[i].Name, cure)})
 			}
 		}
 	}

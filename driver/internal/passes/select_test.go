@@ -56,7 +56,7 @@ func TestSelect(t *testing.T) {
 			[]member{{Always, "U:f T:_Z1gi"}, {OnDemand, "T:f T:_Z1gi"}}, "g(int) is defined in both a and b; keep one, or make each static",
 		},
 		"a kernel and its twin count once": {
-			[]member{{Always, "K:k T:__clang_ocl_kern_imp_k"}, {Always, "K:k T:__clang_ocl_kern_imp_k"}}, "k is defined in both a and b; keep one, or make each static",
+			[]member{{Always, "K:k T:__clang_ocl_kern_imp_k"}, {Always, "K:k T:__clang_ocl_kern_imp_k"}}, "k is defined in both a and b; keep one, or rename one",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
