@@ -64,6 +64,9 @@ func (l *Linker) Add(file string, m *ir.Module) {
 	}
 	l.out.Asm = append(l.out.Asm, u.texts(m.Asm)...)
 
+	if l.out.Types.Typed {
+		u.matchSignatures()
+	}
 	u.chooseComdats()
 	for _, g := range m.Globals {
 		u.offer(g)

@@ -278,6 +278,19 @@ func TestIncompleteStructSplitsNoType(t *testing.T) {
 	}
 }
 
+func TestNamesakeSplitsNoTypedStruct(t *testing.T) {
+	const other, list = "%struct.L = type { i8, %struct.L* }\n@l = global %struct.L zeroinitializer", "%struct.L = type { i64, %struct.L* }\n"
+	const callee = "define void @callee(%struct.L*) { ret void }"
+	const caller = "declare void @callee(%struct.L*)\ndefine void @caller() { call void @callee(%struct.L* null) ret void }"
+	for _, modules := range [][]string{
+		{other, list + callee, list + caller}, {other, list + caller, list + callee}, {other, list + callee, "%struct.L = type opaque\n" + caller},
+	} {
+		if text, err := link(t, true, modules...); err != nil || strings.Contains(text, "bitcast") {
+			t.Errorf("the call is not direct: %v\n%s", err, text)
+		}
+	}
+}
+
 func TestOutranksOnlyWhatWouldLose(t *testing.T) {
 	l := New(false)
 	l.Add("a.o", parse(t, "define linkonce_odr void @once() { ret void }\ndefine void @strong() { ret void }\ndeclare void @declared()\n@p = global ptr @declared"))

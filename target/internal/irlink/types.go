@@ -1,7 +1,9 @@
 package irlink
 
 import (
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/target/internal/ir"
 )
@@ -17,10 +19,34 @@ type structs struct {
 
 // addressType is apart from typ, since a module that mentions no pointer parses as one with opaque pointers.
 func (u *unit) addressType(v ir.Value) *ir.Type {
-	if f, isFunction := v.(*ir.Function); isFunction {
-		return u.out.Types.PointerTo(u.typ(f.Sig), f.Typ.Space)
+	return u.out.Types.PointerTo(u.typ(contentType(v)), v.Type().Space)
+}
+
+func contentType(symbol ir.Value) *ir.Type {
+	if f, isFunction := symbol.(*ir.Function); isFunction {
+		return f.Sig
 	}
-	return u.out.Types.PointerTo(u.typ(v.(*ir.Global).Elem), v.Type().Space)
+	return symbol.(*ir.Global).Elem
+}
+
+// matchSignatures has functions keep the types that they have in the result. With typed pointers, a struct that
+// leads back to itself or has no body is otherwise known only by its name, which an earlier file may use for another.
+func (u *unit) matchSignatures() {
+	for _, f := range u.in.Functions {
+		if rival := u.symbols[f.Name]; rival != nil && !f.Linkage.IsLocal() {
+			u.match(f.Sig, contentType(rival.value))
+		}
+	}
+}
+
+// match has a type of the module, with all that it leads to, stand for one of the result if they are alike.
+func (u *unit) match(own, theirs *ir.Type) bool {
+	assumed := map[*ir.Type]*ir.Type{}
+	isAlike := u.isAlike(own, theirs, assumed)
+	if isAlike {
+		maps.Copy(u.types, assumed)
+	}
+	return isAlike
 }
 
 // typ returns the result's form of a type of the module.
@@ -74,7 +100,7 @@ func (u *unit) derived(t *ir.Type) *ir.Type {
 
 func (u *unit) identified(t *ir.Type) *ir.Type {
 	namesake := u.structs.byName[t.Name]
-	switch assumed := (map[*ir.Type]*ir.Type{}); {
+	switch {
 	case namesake == nil && t.Opaque:
 		return u.newStruct(t)
 	case namesake == nil:
@@ -83,10 +109,7 @@ func (u *unit) identified(t *ir.Type) *ir.Type {
 	case !u.out.Types.Typed: // so the body alone counts, and what has none was only the type of a declaration
 	case namesake.Opaque:
 		u.types[t] = namesake
-	case u.isAlike(t, namesake, assumed):
-		for own, theirs := range assumed {
-			u.types[own] = theirs
-		}
+	case u.match(t, namesake):
 		return namesake
 	}
 	if u.types[t] == nil {
@@ -140,13 +163,17 @@ func (u *unit) isAlike(own, theirs *ir.Type, assumed map[*ir.Type]*ir.Type) bool
 	if known := assumed[own]; known != nil || u.differs[[2]*ir.Type{own, theirs}] {
 		return known == theirs
 	}
+	if own.Opaque && !strings.HasPrefix(own.Name, "opencl.") && theirs.Identified && !theirs.Opaque {
+		assumed[own] = theirs
+		return true
+	}
 	if own.Opaque || !own.Identified && own.Elem == nil && len(own.Fields) == 0 {
 		return u.typ(own) == theirs
 	}
 	assumed[own] = theirs
 	isAlike := func(own, theirs *ir.Type) bool { return u.isAlike(own, theirs, assumed) }
 	alike := own.Kind == theirs.Kind && !theirs.Opaque && own.Identified == theirs.Identified && own.Packed == theirs.Packed && own.Variadic == theirs.Variadic &&
-		own.Len == theirs.Len && own.Space == theirs.Space && own.Kind != ir.TargetKind &&
+		own.Len == theirs.Len && own.Space == theirs.Space && own.Kind != ir.TargetKind && (!own.IsUnion() || theirs.IsUnion()) &&
 		isAlike(own.Elem, theirs.Elem) && slices.EqualFunc(own.Fields, theirs.Fields, isAlike)
 	// Or else a chain of structs that differ only at its end would take quadratic time.
 	u.differs[[2]*ir.Type{own, theirs}] = !alike
