@@ -5,6 +5,7 @@ const (
 	RotateCount    ID = "nvptx-rotate-count"
 	AtomicScope    ID = "nvptx-atomic-scope"
 	OrderedAccess  ID = "nvptx-ordered-access"
+	CachedAtomic   ID = "nvptx-cached-atomic"
 	UnsignedAtomic ID = "nvptx-unsigned-atomic"
 )
 
@@ -29,6 +30,11 @@ func inNVPTX() []Erratum {
 		Fault:      "the code generator crashes on a fence, and on an atomic load or store with an order",
 		Upstream:   "llvm/lib/Target/NVPTX/NVPTXISelDAGToDAG.cpp",
 		Workaround: Workaround{Pass: "membar stands in for them"},
+	}, {
+		ID: CachedAtomic, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
+		Fault:      "an atomic load through a kernel's restrict pointer goes to the read-only cache, or crashes the code generator",
+		Upstream:   "llvm/lib/Target/NVPTX/NVPTXISelDAGToDAG.cpp",
+		Workaround: Workaround{Pass: "a kernel with an atomic load has no restrict pointers"},
 	}, {
 		ID: UnsignedAtomic, In: LLVM, Releases: Releases{Fixed: 23}, Targets: nvidia(),
 		Fault:      "CUDA's atomicMin and atomicMax with _block or _system compare unsigned numbers as signed ones",

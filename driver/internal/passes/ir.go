@@ -75,8 +75,8 @@ func (p *Prepare) reports(summary transform.Summary) [][]byte {
 		features = PTXFeature(summary.Needs.Version)
 	}
 	var pause []byte
-	for _, id := range summary.Needs.Pause {
-		pause = fmt.Appendln(pause, id)
+	for _, pass := range summary.Needs.Pause {
+		pause = fmt.Appendln(pause, pass)
 	}
 	return [][]byte{encoded, []byte(features), pause}
 }

@@ -118,6 +118,28 @@ func (m module) fenceEach(wanted func(*ir.Inst) bool) {
 	})
 }
 
+// unrestrictWatchers keeps the loads of a kernel that has an atomic one from the read-only cache. LLVM spares only volatile ones.
+func (m module) unrestrictWatchers() {
+	var watchers []*ir.Symbol
+	for fn, in := range m.Instructions() {
+		if in.Op == ir.OpLoad && isAtomic(in) && !in.Flags.Has(ir.Volatile) {
+			watchers = append(watchers, &fn.Symbol)
+		}
+	}
+	if watchers == nil {
+		return
+	}
+	callers := m.usersOfSymbols().Reach(watchers)
+	for _, kernel := range m.Kernels() {
+		if callers[&kernel.Symbol] == nil {
+			continue
+		}
+		for _, p := range kernel.Params {
+			p.Attrs = p.Attrs.Without("noalias")
+		}
+	}
+}
+
 // outlineSystemAtomics moves each update for the whole system into a function where [ptx.Finish] can
 // find it, as one instruction or as a loop. Nothing outside the GPU sees local memory.
 func (m module) outlineSystemAtomics() {

@@ -1,7 +1,10 @@
 package pass
 
 import (
+	"slices"
+
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
 )
 
 // widestAccess is the bytes that one load or store of NVIDIA's moves.
@@ -19,17 +22,17 @@ func (m module) copyInRegisters() {
 		to, from := in.Args()[0], in.Args()[1]
 		size, _ := ir.IntValue(in.Args()[2])
 		toAlign, fromAlign := max(in.ArgAttrs(0).Int("align"), 1), max(in.ArgAttrs(1).Int("align"), 1)
-		// The optimiser splits a copy between variables by itself. No pointer is to pass through an integer, which would hide its space.
-		word := ir.I64
-		if min(toAlign, fromAlign) == 4 && m.Target.PointerBits == 64 {
-			word = ir.I32
-		} else if min(toAlign, fromAlign) < widestAccess {
+		longest := int64(4 * widestAccess)
+		if align := min(toAlign, fromAlign); align == 4 && m.Target.PointerBits == 64 {
+			longest = 2 * widestAccess
+		} else if align < widestAccess {
+			return nil
+		}
+		word := m.wordFor(to, from, min(toAlign, fromAlign))
+		if word == nil || size <= 8 || size > longest || size%m.Layout.Size(word) != 0 {
 			return nil
 		}
 		step := m.Layout.Size(word)
-		if size <= 8 || size > 8*step || size%step != 0 || isVariable(to) && isVariable(from) || copiesPointer(in) {
-			return nil
-		}
 		var words []ir.Value
 		for offset := int64(0); offset < size; offset += step {
 			words = append(words, b.loadAt(from, word, offset, fromAlign))
@@ -41,23 +44,50 @@ func (m module) copyInRegisters() {
 	})
 }
 
+// wordFor returns the type in which to make a copy, or nil if it is better left alone.
+func (m module) wordFor(to, from ir.Value, align int64) *ir.Type {
+	types := append(typesAt(to), typesAt(from)...)
+	has := func(types []*ir.Type, test func(*ir.Type) bool) bool {
+		return slices.ContainsFunc(types, func(t *ir.Type) bool { return hasPart(t, test) })
+	}
+	narrowerThan := func(size int64) func(*ir.Type) bool {
+		return func(t *ir.Type) bool { return !t.IsAggregate() && m.Layout.Size(t.Scalar()) < size }
+	}
+	// A word is poison if any of its members is, such as a conversion out of range. So it is to hold only one.
+	switch {
+	case has(types, func(t *ir.Type) bool { return t.Kind == ir.PointerKind }): // an integer would hide its space
+		return nil
+	case isVariable(from) && (isVariable(to) || has(typesAt(from), narrowerThan(4))): // the optimiser splits that by members
+		return nil
+	case isVariable(to) && isTable(from): // and reads that in the variable's place, whatever the index
+		return nil
+	case align < widestAccess || types == nil || has(types, narrowerThan(8)):
+		return ir.I32
+	}
+	return ir.I64
+}
+
 func isVariable(address ir.Value) bool {
 	base, _ := stepsTo(address)
 	in := ir.Definition(base)
 	return in != nil && in.Op == ir.OpAlloca
 }
 
-// copiesPointer goes by the types through which a copy's addresses are computed.
-func copiesPointer(transfer *ir.Inst) bool {
-	for _, address := range transfer.Args()[:2] {
-		base, steps := stepsTo(address)
-		for _, in := range append(steps, ir.Definition(base)) {
-			if in != nil && in.Elem != nil && in.Op != ir.OpCall && hasPart(in.Elem, func(t *ir.Type) bool { return t.Kind == ir.PointerKind }) {
-				return true
-			}
+func isTable(address ir.Value) bool {
+	base, _ := stepsTo(address)
+	g, _ := base.(*ir.Global)
+	return g != nil && g.Constant
+}
+
+// typesAt returns those through which an address is computed.
+func typesAt(address ir.Value) (types []*ir.Type) {
+	base, steps := stepsTo(address)
+	for _, in := range append(steps, ir.Definition(base)) {
+		if in != nil && in.Elem != nil && in.Op != ir.OpCall {
+			types = append(types, in.Elem)
 		}
 	}
-	return false
+	return types
 }
 
 // settleKernels hides from LLVM that another definition may replace an instance of a template, or it would not infer which of
@@ -73,16 +103,51 @@ func (m module) settleKernels() {
 	}
 }
 
-// keepReadOnlyLoadsWhole hides the uses of what __ldg loads. If the optimiser saw them take it apart, it would load each part, with no mark.
+// readOnly names the prelude's namespace that has the loads of __ldg, and the alias scope that marks them from then on.
+// The scope means nothing to LLVM, which keeps it on a load, and drops it from one that it merges with an unmarked one.
+const readOnly = "__tricc_read_only"
+
+// noteReadOnlyLoads leaves them ordinary for the optimiser, since an address may yet turn out to be in memory that is written.
+func (m module) noteReadOnlyLoads() {
+	scopes := ir.NewTuple(ir.NewTuple(ir.MetaString(readOnly), ir.NewTuple(ir.MetaString("tricc"))))
+	for fn, in := range m.Instructions() {
+		if in.Op == ir.OpLoad && mangle.InNamespace(fn.Name, readOnly) && !isVariable(in.Operands[0]) {
+			in.Meta = append(slices.Clone(in.Meta), ir.Attachment{Kind: "alias.scope", Node: scopes})
+		}
+	}
+}
+
+// keepReadOnlyLoadsWhole hides the uses of what __ldg loads, the prelude's or clang's. If the optimiser saw them take it
+// apart, it would load each part, with no mark.
 func (m module) keepReadOnlyLoadsWhole() {
 	m.expand(func(b builder, in *ir.Inst) ir.Value {
-		if in.Op != ir.OpLoad || in.Meta.Get("invariant.load") == nil || in.Operands[0].Type().Space != m.Target.Spaces.Global {
+		isClangs := in.Op == ir.OpLoad && in.Meta.Get("invariant.load") != nil && in.Operands[0].Type().Space == m.Target.Spaces.Global
+		if !isClangs && !isReadOnlyLoad(in) {
 			return nil
 		}
 		load := b.emit(ir.OpLoad, in.Typ, in.Operands...)
 		load.Flags, load.Align, load.Ordering, load.Scope, load.Meta = in.Flags, in.Align, in.Ordering, in.Scope, in.Meta
 		return b.emit(ir.OpFreeze, in.Typ, load)
 	})
+}
+
+func isReadOnlyLoad(in *ir.Inst) bool {
+	scopes := in.Meta.Get("alias.scope")
+	return in.Op == ir.OpLoad && scopes != nil && slices.ContainsFunc(scopes.Elems, func(v ir.Value) bool {
+		scope, _ := v.(*ir.Node)
+		return scope.Text(0) == readOnly
+	})
+}
+
+func (m module) hasReadOnlyLoad() bool { return m.hasInstruction(isReadOnlyLoad) }
+
+// useReadOnlyCache gives ld.global.nc to those whose addresses have proved to be global.
+func (m module) useReadOnlyCache() {
+	for _, in := range m.Instructions() {
+		if isReadOnlyLoad(in) && in.Operands[0].Type().Space == m.Target.Spaces.Global && in.Meta.Get("invariant.load") == nil {
+			in.Meta = append(slices.Clone(in.Meta), ir.Attachment{Kind: "invariant.load", Node: ir.NewTuple()})
+		}
+	}
 }
 
 // loadAt loads from some bytes past an address of some alignment.

@@ -2,7 +2,6 @@ package pass
 
 import (
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/triples"
@@ -95,17 +94,17 @@ func (m module) hasForeignConstantPointer() (found bool) {
 	return found
 }
 
-// analyzeSuspects lists the errata for which the code generator must be paused.
+// analyzeSuspects lists the passes for which the code generator must be paused.
 func (m module) analyzeSuspects() {
 	for _, p := range table() {
 		if p.applies(CodeGen, &m.Options) && (p.suspects == nil || p.suspects(m)) {
-			m.needs.Pause = append(m.needs.Pause, p.erratum)
+			m.needs.Pause = append(m.needs.Pause, p.title())
 		}
 	}
 }
 
-// Suspected returns the errata for which NVIDIA's code generator must pause in a part of a module that has been through [Lower].
-func Suspected(part *ir.Module, o Options) []errata.ID {
+// Suspected returns the passes for which NVIDIA's code generator must pause in a part of a module that has been through [Lower].
+func Suspected(part *ir.Module, o Options) []string {
 	m := module{part, &context{Options: o}}
 	if o.Target.Family == target.NVPTX {
 		m.analyzeSuspects()

@@ -50,6 +50,8 @@ type pass struct {
 	suspects func(module) bool
 }
 
+func (p pass) title() string { return cmp.Or(p.name, string(p.erratum)) }
+
 func (p pass) applies(phase Phase, o *Options) bool {
 	return p.in&phase != 0 && (p.on == nil || slices.Contains(p.on, o.Target.Family)) && (p.erratum == "" || slices.Contains(o.Errata, p.erratum))
 }
@@ -144,7 +146,7 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 		} else if err := p.run(m); err != nil {
 			return Result{}, err
 		}
-		name := cmp.Or(p.name, string(p.erratum))
+		name := p.title()
 		if err := dumps.write(parsed, i, name); err != nil {
 			return Result{}, err
 		}

@@ -33,6 +33,7 @@ func table() []pass {
 		{name: "register-limits", in: NormalizeCUDA, on: nvidia, run: module.adoptRegisterLimits},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
 		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
+		{name: "note-read-only-loads", in: NormalizeCUDA, on: nvidia, edit: module.noteReadOnlyLoads},
 
 		// These come before anything is dropped.
 		{name: "specialize", in: Object | Lower, run: module.specialize},
@@ -116,6 +117,7 @@ func table() []pass {
 		{erratum: errata.UnsignedAtomic, in: Lower, edit: module.compareUnsigned}, // whose atomics then get their scopes
 		{name: "scope-atomics", in: Lower, on: nvidia, edit: module.scopeAtomics},
 		{erratum: errata.OrderedAccess, in: Lower, edit: module.fenceAccesses},
+		{erratum: errata.CachedAtomic, in: Lower, edit: module.unrestrictWatchers},
 		{erratum: errata.AtomicScope, in: Lower, edit: module.fenceUpdates},
 		{erratum: errata.AtomicScope, in: Lower, edit: module.outlineSystemAtomics},
 		{erratum: errata.PackedArgument, in: Lower, edit: module.passPackedAsWords},
@@ -167,6 +169,7 @@ func table() []pass {
 		{erratum: errata.IrreducibleEdge, in: CodeGen, edit: module.splitIrreducibleEdges},
 		{erratum: errata.HoistedPhi, in: CodeGen, edit: module.guardJoins},
 
+		{name: "read-only-cache", in: CodeGen, on: nvidia, edit: module.useReadOnlyCache, suspects: module.hasReadOnlyLoad},
 		{erratum: errata.HalfVariable, in: CodeGen, run: module.storeHalvesAsIntegers, suspects: module.mayHaveHalfVariable},
 		{erratum: errata.BytePairArgument, in: CodeGen, edit: module.passBytePairsAsWords},
 		{erratum: errata.ByteVectorLoad, in: CodeGen, edit: module.loadBytesSingly},

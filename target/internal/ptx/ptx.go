@@ -28,8 +28,8 @@ type Needs struct {
 	Clusters []Cluster `json:"clusters,omitempty"`
 	// WeakKernels are those that the code generator is told are not weak, and that must be.
 	WeakKernels []string `json:"weak_kernels,omitempty"`
-	// Pause lists the errata that the module may have once it is optimised, and that are fixed then.
-	Pause []errata.ID `json:"pause,omitempty"`
+	// Pause lists the passes that the module may need once it is optimised.
+	Pause []string `json:"pause,omitempty"`
 }
 
 // Options say what PTX is finished for.

@@ -83,18 +83,20 @@ __TRICC_HINTED_LOAD(ca) __TRICC_HINTED_LOAD(cg) __TRICC_HINTED_LOAD(cs) __TRICC_
 __TRICC_HINTED_STORE(wb) __TRICC_HINTED_STORE(cg) __TRICC_HINTED_STORE(cs) __TRICC_HINTED_STORE(wt)
 
 #ifdef __NVPTX__
-__TRICC_INLINE unsigned char __tricc_ldg(const unsigned char *__p) { return __nvvm_ldg_uc(__p); }
-__TRICC_INLINE unsigned short __tricc_ldg(const unsigned short *__p) { return __nvvm_ldg_us(__p); }
-__TRICC_INLINE unsigned __tricc_ldg(const unsigned *__p) { return __nvvm_ldg_ui(__p); }
-__TRICC_INLINE unsigned long long __tricc_ldg(const unsigned long long *__p) { return __nvvm_ldg_ull(__p); }
-__TRICC_INLINE __tricc_piece<16>::__type __tricc_ldg(const __tricc_piece<16>::__type *__p) { return __nvvm_ldg_ui4(__p); }
+// tricc gives these loads the read-only cache wherever the address proves to be global.
+namespace __tricc_read_only {
+template <class __P> __TRICC_INLINE __P __load(const void *__p) {
+  typedef __P __aliasing __attribute__((may_alias));
+  return *(const __aliasing *)__p;
+}
+}
 
 __TRICC_GENERIC_FALLBACK __T __ldg(const __T *__p, __None...) {
   if constexpr (__is_trivially_copyable(__T)) {
     typedef typename __tricc_piece<alignof(__T)>::__type __P;
     struct { __P __pieces[sizeof(__T) / sizeof(__P)]; } __x;
 #pragma unroll
-    for (unsigned __i = 0; __i < sizeof(__T) / sizeof(__P); __i++) __x.__pieces[__i] = __tricc_ldg((const __P *)__p + __i);
+    for (unsigned __i = 0; __i < sizeof(__T) / sizeof(__P); __i++) __x.__pieces[__i] = __tricc_read_only::__load<__P>((const __P *)__p + __i);
     return __builtin_bit_cast(__T, __x);
   } else {
     return *__p;
