@@ -69,6 +69,7 @@ func table() []pass {
 		{name: "calling-conventions", in: Lower, edit: module.adoptConventions},
 		{name: "inline-kernel-calls", in: Lower, edit: module.inlineKernelCalls},
 		{name: "match-library-names", in: Lower, on: amd, run: module.matchLibraryNames},
+		{name: "drop-lto-flags", in: Lower, on: gpus, edit: module.dropLTOFlags},
 		{name: "code-object-version", in: Lower, on: amd, run: module.adoptCodeObjectVersion},
 		{name: "assume-layout", in: Lower, on: nvidia, run: module.assumeLayout},
 		{name: "check-short-pointers", in: Lower, on: nvidia, run: module.checkShortPointers},
