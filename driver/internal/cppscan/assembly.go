@@ -27,7 +27,7 @@ func AssemblesFile(path string, data []byte) bool {
 	case target.Bitcode:
 		texts, err := bitcode.InlineAssembly(data)
 		if err != nil {
-			return true
+			return len(data) > 0 // an empty file is what a pass leaves when it declines
 		}
 		for _, text := range texts {
 			pieces = append(pieces, []byte(text))
