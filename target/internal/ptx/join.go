@@ -11,8 +11,13 @@ import (
 	"github.com/tricc/tricc/target/internal/ptxscan"
 )
 
-// Merged starts the name of a constant that has linkage only so that the parts of a module can share it.
-const Merged = "__tricc_merged_"
+// These mark the names of a module's local variables in its parts. The result has the names back, as a host may ask for them.
+const (
+	// Merged starts that of a constant which has linkage only so that the parts can share it.
+	Merged = "__tricc_merged_"
+	// Own ends that of a variable which only one part has.
+	Own = "$own"
+)
 
 // A symbol is what one part says of a name at a module's scope.
 type symbol struct {
@@ -133,6 +138,9 @@ func (j *joiner) resolve(s *symbol, p *part) *joined {
 	}
 	if table[key] == nil || key == "" {
 		name := s.name
+		if plain := strings.TrimSuffix(strings.TrimPrefix(name, Merged), Own); !j.mentioned[plain] && !j.taken[plain] {
+			name = plain
+		}
 		for n := 1; !s.isPublic && (j.taken[name] || n > 1 && j.mentioned[name]); n++ {
 			name = s.name + "$" + strconv.Itoa(n)
 		}
@@ -208,7 +216,7 @@ func (j *joiner) writeUpTo(last *item) {
 		if it.linkage == ".extern" && to.definition != nil {
 			text = strings.Replace(text, ".extern", to.definition.linkage, 1)
 		}
-		if it.linkage != "" && strings.HasPrefix(to.name, Merged) {
+		if it.linkage != "" && strings.HasPrefix(it.symbol.name, Merged) {
 			text = strings.Replace(text, it.linkage+" ", "", 1)
 		}
 		j.text.WriteString(text)

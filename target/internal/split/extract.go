@@ -66,7 +66,7 @@ func (p *program) detach() {
 			g.Name = "__tricc_literal"
 		case sharing == tied && g.Linkage.IsLocal() && !g.ExternallyInitialized:
 			// PTX's joiner takes equal variables of one name for one, so not even the optimiser's pieces of two may share a name.
-			g.Name = claim(g.Name+"$own", taken)
+			g.Name = claim(g.Name+ptx.Own, taken)
 		case sharing == merged && g.Linkage.IsLocal():
 			g.Name, g.Linkage, g.Visibility, g.DSOLocal = claim(p.mergedName(g), taken), ir.LinkOnceODR, "hidden", true
 			fallthrough
@@ -92,7 +92,7 @@ func (p *program) mergedName(g *ir.Global) string {
 		return ptx.Merged + g.Name
 	}
 	alone := &ir.Module{Layout: p.Layout, Types: &ir.Types{}, Globals: []*ir.Global{{Symbol: ir.Symbol{Typ: g.Typ}, Elem: g.Elem, Init: g.Init}}}
-	return fmt.Sprintf("%s%.8x", ptx.Merged, sha256.Sum256([]byte(ir.Print(alone))))
+	return fmt.Sprintf("%s__tricc_literal_%.8x", ptx.Merged, sha256.Sum256([]byte(ir.Print(alone))))
 }
 
 // isAnonymous reports a symbol whose name need only differ from the others in its part.
