@@ -42,7 +42,7 @@ func newExecutors(o Options) executors {
 // run has a plan, and failing that each of its jobs, served by the cache, or else by a worker, or else run here.
 func (e executors) run(ctx context.Context, p *plan.Plan) error {
 	e.Resident = e.residents(p.Dir)
-	return e.Run(ctx, p, e.cache.Executor(e.remote().Executor(hostcode.Executor(runner.Local{}))))
+	return e.Run(ctx, p, e.cache.Executor(e.remote().Executor(hostcode.Executor(e.cache.Precompiling(runner.Local{})))))
 }
 
 func (e executors) residents(dir string) *resident.Pool {

@@ -234,6 +234,9 @@ func (b *build) Execute(ctx context.Context, t *runner.Task) (runner.Messages, e
 		if !ok || a == nil {
 			return
 		}
+		if job.HasHostCode {
+			a.expectEither(outputs)
+		}
 		if _, err := a.keep(deps, messages, read); errors.Is(err, errMismatch) {
 			b.update(func() { b.mismatched = append(b.mismatched, t.Index) })
 		}

@@ -30,6 +30,7 @@ func table() []pass {
 		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplates},
 		{name: "cuda-attributes", in: NormalizeCUDA, on: nvidia, run: module.takeCUDAAttributes},
 		{name: "hide-cuid", in: NormalizeCUDA, edit: module.hideCUID},
+		{name: "forget-offsets", in: NormalizeCUDA, edit: module.forgetOffsets},
 		{name: "register-limits", in: NormalizeCUDA, on: nvidia, run: module.adoptRegisterLimits},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
 		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
