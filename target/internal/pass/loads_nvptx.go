@@ -28,7 +28,7 @@ func (m module) copyInRegisters() {
 		} else if align < widestAccess {
 			return nil
 		}
-		word := m.wordFor(to, from, min(toAlign, fromAlign))
+		word := m.wordFor(in, min(toAlign, fromAlign))
 		if word == nil || size <= 8 || size > longest || size%m.Layout.Size(word) != 0 {
 			return nil
 		}
@@ -45,26 +45,36 @@ func (m module) copyInRegisters() {
 }
 
 // wordFor returns the type in which to make a copy, or nil if it is better left alone.
-func (m module) wordFor(to, from ir.Value, align int64) *ir.Type {
-	types := append(typesAt(to), typesAt(from)...)
-	has := func(types []*ir.Type, test func(*ir.Type) bool) bool {
-		return slices.ContainsFunc(types, func(t *ir.Type) bool { return hasPart(t, test) })
-	}
-	narrowerThan := func(size int64) func(*ir.Type) bool {
-		return func(t *ir.Type) bool { return !t.IsAggregate() && m.Layout.Size(t.Scalar()) < size }
-	}
+func (m module) wordFor(transfer *ir.Inst, align int64) *ir.Type {
+	to, from := transfer.Args()[0], transfer.Args()[1]
+	isPointer := func(t *ir.Type) bool { return t.Kind == ir.PointerKind }
+	isNarrow := func(t *ir.Type) bool { return !t.IsAggregate() && m.Layout.Size(t.Scalar()) < 4 }
 	// A word is poison if any of its members is, such as a conversion out of range. So it is to hold only one.
 	switch {
-	case has(types, func(t *ir.Type) bool { return t.Kind == ir.PointerKind }): // an integer would hide its space
+	case leadsThrough(to, isPointer), leadsThrough(from, isPointer): // an integer would hide its space
 		return nil
-	case isVariable(from) && (isVariable(to) || has(typesAt(from), narrowerThan(4))): // the optimiser splits that by members
+	case isVariable(from) && (isVariable(to) || leadsThrough(from, isNarrow)): // the optimiser splits that by members
 		return nil
 	case isVariable(to) && isTable(from): // and reads that in the variable's place, whatever the index
 		return nil
-	case align < widestAccess || types == nil || has(types, narrowerThan(8)):
+	case align == 4 || !hasLongMembers(transfer):
 		return ir.I32
 	}
 	return ir.I64
+}
+
+// hasLongMembers reports a copy of a struct whose members all have 8 bytes. Clang gives the offset, size and type of each.
+func hasLongMembers(transfer *ir.Inst) bool {
+	members := transfer.Meta.Get("tbaa.struct")
+	if members == nil {
+		return false
+	}
+	for i := 1; i < len(members.Elems); i += 3 {
+		if size, _ := ir.IntValue(members.Elems[i]); size != 8 {
+			return false
+		}
+	}
+	return true
 }
 
 func isVariable(address ir.Value) bool {
@@ -79,15 +89,12 @@ func isTable(address ir.Value) bool {
 	return g != nil && g.Constant
 }
 
-// typesAt returns those through which an address is computed.
-func typesAt(address ir.Value) (types []*ir.Type) {
+// leadsThrough reports whether an address is computed through a type that has a certain part.
+func leadsThrough(address ir.Value, picks func(*ir.Type) bool) bool {
 	base, steps := stepsTo(address)
-	for _, in := range append(steps, ir.Definition(base)) {
-		if in != nil && in.Elem != nil && in.Op != ir.OpCall {
-			types = append(types, in.Elem)
-		}
-	}
-	return types
+	return slices.ContainsFunc(append(steps, ir.Definition(base)), func(in *ir.Inst) bool {
+		return in != nil && in.Elem != nil && in.Op != ir.OpCall && hasPart(in.Elem, picks)
+	})
 }
 
 // settleKernels hides from LLVM that another definition may replace an instance of a template, or it would not infer which of
