@@ -349,7 +349,8 @@ func surviveAKill(t *testing.T, c farm) {
 
 	survivor, victim := c.startWorker(workerSetUp{}), c.startWorker(workerSetUp{})
 	var said strings.Builder
-	cmd := c.using(survivor, victim).command("off", "build", "-j1")
+	// With a resident compiler, this machine would finish nearly all by itself.
+	cmd := c.with("TRICC_RESIDENT=off").using(survivor, victim).command("off", "build", "-j1")
 	cmd.Stderr, began = &said, time.Now()
 	c.must(cmd.Start())
 	// It is killed with a request in hand.
