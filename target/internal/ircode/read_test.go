@@ -120,9 +120,9 @@ func TestReadsAndWritesAsLLVM(t *testing.T) {
 // TestFiles takes the device libraries, or the bitcode that TRICC_TEST_BITCODE names with a pattern.
 func TestFiles(t *testing.T) {
 	tools := os.Getenv("TRICC_TEST_TOOLS")
-	patterns := []string{"/usr/lib/amdgcn/bitcode/ocml.bc"}
+	patterns := []string{"/usr/lib/*/amdgcn/bitcode/ocml.bc"}
 	if os.Getenv("TRICC_TEST_SWEEP") == "full" {
-		patterns = []string{"/usr/lib/amdgcn/bitcode/o*l.bc", tools + "/rocm/lib/amdgcn/bitcode/o*l.bc", "/usr/lib/clc/nvptx64--nvidiacl.bc"}
+		patterns = []string{"/usr/lib/*/amdgcn/bitcode/o*l.bc", tools + "/rocm/lib/amdgcn/bitcode/o*l.bc", "/usr/lib/clc/nvptx64--nvidiacl.bc"}
 	}
 	if own := os.Getenv("TRICC_TEST_BITCODE"); own != "" {
 		patterns = []string{own}

@@ -36,6 +36,8 @@ func table() []pass {
 		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
 		{name: "note-read-only-loads", in: NormalizeCUDA, on: nvidia, edit: module.noteReadOnlyLoads},
 
+		{name: "bind-built-ins", in: Lower, edit: module.bindBuiltIns}, // after the link, as another file may have a shim
+
 		// These come before anything is dropped.
 		{name: "specialize", in: Object | Lower, run: module.specialize},
 		{name: "lower-decorations", in: Object | Lower, run: module.lowerDecorations},

@@ -5,7 +5,10 @@
 #define __TRICC_DEVICE __device__
 // Host code may call the C library's function of the same name.
 #define __TRICC_HOST(declaration) extern "C" declaration noexcept;
+// Ports from OpenCL define its functions themselves. A symbol with this ending names the built-in all the same.
+#define __TRICC_BESIDE_SHIMS ".built-in"
 #else
+#define __TRICC_BESIDE_SHIMS
 #define __TRICC_DEVICE
 #define __TRICC_HOST(declaration)
 #endif

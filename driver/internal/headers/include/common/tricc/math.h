@@ -104,8 +104,8 @@ __TRICC_FUNCTION(ilogb, 5ilogb, __TRICC_INT, __TRICC_X, __TRICC_SAME)
 #endif
 
 #ifdef __NVPTX__ // where the two would each reduce the argument
-__TRICC_DEVICE double __tricc_sincos(double, double *) __asm__("_Z6sincosdPd");
-__TRICC_DEVICE float __tricc_sincosf(float, float *) __asm__("_Z6sincosfPf");
+__TRICC_DEVICE double __tricc_sincos(double, double *) __asm__("_Z6sincosdPd" __TRICC_BESIDE_SHIMS);
+__TRICC_DEVICE float __tricc_sincosf(float, float *) __asm__("_Z6sincosfPf" __TRICC_BESIDE_SHIMS);
 __TRICC_INLINE void sincos(double __x, double *__sine, double *__cosine) { *__sine = __tricc_sincos(__x, __cosine); }
 __TRICC_INLINE void sincosf(float __x, float *__sine, float *__cosine) { *__sine = __tricc_sincosf(__x, __cosine); }
 #else

@@ -101,10 +101,10 @@ __TRICC_STEP float __frsqrt_rn(float __x) { return __drcp_rn(__dsqrt_rn(__x)); }
 // libdevice's are right.
 #ifndef __CLANG_CUDA_RUNTIME_WRAPPER_H__
 #define __TRICC_CONVERSION(To, name, From, stem, letter)                      \
-  __TRICC_PREFERRED To name##_rn(From) __asm__("_Z" #stem "_rte" #letter);    \
-  __TRICC_PREFERRED To name##_rz(From) __asm__("_Z" #stem "_rtz" #letter);    \
-  __TRICC_PREFERRED To name##_ru(From) __asm__("_Z" #stem "_rtp" #letter);    \
-  __TRICC_PREFERRED To name##_rd(From) __asm__("_Z" #stem "_rtn" #letter);
+  __TRICC_PREFERRED To name##_rn(From) __asm__("_Z" #stem "_rte" #letter ".built-in");    \
+  __TRICC_PREFERRED To name##_rz(From) __asm__("_Z" #stem "_rtz" #letter ".built-in");    \
+  __TRICC_PREFERRED To name##_ru(From) __asm__("_Z" #stem "_rtp" #letter ".built-in");    \
+  __TRICC_PREFERRED To name##_rd(From) __asm__("_Z" #stem "_rtn" #letter ".built-in");
 #define __TRICC_CONVERSIONS(T, letter, stem)                                              \
   __TRICC_CONVERSION(int, __##T##2int, T, 19convert_int_sat, letter)                      \
   __TRICC_CONVERSION(unsigned, __##T##2uint, T, 20convert_uint_sat, letter)               \

@@ -5,10 +5,10 @@
 #define __TRICC_INDEX(nvidia, amd, axis, dim) __nvvm_read_ptx_sreg_##nvidia##_##axis()
 #else
 // The libraries know where each version of the code object keeps the sizes.
-__device__ size_t __tricc_local_id(unsigned) __asm__("_Z12get_local_idj");
-__device__ size_t __tricc_group_id(unsigned) __asm__("_Z12get_group_idj");
-__device__ size_t __tricc_local_size(unsigned) __asm__("_Z14get_local_sizej");
-__device__ size_t __tricc_num_groups(unsigned) __asm__("_Z14get_num_groupsj");
+__device__ size_t __tricc_local_id(unsigned) __asm__("_Z12get_local_idj.built-in");
+__device__ size_t __tricc_group_id(unsigned) __asm__("_Z12get_group_idj.built-in");
+__device__ size_t __tricc_local_size(unsigned) __asm__("_Z14get_local_sizej.built-in");
+__device__ size_t __tricc_num_groups(unsigned) __asm__("_Z14get_num_groupsj.built-in");
 #define __TRICC_INDEX(nvidia, amd, axis, dim) __tricc_##amd(dim)
 #endif
 
