@@ -1,5 +1,10 @@
 package ir
 
+import (
+	"slices"
+	"strings"
+)
+
 // UsedStructs returns the identified structs that a module's symbols and metadata name, in the order in
 // which they are met. It does not see those in the text of an opaque instruction.
 func (m *Module) UsedStructs() (structs []*Type) {
@@ -51,4 +56,22 @@ func (m *Module) UsedStructs() (structs []*Type) {
 		return v
 	})
 	return structs
+}
+
+// RenumberStructs puts the identified structs in the order of their first uses, and numbers namesakes likewise.
+func (m *Module) RenumberStructs() {
+	places := map[*Type]int{}
+	for i, t := range m.UsedStructs() {
+		places[t] = i
+	}
+	slices.SortStableFunc(m.Types.Structs, func(a, b *Type) int { return places[a] - places[b] })
+	m.Types.names = nil
+	for _, t := range m.Types.Structs {
+		if stem, isNumbered := strings.CutSuffix(strings.TrimRight(t.Name, "0123456789"), "."); isNumbered && stem != "" {
+			t.Name = stem
+		}
+		if t.Name != "" {
+			t.Name = m.Types.names.claim(t.Name)
+		}
+	}
 }

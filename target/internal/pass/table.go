@@ -28,6 +28,7 @@ func table() []pass {
 		{name: "claim-opencl", in: NormalizeC, on: spirv, edit: module.claimOpenCL},
 
 		{name: "share-templates", in: NormalizeCUDA, edit: module.shareTemplates},
+		{name: "order-variables", in: NormalizeCUDA, edit: module.orderVariables},
 		{name: "cuda-attributes", in: NormalizeCUDA, on: nvidia, run: module.takeCUDAAttributes},
 		{name: "hide-cuid", in: NormalizeCUDA, edit: module.hideCUID},
 		{name: "forget-offsets", in: NormalizeCUDA, edit: module.forgetOffsets},
