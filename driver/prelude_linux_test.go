@@ -128,8 +128,10 @@ func TestPrecompiledPreludeIsInvisible(t *testing.T) {
 	p.write("other.cu", "__global__ void k(_Complex float *p) { *p *= *p; }\n")
 	p.expectRuns("other.cu", "use plain")
 
-	p.write("system/time.h", "#include_next <time.h>\n#define FACTOR 9\n")
+	p.write("system/time.h", "#include_next <time.h>\n#if _LEVEL < 2\n#define FACTOR 9\n#endif\n")
 	p.warm("k.cu")
+	p.warm("k.cu -D_LEVEL=CHOSEN")
+	p.expect("k.cu -D_LEVEL=CHOSEN -DCHOSEN=2", "plain")
 
 	files, err := filepath.Glob(filepath.Join(p.cache.Store.Dir, store.Format, "?", "*"))
 	must(t, err)
