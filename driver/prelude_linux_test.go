@@ -120,6 +120,10 @@ func TestPrecompiledPreludeIsInvisible(t *testing.T) {
 		p.expectRuns(options, "plain")
 	}
 
+	for range 3 { // enough to have a header made
+		p.expectRuns("k.cu -lineinfo -fdebug-macro", "plain")
+	}
+
 	p.write("other.cu", "__global__ void k(int *p) { *p == 1; }\n")
 	p.expect("other.cu", "use plain")
 	p.write("other.cu", "__global__ void k(int *p) { *p = 1; }\n")

@@ -56,7 +56,8 @@ func splitOptions(job plan.Job) (o preludeOptions, ok bool) {
 			macro = freeMacro(text[:2], text[2:], times)
 		case last.Role == plan.PrefixMap, len(words) == 1 && place.IsScratch(text), last.Role == plan.OutputFile && place.IsScratch(last.Value):
 		case last.Role != plan.Literal, !xslices.All(words.Strings(), sameWithHeader().MatchString),
-			strings.HasPrefix(text, "-Xclang-D"), strings.HasPrefix(text, "-Xclang-U"), strings.HasSuffix(text, "system-headers"):
+			strings.HasPrefix(text, "-Xclang-D"), strings.HasPrefix(text, "-Xclang-U"), strings.HasSuffix(text, "system-headers"),
+			text == "-fdebug-macro": // which would lack the prelude's
 			return o, false
 		}
 		o.args, o.macros = append(o.args, words...), append(o.macros, slices.Repeat([]string{macro}, len(words))...)
