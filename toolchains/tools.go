@@ -16,6 +16,7 @@ type Program string
 const (
 	Clang     Program = "clang"
 	LLVMLink  Program = "llvm-link"
+	Opt       Program = "opt"
 	LLD       Program = "ld.lld"
 	LLVMSPIRV Program = "llvm-spirv"
 	SPIRVVal  Program = "spirv-val"
@@ -33,6 +34,7 @@ type programFacts struct {
 var programs = [...]programFacts{
 	{Clang, true, "sudo apt install clang-N llvm-N"},
 	{LLVMLink, true, "sudo apt install llvm-N"},
+	{Opt, true, "sudo apt install llvm-N"},
 	{LLD, true, "sudo apt install lld-N"},
 	{LLVMSPIRV, true, "sudo apt install llvm-spirv-N"},
 	{SPIRVVal, false, "sudo apt install spirv-tools"},

@@ -3,7 +3,6 @@ package backend
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
@@ -50,15 +49,10 @@ func lowerSPIRV(b *Backend, m Module) string {
 	return module
 }
 
-// writeSPIRV has clang only optimise, and tricc's own writer translate.
+// writeSPIRV has LLVM only optimise, and tricc's own writer translate.
 func (b *Backend) writeSPIRV(m Module) string {
 	if b.Optimise {
-		// Without a device's costs the vectoriser finds next to nothing, for a tenth of the optimiser's time. A later -O would turn it on again.
-		flags := b.Args(command.BackEnd)
-		if !slices.Contains(flags.Strings(), "-fslp-vectorize") {
-			flags = flags.Add("-fno-slp-vectorize")
-		}
-		m.Path = b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
+		m.Path = b.runAll(m, b.spirvOptimiser(m))
 	}
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)

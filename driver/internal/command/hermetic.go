@@ -30,7 +30,7 @@ func CheckHermetic(program toolchains.Program, words, reads, writes []string) er
 		return checkClang(words, reads, writes)
 	}
 	tool, ok := map[toolchains.Program]Tools{
-		toolchains.LLVMLink: llvmLink, toolchains.LLVMSPIRV: llvmSPIRV, toolchains.Ptxas: Ptxas,
+		toolchains.Opt: llvmOpt, toolchains.LLVMLink: llvmLink, toolchains.LLVMSPIRV: llvmSPIRV, toolchains.Ptxas: Ptxas,
 	}[program]
 	if !ok {
 		return fmt.Errorf("workers do not run %s", program)
@@ -39,6 +39,7 @@ func CheckHermetic(program toolchains.Program, words, reads, writes []string) er
 		switch word := words[i]; {
 		case word == "-o" && i+1 < len(words) && slices.Contains(writes, words[i+1]):
 			i++
+		case tool == llvmOpt && word == PortablePasses: // other passes read and write files
 		case word == "-", slices.Contains(reads, word):
 		case toolFlags(tool, word)&remote == 0:
 			return errNotHermetic(word)

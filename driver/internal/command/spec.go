@@ -85,6 +85,7 @@ const (
 	Glslc
 	cc1
 	llvm
+	llvmOpt
 	llvmLink
 	llvmSPIRV
 

@@ -312,6 +312,7 @@ var toolOptions = [...]struct {
 	{Glslc, pure, names{"-fauto-bind-uniforms", "-fauto-combined-image-sampler", "-fhlsl-16bit-types", "-fhlsl-functionality1", "-fhlsl-iomap",
 		"-fhlsl-offsets", "-flimit", "-fnan-clamp", "-fpreserve-bindings", "-fresource-set-binding", "-fcbuffer-binding-base", "-fimage-binding-base",
 		"-fsampler-binding-base", "-fssbo-binding-base", "-ftexture-binding-base", "-fuav-binding-base", "-fubo-binding-base"}},
+	{llvmOpt, remote, names{"-S", "-mtriple"}},
 	{llvmLink, remote, names{"-S", "-suppress-warnings", "-only-needed", "-internalize", "-opaque-pointers"}},
 	{llvmSPIRV, remote, names{"-spirv-max-version"}},
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // residents are the tools that are slow to load, and that do nothing before main which depends on their job.
-var residents = [...]toolchains.Program{toolchains.Clang, toolchains.LLVMLink, toolchains.LLD, toolchains.SPIRVVal}
+var residents = [...]toolchains.Program{toolchains.Clang, toolchains.Opt, toolchains.LLVMLink, toolchains.LLD, toolchains.SPIRVVal}
 
 // loaderVariables are those of a tool's that are read before main.
 var loaderVariables = [...]string{"LD_LIBRARY_PATH", "GLIBC_TUNABLES"}

@@ -25,7 +25,7 @@ const (
 	listenerFile, libraryFile = 3, 4
 )
 
-// llvmTargets have passes, which clang registers whatever its own target is.
+// llvmTargets have passes, which clang and opt register whatever their own target is.
 var llvmTargets = [...]string{
 	"AArch64", "AMDGPU", "ARM", "AVR", "BPF", "Hexagon", "LoongArch", "Mips", "NVPTX", "PowerPC", "RISCV", "SPIRV", "SystemZ", "WebAssembly", "X86",
 }
@@ -78,7 +78,7 @@ func spawn(c Command, listener *os.File, library []byte, failure failureRecord) 
 	cmd.Dir, cmd.ExtraFiles, cmd.SysProcAttr = c.Dir, []*os.File{listener, file}, &syscall.SysProcAttr{Setsid: true}
 	// Each job would otherwise look up again the functions that it calls.
 	cmd.Env = append(forLoader(c.Env), "LD_BIND_NOW=1", fmt.Sprint("LD_PRELOAD=/proc/self/fd/", libraryFile))
-	if c.Tool.Name == toolchains.Clang {
+	if c.Tool.Name == toolchains.Clang || c.Tool.Name == toolchains.Opt {
 		cmd.Env = append(cmd.Env, "INITIALISERS=LLVMInitialize"+strings.Join(llvmTargets[:], "Target LLVMInitialize")+"Target")
 	}
 	if err := cmd.Start(); err != nil {
