@@ -172,6 +172,8 @@ type Retry struct {
 	// First and Last go around the job's arguments. They name no file but the plan's Files, and add no header but tricc's.
 	First Words `json:"first,omitempty"`
 	Last  Words `json:"last,omitempty"`
+	// Reads are those of the plan's Files that the run then reads. Unless they are a job's Inputs too, they are not written before.
+	Reads []string `json:"reads,omitempty"`
 }
 
 // Headers says where a job looks for headers, and where it reports those that it read.

@@ -81,10 +81,11 @@ func declareOnDemand(b *pipeline.Builder) (retries []plan.Retry) {
 		b.Check(err)
 		data, err := headers.Overlay([]headers.File{file})
 		b.Check(err)
-		b.Share(file.FlatName(), file.Data)
+		header, overlay := b.Share(file.FlatName(), file.Data), b.Share(late.header+".json", data)
 		retries = append(retries, plan.Retry{
 			Symptom: "undeclared identifier '" + late.prefix,
-			First:   plan.Words{}.AddPath(plan.InputFile, "-ivfsoverlay", b.Share(late.header+".json", data)).Add("-include", headers.Root+"/"+file.Name),
+			First:   plan.Words{}.AddPath(plan.InputFile, "-ivfsoverlay", overlay).Add("-include", headers.Root+"/"+file.Name),
+			Reads:   []string{header, overlay},
 		})
 	}
 	return retries

@@ -86,7 +86,7 @@ func (c connection) peer() (*unix.Ucred, error) {
 }
 
 // run waits for the end of the job's streams too: a job whose server is gone must be dead before it runs again.
-func (c connection) run(command Command) (Exit, error) {
+func (c connection) run(command Command, others []int) (Exit, error) {
 	var readers, writers [2]*os.File
 	var copying sync.WaitGroup
 	var unread [2]error
@@ -99,7 +99,7 @@ func (c connection) run(command Command) (Exit, error) {
 		copying.Go(func() { _, unread[i] = io.Copy(to, struct{ io.Reader }{readers[i]}) })
 	}
 	if err == nil {
-		err = c.request(command, int(writers[0].Fd()), int(writers[1].Fd()))
+		err = c.request(command, int(writers[0].Fd()), int(writers[1].Fd()), others)
 	}
 	for _, writer := range writers {
 		writer.Close()
@@ -115,7 +115,7 @@ func (c connection) run(command Command) (Exit, error) {
 	return Exit{syscall.WaitStatus(reply.Status), time.Duration(reply.Microseconds) * time.Microsecond}, cmp.Or(err, unread[0], unread[1])
 }
 
-func (c connection) request(command Command, stdout, stderr int) (err error) {
+func (c connection) request(command Command, stdout, stderr int, others []int) (err error) {
 	stdin := command.Stdin
 	if stdin == nil {
 		if stdin, err = os.Open(os.DevNull); err != nil {
@@ -128,10 +128,6 @@ func (c connection) request(command Command, stdout, stderr int) (err error) {
 		return err
 	}
 	defer unix.Close(folder)
-	others, err := openFiles()
-	if err != nil {
-		return err
-	}
 	var text []byte
 	for _, list := range [...][]string{xslices.Map(append([]int{0, 1, 2}, others...), strconv.Itoa), command.Args, command.Env} {
 		if slices.ContainsFunc(list, func(word string) bool { return strings.Contains(word, "\x00") }) {

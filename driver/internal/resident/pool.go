@@ -105,7 +105,7 @@ func (p *Pool) Run(ctx context.Context, c Command) (Exit, error) {
 	if err = p.judge(ctx, s, pid, err); err != nil {
 		return Exit{}, err
 	}
-	return conn.run(c)
+	return conn.run(c, p.standing.files)
 }
 
 // reach connects to a server, which it starts if there is none.

@@ -21,6 +21,8 @@ type standing struct {
 	// privileges say what it may do. A server and its client each hold the other to their own.
 	privileges string
 	inherited  string
+	// files are from [openFiles]. Clients need not agree in them.
+	files []int
 }
 
 var (
@@ -67,7 +69,8 @@ func ownStanding() (standing, error) {
 	const whoIsProcess = 1
 	diskPriority, _, _ := unix.RawSyscall(unix.SYS_IOPRIO_GET, whoIsProcess, 0, 0)
 	fmt.Fprintln(&inherited, scheduling.Policy, scheduling.Nice, scheduling.Priority, diskPriority, stamp.Of("/").Identity)
-	return standing{privileges, inherited.String()}, nil
+	files, err := openFiles()
+	return standing{privileges, inherited.String(), files}, err
 }
 
 // checkStatus says why this process may have no server.

@@ -90,7 +90,7 @@ func (r Runner) Run(ctx context.Context, p *plan.Plan, e Executor) error {
 	if err != nil {
 		return e.Finish(ctx, Messages{}, err)
 	}
-	remove, err := run.MakeScratch(p.Files)
+	remove, err := run.MakeScratch(run.holdBackForRetries(p))
 	if err != nil {
 		return e.Finish(ctx, Messages{}, err)
 	}

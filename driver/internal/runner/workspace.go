@@ -33,6 +33,8 @@ type Workspace struct {
 	// Rules reads the compilers' lists of headers, once there is a scratch folder.
 	Rules *depfile.Memo
 
+	// writeHeldBack, if set, writes the files that only a retry reads.
+	writeHeldBack func() error
 	// verbose is the plan's. Verbatim leaves the name of the scratch folder in messages.
 	verbose, verbatim bool
 }
@@ -47,13 +49,20 @@ func (w *Workspace) MakeScratch(files []plan.File) (remove func(), err error) {
 		return nil, err
 	}
 	w.Scratch, w.Rules = folder.Path, new(depfile.Memo)
-	for _, file := range files {
-		if err := scratch.Write(w.Path(file.Path), file.Data); err != nil {
-			folder.Remove()
-			return nil, explainFullDisk(err)
-		}
+	if err := w.write(files); err != nil {
+		folder.Remove()
+		return nil, err
 	}
 	return folder.Remove, nil
+}
+
+func (w *Workspace) write(files []plan.File) error {
+	for _, file := range files {
+		if err := scratch.Write(w.Path(file.Path), file.Data); err != nil {
+			return explainFullDisk(err)
+		}
+	}
+	return nil
 }
 
 // expand gives an intermediate file's path the name of the scratch folder.
