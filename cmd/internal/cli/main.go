@@ -86,6 +86,7 @@ func run(ctx context.Context, g *guard, program string, args []string) error {
 		} else {
 			g.watch()
 			putOffCollection()
+			relaxTimers()
 		}
 	}
 	d, err := driver.New(options)

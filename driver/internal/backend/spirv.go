@@ -122,9 +122,10 @@ func configureSPIRV(b *Backend) pipeline.ClangFlags {
 		// Without the first, a plain pointer could lead only to private memory. Clang 19 warns of every atomic.
 		Freestanding: []string{"-Xclang", "-fcuda-is-device", "-Wno-atomic-alignment"},
 	}
-	// The validator refuses all debug information that llvm-spirv writes.
-	if b.Tools.Route() == toolchains.Translator {
+	if route := b.Tools.Route(); route == toolchains.Translator { // the validator refuses all debug information that llvm-spirv writes
 		flags.Compile = append(flags.Compile, "-g0")
+	} else if route == toolchains.Native { // the writer drops them, after every stage has read them
+		flags.Compile = append(flags.Compile, "-Xclang", "-disable-lifetime-markers")
 	}
 	return flags
 }
