@@ -12,9 +12,9 @@ import (
 
 // spirvOptimiser returns the step that makes the IR which tricc's writer takes.
 func (b *Backend) spirvOptimiser(m Module) pipeline.Step {
-	const oldestForPasses = 19 // which spells them so, and needs no erratum's option for them
 	flags := b.Args(command.BackEnd)
-	if b.Tools.Compiler.Major < oldestForPasses || b.Effects.Unknown != "" || slices.ContainsFunc(flags.Strings(), steersOptimiser) || !b.Has(toolchains.Opt) {
+	// Opt warns of a target that its LLVM lacks.
+	if c := b.Tools.Compiler; !c.HasSPIRV || c.Major < 20 || b.Effects.Unknown != "" || slices.ContainsFunc(flags.Strings(), steersOptimiser) || !b.Has(toolchains.Opt) {
 		return b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm")
 	}
 	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.Triple.String(), command.PortablePasses, "-S")

@@ -79,5 +79,5 @@ func BatchFrom(p *plan.Plan, first int) (Batch, error) {
 }
 
 func compiles(job plan.Job) bool {
-	return !job.Reusable && (job.Tool.Name == toolchains.Clang || job.Tool.Name == toolchains.Ptxas)
+	return !job.Reusable && slices.Contains([]toolchains.Program{toolchains.Clang, toolchains.Opt, toolchains.Ptxas}, job.Tool.Name)
 }

@@ -1,4 +1,4 @@
-// build: --target=spirv64
+// build: --target=spirv64 -fvectorize
 // releases: 22 23
 // run: 3 0 -> 2
 // run: 3 1 -> -1
