@@ -100,7 +100,7 @@ func (s *session) costOf(ctx context.Context, t target, sources []string) (cost,
 		args = append(args, name)
 	}
 	cmd := exec.CommandContext(ctx, s.tricc, args...)
-	cmd.Dir, cmd.Env = folder, slices.Concat(os.Environ(), tricc.env, []string{"TRICC_CACHE=on"})
+	cmd.Dir, cmd.Env = folder, slices.Concat(os.Environ(), tricc.env, []string{"TRICC_CACHE=on", "TRICC_RESIDENT=off"}) // or the tools' time would not count
 	megabytes, err := memoryOf(cmd)
 	if err != nil {
 		return cost{}, err

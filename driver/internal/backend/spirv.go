@@ -124,8 +124,9 @@ func configureSPIRV(b *Backend) pipeline.ClangFlags {
 	}
 	if route := b.Tools.Route(); route == toolchains.Translator { // the validator refuses all debug information that llvm-spirv writes
 		flags.Compile = append(flags.Compile, "-g0")
-	} else if route == toolchains.Native { // the writer drops them, after every stage has read them
-		flags.Compile = append(flags.Compile, "-Xclang", "-disable-lifetime-markers")
+	} else if route == toolchains.Native && !b.EmitLLVM {
+		// Every stage would read these notes, the optimiser gain next to nothing by them, and the writer drop them.
+		flags.Compile = append(flags.Compile, "-fno-strict-aliasing", "-Xclang", "-disable-lifetime-markers")
 	}
 	return flags
 }
