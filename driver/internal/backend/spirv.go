@@ -3,6 +3,7 @@ package backend
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
@@ -124,7 +125,7 @@ func configureSPIRV(b *Backend) pipeline.ClangFlags {
 	}
 	if route := b.Tools.Route(); route == toolchains.Translator { // the validator refuses all debug information that llvm-spirv writes
 		flags.Compile = append(flags.Compile, "-g0")
-	} else if route == toolchains.Native && !b.EmitLLVM {
+	} else if route == toolchains.Native && !b.EmitLLVM && !slices.Contains(b.Args(command.FrontEnd).Strings(), "-fstrict-aliasing") {
 		// Every stage would read these notes, the optimiser gain next to nothing by them, and the writer drop them.
 		flags.Compile = append(flags.Compile, "-fno-strict-aliasing", "-Xclang", "-disable-lifetime-markers")
 	}
