@@ -7,8 +7,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -41,16 +39,6 @@ func exitAfter(command func(context.Context, *guard) error) {
 func growStack(i int) byte {
 	var frame [24 << 10]byte
 	return frame[i%len(frame)]
-}
-
-// putOffCollection lets the heap reach 16 MB before it is first collected, and not 4 MB. Most builds end by then.
-// It stops the world, which a cache hit would notice.
-func putOffCollection() {
-	if os.Getenv("GOGC") != "" {
-		return
-	}
-	debug.SetGCPercent(400)
-	runtime.AddCleanup(new(*byte), func(usual int) { debug.SetGCPercent(usual) }, 100)
 }
 
 // run looks at the first word only: cobra's grammar would misread a compiler's options.
