@@ -115,7 +115,7 @@ K(a) K(b)`)
 		{args: "-mcpu=sm_80 -c -g -O0 -fcolor-diagnostics src/../src/k.cl" + search},
 		{args: "-mcpu=sm_80 paused.cl"},
 		{args: "-mcpu=gfx90a divided.cl"},
-		{args: "--target=spirv64 -Werror -Wno-shift-count-overflow src/k.cl other.cl" + search},
+		{args: "--target=spirv64 -O3 -Werror -Wno-shift-count-overflow src/k.cl other.cl" + search},
 		{args: "-mcpu=gfx90a -g --device-headers=prelude k.cu"},
 		{args: "--target=spirv64 -c k.cpp"},
 		{args: "-mcpu=sm_80 -c -g -MMD --device-headers=none " + c.dir + "/k.hip" + search},
@@ -171,8 +171,8 @@ func keepResults(t *testing.T, c farm) {
 	remote, args := c.using(w), []string{"other.cl", "dated.cl", "-MD"}
 	c.write("dated.cl", "kernel void k(global int *x) { *x = 1; }\n")
 	first, sent := remote.build("on", "out", args...), w.requests()
-	if again := remote.build("on", "out", args...); first.Failed || again != first || sent != 3 || w.requests() != sent || c.stats().Hits != 1 {
-		t.Errorf("got %+v after %d requests, then %+v after %d; want 3 requests, and then a hit", first, sent, again, w.requests())
+	if again := remote.build("on", "out", args...); first.Failed || again != first || sent != 2 || w.requests() != sent || c.stats().Hits != 1 {
+		t.Errorf("got %+v after %d requests, then %+v after %d; want 2 requests, and then a hit", first, sent, again, w.requests())
 	}
 	second := remote.with("TRICC_CACHE_DIR=" + t.TempDir())
 	if shared := second.build("on", "out", args...); shared != first || w.requests() != sent || second.stats().RemoteHits != 1 {

@@ -78,6 +78,7 @@ func BatchFrom(p *plan.Plan, first int) (Batch, error) {
 	return batch, nil
 }
 
+// compiles leaves out opt, which is quick, and goes only with the front end before it.
 func compiles(job plan.Job) bool {
-	return !job.Reusable && slices.Contains([]toolchains.Program{toolchains.Clang, toolchains.Opt, toolchains.Ptxas}, job.Tool.Name)
+	return !job.Reusable && (job.Tool.Name == toolchains.Clang || job.Tool.Name == toolchains.Ptxas)
 }
