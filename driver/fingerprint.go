@@ -111,7 +111,7 @@ func (b *build) standIn() *build {
 	other.Command = &c
 	languages := c.Languages
 	if languages == nil {
-		languages = []target.Format{language.Producing(backend.Of(b.target.Family).Accepts[0]).Format}
+		languages = []target.Format{language.Producing(backend.Of(b.target.Family, true).Accepts[0]).Format}
 	}
 	c.Inputs, c.Dependencies, c.Database, c.SaveTemps, c.TimeTrace = nil, command.Dependencies{}, "", "", false
 	for _, language := range languages {

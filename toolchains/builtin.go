@@ -513,7 +513,8 @@ func builtInDefinitions() []Definitions {
 					},
 				},
 				"vulkan": {
-					Summary: "SPIR-V for Vulkan, from GLSL or HLSL",
+					Summary:  "SPIR-V for Vulkan; kernels take buffers by address",
+					Inherits: "portable",
 					Triple: triples.Triple{
 						Arch:   "spirv64",
 						Vendor: "unknown",
@@ -527,13 +528,15 @@ func builtInDefinitions() []Definitions {
 						{
 							Name: "libclc",
 							Libraries: []string{
+								"supplement-vulkan",
 								"libclc-vulkan64",
 							},
 						},
 					},
 				},
 				"vulkan32": {
-					Summary: "SPIR-V for Vulkan, from GLSL or HLSL; has the 32-bit libclc",
+					Summary:  "SPIR-V for Vulkan; kernels take buffers by descriptor",
+					Inherits: "portable",
 					Triple: triples.Triple{
 						Arch:   "spirv32",
 						Vendor: "unknown",
@@ -543,6 +546,7 @@ func builtInDefinitions() []Definitions {
 						{
 							Name: "libclc",
 							Libraries: []string{
+								"supplement-vulkan",
 								"libclc-vulkan32",
 							},
 						},
@@ -603,6 +607,9 @@ func builtInDefinitions() []Definitions {
 						},
 					},
 					Unlinked: true,
+				},
+				"supplement-vulkan": {
+					Supplement: "vulkan-builtins",
 				},
 			},
 		},

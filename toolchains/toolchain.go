@@ -71,7 +71,7 @@ func (c *Catalog) Toolchains(ctx context.Context, m Machine, t target.Target, p 
 		}
 		m := m.surveyed()
 		if t.Family == target.Vulkan {
-			yield(Toolchain{Target: t, Profile: p, machine: m, settings: s}.forShaders(ctx, cmp.Or(s.Clang, p.Tools[Clang]), sets, c.libraries))
+			Toolchain{Target: t, Profile: p, machine: m, settings: s}.forVulkan(ctx, cmp.Or(s.Clang, p.Tools[Clang]), sets, c.libraries)(yield)
 			return
 		}
 		for compiler, err := range m.compilers(ctx, cmp.Or(s.Clang, p.Tools[Clang])) {

@@ -1,23 +1,34 @@
 package toolchains
 
 import (
+	"cmp"
 	"context"
+	"iter"
 
 	"github.com/tricc/tricc/libs"
 	"github.com/tricc/tricc/triples"
 )
 
-// forShaders returns the one toolchain of a Vulkan target. A shader needs no clang, so the first
-// that works, if any does, serves only to find the libclc that `tricc libs` reports.
-func (t Toolchain) forShaders(ctx context.Context, clang string, sets []libs.Set, libraries map[string]libs.Library) (*Toolchain, error) {
-	for compiler, err := range t.machine.compilers(ctx, clang) {
-		t.LibrariesErr = err
-		if err == nil {
-			t.Compiler = compiler
-			return &t, t.resolve(sets, libraries)
+// forVulkan yields a toolchain for each compiler that works. A shader needs none, so if none does,
+// it yields one without, whose LibrariesErr says why.
+func (t Toolchain) forVulkan(ctx context.Context, clang string, sets []libs.Set, libraries map[string]libs.Library) iter.Seq2[*Toolchain, error] {
+	return func(yield func(*Toolchain, error) bool) {
+		var first error
+		found := false
+		for compiler, err := range t.machine.compilers(ctx, clang) {
+			first = cmp.Or(first, err)
+			if tc := t; err == nil {
+				tc.Compiler, found = compiler, true
+				if !yield(&tc, tc.resolve(sets, libraries)) {
+					return
+				}
+			}
+		}
+		if !found {
+			t.LibrariesErr = first
+			yield(&t, nil)
 		}
 	}
-	return &t, nil
 }
 
 // VulkanEnvironment names a release for Khronos' tools. Vulkan 1.4 takes the same SPIR-V as 1.3, and

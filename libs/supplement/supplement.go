@@ -8,6 +8,7 @@
 //   - nvptx-cuda-math is linked before all these, which it calls, and has the rest of libdevice.
 //   - amdgcn-builtins is linked before libclc, in place of ROCm's libraries.
 //   - amdgcn-rocm is linked before ROCm's libraries, which lack part of OpenCL C 2.0 and 3.0.
+//   - vulkan-builtins needs no other library.
 //
 // A unit needs the flags and macros that Toolchain.Supplement in package toolchains gives it.
 // docs/supplement.md says what each one supplies.
@@ -81,6 +82,15 @@ func units() []unit {
 			prelude,
 			logarithm,
 			[]string{"math/half_turns.cl", "libdevice/basic.cl"},
+		)},
+		{"vulkan-builtins", "", slices.Concat(
+			prelude,
+			[]string{"vulkan/primitives.cl"},
+			// maths
+
+			// other functions
+
+			// images
 		)},
 	}
 }

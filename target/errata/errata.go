@@ -84,7 +84,7 @@ func (t Targets) String() string { return t.name }
 func (t Targets) MarshalText() ([]byte, error) { return []byte(t.name), nil }
 
 func families(name string, list ...target.Family) Targets {
-	return Targets{name, func(t target.Target) bool { return slices.Contains(list, t.Family) }}
+	return Targets{name, func(t target.Target) bool { return slices.Contains(list, t.OfIR().Family) }}
 }
 
 func amd() Targets      { return families("AMD", target.AMDGPU) }

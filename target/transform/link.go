@@ -6,6 +6,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ircode"
 	"github.com/tricc/tricc/target/internal/irlink"
+	"github.com/tricc/tricc/target/internal/pass"
 )
 
 // A Linker joins modules of IR. It keeps none of their text.
@@ -41,6 +42,27 @@ func (l Linker) AddBitcode(file string, data []byte, release int) bool {
 func (l Linker) Finish() (string, error) {
 	m, err := l.linker.Finish()
 	if err != nil {
+		return "", err
+	}
+	return ir.Print(m), nil
+}
+
+// LinkLibraries returns a whole program with what it needs of some libraries, as its own. It returns "" if only LLVM can do that.
+func LinkLibraries(text string, libraries [][]byte, release int) (string, error) {
+	l := NewLinker(false)
+	if err := l.Add("the program", text); err != nil {
+		return "", err
+	}
+	for _, library := range libraries {
+		if !l.AddBitcode("a device library", library, release) {
+			return "", nil
+		}
+	}
+	m, err := l.linker.Finish()
+	if err != nil {
+		return "", nil //nolint:nilerr // LLVM lets the first of two definitions win
+	}
+	if _, err := pass.Apply(m, pass.Linked, Options{Whole: true}); err != nil {
 		return "", err
 	}
 	return ir.Print(m), nil

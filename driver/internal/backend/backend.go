@@ -52,8 +52,8 @@ func (b *Backend) textOrIR(isIR bool) DeviceOutput {
 	return DeviceOutput{}
 }
 
-// Of returns a family's back end.
-func Of(family target.Family) *Family {
+// Of returns a family's back end. Vulkan has a second, for a command with shaders.
+func Of(family target.Family, hasShader bool) *Family {
 	switch family {
 	case target.AMDGPU:
 		return &amdgpu
@@ -64,7 +64,10 @@ func Of(family target.Family) *Family {
 	case target.SPIRV:
 		return &openCLSPIRV
 	case target.Vulkan:
-		return &vulkan
+		if hasShader {
+			return &vulkanShaders
+		}
+		return &vulkanKernels
 	}
 	panic("no back end for the family " + family)
 }
@@ -85,8 +88,8 @@ type Backend struct {
 }
 
 // New sets up a builder for the target of its toolchain.
-func New(b *pipeline.Builder) *Backend {
-	backend := &Backend{Builder: b, Family: Of(b.Tools.Target.Family)}
+func New(b *pipeline.Builder, family *Family) *Backend {
+	backend := &Backend{Builder: b, Family: family}
 	b.Clang = backend.Configure(backend)
 	return backend
 }

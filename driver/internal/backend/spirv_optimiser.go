@@ -12,12 +12,20 @@ import (
 
 // spirvOptimiser returns the step that makes the IR which tricc's writer takes.
 func (b *Backend) spirvOptimiser(m Module) pipeline.Step {
-	flags := b.Args(command.BackEnd)
-	// Opt warns of a target that its LLVM lacks.
-	if c := b.Tools.Compiler; !c.HasSPIRV || c.Major < 20 || b.Effects.Unknown != "" || slices.ContainsFunc(flags.Strings(), steersOptimiser) || !b.Has(toolchains.Opt) {
-		return b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm")
+	if b.canRunOpt() {
+		return b.opt(command.PortablePasses)
 	}
-	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.Triple.String(), command.PortablePasses, "-S")
+	return b.clang("optimise", m, b.Args(command.BackEnd), target.IR, "-S", "-emit-llvm")
+}
+
+// canRunOpt reports whether opt may stand in for clang. It warns of a target that its LLVM lacks.
+func (b *Backend) canRunOpt() bool {
+	c := b.Tools.Compiler
+	return c.HasSPIRV && c.Major >= 20 && b.Effects.Unknown == "" && !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), steersOptimiser) && b.Has(toolchains.Opt)
+}
+
+func (b *Backend) opt(passes string) pipeline.Step {
+	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), passes, "-S")
 	step.Piped = "-"
 	return step
 }
@@ -28,5 +36,5 @@ func steersOptimiser(flag string) bool {
 		"-O", "-R", "-mllvm", "-Xclang", "-Wpass-failed", "-Werror=pass-failed", "-fsave-optimization-record",
 		"-funroll-loops", "-fno-unroll-loops", "-fvectorize", "-fslp-vectorize",
 	}
-	return flag != "-O2" && slices.ContainsFunc(starts[:], func(start string) bool { return strings.HasPrefix(flag, start) })
+	return flag != "-O2" && flag != "-O0" && slices.ContainsFunc(starts[:], func(start string) bool { return strings.HasPrefix(flag, start) })
 }

@@ -37,7 +37,7 @@ func runClang(b *pipeline.Builder, action Action, s Source, d dialect) string {
 	}
 	written := read(b, step, s)
 	if action == Compile && language.Of(s.Format).IsCFamily() {
-		normalize := &passes.Normalize{Target: b.Tools.Target, Language: s.Format, Dump: b.DumpPasses}
+		normalize := &passes.Normalize{Target: b.Tools.Target.OfIR(), Language: s.Format, Dump: b.DumpPasses}
 		if NamesProgram(b) {
 			normalize.HostProgram = hostProgramAdvice(b, s)
 		}

@@ -21,7 +21,7 @@ func freestanding(b *pipeline.Builder, s Source) dialect {
 		args:  plan.Literals(b.TargetArgs()...).Add("-nostdlibinc", "-ffreestanding", "-Xclang", "-fconvergent-functions").Add(b.Clang.Freestanding...),
 		hints: []plan.Hint{{Symptoms: []string{"' file not found"}, Text: "C and C++ are freestanding, and do not have the host's headers"}},
 	}
-	if b.Tools.Target.Family == target.SPIRV && !language.Of(s.Format).IsCXX {
+	if b.Tools.Target.OfIR().Family == target.SPIRV && !language.Of(s.Format).IsCXX {
 		// SPIR's convention allows no `int f();`. A pass puts it back.
 		d.args = d.args.Add("-Xclang", "-fdefault-calling-conv=cdecl")
 	}

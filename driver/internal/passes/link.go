@@ -62,6 +62,23 @@ func collectAfter(text string) {
 	}
 }
 
+// LinkLibraries gives a whole program, its first input, the slices of its device libraries. Its output is empty if only LLVM can read one.
+type LinkLibraries struct {
+	LLVM int `json:"llvm"`
+}
+
+func (l *LinkLibraries) run(job files) error {
+	var libraries [][]byte
+	for _, path := range job.inputs[1:] {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		libraries = append(libraries, data)
+	}
+	return job.rewrite(func(text string) (string, error) { return transform.LinkLibraries(text, libraries, l.LLVM) })
+}
+
 // WriteBitcode turns IR into bitcode for a release of LLVM. Its output is empty if only LLVM can.
 type WriteBitcode struct {
 	LLVM int `json:"llvm"`

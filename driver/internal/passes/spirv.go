@@ -18,6 +18,7 @@ type Translate struct {
 	Whole  bool           `json:"whole,omitempty"`
 	// Options are those that IR does not show.
 	Options spirv.BuildOptions `json:"options,omitempty"`
+	Dump    bool               `json:"dump,omitempty"`
 }
 
 func (t *Translate) run(job files) error {
@@ -25,11 +26,20 @@ func (t *Translate) run(job files) error {
 	if err != nil {
 		return err
 	}
-	module, err := writer.Write(text, writer.Options{Version: versionOf(t.Triple), Whole: t.Whole, Triple: t.Triple.String()})
+	o := writer.Options{Version: versionOf(t.Triple), Whole: t.Whole, Triple: t.Triple.String()}
+	if t.Triple.OS == triples.Vulkan {
+		o.Vulkan = &writer.Vulkan{Triple: t.Triple, Relaxed: t.Options}
+		if t.Dump {
+			o.Vulkan.DumpPrefix = job.dumpPrefix()
+		}
+	}
+	module, err := writer.Write(text, o)
 	if err != nil {
 		return err
 	}
-	module.AddBuildOptions(t.Options)
+	if o.Vulkan == nil {
+		module.AddBuildOptions(t.Options)
+	}
 	return job.write(module.Encode())
 }
 

@@ -28,7 +28,7 @@ type ClangFlags struct {
 
 // TargetArgs select the target, and keep clang from looking around for libraries and settings.
 func (b *Builder) TargetArgs() []string {
-	return slices.Concat([]string{"--target=" + b.Tools.Target.Triple.String()}, b.Tools.BaseArgs(), b.Clang.Processor, b.Clang.Target)
+	return slices.Concat([]string{"--target=" + b.Tools.Target.OfIR().Triple.String()}, b.Tools.BaseArgs(), b.Clang.Processor, b.Clang.Target)
 }
 
 // LLVMLink returns the step that links modules of IR or bitcode into one. IR comes out in LLVM's own layout.

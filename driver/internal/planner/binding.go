@@ -42,7 +42,7 @@ func (p *planner) prepareInput(in Input, output string, summary ...string) strin
 // areAsWritten reports sources in OpenCL whose sub-group functions tricc lowers itself.
 func (p *planner) areAsWritten(inputs ...Input) bool {
 	family := p.Tools.Target.Family
-	return (family == target.AMDGPU || family == target.NVPTX) &&
+	return (family == target.AMDGPU || family == target.NVPTX || family == target.Vulkan) &&
 		xslices.All(inputs, func(in Input) bool { return language.Of(in.Format).FrontEnd == language.OpenCL })
 }
 
@@ -52,7 +52,7 @@ func (p *planner) prepareOptions() *passes.Prepare {
 		pass.SpecConstants = p.SpecConstants
 	}
 	if p.Mode != command.Link && (p.EmitLLVM || (p.LTO || p.DeviceOnly) && p.Mode == command.Assembly) { // the optimiser comes before the link
-		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target, p.Runtime, p.Tools.Errata.Passes()
+		pass.Target, pass.Runtime, pass.Errata = p.Tools.Target.OfIR(), p.Runtime, p.Tools.Errata.Passes()
 	}
 	return pass
 }

@@ -13,8 +13,11 @@ import (
 
 // checkCode refuses the inputs whose code cannot reach the back end, so that all other planning can take them to suit it.
 func (p *planner) checkCode(family *backend.Family) bool {
-	if !family.Takes(language.ShaderSPIRV) && (p.EntryPoint+p.Words != "" || p.Args(command.Glslc) != nil) {
+	switch isForGlslc := p.EntryPoint != "" || p.Args(command.Glslc) != nil; {
+	case p.Tools.Target.Family != target.Vulkan && (isForGlslc || p.Words != ""):
 		p.Warn("options for shaders are unused, as the target is not Vulkan")
+	case !family.Takes(language.ShaderSPIRV) && isForGlslc:
+		p.Warn("options for shaders are unused, as no input is one")
 	}
 	for _, in := range p.request.Files {
 		if !family.Takes(language.LLVM) && (in.Library != "" || in.Format == target.Archive) {
@@ -33,23 +36,21 @@ func (p *planner) checkCode(family *backend.Family) bool {
 func (p *planner) wrongCode(in Input) error {
 	const named = "--target=vulkan1.1, or a later release"
 	files, triple := p.request.Files, p.Tools.Target.Triple
-	isShader := func(in Input) bool { return in.code() == language.ShaderSPIRV }
-	isKernel := func(in Input) bool { return in.Format != "" && in.Format != target.Archive && !isShader(in) }
-	shader, kernel := slices.IndexFunc(files, isShader), slices.IndexFunc(files, isKernel)
+	isKernel := func(in Input) bool { return in.Format != "" && in.Format != target.Archive && !in.isShader() }
+	shader, kernel := slices.IndexFunc(files, Input.isShader), slices.IndexFunc(files, isKernel)
 	switch {
 	case in.isMachineCode():
 		cure := map[language.Code]string{language.ELF: "amdgcn", language.PTX: "nvptx64"}[in.code()]
 		return fmt.Errorf("%s is %s, which tricc takes only for %s, and the target is %s; use --target=%[3]s, or give it the source", in.Name, in.describe(), cure, triple)
 	case p.Mode == command.Link && shader >= 0 && kernel >= 0:
-		return fmt.Errorf("cannot link %s, which is %s, with %s, which is %s; no runtime takes both, so build them apart",
+		return fmt.Errorf("cannot link %s, which is %s, with %s, which is %s; build them apart",
 			files[kernel].Name, files[kernel].describe(), files[shader].Name, files[shader].describe())
-	case isShader(in) && in.isSource():
+	case in.isShader() && in.isSource():
 		return fmt.Errorf("%s: %s is compiled only for Vulkan, and the target is %s; use %s", in.Name, in.Format, triple, named)
-	case isShader(in):
+	case in.isShader():
 		return fmt.Errorf("%s is %s, but the target is %s; use %s", in.Name, in.describe(), triple, named)
 	}
-	return fmt.Errorf("%s: %s is not supported for Vulkan (%s), which takes compute shaders in GLSL (.comp) and HLSL (.hlsl), and their SPIR-V; for an OpenCL runtime, use --target=spirv64",
-		in.Name, in.describe(), triple)
+	return fmt.Errorf("%s is %s and %s is %s, which one command cannot take together; build them apart", in.Name, in.describe(), files[shader].Name, files[shader].describe())
 }
 
 func (in Input) describe() string {

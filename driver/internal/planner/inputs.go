@@ -63,6 +63,8 @@ type Input struct {
 
 func (in Input) isSource() bool { return in.Format.IsSource() }
 
+func (in Input) isShader() bool { return in.code() == language.ShaderSPIRV }
+
 func (in Input) code() language.Code {
 	switch {
 	case in.Format != target.SPIRVFile:

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/backend"
-	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/libs"
@@ -29,7 +28,7 @@ func (p *planner) library(inputs []Input) {
 	p.checkName(output, format)
 	p.warnOfUnusedFlags(format)
 	switch {
-	case inputs[0].code() == language.ShaderSPIRV:
+	case inputs[0].isShader():
 		p.Check(errors.New("a shader takes no library; #include the code that it shares"))
 	case p.EmitLLVM && format != target.Bitcode:
 		p.Check(fmt.Errorf("a library for %s is %s; leave out -emit-llvm, or use --target=spir64 for portable bitcode", p.Tools.Target, format))
@@ -82,7 +81,7 @@ func (p *planner) libraryPath(format target.Format) string {
 // mayBeLibrary reports a -shared whose output has a name that would also suit a library.
 func (p *planner) mayBeLibrary(inputs []Input) bool {
 	promised := target.FormatOf(cmp.Or(p.Output, p.Tools.Target.Family.Artifacts()[0].Extension()))
-	return p.Shared && p.Label == "" && inputs[0].code() != language.ShaderSPIRV &&
+	return p.Shared && p.Label == "" && !inputs[0].isShader() &&
 		(promised == p.backend.Object || !slices.Contains(p.Tools.Target.Family.Artifacts(), promised))
 }
 

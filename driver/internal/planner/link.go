@@ -9,7 +9,6 @@ import (
 
 	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
@@ -69,7 +68,7 @@ func (p *planner) link() {
 func (p *planner) firstName() string { return nameOfFirst(p.request.Files) }
 
 func (p *planner) linkAndLower(inputs []Input, m backend.Module, output string) string {
-	if inputs[0].code() == language.ShaderSPIRV {
+	if inputs[0].isShader() {
 		m.Path = p.linkShaders(inputs, output)
 		return p.backend.Finish(p.backend, m)
 	}

@@ -37,6 +37,11 @@ type Request struct {
 	HeaderCopies func() (string, error)
 }
 
+// BackEnd returns the one that takes the request's inputs to a target.
+func (r Request) BackEnd(t target.Target) *backend.Family {
+	return backend.Of(t.Family, slices.ContainsFunc(r.Files, Input.isShader))
+}
+
 // A planner plans for one target.
 type planner struct {
 	*pipeline.Builder
@@ -70,11 +75,12 @@ func (b *Builder) Add(r Request, tc *toolchains.Toolchain) error {
 	p.Plan.Writes = append(p.Plan.Writes, r.Effects.Written...)
 	p.DumpPasses = p.SaveTemps != "" && !p.readsDump()
 	p.NoteErrata(tc.Errata)
-	if !p.checkCode(backend.Of(tc.Target.Family)) {
+	family := r.BackEnd(tc.Target)
+	if !p.checkCode(family) {
 		return p.Err
 	}
 	p.checkInstances()
-	p.backend = backend.New(p.Builder)
+	p.backend = backend.New(p.Builder, family)
 	if r.Mode == command.Link {
 		p.link()
 	} else {

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/frontend"
 	"github.com/tricc/tricc/driver/internal/language"
@@ -29,7 +28,7 @@ func (r Request) AdoptOptions(t target.Target) {
 		}
 		shared = slices.DeleteFunc(shared, func(option string) bool { return option == exact || !slices.Contains(in.buildOptions, option) })
 	}
-	if !backend.Of(t.Family).Takes(language.KernelSPIRV) {
+	if !r.BackEnd(t).Takes(language.KernelSPIRV) {
 		r.Assume(shared)
 	}
 }

@@ -20,7 +20,7 @@ func (m module) resolveAliases() error {
 		meant := g.Aliasee()
 		fn, _ := meant.(*ir.Function)
 		switch isKernel := fn != nil && fn.IsKernel(); {
-		case !isKernel && m.Target.Family != target.NVPTX && (m.Target.Family != target.SPIRV || fn == nil || fn.Sig.Variadic):
+		case !isKernel && m.Target.Family != target.NVPTX && (m.Target.OfIR().Family != target.SPIRV || fn == nil || fn.Sig.Variadic):
 		case g.Linkage.IsLocal(), m.Whole && !isKernel:
 			resolved[g] = meant
 		case fn == nil || fn.Sig.Variadic:

@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
 	"github.com/tricc/tricc/target/internal/ptx"
+	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/spirv/reader"
 )
 
@@ -20,9 +21,10 @@ type module struct {
 // A context is what the passes of one run share.
 type context struct {
 	Options
-	needs ptx.Needs
-	notes []string
-	index functionIndex
+	program *shader.Program
+	needs   ptx.Needs
+	notes   []string
+	index   functionIndex
 }
 
 // A functionIndex has the first few of a module's functions, and lasts for one pass.

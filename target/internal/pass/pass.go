@@ -15,6 +15,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ptx"
+	"github.com/tricc/tricc/target/internal/shader"
 )
 
 // A Phase is a point in a build at which tricc has the IR. A set of them is their union.
@@ -33,6 +34,10 @@ const (
 	// CodeGen is for IR from a code generator that was paused just before it structurizes branches or
 	// selects instructions. Any earlier, LLVM would undo these passes.
 	CodeGen
+	// Linked is for a whole program that has just taken in its device libraries, where tricc and not clang links them.
+	Linked
+	// Shader is for optimised IR, and makes of it the logical IR that package shader describes.
+	Shader
 )
 
 // A pass changes or checks a module.
@@ -127,6 +132,8 @@ type Result struct {
 	Needs ptx.Needs
 	// Notes tell the user of choices that were made for them.
 	Notes []string
+	// Program is what [Shader] has decided.
+	Program *shader.Program
 }
 
 // Run parses a module, and runs the passes of a phase on it.
@@ -135,7 +142,15 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	return Apply(parsed, phase, o)
+}
+
+// Apply runs the passes of a phase on a module.
+func Apply(parsed *ir.Module, phase Phase, o Options) (Result, error) {
 	m, dumps := module{parsed, &context{Options: o}}, newDumper(parsed, &o)
+	if phase == Shader {
+		m.program = &shader.Program{Variables: map[*ir.Global]*shader.Resource{}}
+	}
 	for i, p := range table() {
 		if !p.applies(phase, &o) {
 			continue
@@ -156,7 +171,7 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 			}
 		}
 	}
-	return Result{parsed, m.needs, m.notes}, nil
+	return Result{parsed, m.needs, m.notes, m.program}, nil
 }
 
 func parse(text string, phase Phase, o *Options) (*ir.Module, error) {

@@ -11,8 +11,9 @@ func table() []pass {
 		amd    = []target.Family{target.AMDGPU}
 		nvidia = []target.Family{target.NVPTX}
 		spirv  = []target.Family{target.SPIRV}
+		vulkan = []target.Family{target.Vulkan}
 		gpus   = []target.Family{target.AMDGPU, target.NVPTX}
-		known  = []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR} // an object may have no target yet
+		known  = []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR, target.Vulkan} // an object may have no target yet
 	)
 	return []pass{
 		{name: "mark-kernels", in: NormalizeC, run: module.markKernels},
@@ -44,11 +45,11 @@ func table() []pass {
 		{name: "lower-decorations", in: Object | Lower, run: module.lowerDecorations},
 		{name: "resolve-aliases", in: Lower, run: module.resolveAliases}, // which may add kernels
 		{name: "evaluate-constructors", in: Lower, run: module.evaluateConstructors},
-		{name: "forget-block-functions", in: Object | Lower, on: spirv, edit: module.forgetBlockFunctions},
+		{name: "forget-block-functions", in: Object | Lower, on: []target.Family{target.SPIRV, target.Vulkan}, edit: module.forgetBlockFunctions},
 		{name: "store-addresses", in: Object | Lower, on: known, edit: module.storeInitialAddresses},
 		{name: "drop-main", in: Lower, edit: module.dropMain},
 		{name: "answer-probes", in: Lower, edit: module.answerProbes},
-		{name: "internalize", in: Object | Lower, edit: module.internalize},
+		{name: "internalize", in: Object | Lower | Linked, edit: module.internalize},
 		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused
 
 		{name: "lower-spirv-calls", in: Lower, on: known, run: module.lowerSPIRVCalls},
@@ -134,6 +135,15 @@ func table() []pass {
 		{erratum: errata.FloatSplat, in: Lower, run: module.avoidFloatSplats},
 		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
 		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
+
+		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
+		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},
+
+		// Shader: kernel-arguments
+
+		// Shader: images
+
+		// Shader: logical-pointers
 
 		{name: "fold-controls", in: CodeGen, on: amd, edit: module.foldControls},
 		{name: "check-removed-calls", in: CodeGen, on: amd, run: module.checkRemovedCalls}, // of those that remain

@@ -14,6 +14,8 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
+	"github.com/tricc/tricc/target/internal/pass"
+	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/lower"
 	"github.com/tricc/tricc/target/spirv/opt"
@@ -30,6 +32,17 @@ type Options struct {
 	Whole bool
 	// Triple stands in for one that the IR lacks.
 	Triple string
+	// Vulkan is set if the module is for that, and not for OpenCL. Its IR must be whole, with its built-in functions linked.
+	Vulkan *Vulkan
+}
+
+// Vulkan has the options that only that environment has.
+type Vulkan struct {
+	Triple triples.Triple
+	// Relaxed says how far the command lets floats stray.
+	Relaxed spirv.BuildOptions
+	// DumpPrefix, if it is set, starts the paths of files that get the IR after each pass.
+	DumpPrefix string
 }
 
 // Write translates a module. What it calls and does not define is imported, but for OpenCL's
@@ -47,8 +60,12 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	if err := khronos.LowerPortable(source); err != nil {
 		return nil, err
 	}
-	inferPrivateAddresses(source)
-	guardKernels(source, w.size)
+	if o.Vulkan == nil {
+		inferPrivateAddresses(source)
+		guardKernels(source, w.size)
+	} else if err := w.lowerToLogical(); err != nil {
+		return nil, err
+	}
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
 	w.module()
@@ -69,6 +86,16 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	return opt.RemoveDead(w.out)
 }
 
+func (w *writer) lowerToLogical() error {
+	t, err := target.Resolve(target.Query{Triple: w.Vulkan.Triple})
+	if err != nil {
+		return err
+	}
+	result, err := pass.Apply(w.source, pass.Shader, pass.Options{Target: t, Whole: true, Dump: w.Vulkan.DumpPrefix != "", DumpPrefix: w.Vulkan.DumpPrefix})
+	w.program = result.Program
+	return err
+}
+
 // A writer holds the state of one translation.
 type writer struct {
 	Options
@@ -77,6 +104,8 @@ type writer struct {
 	source *ir.Module
 	types  *ir.Types
 	layout *ir.Layout
+	// program is nil for OpenCL.
+	program *shader.Program
 	// size is the type size_t.
 	size *ir.Type
 

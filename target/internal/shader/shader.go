@@ -1,0 +1,42 @@
+// Package shader describes a module of kernels on its way to Vulkan. The passes of the phase Shader fill in
+// a [Program], and leave logical IR, which the writer of SPIR-V takes:
+//
+//   - Kernels have no parameters.
+//   - No pointer is chosen, passed, returned or stored.
+//   - An access is of a scalar or of a vector of 2 to 4, in the type that lies there. Its address is a variable,
+//     one getelementptr of a variable, or an integer that has become a pointer to [Physical] memory.
+package shader
+
+import "github.com/tricc/tricc/target/internal/ir"
+
+// The address spaces of logical IR, each named for its storage class. The first four are portable IR's too.
+const (
+	Function        = 0
+	Physical        = 1
+	UniformConstant = 2 // images and samplers
+	Workgroup       = 3
+	Private         = 10
+	StorageBuffer   = 11
+	Uniform         = 12
+	PushConstant    = 13
+)
+
+// A Program has what Vulkan needs to know of a module, and IR cannot say.
+type Program struct {
+	// Variables has those that the host supplies or sizes. Several may be views of one [Resource].
+	Variables map[*ir.Global]*Resource
+}
+
+// A Resource is memory, an image or a sampler that a host supplies.
+type Resource struct {
+	Set, Binding uint32
+	ReadOnly     bool
+	// Length is set for local memory whose size the host chooses.
+	Length *Length
+}
+
+// A Length is a specialisation constant that counts units of so many bytes.
+type Length struct {
+	SpecID uint32
+	Unit   int64
+}
