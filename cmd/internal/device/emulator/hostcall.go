@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/cformat"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/target/cformat"
 )
 
 // hostcalls is the host's side of HIP's printf. A wave takes a packet from one stack, fills in

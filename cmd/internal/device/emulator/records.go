@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/cformat"
+	"github.com/tricc/tricc/target/cformat"
 )
 
 // The buffer of printf starts with two words: the bytes of records so far, and the most that it holds.

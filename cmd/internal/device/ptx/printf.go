@@ -4,9 +4,9 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tricc/tricc/cmd/internal/device/cformat"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
+	"github.com/tricc/tricc/target/cformat"
 )
 
 // CUDA has no "hh".

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // An Argument is [Bits] or [Text].
@@ -24,18 +25,20 @@ func (Text) isArgument() {}
 // maxWidth keeps a stray width or precision from taking all memory.
 const maxWidth = 1 << 20
 
-var conversionPattern = regexp.MustCompile(`(?s)%(?:1\$)?([-+ #0']*)(\*|\d*)(\.\*|\.\d*)?(hh|h|ll|l|j|z|t)?(.?)`)
+var conversionPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)%(?:1\$)?([-+ #0']*)(\*|\d*)(\.\*|\.\d*)?(hh|h|ll|l|j|z|t)?(.?)`)
+})
 
 // Sprintf fails where C's behaviour is undefined, and for %n. Of POSIX's numbered arguments it knows %1$, for a format with only one.
 func Sprintf(format string, args ...Argument) (text string, err error) {
-	text = conversionPattern.ReplaceAllStringFunc(format, func(spelling string) string {
+	text = conversionPattern().ReplaceAllStringFunc(format, func(spelling string) string {
 		if spelling == "%%" {
 			return "%"
 		}
 		count := strings.Count(spelling, "*") + 1
 		part, ok := "", count <= len(args)
 		if ok {
-			part, ok = convert(conversionPattern.FindStringSubmatch(spelling), args[:count])
+			part, ok = convert(conversionPattern().FindStringSubmatch(spelling), args[:count])
 			args = args[count:]
 		}
 		if !ok {
