@@ -21,7 +21,7 @@ func (m module) lowerExtensions() error {
 		if m.Target.Family == target.SPIRV {
 			return o.Extension() != "" && !slices.Contains(m.AskedExtensions, o.Extension())
 		}
-		return o.Extension() != "" || o.Form == builtins.Clock && m.hasSupplement()
+		return o.Extension() != "" || o.Form == builtins.Clock && m.hasSupplement() && m.Target.Family != target.Vulkan
 	})
 	for _, fn := range m.Functions {
 		if o, ok := found[fn]; ok && o.Form == builtins.IntelBlock && !o.Types[0].Pointer {
@@ -60,7 +60,7 @@ func (m module) hasSupplement() bool {
 func (m module) findBuiltins(wanted func(builtins.Overload) bool) map[*ir.Function]builtins.Overload {
 	found := map[*ir.Function]builtins.Overload{}
 	for _, fn := range m.declarations() {
-		if o, ok := builtins.Recognize(fn.Name); ok && len(o.Types) == len(fn.Params) && wanted(o) {
+		if o, ok := builtins.Recognize(fn.Name); ok && (len(o.Types) == len(fn.Params) || o.Form == builtins.AddressSpace) && wanted(o) {
 			found[fn] = o
 		}
 	}

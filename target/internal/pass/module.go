@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/interpret"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
@@ -44,7 +45,11 @@ func (m module) function(name string, result *ir.Type, args []ir.Value) *ir.Func
 	if fn := m.index.byName[name]; fn != nil && fn.Name == name {
 		return fn
 	}
-	return m.AddFunction(name, m.Types.Func(result, ir.TypesOf(args), false))
+	fn := m.AddFunction(name, m.Types.Func(result, ir.TypesOf(args), false))
+	if m.Target.Family == target.Vulkan && !fn.IsIntrinsic() {
+		fn.Conv = ir.SPIRFunc // as in the library
+	}
+	return fn
 }
 
 func (m module) hasInstruction(picks func(*ir.Inst) bool) bool {

@@ -66,8 +66,10 @@ func table() []pass {
 		{name: "check-guards", in: Lower, run: module.checkGuards},
 		{name: "check-traps", in: Lower, run: module.checkTraps},
 		{name: "match-pointers", in: Lower, on: gpus, run: module.matchPointers},
-		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV}, run: module.lowerExtensions},
+		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.Vulkan}, run: module.lowerExtensions},
+		{name: "spell-out-built-ins", in: Lower | Shader, on: vulkan, edit: module.spellOutBuiltIns}, // later for the library's own calls
 		{name: "lower-work-group-scans", in: Lower, on: gpus, edit: module.lowerWorkGroupScans},
+		{name: "spell-out-sub-groups", in: Shader, run: module.spellOutSubGroups},
 		{name: "keep-breaks", in: Object | Lower, edit: module.keepBreaksInLoops},
 		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},
 		{name: "lower-sub-groups", in: Lower, on: gpus, run: module.lowerSubGroups},
