@@ -38,7 +38,7 @@ func (m *Machine) Choose(ctx context.Context, want string, images ...bundle.Imag
 	return Device{}, 0, fmt.Errorf("%w takes %s%s", ErrNone, strings.Join(names, " or "), strings.Join(reasons, ""))
 }
 
-// Best returns the device to build for, which takes kernels unless want asks for Vulkan. Its target is the first that it takes.
+// Best returns the device to build for, which is one of Vulkan's only if want asks for that. Its target is the first that it takes.
 func (m *Machine) Best(ctx context.Context, want string) (Device, error) {
 	devices, err := m.wanted(ctx, want, []Runtime{CUDA, OpenCL, HIP, Simulator})
 	if err != nil {

@@ -77,6 +77,14 @@ func (d Device) Select(images []bundle.Image) int {
 
 func (d Device) selectAs(t runner.Target, images []bundle.Image) int {
 	switch {
+	case d.Runtime == Vulkan && t.Triple.Arch != triples.SPIRV: // The last that it takes is any module, whose loading says what is lacking.
+		alike := slices.Clone(images)
+		for i, image := range images {
+			if image.Triple.Arch != t.Triple.Arch {
+				alike[i] = bundle.Image{}
+			}
+		}
+		return bundle.SelectFor(alike, d.Runtime, string(triples.Vulkan)+t.Triple.OSVersion.String())
 	case d.Runtime != Simulator:
 		return bundle.SelectFor(images, d.Runtime, t.String())
 	case t.Processor == "":

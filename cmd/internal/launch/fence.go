@@ -2,12 +2,14 @@ package launch
 
 import (
 	"bytes"
+	"math"
 	"slices"
 
 	"github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/device/sanitizer"
 	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/triples"
 )
 
 // A real device lets a kernel write past a buffer, and the results may then look right. So known bytes follow each one.
@@ -15,12 +17,15 @@ const fenceSize = 4096
 
 // fenced returns a run's arguments with those bytes. A shader would count them in an array's length, and constant memory is scarce.
 func (r *run) fenced() []runner.Arg {
-	if r.device.Runtime == device.Simulator || r.device.Runtime == device.Vulkan {
+	if r.device.Runtime == device.Simulator || r.signature.IsShader {
 		return r.args
 	}
-	args := slices.Clone(r.args)
+	args, most := slices.Clone(r.args), math.MaxInt
+	if r.Triple.OS == triples.Vulkan && r.Triple.Arch != triples.SPIRV64 {
+		most = 1<<27 - fenceSize // A descriptor may reach no further.
+	}
 	for i, arg := range args {
-		if buffer, _ := arg.(runner.Buffer); len(buffer) > 0 && r.signature.Parameters[i].AddressSpace != inspect.Constant {
+		if buffer, _ := arg.(runner.Buffer); len(buffer) > 0 && len(buffer) <= most && r.signature.Parameters[i].AddressSpace != inspect.Constant {
 			args[i] = slices.Concat(buffer, bytes.Repeat([]byte{sanitizer.Junk}, fenceSize))
 		}
 	}

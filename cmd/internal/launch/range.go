@@ -8,8 +8,8 @@ import (
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/launch/options"
+	"github.com/tricc/tricc/cmd/internal/launch/signature"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/inspect"
 )
 
 func sizes(list []int) string { return (*options.Sizes)(&list).String() }
@@ -30,7 +30,7 @@ func (s *session) chooseRange(runs []*run) (runner.Range, error) {
 	most := usualGroupSize
 	for _, each := range runs {
 		most = min(most, cmp.Or(each.signature.Kernel.MaxWorkGroupSize, most), cmp.Or(each.device.MaxGroupSize, most))
-		if own := ownGroupSize(each.signature.Kernel); r.Local == nil && own != nil {
+		if own := ownGroupSize(each.signature); r.Local == nil && own != nil {
 			r.Local = own[:len(r.Global)]
 		}
 	}
@@ -56,10 +56,14 @@ func product(list []int) float64 {
 	return all
 }
 
-// ownGroupSize is the size that a kernel requires, or has unless it is specialised.
-func ownGroupSize(k inspect.Kernel) (size []int) {
+// ownGroupSize is the size that a kernel requires, or that a shader has unless it is specialised.
+func ownGroupSize(s signature.Signature) (size []int) {
+	k := s.Kernel
 	if k.RequiredWorkGroupSize != [3]int{} {
 		return k.RequiredWorkGroupSize[:]
+	}
+	if !s.IsShader {
+		return nil
 	}
 	for _, d := range k.OpenWorkGroupSize {
 		size = append(size, max(d.Size, 1))
@@ -89,11 +93,11 @@ func dividing(global []int, most int) []int {
 func checkGroup(r runner.Range, each *run) error {
 	k, name := each.signature.Kernel, each.signature.Name()
 	_, local, _ := r.Padded()
-	own := ownGroupSize(k)
+	own := ownGroupSize(each.signature)
 	for d, n := range own {
-		isOpen := k.OpenWorkGroupSize != nil && k.OpenWorkGroupSize[d].SpecID != nil
+		isOpen := each.signature.IsShader && k.OpenWorkGroupSize != nil && k.OpenWorkGroupSize[d].SpecID != nil
 		switch {
-		case k.OpenWorkGroupSize != nil && k.OpenWorkGroupSize[d].Size == 0 && !isOpen:
+		case each.signature.IsShader && k.OpenWorkGroupSize != nil && k.OpenWorkGroupSize[d].Size == 0 && !isOpen:
 			return fmt.Errorf("kernel %s computes the size of its work-groups from constants that are still open; set them with --spec-const=", name)
 		case n != local[d] && !isOpen && d >= len(r.Global):
 			return fmt.Errorf("kernel %s requires work-groups of %s, so --global needs %d dimensions", name, sizes(own), d+1)

@@ -197,7 +197,7 @@ func (s *session) explain(r *run) error {
 		return fault
 	case isLoadError(r.err) && r.device.Runtime != device.Simulator && familyOf(r.Triple) != target.Vulkan:
 		return fmt.Errorf("%w\n--device simulator does without this runtime", r.err)
-	case errors.Is(r.err, worker.ErrCrashed) && familyOf(r.Triple) != target.Vulkan:
+	case errors.Is(r.err, worker.ErrCrashed) && !r.signature.IsShader:
 		return fmt.Errorf("%w\nif the kernel is to blame, as with too short a buffer, --device simulator shows where", r.err)
 	case !isUniform(s.workItems) && !isLoadError(r.err):
 		return fmt.Errorf("%w; %w", r.err, errPartialGroup(s.workItems))

@@ -71,7 +71,7 @@ func nameOf(image bundle.Image) string {
 	if image.Format == target.Cubin {
 		return image.Name() + image.Format.Extension()
 	}
-	if triple := image.Triple; familyOf(triple) == target.Vulkan {
+	if triple := image.Triple; triple.Arch == triples.SPIRV {
 		return strings.TrimSuffix(string(triples.Vulkan)+triple.OSVersion.String(), triples.Version{}.String())
 	}
 	return image.Name()
@@ -130,7 +130,19 @@ func selectImage(images []bundle.Image, t bundle.Image) int {
 	if i := slices.IndexFunc(images, isSame); i >= 0 && t.Triple.OS != triples.Vulkan {
 		return i
 	}
+	if t.Triple.OS == triples.Vulkan {
+		return selectForVulkan(images, t.Triple)
+	}
 	return bundle.Select(images, strings.TrimSuffix(nameOf(t), target.Cubin.Extension()))
+}
+
+// selectForVulkan prefers the address size that was asked for, and last takes what can be retargeted.
+func selectForVulkan(images []bundle.Image, t triples.Triple) int {
+	d := device.Device{Runtime: device.Vulkan, Device: runner.Device{Takes: []runner.Target{{Triple: t}}}}
+	if i := d.Select(images); i != bundle.None || t.Arch == triples.SPIRV {
+		return i
+	}
+	return slices.IndexFunc(images, func(image bundle.Image) bool { return isPortable(image.Triple) && image.Triple.Arch == t.Arch })
 }
 
 // buildFor gives a target without a processor that of a device, and refuses one that no device takes before it is built.
@@ -195,7 +207,7 @@ func (s *session) waysFor(ctx context.Context, c *code) (ways []way, err error) 
 			return nil, err
 		}
 		for _, w := range others {
-			if !isPortable(w.Triple) && familyOf(w.Triple) != target.Vulkan {
+			if !isPortable(w.Triple) {
 				ways = append(ways, w)
 			}
 		}

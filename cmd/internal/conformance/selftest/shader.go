@@ -18,6 +18,8 @@ var shader string
 const shaderName = "a compute shader"
 
 func (t trial) runShader(ctx context.Context) Verdict {
+	takes := &t.Verdict.Device.Takes
+	*takes = (*takes)[len(*takes)-1:]
 	t.Target, t.LeftOut = t.Verdict.Device.Takes[0].String(), make(map[string]int)
 	fmt.Fprintf(t.Progress, "%s: %s\n", t.Verdict.Device, shaderName)
 	switch err := t.checkShader(ctx); {

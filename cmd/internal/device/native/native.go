@@ -40,6 +40,12 @@ func (l Library) Bind(functions any) error {
 	return nil
 }
 
+// BindAddress makes a Go function, which the first argument points to, call the one at an address.
+func BindAddress(function any, address uintptr) { purego.RegisterFunc(function, address) }
+
+// Callback returns an address at which C can call a Go function, for the life of the process.
+func Callback(function any) uintptr { return purego.NewCallback(function) }
+
 // Symbol names the function that [Library.Bind] puts in a field.
 func (l Library) Symbol(field reflect.StructField) string {
 	return l.Prefix + field.Name + field.Tag.Get("suffix")

@@ -20,7 +20,7 @@ type Device struct {
 	// MaxGroupSize limits the work-items of a work-group.
 	MaxGroupSize int `json:"max_group_size,omitempty"`
 	// Features are the optional parts of OpenCL C that it has, by the names of their extensions or macros.
-	// Only OpenCL's devices tell.
+	// Vulkan's devices give that API's names instead, and others do not tell.
 	Features []string `json:"features,omitempty"`
 	// Problem says why it cannot be used.
 	Problem string `json:"problem,omitempty"`
@@ -46,7 +46,7 @@ type Target struct {
 
 // String gives the processor, or else the triple at its shortest.
 func (t Target) String() string {
-	if t.Triple.OS == triples.Vulkan {
+	if t.Triple.OS == triples.Vulkan && t.Triple.Arch == triples.SPIRV {
 		return "vulkan" + t.Triple.OSVersion.String()
 	}
 	return cmp.Or(t.Processor, strings.TrimSuffix(t.Triple.String(), "-unknown-unknown"))

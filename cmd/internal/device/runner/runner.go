@@ -42,6 +42,8 @@ type Launch struct {
 	Repeats int
 	// OnlyTimes lets a runner leave out the rest of the result.
 	OnlyTimes bool
+	// OnlyCompile has Vulkan make a kernel's pipeline, for which it needs no arguments, and run nothing.
+	OnlyCompile bool
 }
 
 // A Result is what a launch left behind.

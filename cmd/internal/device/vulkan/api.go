@@ -28,14 +28,17 @@ type (
 // api is the part of Vulkan 1.1 in use.
 type api struct {
 	CreateInstance                         func(info *instanceCreateInfo, allocator none, instance *handle) result
+	GetInstanceProcAddr, GetDeviceProcAddr func(owner handle, name string) uintptr
 	EnumeratePhysicalDevices               func(instance handle, count *uint32, devices []handle) result
 	EnumerateDeviceExtensionProperties     func(device handle, layer none, count *uint32, extensions []extensionProperties) result
 	GetPhysicalDeviceProperties            func(device handle, properties *physicalDeviceProperties)
+	GetPhysicalDeviceProperties2           func(device handle, properties *physicalDeviceProperties2)
 	GetPhysicalDeviceFeatures2             func(device handle, first unsafe.Pointer)
 	GetPhysicalDeviceMemoryProperties      func(device handle, properties *physicalDeviceMemoryProperties)
 	GetPhysicalDeviceQueueFamilyProperties func(device handle, count *uint32, families []queueFamilyProperties)
 	GetPhysicalDeviceFormatProperties      func(device handle, format uint32, properties *formatProperties)
 	CreateDevice                           creator[deviceCreateInfo]
+	DestroyDevice                          func(device handle, allocator none)
 	GetDeviceQueue                         func(device handle, family, index uint32, queue *handle)
 
 	CreateShaderModule        creator[shaderModuleCreateInfo]
@@ -80,6 +83,12 @@ type api struct {
 	QueueSubmit            func(queue handle, count uint32, info *submitInfo, fence handle) result
 	QueueWaitIdle          func(queue handle) result
 }
+
+// These are looked up by name, since a loader need not export them.
+type (
+	messengerCreator = creator[debugUtilsMessengerCreateInfoEXT]
+	addressGetter    = func(device handle, info *bufferDeviceAddressInfo) uint64
+)
 
 // A result is a VkResult.
 type result int32

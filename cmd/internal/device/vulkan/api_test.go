@@ -3,6 +3,8 @@ package vulkan
 import (
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unsafe"
@@ -16,21 +18,27 @@ func TestAgreesWithTheHeaders(t *testing.T) {
 	for code, name := range resultNames {
 		facts = append(facts, fmt.Sprintf("%s == %d", name, code))
 	}
-	blocks := map[uint32]string{
-		structureTypePhysicalDeviceFeatures2: "Features2", structureTypePhysicalDeviceVulkan11Features: "Vulkan11Features",
-		structureTypePhysicalDeviceVulkan12Features: "Vulkan12Features", structureTypePhysicalDeviceVulkan13Features: "Vulkan13Features",
-		structureTypePhysicalDeviceShaderClockFeaturesKHR: "ShaderClockFeaturesKHR", structureTypePhysicalDeviceShaderAtomicFloatFeaturesEXT: "ShaderAtomicFloatFeaturesEXT",
-	}
-	for _, source := range featureSources {
-		if source.sType != 0 {
-			facts = append(facts, fmt.Sprintf("sizeof(VkPhysicalDevice%s) <= %d", blocks[source.sType], unsafe.Sizeof(featureBlock{})))
+	const words = unsafe.Offsetof(block{}.words)
+	for _, s := range slices.Concat(featureStructures, propertyStructures) {
+		name := "VkPhysicalDevice" + s.name
+		facts = append(facts, fmt.Sprintf("sizeof(%s) <= %d && %s == %d", name, unsafe.Sizeof(block{}), typeOf(s.name), s.sType))
+		for i, member := range strings.Fields(s.members) {
+			if sType, first := s.home(newestMinor); sType != s.sType && member != "_" {
+				facts = append(facts, fmt.Sprintf("offsetof(VkPhysicalDeviceVulkan1%dFeatures, %s) == %d", s.since, member, int(words)+4*(first+i)))
+			}
+			if s.sType == structureTypePhysicalDeviceFeatures2 {
+				member = "features." + member
+			}
+			if !strings.HasSuffix(member, "_") {
+				facts = append(facts, fmt.Sprintf("offsetof(%s, %s) == %d", name, member, int(words)+4*i))
+			}
+		}
+		if s.extension != "" {
+			facts = append(facts, s.extension+" == 1")
 		}
 	}
-	for _, f := range capabilityFeatures {
-		if f.sType == structureTypePhysicalDeviceFeatures2 {
-			f.name = "features." + f.name
-		}
-		facts = append(facts, fmt.Sprintf("offsetof(VkPhysicalDevice%s, %s) == %d", blocks[f.sType], f.name, int(unsafe.Offsetof(featureBlock{}.has))+4*f.index))
+	for bit, name := range subGroupOperations {
+		facts = append(facts, fmt.Sprintf("%s == 1 << %d", operationBit(name), bit))
 	}
 	for order, channels := range map[runner.ChannelOrder]string{runner.R: "R#", runner.RG: "R#G#", runner.RGBA: "R#G#B#A#", runner.BGRA: "B#G#R#A#"} {
 		for channel, number := range map[runner.ChannelType]string{
@@ -47,5 +55,11 @@ func TestAgreesWithTheHeaders(t *testing.T) {
 	headertest.Binding{
 		Library: library, Functions: reflect.TypeFor[api](), Constants: "constants.go", Facts: facts,
 		Member: func(_ reflect.Type, field string) string { return strings.ToLower(field[:1]) + field[1:] },
-	}.Check(t, "/usr/include/vulkan", "#include <vulkan_core.h>\n")
+	}.Check(t, "vulkan/include/vulkan", "#include <vulkan_core.h>\n")
+}
+
+// typeOf spells the constant of a structure's type.
+func typeOf(name string) string {
+	name = regexp.MustCompile(`(?:\d+Bit|(?:Float|Int)\d+|[A-Z][a-z]+|EXT|KHR|\d)`).ReplaceAllString(name, "_$0")
+	return "VK_STRUCTURE_TYPE_PHYSICAL_DEVICE" + strings.ToUpper(name)
 }

@@ -30,12 +30,20 @@ const (
 	structureTypeImageMemoryBarrier            = 45
 	structureTypeMemoryBarrier                 = 46
 
-	structureTypePhysicalDeviceFeatures2                    = 1000059000
-	structureTypePhysicalDeviceVulkan11Features             = 49
-	structureTypePhysicalDeviceVulkan12Features             = 51
-	structureTypePhysicalDeviceVulkan13Features             = 53
-	structureTypePhysicalDeviceShaderClockFeaturesKHR       = 1000181000
-	structureTypePhysicalDeviceShaderAtomicFloatFeaturesEXT = 1000260000
+	structureTypePhysicalDeviceVulkan11Features                    = 49
+	structureTypePhysicalDeviceVulkan12Features                    = 51
+	structureTypePhysicalDeviceVulkan13Features                    = 53
+	structureTypePhysicalDeviceFeatures2                           = 1000059000
+	structureTypePhysicalDeviceProperties2                         = 1000059001
+	structureTypeMemoryAllocateFlagsInfo                           = 1000060000
+	structureTypeDebugUtilsMessengerCreateInfoEXT                  = 1000128004
+	structureTypePipelineShaderStageRequiredSubgroupSizeCreateInfo = 1000225001
+	structureTypeBufferDeviceAddressInfo                           = 1000244001
+
+	debugUtilsMessageSeverityWarningBitEXT, debugUtilsMessageSeverityErrorBitEXT = 0x100, 0x1000
+	debugUtilsMessageTypeValidationBitEXT                                        = 2
+
+	memoryAllocateDeviceAddressBit, bufferUsageShaderDeviceAddressBit = 2, 0x20000
 
 	instanceCreateEnumeratePortabilityBitKHR = 1
 

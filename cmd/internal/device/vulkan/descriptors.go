@@ -1,8 +1,8 @@
 package vulkan
 
 import (
-	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unsafe"
 
@@ -10,8 +10,10 @@ import (
 	"github.com/tricc/tricc/target/inspect"
 )
 
-// Each kind of descriptor has its type, and for its resource the usage, and the feature that a format must have.
-var descriptorKinds = map[inspect.Descriptor]struct{ descriptorType, usage, feature uint32 }{
+// A descriptorKind has its type, and for its resource the usage, and the feature that a format must have.
+type descriptorKind struct{ descriptorType, usage, feature uint32 }
+
+var descriptorKinds = map[inspect.Descriptor]descriptorKind{
 	inspect.UniformBuffer:        {descriptorTypeUniformBuffer, bufferUsageUniformBufferBit, 0},
 	inspect.StorageBuffer:        {descriptorTypeStorageBuffer, bufferUsageStorageBufferBit, 0},
 	inspect.UniformTexelBuffer:   {descriptorTypeUniformTexelBuffer, bufferUsageUniformTexelBufferBit, formatFeatureUniformTexelBufferBit},
@@ -22,112 +24,101 @@ var descriptorKinds = map[inspect.Descriptor]struct{ descriptorType, usage, feat
 	inspect.SamplerOnly:          {descriptorTypeSampler, 0, 0},
 }
 
-// Slots returns the bindings that a launch fills. Several views of one buffer make one, and so do a texture and a sampler.
-func Slots(k inspect.Kernel) []inspect.Binding {
-	var slots []inspect.Binding
-	for _, b := range k.Bindings {
-		last := len(slots) - 1
-		switch {
-		case last < 0 || slots[last].Set != b.Set || slots[last].Binding != b.Binding:
-			slots = append(slots, b)
-		case slots[last].Kind == inspect.SamplerOnly && b.Kind == inspect.SampledImage:
-			slots[last] = b
-			fallthrough
-		case slots[last].Kind == inspect.SampledImage && b.Kind == inspect.SamplerOnly:
-			slots[last].Kind = inspect.CombinedImageSampler
-		}
-	}
-	return slots
+// A slot is a binding that a launch fills.
+type slot struct {
+	set, binding uint32
+	kind         inspect.Descriptor
+	count        int
 }
 
-// describe gives the arguments to the bindings, and returns a descriptor set and its layout for each number up to the highest in use.
-func (c *call) describe(slots []inspect.Binding) (sets, layouts []handle) {
-	if len(slots) == 0 {
-		return nil, nil
-	}
-	vk, count := c.vk, slots[len(slots)-1].Set+1
-	if c.within("the number of descriptor sets", int64(count-1)+1, c.properties.limits.maxBoundDescriptorSets); c.err != nil {
-		return nil, nil
-	}
-	bindings, writes := make([][]descriptorSetLayoutBinding, count), make([][]writeDescriptorSet, count)
-	var sizes []descriptorPoolSize
-	for _, slot := range slots {
-		kind, known := descriptorKinds[slot.Kind]
-		if !known || slot.Count == 0 {
-			c.err = runner.Unsupported("binding %d of set %d is an array without a length, or of a kind that no argument has", slot.Binding, slot.Set)
-			return nil, nil
+// setLayouts returns one for each number up to the highest in use.
+func (b *builder) setLayouts(slots []slot) (layouts []handle) {
+	sets := 0
+	for _, s := range slots {
+		sets = max(sets, int(s.set)+1)
+		if _, known := descriptorKinds[s.kind]; !known || s.count == 0 {
+			b.fail(runner.Unsupported("binding %d of set %d is an array without a length, or of a kind that no argument has", s.binding, s.set))
 		}
-		for element := range uint32(slot.Count) {
-			write := writeDescriptorSet{header: header{sType: structureTypeWriteDescriptorSet}, dstBinding: slot.Binding, dstArrayElement: element, descriptorCount: 1, descriptorType: kind.descriptorType}
-			if c.fill(&write, slot); c.err != nil {
-				c.err = fmt.Errorf("binding %d of set %d, a %s: %w", slot.Binding, slot.Set, strings.ReplaceAll(string(slot.Kind), "_", " "), c.err)
-				return nil, nil
+	}
+	b.within("the number of descriptor sets", int64(sets), b.properties.limits.maxBoundDescriptorSets)
+	b.checkDescriptorCounts(slots)
+	for set := 0; set < sets && b.err == nil; set++ {
+		var own []descriptorSetLayoutBinding
+		for _, s := range slots {
+			if int(s.set) == set {
+				own = append(own, descriptorSetLayoutBinding{binding: s.binding, descriptorType: descriptorKinds[s.kind].descriptorType, descriptorCount: uint32(s.count), stageFlags: shaderStageComputeBit})
 			}
-			writes[slot.Set] = append(writes[slot.Set], write)
 		}
-		bindings[slot.Set] = append(bindings[slot.Set], descriptorSetLayoutBinding{binding: slot.Binding, descriptorType: kind.descriptorType, descriptorCount: uint32(slot.Count), stageFlags: shaderStageComputeBit})
-		sizes = append(sizes, descriptorPoolSize{kind.descriptorType, uint32(slot.Count)})
-	}
-	for _, own := range bindings {
-		layouts = append(layouts, create(&c.builder, vk.CreateDescriptorSetLayout, vk.DestroyDescriptorSetLayout,
+		layouts = append(layouts, create(b, b.vk.CreateDescriptorSetLayout, b.vk.DestroyDescriptorSetLayout,
 			&descriptorSetLayoutCreateInfo{header: header{sType: structureTypeDescriptorSetLayoutCreateInfo}, bindingCount: uint32(len(own)), pBindings: unsafe.SliceData(own)}))
 	}
-	pool := create(&c.builder, vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
-		&descriptorPoolCreateInfo{header: header{sType: structureTypeDescriptorPoolCreateInfo}, maxSets: count, poolSizeCount: uint32(len(sizes)), pPoolSizes: &sizes[0]})
-	sets = make([]handle, count)
-	c.do("vkAllocateDescriptorSets", func() result {
-		return vk.AllocateDescriptorSets(c.logical, &descriptorSetAllocateInfo{header{sType: structureTypeDescriptorSetAllocateInfo}, pool, count, &layouts[0]}, &sets[0])
-	})
-	for set := 0; set < len(sets) && c.err == nil; set++ {
-		for _, write := range writes[set] {
-			write.dstSet = sets[set]
-			vk.UpdateDescriptorSets(c.logical, 1, &write, 0, 0)
-		}
-	}
-	return sets, layouts
+	return layouts
 }
 
-// fill makes one descriptor of the next arguments.
-func (c *call) fill(write *writeDescriptorSet, slot inspect.Binding) {
-	kind, limits := descriptorKinds[slot.Kind], &c.properties.limits
-	write.pImageInfo = &descriptorImageInfo{imageLayout: imageLayoutGeneral}
-	switch slot.Kind {
-	case inspect.UniformBuffer, inspect.StorageBuffer:
-		if index, data := take[runner.Buffer](c, "a buffer"); c.err == nil {
-			limit := limits.maxStorageBufferRange
-			if slot.Kind == inspect.UniformBuffer {
-				limit = limits.maxUniformBufferRange
+func (b *builder) checkDescriptorCounts(slots []slot) {
+	check := func(what string, limit uint32, kinds ...inspect.Descriptor) {
+		var count int64
+		for _, s := range slots {
+			if slices.Contains(kinds, s.kind) {
+				count += int64(s.count)
 			}
-			c.within("its size", int64(len(data)), limit)
-			c.resources[index] = c.bufferResource(len(data), kind.usage)
-			write.pBufferInfo = &descriptorBufferInfo{buffer: c.resources[index].buffer, Range: wholeSize}
 		}
-	case inspect.UniformTexelBuffer, inspect.StorageTexelBuffer:
-		if index, image := take[runner.Image](c, "an image"); c.err == nil {
-			write.pTexelBufferView = new(handle)
-			c.resources[index], *write.pTexelBufferView = c.texelResource(image, kind.usage, kind.feature)
-		}
-	case inspect.SampledImage, inspect.StorageImage, inspect.CombinedImageSampler:
-		if index, image := take[runner.Image](c, "an image"); c.err == nil {
-			c.resources[index], write.pImageInfo.imageView = c.imageResource(image, kind.usage, kind.feature)
-		}
+		b.within("the number of "+what, count, limit)
 	}
-	if slot.Kind == inspect.SamplerOnly || slot.Kind == inspect.CombinedImageSampler {
-		_, sampler := take[runner.Sampler](c, "a sampler")
-		write.pImageInfo.sampler = c.sampler(sampler)
-	}
+	limits := &b.properties.limits
+	check("samplers", limits.maxPerStageDescriptorSamplers, inspect.SamplerOnly, inspect.CombinedImageSampler)
+	check("uniform buffers", limits.maxPerStageDescriptorUniformBuffers, inspect.UniformBuffer)
+	check("storage buffers", limits.maxPerStageDescriptorStorageBuffers, inspect.StorageBuffer)
+	check("sampled images", limits.maxPerStageDescriptorSampledImages, inspect.SampledImage, inspect.CombinedImageSampler, inspect.UniformTexelBuffer)
+	check("storage images", limits.maxPerStageDescriptorStorageImages, inspect.StorageImage, inspect.StorageTexelBuffer)
 }
 
-// take returns the next argument that is no Value, which must be a T.
-func take[T runner.Arg](c *call, what string) (index int, arg T) {
-	if len(c.unbound) == 0 {
-		c.err = cmp.Or(c.err, fmt.Errorf("it needs %s, and no argument is left", what))
-		return 0, arg
+// A filler makes one descriptor of a slot.
+type filler func(write *writeDescriptorSet, s slot)
+
+// descriptorSets returns a set for each layout, filled in the order of the slots.
+func (b *builder) descriptorSets(slots []slot, layouts []handle, fill filler) []handle {
+	if len(slots) == 0 || b.err != nil {
+		return nil
 	}
-	index, c.unbound = c.unbound[0], c.unbound[1:]
-	arg, ok := c.args[index].(T)
-	if !ok {
-		c.err = cmp.Or(c.err, fmt.Errorf("it needs %s, which argument %d is not", what, index))
+	var sizes []descriptorPoolSize
+	for _, s := range slots {
+		sizes = append(sizes, descriptorPoolSize{descriptorKinds[s.kind].descriptorType, uint32(s.count)})
 	}
-	return index, arg
+	vk, count, sets := b.vk, uint32(len(layouts)), make([]handle, len(layouts))
+	pool := create(b, vk.CreateDescriptorPool, vk.DestroyDescriptorPool,
+		&descriptorPoolCreateInfo{header: header{sType: structureTypeDescriptorPoolCreateInfo}, maxSets: count, poolSizeCount: uint32(len(sizes)), pPoolSizes: &sizes[0]})
+	b.do("vkAllocateDescriptorSets", func() result {
+		return vk.AllocateDescriptorSets(b.logical, &descriptorSetAllocateInfo{header{sType: structureTypeDescriptorSetAllocateInfo}, pool, count, &layouts[0]}, &sets[0])
+	})
+	for _, s := range slots {
+		for element := 0; element < s.count && b.err == nil; element++ {
+			write := &writeDescriptorSet{
+				header: header{sType: structureTypeWriteDescriptorSet}, dstSet: sets[s.set], dstBinding: s.binding, dstArrayElement: uint32(element),
+				descriptorCount: 1, descriptorType: descriptorKinds[s.kind].descriptorType, pImageInfo: &descriptorImageInfo{imageLayout: imageLayoutGeneral},
+			}
+			fill(write, s)
+			b.do("vkUpdateDescriptorSets", func() result { vk.UpdateDescriptorSets(b.logical, 1, write, 0, 0); return 0 })
+			if b.err != nil {
+				b.err = fmt.Errorf("binding %d of set %d, a %s: %w", s.binding, s.set, strings.ReplaceAll(string(s.kind), "_", " "), b.err)
+			}
+		}
+	}
+	return sets
+}
+
+// fillBuffer makes a descriptor of a new buffer.
+func (b *builder) fillBuffer(write *writeDescriptorSet, kind inspect.Descriptor, size int) *resource {
+	limit := b.properties.limits.maxStorageBufferRange
+	if kind == inspect.UniformBuffer {
+		limit = b.properties.limits.maxUniformBufferRange
+	}
+	b.within("its size", int64(size), limit)
+	r := b.bufferResource(size, descriptorKinds[kind].usage)
+	write.pBufferInfo = r.descriptor()
+	return r
+}
+
+func (r *resource) descriptor() *descriptorBufferInfo {
+	return &descriptorBufferInfo{buffer: r.buffer, Range: wholeSize}
 }

@@ -1,101 +1,143 @@
 package vulkan
 
 import (
+	"maps"
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
-	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
-// A featureBlock has room for any of the structures of features, which are all a header and booleans.
-type featureBlock struct {
-	header
-	has [64]uint32
+// An offer is what a device has.
+type offer struct {
+	extensions []string
+	// values has each feature, property and sub-group operation by its name in Vulkan, and is 0 for what is lacking.
+	values map[string]uint32
+	// features has the structures of those that the device knows, by their type.
+	features map[uint32]*block
 }
 
-// A device gets all that it has of these. Each comes with a release of Vulkan 1, or else with an extension.
-var featureSources = []struct {
-	sType     uint32 // 0 for an extension without features
-	minor     int
-	extension string
-}{
-	{sType: structureTypePhysicalDeviceFeatures2},
-	{sType: structureTypePhysicalDeviceVulkan11Features, minor: 2},
-	{sType: structureTypePhysicalDeviceVulkan12Features, minor: 2},
-	{sType: structureTypePhysicalDeviceVulkan13Features, minor: 3},
-	{sType: structureTypePhysicalDeviceShaderClockFeaturesKHR, extension: "VK_KHR_shader_clock"},
-	{sType: structureTypePhysicalDeviceShaderAtomicFloatFeaturesEXT, extension: "VK_EXT_shader_atomic_float"},
-	{extension: "VK_KHR_shader_non_semantic_info"},
-	{extension: "VK_KHR_portability_subset"},
-}
-
-// A driver need not check a module's capabilities, and may do anything with one that it lacks.
-var capabilityFeatures = map[string]struct {
-	sType uint32
-	index int
-	name  string
-}{
-	"Float64":                            {structureTypePhysicalDeviceFeatures2, 39, "shaderFloat64"},
-	"Int64":                              {structureTypePhysicalDeviceFeatures2, 40, "shaderInt64"},
-	"Int16":                              {structureTypePhysicalDeviceFeatures2, 41, "shaderInt16"},
-	"StorageBuffer16BitAccess":           {structureTypePhysicalDeviceVulkan11Features, 0, "storageBuffer16BitAccess"},
-	"UniformAndStorageBuffer16BitAccess": {structureTypePhysicalDeviceVulkan11Features, 1, "uniformAndStorageBuffer16BitAccess"},
-	"StoragePushConstant16":              {structureTypePhysicalDeviceVulkan11Features, 2, "storagePushConstant16"},
-	"StorageBuffer8BitAccess":            {structureTypePhysicalDeviceVulkan12Features, 2, "storageBuffer8BitAccess"},
-	"UniformAndStorageBuffer8BitAccess":  {structureTypePhysicalDeviceVulkan12Features, 3, "uniformAndStorageBuffer8BitAccess"},
-	"StoragePushConstant8":               {structureTypePhysicalDeviceVulkan12Features, 4, "storagePushConstant8"},
-	"Int64Atomics":                       {structureTypePhysicalDeviceVulkan12Features, 5, "shaderBufferInt64Atomics"},
-	"Float16":                            {structureTypePhysicalDeviceVulkan12Features, 7, "shaderFloat16"},
-	"Int8":                               {structureTypePhysicalDeviceVulkan12Features, 8, "shaderInt8"},
-	"ShaderClockKHR":                     {structureTypePhysicalDeviceShaderClockFeaturesKHR, 0, "shaderSubgroupClock"},
-	"AtomicFloat32AddEXT":                {structureTypePhysicalDeviceShaderAtomicFloatFeaturesEXT, 1, "shaderBufferFloat32AtomicAdd"},
-	"AtomicFloat64AddEXT":                {structureTypePhysicalDeviceShaderAtomicFloatFeaturesEXT, 3, "shaderBufferFloat64AtomicAdd"},
-}
-
-// readFeatures leaves a chain of them in the device, and returns the extensions to enable.
-func (d *device) readFeatures() (extensions []*byte) {
-	offered, _ := enumerate(func(count *uint32, into []extensionProperties) result {
+func (d *device) readOffer() offer {
+	o := offer{values: make(map[string]uint32), features: make(map[uint32]*block)}
+	extensions, _ := enumerate(func(count *uint32, into []extensionProperties) result {
 		return d.vk.EnumerateDeviceExtensionProperties(d.physical, 0, count, into)
 	})
-	d.features = make(map[uint32]*featureBlock)
-	var next unsafe.Pointer
-	for _, source := range slices.Backward(featureSources) {
-		isOffered := func(e extensionProperties) bool { return native.Text(e.extensionName[:]) == source.extension }
-		if source.minor > d.minor() || source.extension != "" && !slices.ContainsFunc(offered, isOffered) {
-			continue
-		}
-		if source.extension != "" {
-			extensions = append(extensions, cString(source.extension))
-		}
-		if source.sType != 0 {
-			block := &featureBlock{header: header{source.sType, next}}
-			d.features[source.sType], next = block, unsafe.Pointer(block)
+	for _, e := range extensions {
+		o.extensions = append(o.extensions, native.Text(e.extensionName[:]))
+	}
+	read := func(structures []structure, ask func(*block)) {
+		for _, s := range structures {
+			sType, first := s.home(d.minor())
+			b := &block{header: header{sType: sType}}
+			if s.since <= d.minor() || slices.Contains(o.extensions, s.extension) {
+				ask(b)
+			}
+			for i, name := range strings.Fields(s.members) {
+				o.values[name] = b.words[first+i]
+			}
 		}
 	}
-	d.vk.GetPhysicalDeviceFeatures2(d.physical, next)
-	return extensions
+	read(featureStructures, func(b *block) {
+		if o.features[b.sType] = b; b.sType != structureTypePhysicalDeviceFeatures2 {
+			b = &block{header: header{structureTypePhysicalDeviceFeatures2, unsafe.Pointer(b)}}
+		}
+		d.vk.GetPhysicalDeviceFeatures2(d.physical, unsafe.Pointer(b))
+	})
+	read(propertyStructures, func(b *block) {
+		d.vk.GetPhysicalDeviceProperties2(d.physical, &physicalDeviceProperties2{header: header{structureTypePhysicalDeviceProperties2, unsafe.Pointer(b)}})
+	})
+	for bit, name := range subGroupOperations { // Vulkan promises them to compute shaders, whatever other stages have.
+		o.values[operationBit(name)] = o.values["supportedOperations"] >> bit & 1
+	}
+	return o
 }
 
-func (d *device) checkFeatures(program *inspect.Program) error {
-	if release := releaseFor(program); release > d.minor() {
-		return runner.Unsupported("SPIR-V %v needs Vulkan 1.%d, and the device has 1.%d; build with --target=vulkan1.%[3]d", program.Version, release, d.minor())
+// names lists the features, and those of the properties that are true or false.
+func (o offer) names() (names []string) {
+	for _, s := range append(slices.Clip(featureStructures), floatControls) {
+		names = append(names, strings.Fields(s.members)...)
 	}
-	for _, capability := range program.Capabilities {
-		if f, known := capabilityFeatures[capability]; known && (d.features[f.sType] == nil || d.features[f.sType].has[f.index] == 0) {
-			return runner.Unsupported("the module has the capability %s, and the device lacks the feature %s", capability, f.name)
+	for _, name := range subGroupOperations {
+		names = append(names, operationBit(name))
+	}
+	names = slices.DeleteFunc(names, func(name string) bool { return name == "_" || o.values[name] == 0 })
+	slices.Sort(names)
+	return names
+}
+
+func (o offer) subGroupSizes() (least, most uint32) {
+	if o.values["minSubgroupSize"] == 0 {
+		return o.values["subgroupSize"], o.values["subgroupSize"]
+	}
+	return o.values["minSubgroupSize"], o.values["maxSubgroupSize"]
+}
+
+// A choice is what a logical device is made with.
+type choice struct {
+	extensions []string
+	features   map[uint32]*block
+}
+
+// choose returns just what a module needs, or names all that the device lacks. A driver need not check, and may do anything with such a module.
+func (m *module) choose(needs []reflection.Need) (choice, error) {
+	c := choice{features: make(map[uint32]*block)}
+	m.extend(&c, "VK_KHR_portability_subset") // which must be enabled where it is offered
+	var lacking []string
+	for _, need := range needs {
+		value, isKnown := m.values[need.Name]
+		isOffered := need.Since.Major != 0 && need.Since.Minor <= m.minor() || m.extend(&c, need.Extension)
+		switch {
+		case isOffered && need.Kind == reflection.Extension:
+		case isOffered && !isKnown:
+			return c, runner.Unsupported("the module needs %s, which only a host of your own can enable", need.Name)
+		case value == 0:
+			lacking = append(lacking, "the "+strings.NewReplacer("b_", "b-", "_", " ").Replace(string(need.Kind))+" "+need.Name)
+		default:
+			m.enable(&c, need.Name)
 		}
 	}
-	return nil
+	if lacking != nil {
+		return c, runner.Unsupported("the device lacks %s, which the module needs", strings.Join(lacking, " and "))
+	}
+	return c, nil
 }
 
-// releaseFor returns the first release of Vulkan 1 that takes the module's version.
-func releaseFor(program *inspect.Program) int {
-	triple := program.Triple
-	triple.SubArch = "v" + program.Version.String()
-	release, _ := triple.VulkanVersions()
-	return release.Minor
+// extend reports whether the device has the extension.
+func (m *module) extend(c *choice, extension string) bool {
+	isOffered := slices.Contains(m.extensions, extension)
+	if isOffered && !slices.Contains(c.extensions, extension) {
+		c.extensions = append(c.extensions, extension)
+	}
+	return isOffered
 }
 
-func cString(text string) *byte { return &append([]byte(text), 0)[0] }
+func (m *module) enable(c *choice, feature string) {
+	for _, s := range featureStructures {
+		if i := slices.Index(strings.Fields(s.members), feature); i >= 0 {
+			sType, first := s.home(m.minor())
+			if c.features[sType] == nil {
+				c.features[sType] = &block{header: header{sType: sType}}
+			}
+			c.features[sType].words[first+i] = 1
+		}
+	}
+}
+
+func (m *module) enableEverything(c *choice) {
+	c.features = m.features
+	for _, s := range featureStructures {
+		if s.since > m.minor() {
+			m.extend(c, s.extension)
+		}
+	}
+}
+
+func (c choice) chain() (first unsafe.Pointer) {
+	for _, sType := range slices.Sorted(maps.Keys(c.features)) {
+		c.features[sType].pNext, first = first, unsafe.Pointer(c.features[sType])
+	}
+	return first
+}

@@ -24,6 +24,20 @@ type (
 		enabledExtensionCount   uint32
 		ppEnabledExtensionNames **byte
 	}
+	debugUtilsMessengerCreateInfoEXT struct {
+		header
+		_, messageSeverity, messageType uint32
+		pfnUserCallback                 uintptr
+		_                               none
+	}
+	debugUtilsMessengerCallbackDataEXT struct {
+		header
+		_        uint32
+		_        none
+		_        int32
+		pMessage *byte
+		_        [6]none
+	}
 	extensionProperties struct {
 		extensionName [256]byte
 		_             uint32
@@ -37,21 +51,28 @@ type (
 		limits     physicalDeviceLimits
 		_          [5]uint32
 	}
+	physicalDeviceProperties2 struct {
+		header
+		_ physicalDeviceProperties
+	}
 	physicalDeviceLimits struct {
-		maxImageDimension1D, maxImageDimension2D, maxImageDimension3D, _ uint32
-		maxImageArrayLayers, maxTexelBufferElements                      uint32
-		maxUniformBufferRange, maxStorageBufferRange                     uint32
-		maxPushConstantsSize                                             uint32
-		_                                                                [3]uint64
-		maxBoundDescriptorSets                                           uint32
-		_                                                                [37]uint32
-		maxComputeSharedMemorySize                                       uint32
-		maxComputeWorkGroupCount                                         [3]uint32
-		maxComputeWorkGroupInvocations                                   uint32
-		maxComputeWorkGroupSize                                          [3]uint32
-		_                                                                [44]uint32
-		timestampPeriod                                                  float32
-		_                                                                [9]uint64
+		maxImageDimension1D, maxImageDimension2D, maxImageDimension3D, _        uint32
+		maxImageArrayLayers, maxTexelBufferElements                             uint32
+		maxUniformBufferRange, maxStorageBufferRange                            uint32
+		maxPushConstantsSize                                                    uint32
+		_                                                                       [3]uint64
+		maxBoundDescriptorSets                                                  uint32
+		maxPerStageDescriptorSamplers, maxPerStageDescriptorUniformBuffers      uint32
+		maxPerStageDescriptorStorageBuffers, maxPerStageDescriptorSampledImages uint32
+		maxPerStageDescriptorStorageImages                                      uint32
+		_                                                                       [32]uint32
+		maxComputeSharedMemorySize                                              uint32
+		maxComputeWorkGroupCount                                                [3]uint32
+		maxComputeWorkGroupInvocations                                          uint32
+		maxComputeWorkGroupSize                                                 [3]uint32
+		_                                                                       [44]uint32
+		timestampPeriod                                                         float32
+		_                                                                       [9]uint64
 	}
 	physicalDeviceMemoryProperties struct {
 		memoryTypeCount uint32
@@ -86,6 +107,14 @@ type (
 		header
 		allocationSize  uint64
 		memoryTypeIndex uint32
+	}
+	memoryAllocateFlagsInfo struct {
+		header
+		flags, _ uint32
+	}
+	bufferDeviceAddressInfo struct {
+		header
+		buffer handle
 	}
 	bufferCreateInfo struct {
 		header
@@ -186,7 +215,7 @@ type (
 		mapEntryCount uint32
 		pMapEntries   *specializationMapEntry
 		dataSize      uintptr
-		pData         *[3]uint32
+		pData         *uint32
 	}
 	pipelineShaderStageCreateInfo struct {
 		header
@@ -194,6 +223,10 @@ type (
 		module              handle
 		pName               *byte
 		pSpecializationInfo *specializationInfo
+	}
+	pipelineShaderStageRequiredSubgroupSizeCreateInfo struct {
+		header
+		requiredSubgroupSize uint32
 	}
 	computePipelineCreateInfo struct {
 		header

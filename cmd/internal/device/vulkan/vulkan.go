@@ -1,6 +1,8 @@
-// Package vulkan is the host of Vulkan's drivers, which load compute shaders.
+// Package vulkan is the host of Vulkan's drivers, which load compute shaders and kernels.
 //
-// A launch's arguments fill the entry point's bindings, by set and then by number: a Buffer for a uniform or storage
+// A kernel takes its arguments as on any runtime, and its module's reflection says where they go.
+//
+// A shader's arguments fill the entry point's bindings, by set and then by number: a Buffer for a uniform or storage
 // buffer, an Image for an image or a texel buffer, a Sampler for a sampler, an Image and then a Sampler for a combined one,
 // and as many of these as an array has elements. Its one Value, wherever it stands, is the push constants.
 package vulkan
@@ -16,28 +18,27 @@ import (
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
-	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/triples"
 )
 
 const newestMinor = 4
 
 type host struct {
-	vk      api
-	devices []*device
+	vk         api
+	validation validation
+	devices    []*device
 }
 
 type device struct {
 	vk         *api
+	validation *validation
 	physical   handle
 	properties physicalDeviceProperties
 	memory     physicalDeviceMemoryProperties
 	// family is the first of its queues that compute, or -1. clockBits is the width of that one's timestamps.
 	family    int
 	clockBits uint32
-	// These are made for its first program, and kept.
-	features       map[uint32]*featureBlock
-	logical, queue handle
+	offer
 }
 
 // Open finds the devices of every driver that the loader offers.
@@ -51,10 +52,11 @@ func Open() (native.Host, error) {
 		header:           header{sType: structureTypeInstanceCreateInfo},
 		pApplicationInfo: &applicationInfo{header: header{sType: structureTypeApplicationInfo}, apiVersion: 1<<22 | newestMinor<<12},
 	}
-	if runtime.GOOS == "darwin" { // where the loader would hide MoltenVK
-		info.flags, info.enabledExtensionCount = instanceCreateEnumeratePortabilityBitKHR, 1
-		info.ppEnabledExtensionNames = new(cString("VK_KHR_portability_enumeration"))
+	extensions := []string{"VK_EXT_debug_utils"} // which the loader itself has
+	if runtime.GOOS == "darwin" {                // where the loader would hide MoltenVK
+		info.flags, extensions = instanceCreateEnumeratePortabilityBitKHR, append(extensions, "VK_KHR_portability_enumeration")
 	}
+	info.enabledExtensionCount, info.ppEnabledExtensionNames = cStrings(extensions)
 	var instance handle
 	r := vk.CreateInstance(info, 0, &instance)
 	if r == errorIncompatibleDriver {
@@ -63,20 +65,24 @@ func Open() (native.Host, error) {
 	if err := r.of("vkCreateInstance"); err != nil {
 		return nil, err
 	}
+	if err := h.validation.listen(vk, instance); err != nil {
+		return nil, err
+	}
 	physical, r := enumerate(func(count *uint32, into []handle) result { return vk.EnumeratePhysicalDevices(instance, count, into) })
 	if r == errorInitializationFailed { // which is how the loader says that no driver has a device
 		return h, nil
 	}
 	for _, p := range physical {
-		h.devices = append(h.devices, newDevice(vk, p))
+		h.devices = append(h.devices, h.newDevice(p))
 	}
 	// The loader's order may follow the display in use.
 	slices.SortStableFunc(h.devices, func(a, b *device) int { return strings.Compare(a.name(), b.name()) })
 	return h, r.of("vkEnumeratePhysicalDevices")
 }
 
-func newDevice(vk *api, physical handle) *device {
-	d := &device{vk: vk, physical: physical}
+func (h *host) newDevice(physical handle) *device {
+	vk := &h.vk
+	d := &device{vk: vk, validation: &h.validation, physical: physical}
 	vk.GetPhysicalDeviceProperties(physical, &d.properties)
 	vk.GetPhysicalDeviceMemoryProperties(physical, &d.memory)
 	families, _ := enumerate(func(count *uint32, into []queueFamilyProperties) result {
@@ -86,7 +92,25 @@ func newDevice(vk *api, physical handle) *device {
 	if d.family = slices.IndexFunc(families, func(f queueFamilyProperties) bool { return f.queueFlags&queueComputeBit != 0 }); d.family >= 0 {
 		d.clockBits = families[d.family].timestampValidBits
 	}
+	if d.minor() >= 1 {
+		d.offer = d.readOffer()
+	}
 	return d
+}
+
+// takes has the targets of kernels, and then that of shaders.
+func (d *device) takes() (targets []runner.Target) {
+	add := func(arch triples.Arch, env triples.Env) {
+		targets = append(targets, runner.Target{Triple: triples.Triple{
+			Arch: arch, Vendor: triples.UnknownVendor, OS: triples.Vulkan, OSVersion: triples.Version{Major: 1, Minor: d.minor()}, Env: env,
+		}})
+	}
+	if d.values["bufferDeviceAddress"] != 0 && d.values["shaderInt64"] != 0 {
+		add(triples.SPIRV64, "")
+	}
+	add(triples.SPIRV32, "")
+	add(triples.SPIRV, triples.Compute)
+	return targets
 }
 
 func (d *device) name() string { return native.Text(d.properties.deviceName[:]) }
@@ -102,11 +126,11 @@ var kinds = map[uint32]runner.Kind{
 func (h *host) Devices() (all []runner.Device) {
 	for _, d := range h.devices {
 		version := d.properties.apiVersion
-		triple := triples.Triple{Arch: triples.SPIRV, Vendor: triples.UnknownVendor, OS: triples.Vulkan, OSVersion: triples.Version{Major: 1, Minor: d.minor()}, Env: triples.Compute}
 		described := runner.Device{
 			Name: d.name(), Kind: cmp.Or(kinds[d.properties.deviceType], runner.Accelerator),
 			Driver: fmt.Sprintf("Vulkan %d.%d.%d", version>>22&0x7f, version>>12&0x3ff, version&0xfff),
-			Takes:  []runner.Target{{Triple: triple}}, MaxGroupSize: int(d.properties.limits.maxComputeWorkGroupInvocations),
+			Takes:  d.takes(), MaxGroupSize: int(d.properties.limits.maxComputeWorkGroupInvocations),
+			Features: d.names(),
 		}
 		if d.family < 0 {
 			described.Problem = "it has no queue for compute shaders"
@@ -118,77 +142,12 @@ func (h *host) Devices() (all []runner.Device) {
 	return all
 }
 
-func (d *device) connect() error {
-	if d.queue != 0 {
-		return nil
-	}
-	extensions := d.readFeatures()
-	info := &deviceCreateInfo{
-		header:               header{structureTypeDeviceCreateInfo, unsafe.Pointer(d.features[structureTypePhysicalDeviceFeatures2])},
-		queueCreateInfoCount: 1, pQueueCreateInfos: &deviceQueueCreateInfo{
-			header: header{sType: structureTypeDeviceQueueCreateInfo}, queueFamilyIndex: uint32(d.family), queueCount: 1, pQueuePriorities: new(float32(1)),
-		},
-		enabledExtensionCount: uint32(len(extensions)), ppEnabledExtensionNames: unsafe.SliceData(extensions),
-	}
-	if err := d.vk.CreateDevice(d.physical, info, 0, &d.logical).of("vkCreateDevice"); err != nil {
-		return err
-	}
-	d.vk.GetDeviceQueue(d.logical, uint32(d.family), 0, &d.queue)
-	return nil
-}
+func cString(text string) *byte { return &append([]byte(text), 0)[0] }
 
-type module struct {
-	*device
-	native.Scope
-	shader  handle
-	kernels []inspect.Kernel
-}
-
-// Load hands a SPIR-V module to the driver, which compiles it for each launch.
-func (h *host) Load(index int, program runner.Program) (native.Module, error) {
-	described, err := inspect.Read(program.Artifact)
-	if err != nil {
-		return nil, err
+func cStrings(texts []string) (count uint32, first **byte) {
+	var all []*byte
+	for _, text := range texts {
+		all = append(all, cString(text))
 	}
-	if described.Triple.OS != triples.Vulkan {
-		return nil, runner.Unsupported("Vulkan takes shaders, and this is for %v", described.Triple)
-	}
-	m := &module{device: h.devices[index], kernels: described.Kernels}
-	if err := m.connect(); err != nil {
-		return nil, err
-	}
-	if err := m.checkFeatures(described); err != nil {
-		return nil, err
-	}
-	b, words := builder{device: m.device, scope: &m.Scope}, runner.Elements[uint32](program.Artifact)
-	m.shader = create(&b, m.vk.CreateShaderModule, m.vk.DestroyShaderModule,
-		&shaderModuleCreateInfo{header: header{sType: structureTypeShaderModuleCreateInfo}, codeSize: uintptr(4 * len(words)), pCode: &words[0]})
-	return m, b.err
-}
-
-// A builder makes the objects of a scope. Its first error sticks, and stops all later calls.
-type builder struct {
-	*device
-	scope *native.Scope
-	err   error
-}
-
-func (b *builder) do(name string, f func() result) {
-	if b.err == nil {
-		b.err = f().of(name)
-	}
-}
-
-// within fails unless a quantity is within a limit of the device, as Vulkan itself checks none.
-func (b *builder) within(what string, n int64, limit uint32) {
-	if b.err == nil && n > int64(limit) {
-		b.err = fmt.Errorf("%s is %d, and the device's limit is %d", what, n, limit)
-	}
-}
-
-func create[Info any](b *builder, build creator[Info], destroy destroyer, info *Info) (made handle) {
-	if b.do(strings.TrimPrefix(fmt.Sprintf("%T", info), "*vulkan."), func() result { return build(b.logical, info, 0, &made) }); b.err == nil {
-		b.scope.Defer(func() error { destroy(b.logical, made, 0); return nil })
-	}
-	return made
+	return uint32(len(all)), unsafe.SliceData(all)
 }

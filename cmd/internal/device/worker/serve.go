@@ -107,7 +107,7 @@ func (s *server) launch(launch runner.Launch, answer *reply) (err error) {
 		}
 	}()
 	call, err := s.module.Prepare(launch, &scope)
-	if err != nil {
+	if err != nil || launch.OnlyCompile {
 		return err
 	}
 	for n := range 1 + max(launch.Repeats, 0) {

@@ -21,7 +21,7 @@ type pushConstants struct {
 }
 
 func ofShader(kernel inspect.Kernel) (Signature, error) {
-	s := Signature{Kernel: kernel}
+	s := Signature{Kernel: kernel, IsShader: true}
 	for _, b := range vulkan.Slots(kernel) {
 		const mostDescriptors = 1024
 		if b.Count < 1 || b.Count > mostDescriptors || b.Kind == inspect.InputAttachment || b.Kind == inspect.AccelerationStructure {

@@ -21,6 +21,8 @@ import (
 type Signature struct {
 	Kernel     inspect.Kernel
 	Parameters []Parameter
+	// IsShader is set where the parameters are made of bindings and push constants.
+	IsShader bool
 	// block is set for a shader with push constants, whose members are the last parameters.
 	block *pushConstants
 }
@@ -43,7 +45,7 @@ func Of(program *inspect.Program, artifact []byte, name string) (Signature, erro
 	if err != nil {
 		return Signature{}, err
 	}
-	if program.Triple.OS == triples.Vulkan {
+	if program.Triple.OS == triples.Vulkan && kernel.Arguments == nil {
 		return ofShader(kernel)
 	}
 	s := Signature{Kernel: kernel}
