@@ -7,29 +7,23 @@ import (
 	"errors"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/judge"
 )
 
-// lavapipe fails the test if Khronos' validation has any complaint.
-func lavapipe(t *testing.T) *Machine {
+// lavapipe is under Khronos' validation.
+func lavapipe(t *testing.T, env ...string) *Machine {
 	t.Helper()
-	need(t, "/usr/share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json")
-	log, settings := filepath.Join(t.TempDir(), "log"), filepath.Join(t.TempDir(), "vk_layer_settings.txt")
-	if err := os.WriteFile(settings, []byte("khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG\nkhronos_validation.report_flags = error,warn\nkhronos_validation.log_filename = "+log+"\n"), 0o666); err != nil {
-		t.Fatal(err)
+	tools := judge.Tools(os.Getenv("TRICC_TEST_TOOLS"))
+	driver, err := tools.Lavapipe()
+	if err != nil {
+		t.Skip(err)
 	}
-	t.Cleanup(func() {
-		if complaints, err := os.ReadFile(log); err != nil || len(complaints) > 0 {
-			t.Errorf("validation: %v\n%s", err, complaints)
-		}
-	})
-	return machineWith(t, nil, "VK_LAYER_SETTINGS_PATH="+settings, "VK_ICD_FILENAMES="+need(t, "/usr/share/vulkan/icd.d/lvp_icd*.json"), "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true",
-		"VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation", "VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT")
+	return machineWith(t, nil, slices.Concat(driver, tools.Validation(), env)...)
 }
 
 func shader(t *testing.T, source string) runner.Program {
@@ -47,6 +41,7 @@ func shader(t *testing.T, source string) runner.Program {
 func TestVulkanFillsEveryKindOfBinding(t *testing.T) {
 	t.Parallel()
 	m, program := lavapipe(t), shader(t, `
+		#extension GL_EXT_nonuniform_qualifier : require
 		layout(local_size_x_id = 3) in;
 		layout(push_constant) uniform P { float pushed; };
 		layout(set = 0, binding = 1) uniform U { float scale; };
@@ -60,7 +55,7 @@ func TestVulkanFillsEveryKindOfBinding(t *testing.T) {
 		layout(set = 2, binding = 1) buffer Words { uint words[]; };
 		void main() {
 			int i = int(gl_GlobalInvocationID.x);
-			floats[i] += pushed * scale + table[i & 1].entry;
+			floats[i] += pushed * scale + table[nonuniformEXT(i & 1)].entry;
 			floats[2 + i] = textureLod(combined, vec3(0.5, 0.5, i), 0).x;
 			floats[4 + i] = textureLod(sampler3D(volume, nearest), vec3(0, 0, 1.25 + 0.5 * i), 0).y * 255;
 			words[6 + i] = floatBitsToUint(float(texelFetch(texels, i).x + 1000 * gl_WorkGroupSize.x));
@@ -115,5 +110,19 @@ func TestVulkanRefusesWhatADriverNeedNot(t *testing.T) {
 	_, err := load(t, m, "vulkan", shader(t, "#extension GL_EXT_shader_atomic_float : require\nlayout(binding = 0) buffer B { double d; }; void main() { atomicAdd(d, 1.0); }"))
 	if wantError(t, err, "lacks the feature shaderBufferFloat64AtomicAdd"); !errors.Is(err, errors.ErrUnsupported) {
 		t.Error("it is not told as unsupported")
+	}
+}
+
+func TestVulkanFailsOnWhatValidationObjectsTo(t *testing.T) {
+	t.Parallel()
+	// Lavapipe runs this without a word, though the shader and the image differ in their type of number.
+	program := shader(t, "layout(binding = 0) uniform usamplerBuffer texels; layout(binding = 1) buffer B { uint b; }; void main() { b = texelFetch(texels, 0).x; }")
+	launch := runner.Launch{Kernel: "main", Range: line(1, 1), Args: []runner.Arg{
+		runner.Image{Shape: runner.Image1DBuffer, Size: []int{1}, Order: runner.R, Channel: runner.Float32, Pixels: make([]byte, 4)}, make(runner.Buffer, 4),
+	}}
+	_, err := mustLoad(t, lavapipe(t), "vulkan", program).Launch(t.Context(), launch)
+	wantError(t, err, "the validation layer objects: ")
+	if _, err := mustLoad(t, lavapipe(t, "VK_INSTANCE_LAYERS="), "vulkan", program).Launch(t.Context(), launch); err != nil {
+		t.Errorf("without the layer: %v", err)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +15,7 @@ import (
 	devices "github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/emulator"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/cmd/internal/judge"
 )
 
 // A device runs kernels.
@@ -107,24 +109,35 @@ func nvidiaOpenCL(t *testing.T) device {
 // Mesa's layer would look for a display.
 const noLayers = "VK_LOADER_LAYERS_DISABLE=~all~"
 
-// lavapipeFiles has one for each architecture.
-func lavapipeFiles() string {
-	files, _ := filepath.Glob("/usr/share/vulkan/icd.d/lvp_icd*.json")
-	return strings.Join(files, ":")
+func lavapipeWith(env ...string) func() *devices.Machine {
+	return sync.OnceValue(func() *devices.Machine {
+		tools := judge.Tools(os.Getenv("TRICC_TEST_TOOLS"))
+		driver, _ := tools.Lavapipe() // A test that needs it is skipped.
+		return machineWith(slices.Concat(driver, tools.Validation(), env)...)
+	})
 }
 
-var lavapipeMachine = sync.OnceValue(func() *devices.Machine {
-	return machineWith("VK_DRIVER_FILES="+lavapipeFiles(), "VK_ICD_FILENAMES="+lavapipeFiles(), noLayers, "NODEVICE_SELECT=1", "MESA_SHADER_CACHE_DISABLE=true")
-})
+// The second poses as Vulkan 1.1, so that the validation layer holds a module to that release and its extensions.
+var lavapipeMachine, oldLavapipeMachine = lavapipeWith(), lavapipeWith("MESA_VK_VERSION_OVERRIDE=1.1")
 
-// vulkanDevice is lavapipe or NVIDIA's driver.
+// vulkanDevice is lavapipe under the validation layer, or NVIDIA's driver.
 func vulkanDevice(t *testing.T) device {
 	t.Helper()
-	m := lavapipeMachine
+	return vulkanOn(t, lavapipeMachine)
+}
+
+func vulkan11Device(t *testing.T) device {
+	t.Helper()
+	return vulkanOn(t, oldLavapipeMachine)
+}
+
+func vulkanOn(t *testing.T, m func() *devices.Machine) device {
+	t.Helper()
 	if onGPU {
-		m = gpuMachine
-	} else if lavapipeFiles() == "" {
-		t.Skip("lavapipe is missing")
+		return device{"vulkan", open(t, gpuMachine(), "vulkan"), suite.VulkanBatching}
 	}
-	return device{name: "vulkan", runner: open(t, m(), "vulkan")}
+	if _, err := judge.Tools(toolsFolder(t)).Lavapipe(); err != nil {
+		t.Skip(err)
+	}
+	return device{"lavapipe", open(t, m(), "vulkan"), suite.VulkanBatching}
 }

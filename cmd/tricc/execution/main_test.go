@@ -25,5 +25,5 @@ func runTests(m *testing.M) (err error) {
 		return err
 	}
 	m.Run()
-	return errors.Join(referenceMachine().Close(), gpuMachine().Close(), lavapipeMachine().Close(), os.RemoveAll(scratch))
+	return errors.Join(referenceMachine().Close(), gpuMachine().Close(), lavapipeMachine().Close(), oldLavapipeMachine().Close(), os.RemoveAll(scratch))
 }

@@ -97,7 +97,36 @@ var ways = []way{{
 		"$tools/cuda/bin/ptxas -O0 -arch=sm_80 k.ptx -o k.cubin",
 	},
 	artifact: "k.ptx", device: nvidia, sample: 100, share: 5,
+}, {
+	name:     "vulkan64-O2",
+	steps:    []string{forVulkan64 + "$std -O2 k.cl -o k.spv"},
+	artifact: "k.spv", device: vulkanDevice, sample: 50, share: 3,
+}, {
+	name:     "vulkan32-O2",
+	steps:    []string{forVulkan32 + "$std -O2 k.cl -o k.spv"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 5, uses: []string{"spirv32"},
+}, {
+	name:     "vulkan64-O0",
+	steps:    []string{forVulkan64 + "$std -O0 k.cl -o k.spv"},
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10,
+}, {
+	name:     "vulkan32-O0",
+	steps:    []string{forVulkan32 + "$std -O0 k.cl -o k.spv"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"spirv32"},
+}, {
+	name:     "vulkan64-from-spirv",
+	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", forVulkan64 + "in.spv -o k.spv"},
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10,
+}, {
+	name:     "vulkan32-from-spirv",
+	steps:    []string{"tricc --target=spirv32 $std -O0 k.cl -o in.spv", forVulkan32 + "in.spv -o k.spv"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"spirv32"},
 }}
+
+const (
+	forVulkan64 = "tricc --target=spirv64-unknown-vulkan1.3 "
+	forVulkan32 = "tricc --target=spirv32-unknown-vulkan1.1 "
+)
 
 // These steps take in.spv through LLVM IR to k.spv.
 const (

@@ -34,6 +34,8 @@ func Gaps() suite.Gaps {
 		skip("hip", `image|^local pointer arguments`, "it cannot pass images or local pointers"),
 		skip("amd libclc", `image`, "libclc has no images for AMD"),
 
+		excuse("lavapipe", ``, hasDenormalFloat, "it flushes denormals"),
+
 		lacking("__opencl_c_images", `image`),
 		lacking("__opencl_c_read_write_images", `read_write`),
 		lacking("cl_khr_3d_image_writes", `write_only image3d_t|read_write image3d_t`),

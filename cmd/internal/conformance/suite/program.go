@@ -30,6 +30,8 @@ type Batching struct{ PerProgram, PerKernel int }
 var (
 	GPUBatching = Batching{PerProgram: 240, PerKernel: 1}
 	CPUBatching = Batching{PerProgram: 240, PerKernel: 20}
+	// Lavapipe and the validation layer read the whole module again for each kernel.
+	VulkanBatching = Batching{PerProgram: 48, PerKernel: 8}
 )
 
 // Programs shares out cases.
