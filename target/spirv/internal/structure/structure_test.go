@@ -1,0 +1,203 @@
+package structure
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/tricc/tricc/target/internal/xslices"
+	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/internal/spirvtest"
+	"github.com/tricc/tricc/target/spirv/spec"
+)
+
+func validate(t *testing.T, m *spirv.Module, flags ...string) {
+	t.Helper()
+	if _, complaint := spirvtest.Try(t, spirvtest.Encode(t, m), "spirv-val", append(flags, "--target-env", "vulkan1.1", "-")...); complaint != "" {
+		t.Fatal(complaint)
+	}
+}
+
+// structured returns the functions of a program before and after, and its lanes must do the same in both.
+func (p *program) structured(t *testing.T) (after [][]*lane) {
+	t.Helper()
+	before := p.m.Clone()
+	if err := Module(p.m); err != nil {
+		t.Fatal(err)
+	}
+	p.Builder = spirv.NewBuilder(p.m)
+	marks := 0
+	for in := range p.m.All() {
+		if in.Op == spec.OpCopyObject && p.Name(in.Result) == "" || in.Op == spec.OpGroupNonUniformIAdd {
+			marks++
+		}
+	}
+	if marks != len(p.marks) {
+		t.Errorf("%d blocks have become %d", len(p.marks), marks)
+	}
+	for i := 1; i < len(p.m.Funcs); i++ {
+		want, got := p.run(&before.Funcs[i]), p.run(&p.m.Funcs[i])
+		for n := range lanes {
+			// The last step may be of a return that was moved.
+			if a, b := got[n].trace, want[n].trace; !slices.Equal(a[:min(len(a), longestTrace)], b[:min(len(b), longestTrace)]) {
+				t.Fatalf("function %d, lane %d: got the trace %v, want %v", i, n, a, b)
+			}
+		}
+		after = append(after, got)
+	}
+	return after
+}
+
+// checkMeetings wants lanes together at a convergent mark just if they are in the same turn of each loop around it.
+func checkMeetings(t *testing.T, s shape, all []*lane, isConvergent func(int) bool) {
+	t.Helper()
+	loops, isReducible := s.naturalLoops()
+	if !isReducible {
+		return
+	}
+	groups, turnsOf := map[string]int{}, map[int]string{}
+	for _, l := range all {
+		turns := make([]int, len(s))
+		for i, step := range l.trace {
+			for header, blocks := range loops {
+				if !slices.Contains(blocks, step.block) {
+					turns[header] = 0
+				} else if header == step.block {
+					turns[header]++
+				}
+			}
+			if step.block < 0 || !isConvergent(step.block) {
+				continue
+			}
+			when := fmt.Sprint("block ", step.block, " in the turns ", turns)
+			if group, seen := groups[when]; seen && group != l.groups[i] {
+				t.Fatalf("%v: lanes are apart at %s", s, when)
+			}
+			if other, seen := turnsOf[l.groups[i]]; seen && other != when {
+				t.Fatalf("%v: lanes are together at %s and %s", s, when, other)
+			}
+			groups[when], turnsOf[l.groups[i]] = l.groups[i], when
+		}
+	}
+}
+
+func TestRandomGraphs(t *testing.T) {
+	seed, _ := strconv.ParseUint(os.Getenv("TRICC_TEST_SEED"), 10, 64)
+	for batch := range xslices.Pick(os.Getenv("TRICC_TEST_SWEEP") == "full", 50, 3) {
+		r, p := rand.New(rand.NewPCG(seed, uint64(batch))), newProgram()
+		shapes := xslices.Make(100, func(int) shape { return randomShape(r) })
+		convergence := xslices.Map(shapes, func(s shape) func(int) bool {
+			dominates, period := s.dominance(), 1+r.IntN(12)
+			isConvergent := func(i int) bool { return i%period == period-1 }
+			p.add(s, r, func(a, b int) bool { return dominates[a][b] }, isConvergent)
+			return isConvergent
+		})
+		for i, all := range p.structured(t) {
+			checkMeetings(t, shapes[i], all, convergence[i])
+		}
+		validate(t, p.m)
+	}
+}
+
+// plainly adds a function in which only the first block's values are used by others.
+func (p *program) plainly(s shape) *program {
+	p.add(s, rand.New(rand.NewPCG(1, 2)), func(a, _ int) bool { return a == 0 }, func(int) bool { return false })
+	return p
+}
+
+func TestPlainCodeHasNoFlags(t *testing.T) {
+	for _, c := range []struct {
+		name                     string
+		shape                    shape
+		selections, loops, flags int
+	}{
+		{"if", shape{{1, 2}, {2}, {}}, 1, 0, 0},
+		{"if and else", shape{{1, 2}, {3}, {3}, {}}, 1, 0, 0},
+		{"nested ifs", shape{{1, 3}, {2, 3}, {3}, {}}, 2, 0, 0},
+		{"early return", shape{{1, 2}, {}, {}}, 1, 0, 0},
+		{"while", shape{{1}, {2, 3}, {1}, {}}, 0, 1, 0},
+		{"do", shape{{1}, {1, 2}, {}}, 0, 1, 0},
+		{"guarded do", shape{{1, 2}, {1, 2}, {}}, 1, 1, 0},
+		{"endless", shape{{1}, {1}}, 0, 1, 0},
+		{"nested loops", shape{{1}, {2, 5}, {3, 4}, {2}, {1}, {}}, 0, 2, 0},
+		{"code before a break", shape{{1}, {2, 5}, {3, 4}, {5}, {1}, {}}, 1, 1, 0},
+		{"nested continue", shape{{1}, {2, 6}, {3, 4}, {5, 4}, {5}, {1}, {}}, 1, 1, 0},
+		{"switch", shape{{3, 1, 2, 1}, {3}, {3}, {}}, 1, 0, 0},
+		{"switch in a loop", shape{{1}, {4, 2, 3}, {1}, {1}, {}}, 1, 1, 0},
+		{"and with else", shape{{1, 3}, {2, 3}, {4}, {4}, {}}, 3, 0, 1},
+		{"fall-through", shape{{3, 1, 2}, {2}, {3}, {}}, 2, 0, 1},
+	} {
+		p := newProgram().plainly(c.shape)
+		p.structured(t)
+		text := spirvtest.Text(t, p.m)
+		got := xslices.Map([]string{"OpSelectionMerge", "OpLoopMerge", "OpLoad %bool"}, func(op string) int {
+			return strings.Count(text, strings.ReplaceAll(op, "%bool", p.Bool().String()+" "))
+		})
+		if want := []int{c.selections, c.loops, c.flags}; !slices.Equal(got, want) {
+			t.Errorf("%s: got %v selections, loops and flags, want %v\n%s", c.name, got, want, text)
+		}
+		if c.flags == 0 && strings.Count(text, "OpVariable") > 1 {
+			t.Errorf("%s: a value is in a variable\n%s", c.name, text)
+		}
+	}
+}
+
+// largeShapes have about n blocks, and would nest as deep or grow with its square.
+func largeShapes(n int) map[string]shape {
+	chain := func(targets func(i int) []int) shape { return append(xslices.Make(n, targets), []int{}) }
+	all := xslices.Make(n, func(i int) int { return i + 1 })
+	return map[string]shape{
+		"early exits": chain(func(i int) []int { return []int{n, i + 1} }),
+		"returns":     chain(func(i int) []int { return xslices.Pick(i%2 == 0, []int{i + 1, min(i+2, n)}, []int{}) }),
+		"breaks":      chain(func(i int) []int { return []int{n, i%(n-1) + 1} }),
+		"ladder":      chain(func(i int) []int { return []int{i + 1, min(i+2, n)} }),
+		"nested ifs":  chain(func(i int) []int { return xslices.Pick(i < n/2, []int{i + 1, n - i}, []int{i + 1}) }),
+		"fall-through": chain(func(i int) []int {
+			return xslices.Pick(i == 0, all, []int{i + 1})
+		}),
+		"state machine": chain(func(i int) []int {
+			return xslices.Pick(i == 0, all, []int{i + 1, max(1, i-1)})
+		}),
+	}
+}
+
+func TestLargeGraphsStaySmallAndShallow(t *testing.T) {
+	const n = 200
+	for name, s := range largeShapes(n) {
+		t.Run(name, func(t *testing.T) {
+			p := newProgram().plainly(s)
+			before := len(spirvtest.Encode(t, p.m))
+			p.structured(t)
+			validate(t, p.m, "--max-control-flow-nesting-depth", "32")
+			if after := len(spirvtest.Encode(t, p.m)); after > 3*before {
+				t.Errorf("%d bytes have become %d", before, after)
+			}
+		})
+	}
+}
+
+func TestLoopsTooDeep(t *testing.T) {
+	const n = 2 * (maxDepth + 1)
+	s := xslices.Make(n+2, func(i int) []int { return xslices.Pick(i > n/2, []int{i + 1, n + 1 - i}, []int{i + 1}) })
+	s[n+1] = []int{}
+	spirvtest.WantError(t, Module(newProgram().plainly(s).m), "SPIR-V's limit is 1023")
+}
+
+func BenchmarkModule(b *testing.B) {
+	for _, n := range []int{1000, 16000} {
+		for name, s := range largeShapes(n) {
+			m := newProgram().plainly(s).m
+			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
+				for b.Loop() {
+					if err := Module(m.Clone()); err != nil {
+						b.Fatal(err)
+					}
+				}
+			})
+		}
+	}
+}
