@@ -70,7 +70,7 @@ func units() []unit {
 			logarithm,
 			[]string{"nvptx/log.cl", "nvptx/exp.cl", "nvptx/pow.cl", "nvptx/angles.cl", "nvptx/roots.cl"},
 			portable,
-			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "nvptx/extensions.cl", "image/descriptor.cl", "nvptx/texture.cl"},
+			[]string{"nvptx/infinity.cl", "nvptx/atomic64.cl", "nvptx/extensions.cl", "image/types.cl", "image/descriptor.cl", "nvptx/texture.cl"},
 			[]string{"image/format.cl", "image/pixel.cl", "image/sample.cl", "image/builtins.cl"},
 		)},
 		{"nvptx-cuda-math", "", slices.Concat(
@@ -90,7 +90,7 @@ func units() []unit {
 
 			// other functions
 
-			// images
+			[]string{"image/types.cl", "image/format.cl", "vulkan/image_texels.cl", "image/sample.cl", "vulkan/image.cl"},
 		)},
 	}
 }

@@ -118,3 +118,6 @@ func HandleSpace(name string, t target.Target) int {
 	}
 	return t.Spaces.Global
 }
+
+// HandleAttribute is on a kernel's parameter that was an image or a sampler before a pass made a pointer of it. Its value is the [mangle.Base].
+const HandleAttribute = "tricc-handle"

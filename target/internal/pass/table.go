@@ -66,6 +66,7 @@ func table() []pass {
 		{name: "check-guards", in: Lower, run: module.checkGuards},
 		{name: "check-traps", in: Lower, run: module.checkTraps},
 		{name: "match-pointers", in: Lower, on: gpus, run: module.matchPointers},
+		{name: "lower-images", in: Lower, on: vulkan, run: module.lowerImages},
 		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.Vulkan}, run: module.lowerExtensions},
 		{name: "spell-out-built-ins", in: Lower | Shader, on: vulkan, edit: module.spellOutBuiltIns}, // later for the library's own calls
 		{name: "lower-work-group-scans", in: Lower, on: gpus, edit: module.lowerWorkGroupScans},

@@ -10,17 +10,7 @@ typedef global const struct {
 
 #define IMAGE(image) __builtin_astype(image, Image)
 
-// A sampler has the type of a pointer, but its value is its CLK_ flags.
-typedef uint Sampler;
-
+// A sampler has the type of a pointer, but not the value of one.
 #define SAMPLER(sampler) ((Sampler)(size_t)__builtin_astype(sampler, constant void *))
 
 UNMANGLED constant void *__translate_sampler_initializer(Sampler flags) { return (constant void *)(size_t)flags; }
-
-typedef enum { LINE, LINE_ARRAY, PLANE, PLANE_ARRAY, VOLUME, BUFFER } Shape;
-
-// A Place is x, y, z and the layer. Those that a shape lacks are 0.
-typedef int4 Place;
-
-// What a kernel takes the channels for. Until then they travel as the bits of 32-bit numbers.
-typedef enum { FLOATS, INTS, UINTS } Kind;

@@ -13,6 +13,7 @@ HELPER bool is_among(int value, uint set) { return set >> (value & 31) & 1; }
 #define NO_ALPHA (ONLY_RED | MEMBER(RG) | MEMBER(LUMINANCE))
 
 HELPER uint4 choose(bool first, uint4 a, uint4 b) { return first ? a : b; }
+HELPER uint opaque_alpha(Kind kind) { return kind == FLOATS ? as_uint(1.0f) : 1; }
 
 // Channels of 0 give the border's colour, as OpenCL defines it for each order.
 HELPER uint4 colour_of(uint4 c, int order, Kind kind) {
@@ -20,7 +21,7 @@ HELPER uint4 colour_of(uint4 c, int order, Kind kind) {
   c = choose(is_among(order, BLUE_BEFORE_RED), c.zyxw, c);
   c = choose(is_among(order, GREY), c.xxxx, c);
   c = choose(is_among(order, MEMBER(RA)), c.xyzy, c);
-  uint opaque = kind == FLOATS ? as_uint(1.0f) : 1;
+  uint opaque = opaque_alpha(kind);
   return (uint4)(is_among(order, MEMBER(A)) ? 0 : c.x, is_among(order, NO_GREEN) ? 0 : c.y,
                  is_among(order, NO_BLUE) ? 0 : c.z, is_among(order, NO_ALPHA) ? opaque : c.w);
 }
@@ -86,16 +87,21 @@ HELPER uint4 decode(uint4 bytes, int type, Kind kind) {
   return as_uint4(EACH_LANE(float4, normalised, whole, bits, is_signed));
 }
 
+HELPER uint4 saturated(uint4 channels, int bits) { return __builtin_elementwise_min(channels, (uint4)greatest(bits, false)); }
+
+HELPER uint4 saturated(int4 channels, int bits) {
+  int4 most = greatest(bits, true);
+  return as_uint4(__builtin_elementwise_max(__builtin_elementwise_min(channels, most), ~most));
+}
+
 HELPER uint4 encode(uint4 channels, int type, Kind kind) {
   int bits = channel_bits(type);
   if (bits == 32)
     return channels;
   if (kind == UINTS)
-    return pack(__builtin_elementwise_min(channels, (uint4)greatest(bits, false)), bits);
-  if (kind == INTS) {
-    int4 most = greatest(bits, true);
-    return pack(as_uint4(__builtin_elementwise_max(__builtin_elementwise_min(as_int4(channels), most), ~most)), bits);
-  }
+    return pack(saturated(channels, bits), bits);
+  if (kind == INTS)
+    return pack(saturated(as_int4(channels), bits), bits);
   float4 values = as_float4(channels);
   if (type == CLK_HALF_FLOAT)
     return (uint4)(as_uint2(__builtin_convertvector(values, half4)), 0, 0);

@@ -1,0 +1,5 @@
+package pass
+
+import "github.com/tricc/tricc/target/internal/shader/images"
+
+func (m module) lowerImages() error { return images.Lower(m.Module, m.Target.OfIR()) }
