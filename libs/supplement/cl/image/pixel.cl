@@ -24,12 +24,11 @@ HELPER void store_buffer(Image image, uint x, int size, uint4 bytes) {
 }
 
 // These three are for an image that does not change while the kernel runs, and is no buffer.
-HELPER uint4 fetch_channels(Image image, Shape shape, Kind kind, Place at) { return fetch_texture(image->texture, shape, kind, at); }
-
-HELPER uint4 sampled_colour(Image image, Kind kind, Sampler sampler, uint4 channels) { return colour_of(channels, image->order, kind); }
+#define FETCH_CHANNELS(image, shape, kind, at) fetch_texture(image->texture, shape, kind, at)
+#define SAMPLED_COLOUR(image, kind, sampler, channels) colour_of(channels, image->order, kind)
 
 HELPER uint4 fetch_pixel(Image image, Shape shape, Kind kind, Place at) {
-  return colour_of(fetch_channels(image, shape, kind, at), image->order, kind);
+  return colour_of(FETCH_CHANNELS(image, shape, kind, at), image->order, kind);
 }
 
 HELPER uint4 load_pixel(Image image, Shape shape, Kind kind, Place at) {

@@ -1,5 +1,5 @@
 // Addressing and filtering, by the formulas of OpenCL's specification. No fetch is outside the image.
-// A target supplies the Image, with its sizes, and fetch_channels and sampled_colour.
+// A target supplies the Image, with its sizes, and FETCH_CHANNELS and SAMPLED_COLOUR.
 
 HELPER int dimensions(Shape shape) { return shape == VOLUME ? 3 : shape == PLANE || shape == PLANE_ARRAY ? 2 : 1; }
 HELPER bool is_array(Shape shape) { return shape == LINE_ARRAY || shape == PLANE_ARRAY; }
@@ -32,12 +32,12 @@ HELPER uint4 addressed_channels(Image image, Shape shape, Kind kind, Sampler sam
                          dimensions(shape) > 1 ? address(at.y, image->height, sampler, &is_border) : 0,
                          dimensions(shape) > 2 ? address(at.z, image->depth, sampler, &is_border) : 0,
                          is_array(shape) ? nearest_inside(at.w, image->layers) : 0);
-  return choose(is_border, 0, fetch_channels(image, shape, kind, inside));
+  return choose(is_border, 0, FETCH_CHANNELS(image, shape, kind, inside));
 }
 
 // With integer coordinates, OpenCL allows only samplers that neither normalise nor filter.
 HELPER uint4 sample(Image image, Shape shape, Kind kind, Sampler sampler, Place at) {
-  return sampled_colour(image, kind, sampler, addressed_channels(image, shape, kind, sampler, at));
+  return SAMPLED_COLOUR(image, kind, sampler, addressed_channels(image, shape, kind, sampler, at));
 }
 
 // `weights` are those of the neighbours that come after `first`, along each axis.
@@ -63,6 +63,6 @@ HELPER uint4 sample(Image image, Shape shape, Kind kind, Sampler sampler, float4
   Place first = (Place)(index_of(whole.x, image->width), index_of(whole.y, image->height),
                         index_of(whole.z, image->depth), index_of(__builtin_rintf(at.w), image->layers));
   if (is_linear)
-    return sampled_colour(image, kind, sampler, blend(image, shape, sampler, first, u - whole));
+    return SAMPLED_COLOUR(image, kind, sampler, blend(image, shape, sampler, first, u - whole));
   return sample(image, shape, kind, sampler, first);
 }

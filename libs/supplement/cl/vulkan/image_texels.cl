@@ -22,10 +22,11 @@ TEXELS(f, float4) TEXELS(i, int4) TEXELS(ui, uint4)
    : kind == INTS ? as_uint4(__image_##access##i(handle, at.x, at.y, at.z, at.w)) \
                   : __image_##access##ui(handle, at.x, at.y, at.z, at.w))
 
-HELPER uint4 fetch_channels(Image image, Shape shape, Kind kind, Place at) { return READ_TEXEL(fetch, image->handle, kind, at); }
+#define FETCH_CHANNELS(image, shape, kind, at) READ_TEXEL(fetch, image->handle, kind, at)
+#define SAMPLED_COLOUR with_border_alpha
 
 // Only the border needs the order, which the host has to pass.
-HELPER uint4 sampled_colour(Image image, Kind kind, Sampler sampler, uint4 colour) {
+HELPER uint4 with_border_alpha(Image image, Kind kind, Sampler sampler, uint4 colour) {
   if (ADDRESSING(sampler) == CLK_ADDRESS_CLAMP)
     colour.w = is_among(image->order, NO_ALPHA | MEMBER(RGB) | MEMBER(sRGB)) ? opaque_alpha(kind) : colour.w;
   return colour;
