@@ -38,6 +38,10 @@ func (s *session) judgeCorpus(ctx context.Context) error {
 	var faults []error
 	hasSPIRV := false
 	for _, t := range s.targets {
+		if t.isVulkan {
+			faults = append(faults, s.judgeForVulkan(ctx, t))
+			continue
+		}
 		results := s.forEach(func(i int) result { return s.try(ctx, s.triccFor(t), s.sources[i], s.artifactOf(i, t.extension)) })
 		if err := ctx.Err(); err != nil {
 			return err

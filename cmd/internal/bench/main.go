@@ -14,6 +14,8 @@ import (
 	"regexp"
 	"slices"
 	"syscall"
+
+	"github.com/tricc/tricc/cmd/internal/device"
 )
 
 type mode struct {
@@ -30,6 +32,8 @@ var measurements = []mode{
 	{"growth", "time inputs of the usual size, and of ten times that", (*session).timeGrowth},
 	{"kernels", "compare the code that is generated for NVIDIA with nvcc's and clang's", (*session).compareKernels},
 	{"maths", "compare the length of each mathematical function for NVIDIA with nvcc's", (*session).compareMaths},
+	{"glsl", "time three kernels on Vulkan against the same in GLSL", (*session).timeAgainstGLSL},
+	{"vulkan", "time builds for Vulkan against those for OpenCL's SPIR-V", (*session).timeVulkanBuilds},
 }
 
 func modes() []mode {
@@ -57,6 +61,7 @@ func (s *session) measureAll(ctx context.Context) error {
 }
 
 func main() {
+	device.ServeIfWorker()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	err := run(ctx, os.Args[1:], os.Stdout)
 	stop()
@@ -74,6 +79,7 @@ type session struct {
 	targets []target
 	sources []source
 	partial bool // Only some of the corpus was asked for.
+	full    bool
 	runs    int
 	out     io.Writer
 
@@ -115,7 +121,14 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 	flags := flag.NewFlagSet(mode, flag.ContinueOnError)
 	tricc := flags.String("tricc", "bin/tricc", "the `program` to try")
 	tools := flags.String("tools", "", "the `folder` that \"make test-tools\" fills")
-	names := flags.String("targets", "spirv64,gfx90a,sm_80", "the targets, as a `list` with commas")
+	usual := "spirv64,gfx90a,sm_80"
+	if mode == "corpus" {
+		for _, t := range vulkanTargets() {
+			usual += "," + t.name
+		}
+	}
+	names := flags.String("targets", usual, "the targets, as a `list` with commas")
+	full := flags.Bool("full", false, "for Vulkan, take all of the corpus and not a sample, and at -O0 too")
 	pattern := flags.String("files", "", "take only the files whose name matches this `regexp`")
 	runs := flags.Int("runs", 1, "build all the new files `n` times, and take the mean")
 	var moreKernels []string
@@ -137,7 +150,7 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("-files: %w", err)
 	}
-	s := &session{partial: *pattern != "", runs: *runs, moreKernels: moreKernels}
+	s := &session{partial: *pattern != "", full: *full, runs: *runs, moreKernels: moreKernels}
 	if s.tricc, err = filepath.Abs(*tricc); err != nil {
 		return nil, nil, err
 	}
@@ -145,5 +158,8 @@ func parseFlags(mode string, args []string) (*session, *regexp.Regexp, error) {
 		return nil, nil, err
 	}
 	s.targets, err = pickTargets(*names, s.tools)
+	if mode != "corpus" && slices.ContainsFunc(s.targets, func(t target) bool { return t.isVulkan }) {
+		return nil, nil, errors.New("-targets: clang is no peer for Vulkan; the modes glsl and vulkan time those targets")
+	}
 	return s, files, err
 }

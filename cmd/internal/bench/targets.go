@@ -18,7 +18,8 @@ type target struct {
 	// flags select the target for tricc.
 	flags []string
 	// floor is how many files of the corpus must build.
-	floor int
+	floor    int
+	isVulkan bool
 
 	// peerFlags are the best known for plain clang. They name the files in libraries,
 	// and sameLibraries makes tricc use those too.
@@ -52,7 +53,7 @@ func allTargets(tools string) []target {
 
 // pickTargets returns the targets in a list with commas.
 func pickTargets(list, tools string) ([]target, error) {
-	all := allTargets(tools)
+	all := append(allTargets(tools), vulkanTargets()...)
 	var known []string
 	for _, t := range all {
 		known = append(known, t.name)

@@ -83,10 +83,10 @@ func captures(pattern, text string) []string {
 }
 
 func spirv(ctx context.Context, validator, disassembler, path string) (Contents, error) {
-	if _, err := run(ctx, validator, path); err != nil {
+	listing, err := run(ctx, disassembler, "--raw-id", path)
+	if _, err := run(ctx, validator, append(environment(listing), path)...); err != nil {
 		return Contents{}, err
 	}
-	listing, err := run(ctx, disassembler, "--raw-id", path)
 	c := Contents{Kernels: captures(`OpEntryPoint \w+ %\d+ "(.*?)"`, listing), Listing: listing}
 	// Built-in variables are imports too, but the runtime supplies them.
 	builtIns := captures(`OpDecorate (%\d+) BuiltIn `, listing)
@@ -96,6 +96,17 @@ func spirv(ctx context.Context, validator, disassembler, path string) (Contents,
 		}
 	}
 	return c, err
+}
+
+// environment holds Vulkan's kernels to the first release that takes their version of SPIR-V.
+func environment(listing string) (options []string) {
+	if !strings.Contains(listing, `OpExtInstImport "NonSemantic.ClspvReflection`) {
+		return nil
+	}
+	for _, minor := range captures(`(?m)^; Version: 1\.([0-6])$`, listing) {
+		options = []string{"--target-env", "vulkan1." + string("0111223"[minor[0]-'0'])}
+	}
+	return options
 }
 
 func elf(ctx context.Context, readelf, path, table, kernelRow string) (Contents, error) {
