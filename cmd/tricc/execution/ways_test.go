@@ -100,27 +100,27 @@ var ways = []way{{
 }, {
 	name:     "vulkan64-O2",
 	steps:    []string{forVulkan64 + "$std -O2 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkanDevice, sample: 50, share: 3,
+	artifact: "k.spv", device: vulkanDevice, sample: 50, share: 3, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan32-O2",
 	steps:    []string{forVulkan32 + "$std -O2 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 5, uses: []string{"spirv32"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 5, uses: []string{"vulkan", "vulkan32"},
 }, {
 	name:     "vulkan64-O0",
 	steps:    []string{forVulkan64 + "$std -O0 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10,
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan32-O0",
 	steps:    []string{forVulkan32 + "$std -O0 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"spirv32"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan", "vulkan32"},
 }, {
 	name:     "vulkan64-from-spirv",
 	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", forVulkan64 + "in.spv -o k.spv"},
-	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10,
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan32-from-spirv",
 	steps:    []string{"tricc --target=spirv32 $std -O0 k.cl -o in.spv", forVulkan32 + "in.spv -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"spirv32"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan", "vulkan32"},
 }}
 
 const (

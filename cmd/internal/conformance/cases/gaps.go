@@ -9,6 +9,13 @@ import (
 
 const intel = "intel-ocl-cpu"
 
+// These match a case's source.
+const (
+	usesDouble      = `double|printf.*%[^ "]*[feG]`
+	usesHalf        = `\bhalf\d*\b[^_]|_half\d*(_rt.)?\(a\)`
+	usesLongAtomics = `atom(ic)?_\w+\(.*long`
+)
+
 // Gaps lists all that are known.
 func Gaps() suite.Gaps {
 	return suite.Gaps{
@@ -34,15 +41,19 @@ func Gaps() suite.Gaps {
 		skip("hip", `image|^local pointer arguments`, "it cannot pass images or local pointers"),
 		skip("amd libclc", `image`, "libclc has no images for AMD"),
 
-		excuse("lavapipe", ``, hasDenormalFloat, "it flushes denormals"),
+		excuse("vulkan", ``, hasDenormalFloat, "a device may flush denormals"),
+		lackingInVulkan("shaderFloat64", usesDouble),
+		lackingInVulkan("shaderFloat16", usesHalf),
+		lackingInVulkan("shaderBufferInt64Atomics", usesLongAtomics),
+		lackingInVulkan("VK_SUBGROUP_FEATURE_ARITHMETIC_BIT", `sub_group_(reduce|scan)`),
 
 		lacking("__opencl_c_images", `image`),
 		lacking("__opencl_c_read_write_images", `read_write`),
 		lacking("cl_khr_3d_image_writes", `write_only image3d_t|read_write image3d_t`),
-		lacking("cl_khr_fp64", `double|printf.*%[^ "]*[feG]`),
-		lacking("cl_khr_fp16", `\bhalf\d*\b[^_]|_half\d*(_rt.)?\(a\)`),
-		lacking("cl_khr_int64_base_atomics", `atom(ic)?_\w+\(.*long`),
-		lacking("cl_khr_int64_extended_atomics", `atom(ic)?_\w+\(.*long`),
+		lacking("cl_khr_fp64", usesDouble),
+		lacking("cl_khr_fp16", usesHalf),
+		lacking("cl_khr_int64_base_atomics", usesLongAtomics),
+		lacking("cl_khr_int64_extended_atomics", usesLongAtomics),
 		lacking("__opencl_c_generic_address_space", `^-cl-std=CL3`),
 		lacking("__opencl_c_program_scope_global_variables", `program_scope|constant_pointers|static global`),
 		lacking("__opencl_c_atomic_order_seq_cst", `^-cl-std=CL3(?s:.*)atomic_`),
@@ -67,6 +78,12 @@ func excuse(where, names string, lanes suite.Excuse, why string) suite.Gap {
 // lacking is the gap of a device without an optional part of OpenCL.
 func lacking(feature, source string) suite.Gap {
 	return suite.Gap{Where: "no " + feature, Cases: source, InSource: true, Why: "it lacks " + feature}
+}
+
+func lackingInVulkan(feature, source string) suite.Gap {
+	gap := lacking(feature, source)
+	gap.Where = "vulkan without " + feature
+	return gap
 }
 
 func anyInput(holds func(float64) bool) suite.Excuse {

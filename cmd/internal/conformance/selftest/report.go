@@ -38,10 +38,14 @@ type Failure struct {
 	Error string `json:"error"`
 }
 
-// add counts what a simulator lacks as a gap, since that says nothing of the machine.
+// add counts what a simulator lacks as a gap, since that says nothing of the machine, and so a feature that Vulkan leaves optional.
 func (v *Verdict) add(name string, cases int, err error) {
 	if errors.Is(err, errors.ErrUnsupported) && v.Device.Runtime == device.Simulator {
 		v.LeftOut["it lacks an instruction"] += cases
+		return
+	}
+	if _, lack, _ := strings.Cut(err.Error(), errors.ErrUnsupported.Error()+": "); errors.Is(err, errors.ErrUnsupported) && v.Device.Runtime == device.Vulkan {
+		v.LeftOut[lack] += cases
 		return
 	}
 	v.Failed, v.Failures = v.Failed+cases, append(v.Failures, Failure{name, err.Error()})
@@ -53,7 +57,7 @@ func (v Verdict) fails() bool { return v.Problem != "" || v.Failed > 0 }
 func (r Report) Err() error {
 	var failing []string
 	for _, v := range r.Verdicts {
-		if v.fails() {
+		if v.fails() && !slices.Contains(failing, v.Device.ID) {
 			failing = append(failing, v.Device.ID)
 		}
 	}

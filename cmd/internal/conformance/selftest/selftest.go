@@ -30,7 +30,7 @@ func NewDriver(settings driver.Settings, env []string) (*driver.Driver, error) {
 type Test struct {
 	Driver  *driver.Driver
 	Machine *device.Machine
-	// Device is a runtime or an id. "" is every real device, and the simulators if none of those takes kernels.
+	// Device is a runtime or an id. "" is every real device, and the simulators if those are all Vulkan's.
 	Device string
 	// Cases keeps those whose names contain it.
 	Cases    string
@@ -62,13 +62,17 @@ func (t Test) Run(ctx context.Context) (Report, error) {
 	})
 	var report Report
 	for _, d := range devices {
-		switch one := (trial{Test: t, Verdict: Verdict{Device: d}, folder: folder, reference: reference}); {
-		case d.Problem != "":
+		if d.Problem != "" {
 			report.Unavailable = append(report.Unavailable, d)
-		case d.Runtime == device.Vulkan && hasShader:
-			report.Verdicts = append(report.Verdicts, one.runShader(ctx))
-		case d.Runtime != device.Vulkan && len(sample) > 0 && (d.Runtime != device.Simulator || !needsNoSimulator):
+			continue
+		}
+		one := trial{Test: t, Verdict: Verdict{Device: d}, code: d.Takes[0], folder: folder, reference: reference}
+		if len(sample) > 0 && (d.Runtime != device.Simulator || !needsNoSimulator) {
 			report.Verdicts = append(report.Verdicts, one.runCases(ctx, sample))
+		}
+		if d.Runtime == device.Vulkan && hasShader {
+			one.code = d.Takes[len(d.Takes)-1]
+			report.Verdicts = append(report.Verdicts, one.runShader(ctx))
 		}
 		if ctx.Err() != nil {
 			return Report{}, context.Cause(ctx)

@@ -10,7 +10,7 @@ import (
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 )
 
-// The cases are in OpenCL C, which Vulkan does not take. This has buffers, push constants, shared memory, a barrier and an atomic.
+// A shader is built by other tools than the cases. This one has buffers, push constants, shared memory, a barrier and an atomic.
 //
 //go:embed shader.comp
 var shader string
@@ -18,9 +18,7 @@ var shader string
 const shaderName = "a compute shader"
 
 func (t trial) runShader(ctx context.Context) Verdict {
-	takes := &t.Verdict.Device.Takes
-	*takes = (*takes)[len(*takes)-1:]
-	t.Target, t.LeftOut = t.Verdict.Device.Takes[0].String(), make(map[string]int)
+	t.Target, t.LeftOut = t.code.String(), make(map[string]int)
 	fmt.Fprintf(t.Progress, "%s: %s\n", t.Verdict.Device, shaderName)
 	switch err := t.checkShader(ctx); {
 	case err == nil:

@@ -33,13 +33,14 @@ const (
 type trial struct {
 	Test
 	Verdict
+	code      runner.Target
 	folder    string
 	reference map[*suite.Case]suite.Outcome
 }
 
 func (t trial) runCases(ctx context.Context, sample []*suite.Case) Verdict {
 	d := t.Verdict.Device
-	t.Target = d.Takes[0].String()
+	t.Target = t.code.String()
 	chosen := cases.Gaps().At(t.places(ctx)...).Apply(sample)
 	t.LeftOut = chosen.LeftOut
 	chosen.Cases = slices.DeleteFunc(chosen.Cases, func(c *suite.Case) bool {
@@ -88,7 +89,9 @@ func (t trial) execute(ctx context.Context, executor suite.Executor, chosen suit
 func (t trial) start(ctx context.Context) (suite.Executor, error) {
 	d := t.Verdict.Device
 	executor := suite.Executor{Batching: suite.GPUBatching, Build: t.buildCases, Patience: patience, Splits: splits}
-	if d.Kind == runner.CPU {
+	if d.Runtime == device.Vulkan {
+		executor.Batching = suite.VulkanBatching
+	} else if d.Kind == runner.CPU {
 		executor.Batching = suite.CPUBatching
 	}
 	var err error
@@ -104,8 +107,7 @@ func (t trial) start(ctx context.Context) (suite.Executor, error) {
 
 // places names all whose gaps apply.
 func (t trial) places(ctx context.Context) []string {
-	d := t.Verdict.Device
-	code := d.Takes[0]
+	d, code := t.Verdict.Device, t.code
 	family, _ := target.FamilyOf(code.Triple)
 	places := []string{referencePlace}
 	add := func(applies bool, place string) {
@@ -119,6 +121,9 @@ func (t trial) places(ctx context.Context) []string {
 	add(code.Triple.OS == triples.NVCL, "nvcl")
 	add(strings.HasPrefix(d.Driver, "Portable Computing Language"), "pocl")
 	add(strings.HasPrefix(d.Driver, "Intel") && d.Kind == runner.CPU, "intel-ocl-cpu")
+	add(family == target.Vulkan, "vulkan")
+	add(family == target.Vulkan && code.Triple.Arch == triples.SPIRV32, "vulkan32")
+	add(family == target.Vulkan && strings.HasPrefix(d.Name, "llvmpipe"), "lavapipe")
 	if family == target.AMDGPU {
 		libraries, err := t.Driver.Libraries(ctx, driver.Request{Args: t.options()})
 		add(err == nil && libraries.Set == "libclc", "amd libclc")
@@ -130,14 +135,16 @@ func (t trial) places(ctx context.Context) []string {
 		if feature, ok := strings.CutPrefix(gap.Where, "no "); ok && d.Runtime == device.OpenCL && (family == target.SPIRV || feature == "__opencl_c_images") {
 			add(!slices.Contains(d.Features, feature), gap.Where)
 		}
+		if feature, ok := strings.CutPrefix(gap.Where, "vulkan without "); ok && family == target.Vulkan {
+			add(!slices.Contains(d.Features, feature), gap.Where)
+		}
 	}
 	return places
 }
 
 // options name the device's target.
 func (t trial) options() []string {
-	d := t.Verdict.Device
-	code := d.Takes[0]
+	d, code := t.Verdict.Device, t.code
 	options := []string{"--target=" + code.Triple.String()}
 	if code.Processor != "" {
 		options = append(options, "-mcpu="+code.Processor)
@@ -152,7 +159,7 @@ func (t trial) buildCases(ctx context.Context, p suite.Program) (runner.Program,
 	artifact, err := t.build(ctx, "cases.cl", p.Source(suite.Subject), p.Standard.Option(), "-w")
 	program := runner.Program{Artifact: artifact}
 	// Intel's runtime finds the C11 atomics only when it is told the standard.
-	if family, _ := target.FamilyOf(t.Verdict.Device.Takes[0].Triple); family == target.SPIRV {
+	if family, _ := target.FamilyOf(t.code.Triple); family == target.SPIRV {
 		program.Options = p.Standard.Option()
 	}
 	return program, err
