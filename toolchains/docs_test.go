@@ -14,7 +14,7 @@ import (
 var update = flag.Bool("update", false, "rewrite the table in docs/extensions.md")
 
 func TestDocsHaveTheExtensions(t *testing.T) {
-	const path, heading = "../docs/extensions.md", "| extension | SPIR-V | AMD | AMD, Mesa's ABI | NVIDIA |\n|---|---|---|---|---|\n"
+	const path, heading = "../docs/extensions.md", "| extension | SPIR-V | Vulkan | AMD | AMD, Mesa's ABI | NVIDIA |\n|---|---|---|---|---|---|\n"
 	text, err := os.ReadFile(path)
 	if err != nil {
 		t.Fatal(err)
@@ -23,7 +23,7 @@ func TestDocsHaveTheExtensions(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	columns, rows := []string{"spirv64", "amdgcn", "amdgcn-mesa", "nvptx64"}, map[string][]string{}
+	columns, rows := []string{"spirv64", "vulkan", "amdgcn", "amdgcn-mesa", "nvptx64"}, map[string][]string{}
 	for _, p := range catalog.Profiles() {
 		mark := func(name, cell string) {
 			if column := slices.Index(columns, p.Name); column >= 0 && strings.HasPrefix(name, "cl_") {

@@ -200,9 +200,11 @@ func (t *Toolchain) Extensions() []string {
 	if set.Name == "" && len(t.Profile.Libraries) > 0 {
 		set = t.Profile.Libraries[0]
 	}
+	vulkan, _ := t.Target.Triple.VulkanVersions()
+	lacksSubGroups := t.Target.Family == target.Vulkan && vulkan == triples.Version{Major: 1}
 	return slices.DeleteFunc(slices.Concat(t.Profile.Extensions, set.Extensions), func(name string) bool {
 		// ROCm's libraries are the same for every processor, and LLVM encodes their images' instructions even where there are none.
-		return t.Target.Processor.LacksImages && strings.Contains(name, "image")
+		return t.Target.Processor.LacksImages && strings.Contains(name, "image") || lacksSubGroups && strings.Contains(name, "subgroup")
 	})
 }
 

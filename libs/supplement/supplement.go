@@ -88,7 +88,7 @@ func units() []unit {
 			[]string{"vulkan/primitives.cl"},
 			// maths
 
-			// other functions
+			[]string{"common/int128.cl"},
 
 			[]string{"image/types.cl", "image/format.cl", "vulkan/image_texels.cl", "image/sample.cl", "vulkan/image.cl"},
 		)},

@@ -16,7 +16,7 @@ func (m module) isLocal(g *ir.Global) bool { return g.Typ.Space == m.Target.Spac
 
 // storeInitialAddresses stores such a value, where clang copies it from a constant to initialise a variable.
 func (m module) storeInitialAddresses() {
-	isBarred := func(g *ir.Global) bool { return m.isLocal(g) || m.Target.Family == target.SPIRV && !g.Constant }
+	isBarred := func(g *ir.Global) bool { return m.isLocal(g) || m.Target.OfIR().Family == target.SPIRV && !g.Constant }
 	if !slices.ContainsFunc(m.Globals, func(g *ir.Global) bool { return g.Constant && hasAddress(g.Init, isBarred) }) {
 		return
 	}

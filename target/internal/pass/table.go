@@ -13,6 +13,7 @@ func table() []pass {
 		spirv  = []target.Family{target.SPIRV}
 		vulkan = []target.Family{target.Vulkan}
 		gpus   = []target.Family{target.AMDGPU, target.NVPTX}
+		direct = []target.Family{target.AMDGPU, target.NVPTX, target.Vulkan} // no runtime supplies their built-in functions
 		known  = []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR, target.Vulkan} // an object may have no target yet
 	)
 	return []pass{
@@ -65,7 +66,7 @@ func table() []pass {
 		{name: "check-conversions", in: Lower, run: module.checkConversions},
 		{name: "check-guards", in: Lower, run: module.checkGuards},
 		{name: "check-traps", in: Lower, run: module.checkTraps},
-		{name: "match-pointers", in: Lower, on: gpus, run: module.matchPointers},
+		{name: "match-pointers", in: Lower, on: direct, run: module.matchPointers},
 		{name: "lower-images", in: Lower, on: vulkan, run: module.lowerImages},
 		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.Vulkan}, run: module.lowerExtensions},
 		{name: "spell-out-built-ins", in: Lower | Shader, on: vulkan, edit: module.spellOutBuiltIns}, // later for the library's own calls
@@ -85,14 +86,14 @@ func table() []pass {
 		{name: "lower-printf", in: Object | Lower, on: amd, run: module.lowerPrintfForAMD}, // or the optimiser would, into records that are misread
 		{name: "lower-printf", in: Lower, on: nvidia, run: module.lowerPrintfForNVIDIA},
 		{name: "check-work-groups", in: Lower, on: gpus, run: module.checkWorkGroups},
-		{name: "check-addresses", in: Lower, on: gpus, run: module.checkInitialAddresses},
+		{name: "check-addresses", in: Lower, on: direct, run: module.checkInitialAddresses},
 		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
-		{name: "multiply-powers", in: Lower, on: gpus, edit: module.multiplyPowers},
+		{name: "multiply-powers", in: Lower, on: direct, edit: module.multiplyPowers},
 		{name: "approximate-functions", in: Lower, on: gpus, edit: module.approximateFunctions},
-		{name: "restrict-arguments", in: Lower, on: gpus, edit: module.restrictArguments},
+		{name: "restrict-arguments", in: Lower, on: direct, edit: module.restrictArguments},
 		{erratum: errata.InexactRemainder, in: Lower, edit: module.lowerRemainders},
-		{name: "dead-declarations", in: Lower, on: gpus, edit: module.dropUnusedDeclarations},
-		{name: "lower-int128", in: Lower, on: gpus, edit: module.lowerInt128},
+		{name: "dead-declarations", in: Lower, on: direct, edit: module.dropUnusedDeclarations},
+		{name: "lower-int128", in: Lower, on: direct, edit: module.lowerInt128},
 		{name: "require-weak-symbols", in: Lower, on: nvidia, edit: module.requireWeakSymbols},
 		{name: "legalize-names", in: Lower, on: nvidia, run: module.legalizeNames},
 		{name: "check-assembly", in: Lower, on: nvidia, run: module.checkAssemblyOperands},
