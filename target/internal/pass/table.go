@@ -147,7 +147,7 @@ func table() []pass {
 
 		// Shader: images
 
-		// Shader: logical-pointers
+		{name: "logical-pointers", in: Shader, run: module.lowerPointers},
 
 		{name: "fold-controls", in: CodeGen, on: amd, edit: module.foldControls},
 		{name: "check-removed-calls", in: CodeGen, on: amd, run: module.checkRemovedCalls}, // of those that remain

@@ -31,6 +31,8 @@ type Program struct {
 type Resource struct {
 	Set, Binding uint32
 	ReadOnly     bool
+	// Restrict is set for a buffer that no other argument is.
+	Restrict bool
 	// Length is set for local memory whose size the host chooses.
 	Length *Length
 }
