@@ -22,7 +22,16 @@ type Builder struct {
 // NewKernelModule returns an empty module for OpenCL, with Physical32 or
 // Physical64 addressing.
 func NewKernelModule(addressing spec.AddressingModel) *Module {
-	model := Inst{Op: spec.OpMemoryModel, Operands: []uint32{uint32(addressing), uint32(spec.MemoryModelOpenCL)}}
+	return newModule(addressing, spec.MemoryModelOpenCL)
+}
+
+// NewShaderModule returns an empty module for Vulkan, to be finished with [Module.DeclareForVulkan].
+func NewShaderModule() *Module {
+	return newModule(spec.AddressingModelLogical, spec.MemoryModelGLSL450)
+}
+
+func newModule(addressing spec.AddressingModel, memory spec.MemoryModel) *Module {
+	model := Inst{Op: spec.OpMemoryModel, Operands: []uint32{uint32(addressing), uint32(memory)}}
 	return &Module{Version: spec.Version10, Bound: 1, MemoryModel: []Inst{model}}
 }
 

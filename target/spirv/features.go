@@ -26,10 +26,13 @@ type survey struct {
 	seen     map[*spec.Availability]bool
 	ruled    map[string]bool
 	function ID
+	isShader bool
+	// small has, for each type of a shader that holds numbers of 8 or 16 bits, those of [smallNumbers].
+	small map[ID][]int
 }
 
 func (x *Index) features() []feature {
-	s := survey{Index: x, seen: make(map[*spec.Availability]bool), ruled: make(map[string]bool)}
+	s := survey{Index: x, seen: make(map[*spec.Availability]bool), ruled: make(map[string]bool), isShader: !x.m.IsKernel(), small: make(map[ID][]int)}
 	for in := range x.m.All() {
 		if in.Op == spec.OpFunction {
 			s.function = in.Result
@@ -38,6 +41,9 @@ func (x *Index) features() []feature {
 			s.grammar(in)
 			s.typeRules(in)
 			s.useRules(in)
+			if s.isShader {
+				s.shaderRules(in)
+			}
 		}
 	}
 	if len(x.m.EntryPoints) == 0 {

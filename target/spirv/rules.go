@@ -19,19 +19,20 @@ func (s *survey) typeRules(in *Inst) {
 		return
 	}
 	for id := range s.Uses(in) {
-		if in.Op != spec.OpTypePointer && s.isHalf(*id) {
+		if in.Op != spec.OpTypePointer && !s.isShader && s.isHalf(*id) {
 			s.capability(spec.CapabilityFloat16, "a type that holds a 16-bit float")
 		}
 	}
 	switch width := s.Width(in.Result); {
-	case in.Op == spec.OpTypeInt && width == 8:
-		s.capability(spec.CapabilityInt8, "an 8-bit integer")
-	case in.Op == spec.OpTypeInt && width == 16:
-		s.capability(spec.CapabilityInt16, "a 16-bit integer")
 	case in.Op == spec.OpTypeInt && width == 64:
 		s.capability(spec.CapabilityInt64, "a 64-bit integer")
 	case in.Op == spec.OpTypeFloat && width == 64:
 		s.capability(spec.CapabilityFloat64, "a 64-bit float")
+	case s.isShader:
+	case in.Op == spec.OpTypeInt && width == 8:
+		s.capability(spec.CapabilityInt8, "an 8-bit integer")
+	case in.Op == spec.OpTypeInt && width == 16:
+		s.capability(spec.CapabilityInt16, "a 16-bit integer")
 	case s.isHalf(in.Result):
 		s.rule("a 16-bit float in memory", spec.Version10, []spec.Capability{spec.CapabilityFloat16Buffer, spec.CapabilityFloat16})
 	case in.Op == spec.OpTypeVector && (in.Operands[1] == 8 || in.Operands[1] == 16):
@@ -43,15 +44,21 @@ func (s *survey) typeRules(in *Inst) {
 	}
 }
 
+// The places of operands in OpTypeImage.
+const imageDim, imageSampled, imageFormat, imageAccess = 1, 5, 6, 7
+
 func (s *survey) imageRules(in *Inst) {
-	const dim, sampled, access = 1, 5, 7 // operands of OpTypeImage
-	const neverSampled = 2
 	s.capability(spec.CapabilityImageBasic, "an image")
-	if len(in.Operands) > access && spec.AccessQualifier(in.Operands[access]) == spec.AccessQualifierReadWrite {
+	if len(in.Operands) > imageAccess && spec.AccessQualifier(in.Operands[imageAccess]) == spec.AccessQualifierReadWrite {
 		s.capability(spec.CapabilityImageReadWrite, "a read_write image")
 	}
-	if in.Operands[sampled] == neverSampled {
-		switch spec.Dim(in.Operands[dim]) {
+	s.storageImageRules(in)
+}
+
+func (s *survey) storageImageRules(in *Inst) {
+	const neverSampled = 2
+	if in.Operands[imageSampled] == neverSampled {
+		switch spec.Dim(in.Operands[imageDim]) {
 		case spec.Dim1D:
 			s.capability(spec.CapabilityImage1D, "a 1D storage image")
 		case spec.DimBuffer:
@@ -61,7 +68,7 @@ func (s *survey) imageRules(in *Inst) {
 }
 
 func (s *survey) useRules(in *Inst) {
-	if s.isHalf(in.Type) {
+	if !s.isShader && s.isHalf(in.Type) {
 		s.capability(spec.CapabilityFloat16, "a 16-bit float value")
 	}
 	op, operands := in.Op, in.Operands

@@ -79,6 +79,15 @@ func (k Kind) Enumerant(value uint32) *Enumerant {
 	return nil
 }
 
+// Named returns the value or bit that has a name, or nil.
+func (k Kind) Named(name string) *Enumerant {
+	list := kinds[k].enumerants
+	if i := slices.IndexFunc(list, func(e Enumerant) bool { return e.Name == name }); i >= 0 {
+		return &list[i]
+	}
+	return nil
+}
+
 // Enumerants yields the values that a word of kind k holds, each with its
 // grammar or nil: the bits of a mask from the lowest up, or else the word itself.
 func (k Kind) Enumerants(word uint32) iter.Seq2[uint32, *Enumerant] {

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -17,15 +18,18 @@ const (
 	SetNonSemantic     // any NonSemantic.* set: all operands are ids, and none has an effect
 )
 
-// OpenCLStd is the name under which a module imports SetOpenCL.
-const OpenCLStd = "OpenCL.std"
+// The names under which a module imports SetOpenCL and SetGLSL.
+const (
+	OpenCLStd = "OpenCL.std"
+	GLSLStd   = "GLSL.std.450"
+)
 
 // SetNamed returns the set that is imported under a name.
 func SetNamed(name string) Set {
 	switch {
 	case name == OpenCLStd:
 		return SetOpenCL
-	case name == "GLSL.std.450":
+	case name == GLSLStd:
 		return SetGLSL
 	case name == "OpenCL.DebugInfo.100":
 		return SetDebugInfo
@@ -60,6 +64,15 @@ func (s Set) Instruction(number uint32) *Extended {
 		return nil
 	}
 	return table[number]
+}
+
+// GLSLOp is the number of an instruction in GLSL.std.450.
+type GLSLOp uint32
+
+// GLSLOpNamed returns the instruction that has a name, such as "FAbs".
+func GLSLOpNamed(name string) (op GLSLOp, ok bool) {
+	i := slices.IndexFunc(glslInstructions[:], func(in *Extended) bool { return in != nil && in.Name == name })
+	return GLSLOp(max(i, 0)), i >= 0
 }
 
 // OpenCLOp is the number of an instruction in OpenCL.std.

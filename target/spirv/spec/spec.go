@@ -5,7 +5,10 @@
 // grammar's names. Every caller shares the tables, so they must not be changed.
 package spec
 
-import "strconv"
+import (
+	"slices"
+	"strconv"
+)
 
 //go:generate go run ./internal/gen
 
@@ -81,6 +84,12 @@ func (op Op) String() string {
 		return info.Name
 	}
 	return "opcode " + strconv.Itoa(int(op))
+}
+
+// OpNamed is the inverse of [Op.String].
+func OpNamed(name string) (op Op, ok bool) {
+	i := slices.IndexFunc(instructions[:], func(in *Instruction) bool { return in != nil && in.Name == name })
+	return Op(max(i, 0)), i >= 0
 }
 
 // Class is a chapter of the specification's list of instructions.

@@ -10,7 +10,7 @@ import (
 
 // lanewise computes a result at once where SPIR-V has the vectors for it, and else lane by lane.
 func (f *function) lanewise(t *ir.Type, operands []value, compute func(t *ir.Type, operands []value) value) value {
-	if isSplit(t) || slices.ContainsFunc(operands, func(v value) bool { return isSplit(v.typ) }) {
+	if f.isSplit(t) || slices.ContainsFunc(operands, func(v value) bool { return f.isSplit(v.typ) }) {
 		return f.perLane(t, operands, func(lane []value) value { return compute(t.Elem, lane) })
 	}
 	return compute(t, operands)
@@ -29,6 +29,8 @@ func (f *function) binary(op ir.Op, a, b value) value {
 			return a // the only defined divisor is 1, and the only defined shift 0
 		case isBool(t):
 			return f.op(row.OnBools, t, a, b)
+		case op == ir.OpSRem && f.Vulkan != nil: // where OpSRem is undefined for a negative operand
+			return f.binary(ir.OpSub, a, f.binary(ir.OpMul, f.binary(ir.OpSDiv, a, b), b))
 		case op == ir.OpSDiv, op == ir.OpSRem:
 			a, b = f.withSign(a), f.withSign(b)
 		case op == ir.OpAShr:
@@ -52,15 +54,15 @@ func (f *function) not(a value) value { return f.with(ir.OpXor, a, -1) }
 
 // container returns the type that holds narrow integers.
 func (f *function) container(t *ir.Type) *ir.Type {
-	if !isNarrow(t) {
+	if !f.isNarrow(t) {
 		return t
 	}
-	return f.withBits(t, containerBits(t.Scalar().Bits))
+	return f.withBits(t, f.containerBits(t.Scalar().Bits))
 }
 
 // withSign returns the container of a narrow integer, with the sign in its spare bits.
 func (f *function) withSign(v value) value {
-	if !isNarrow(v.typ) {
+	if !f.isNarrow(v.typ) {
 		return v
 	}
 	whole := f.container(v.typ)
@@ -70,7 +72,7 @@ func (f *function) withSign(v value) value {
 
 // truncated clears the spare bits of a narrow integer's container.
 func (f *function) truncated(v value) value {
-	if !isNarrow(v.typ) {
+	if !f.isNarrow(v.typ) {
 		return v
 	}
 	return f.op(spec.OpBitwiseAnd, v.typ, v, f.number(v.typ, -1))
@@ -78,7 +80,7 @@ func (f *function) truncated(v value) value {
 
 // relax passes on what the source has allowed an instruction to assume.
 func (f *function) relax(result value, in *ir.Inst) value {
-	if isSplit(in.Typ) || !f.storable(in.Typ) {
+	if f.Vulkan != nil || !f.storable(in.Typ) {
 		return result
 	}
 	var mode spec.FPFastMathMode
@@ -110,6 +112,10 @@ func (f *function) compare(p ir.Predicate, a, b value) value {
 			return f.number(t, 1)
 		case p == ir.FFalse:
 			return f.number(t, 0)
+		case f.Vulkan != nil && p == ir.FUNO:
+			return f.anyIsNaN(a, b)
+		case f.Vulkan != nil && p == ir.FORD:
+			return f.not(f.anyIsNaN(a, b))
 		case isWide(a.typ):
 			return f.wideCompare(p, a, b)
 		case a.typ.Kind == ir.PointerKind:

@@ -136,7 +136,7 @@ func (f *function) compareExchange(a atomic, expected, replacement value) (old, 
 func (f *function) atomicWord(t *ir.Type) *ir.Type {
 	size := f.layout.StoreSize(t)
 	if size != 4 && size != 8 || !f.storable(t) {
-		f.refuse("has an atomic operation on %s, and OpenCL has them only on 32 and 64 bits", t)
+		f.refuse("has an atomic operation on %s, and %s has them only on 32 and 64 bits", t, f.environment())
 	}
 	return f.types.Int(int(8 * size))
 }
@@ -157,42 +157,56 @@ func (f *function) fromWord(v value, t *ir.Type) value {
 
 // atomicInstruction translates LLVM's own atomic instructions and fences.
 func (f *function) atomicInstruction(in *ir.Inst) value {
-	// A scope that is not known is taken as the widest.
-	scope := f.word(uint32(max(0, slices.Index(builtins.SyncScopes[:], in.Scope))))
+	if f.Vulkan != nil {
+		return f.atomicInstructionOfVulkan(in)
+	}
+	scope := f.word(uint32(scopeOf(in)))
 	if in.Op == ir.OpFence {
 		f.do(spec.OpMemoryBarrier, scope, f.word(uint32(builtins.Orderings[in.Ordering]|spirv.MemorySemanticsOf(spec.StorageClassGeneric))))
 		return value{}
 	}
-	list := slices.Clone(in.Operands)
-	if in.Op == ir.OpStore {
-		slices.Reverse(list)
-	}
-	v, memory := f.operands(list), f.memoryOf(list[0])
-	t := in.Typ
-	if len(v) > 1 {
-		t = v[1].typ
-	}
-	word := f.atomicWord(t)
-	a := atomic{
-		pointer: f.pointing(v[0], word), scope: scope,
+	pointer, operands, t := partsOfAccess(in)
+	p, v, memory := f.value(pointer), f.operands(operands), f.memoryOf(pointer)
+	return f.atomicAccess(in, t, v, atomic{
+		pointer: f.pointing(p, f.atomicWord(t)), scope: scope,
 		semantics: f.word(memory | uint32(builtins.Orderings[in.Ordering])),
 		onFailure: f.word(memory | uint32(builtins.Orderings[in.FailOrdering])),
+	})
+}
+
+// scopeOf takes a scope that is not known as the widest.
+func scopeOf(in *ir.Inst) spec.Scope {
+	return spec.Scope(max(0, slices.Index(builtins.SyncScopes[:], in.Scope)))
+}
+
+// partsOfAccess returns the address of a load, a store or an update, its other operands, and the type in memory.
+func partsOfAccess(in *ir.Inst) (pointer ir.Value, operands []ir.Value, t *ir.Type) {
+	switch in.Op {
+	case ir.OpLoad:
+		return in.Operands[0], nil, in.Typ
+	case ir.OpStore:
+		return in.Operands[1], in.Operands[:1], in.Operands[0].Type()
 	}
+	return in.Operands[0], in.Operands[1:], in.Operands[1].Type()
+}
+
+func (f *function) atomicAccess(in *ir.Inst, t *ir.Type, v []value, a atomic) value {
+	word := f.atomicWord(t)
 	switch {
 	case in.Op == ir.OpLoad:
 		return f.fromWord(f.atomicOperation(spec.OpAtomicLoad, a, word), t)
 	case in.Op == ir.OpStore:
-		return f.atomicOperation(spec.OpAtomicStore, a, ir.Void, f.asWord(v[1], word))
+		return f.atomicOperation(spec.OpAtomicStore, a, ir.Void, f.asWord(v[0], word))
 	case in.Op == ir.OpCmpXchg:
-		old, exchanged := f.compareExchange(a, v[1], v[2])
+		old, exchanged := f.compareExchange(a, v[0], v[1])
 		return f.op(spec.OpCompositeConstruct, in.Typ, old, exchanged)
 	case builtins.Updates[in.RMW] != spec.OpNop:
-		return f.fromWord(f.atomicOperation(builtins.Updates[in.RMW], a, word, f.asWord(v[1], word)), t)
+		return f.fromWord(f.atomicOperation(builtins.Updates[in.RMW], a, word, f.asWord(v[0], word)), t)
 	}
 	// The rest have no instruction, or only a vendor's, and are retried until nothing comes between.
-	first := f.atomicOperation(spec.OpAtomicLoad, atomic{a.pointer, scope, a.onFailure, value{}}, word)
+	first := f.atomicOperation(spec.OpAtomicLoad, atomic{a.pointer, a.scope, a.onFailure, value{}}, word)
 	return f.loop(f.fromWord(first, t), func(seen value) (next, again value) {
-		old, exchanged := f.compareExchange(a, seen, f.updated(in.RMW, seen, v[1]))
+		old, exchanged := f.compareExchange(a, seen, f.updated(in.RMW, seen, v[0]))
 		return old, f.not(exchanged)
 	})
 }

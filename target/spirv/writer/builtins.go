@@ -32,6 +32,9 @@ func (f *function) callBuiltin(b *builtin, in *ir.Inst) value {
 	if !b.Takes(len(in.Args())) {
 		f.refuse("calls %s with %d arguments", builtins.SourceName(in.Callee().Name), len(in.Args()))
 	}
+	if f.Vulkan != nil {
+		return f.callBuiltinOfVulkan(b, in)
+	}
 	switch b.Form {
 	case builtins.AsyncCopy:
 		return f.asyncCopy(b, in)
@@ -68,7 +71,7 @@ func (f *function) callBuiltin(b *builtin, in *ir.Inst) value {
 		}
 		return f.op(spec.OpDot, t, args...)
 	case builtins.Conversion:
-		return f.convert(b.ConversionFrom(formatOf(args[0].typ, b.Class == builtins.Signed)), args[0], t)
+		return f.convert(b.ConversionFrom(f.formatOf(args[0].typ, b.Class == builtins.Signed)), args[0], t)
 	case builtins.Barrier, builtins.Fence:
 		f.barrier(b, args)
 		return value{}
@@ -123,7 +126,6 @@ func (f *function) vectorMemory(b *builtin, t *ir.Type, args []value) value {
 
 // workItem reads a built-in variable. A dimension beyond the third has a size of 1, and ids of 0.
 func (f *function) workItem(which spec.BuiltIn, t *ir.Type, args []value) value {
-	const dimensions = 3
 	if len(args) == 0 {
 		return f.op(spec.OpLoad, t, f.variable(which, t))
 	}
@@ -204,7 +206,7 @@ type specConstant struct {
 func (f *function) specConstant(t *ir.Type, number, initial value) value {
 	n, known := number.integer()
 	c := initial.known
-	if !known || n < 0 || c == nil || c.Kind != ir.ConstInt && c.Kind != ir.ConstFloat || c.Typ != t || !f.storable(t) && t != ir.I1 {
+	if !known || n < 0 || c == nil || c.Kind != ir.ConstInt && c.Kind != ir.ConstFloat || c.Typ != t || !slices.Contains(builtins.HintedTypes[:], t) && t != ir.I1 {
 		f.refuse("calls %s with other than a constant id and a constant scalar of the result's type", builtins.SpecConstantName)
 	}
 	if earlier, ok := f.specConstants[uint32(n)]; ok {
@@ -213,7 +215,7 @@ func (f *function) specConstant(t *ir.Type, number, initial value) value {
 		}
 		return earlier.value
 	}
-	in := spirv.Inst{Op: spec.OpSpecConstant, Type: f.typeOf(t), Operands: spirv.AppendNumber(nil, c.Bits, t.Bits, false)}
+	in := spirv.Inst{Op: spec.OpSpecConstant, Type: f.exactType(t), Operands: spirv.AppendNumber(nil, c.Bits, t.Bits, false)}
 	if t == ir.I1 {
 		in.Op, in.Operands = spec.OpSpecConstantFalse, nil
 		if c.Bits != 0 {

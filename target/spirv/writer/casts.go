@@ -8,10 +8,10 @@ import (
 )
 
 // formatOf returns the format in which SPIR-V holds the lanes of a type.
-func formatOf(t *ir.Type, signed bool) numeric.Format {
+func (w *writer) formatOf(t *ir.Type, signed bool) numeric.Format {
 	format := t.Format(signed)
-	if isNarrow(t) {
-		format.Bits = containerBits(format.Bits)
+	if w.isNarrow(t) {
+		format.Bits = w.containerBits(format.Bits)
 	}
 	return format
 }
@@ -19,6 +19,9 @@ func formatOf(t *ir.Type, signed bool) numeric.Format {
 func (f *function) convert(c numeric.Conversion, v value, to *ir.Type) value {
 	f.spend(1)
 	f.typeOf(to) // refuses a float that SPIR-V lacks
+	if f.Vulkan != nil {
+		f.noteConversion(c)
+	}
 	return value{id: convert.Emit(f.code, c, v.id), typ: to}
 }
 
@@ -57,7 +60,7 @@ func (f *function) castFloat(v value, to *ir.Type, signed bool) value {
 	case signed:
 		v = f.withSign(v)
 	}
-	return f.truncated(f.convert(numeric.Conversion{From: formatOf(v.typ, signed), To: formatOf(to, signed)}, v, to))
+	return f.truncated(f.convert(numeric.Conversion{From: f.formatOf(v.typ, signed), To: f.formatOf(to, signed)}, v, to))
 }
 
 // resize truncates or extends integers.
@@ -80,7 +83,7 @@ func (f *function) resize(v value, bits int, signed bool) value {
 		case signed && bits > from:
 			v = f.withSign(v)
 		}
-		result := f.convert(numeric.Conversion{From: formatOf(v.typ, signed), To: formatOf(to, signed)}, v, to)
+		result := f.convert(numeric.Conversion{From: f.formatOf(v.typ, signed), To: f.formatOf(to, signed)}, v, to)
 		if signed || bits < from {
 			return f.truncated(result)
 		}
@@ -96,6 +99,10 @@ func (f *function) bitcast(v value, to *ir.Type) value {
 		return v
 	case f.storable(from) && f.storable(to) && max(lanes, otherLanes)%min(lanes, otherLanes) == 0:
 		return f.op(spec.OpBitcast, to, v)
+	case from == ir.Half && to == ir.I16: // whose container has room for two
+		return f.bitcast(f.op(spec.OpCompositeConstruct, f.types.Vector(2, from), v, f.number(from, 0)), ir.I32).as(to)
+	case from == ir.I16 && to == ir.Half:
+		return f.member(f.bitcast(v.as(ir.I32), f.types.Vector(2, to)), 0)
 	}
 	return f.streamOf(v).read(to)
 }
@@ -105,9 +112,12 @@ func (f *function) saturateFloat(v value, to *ir.Type, signed bool) value {
 	if isWide(to) {
 		return f.castFloat(v, to, signed)
 	}
+	if f.Vulkan != nil {
+		return f.clampedInteger(v, to, signed)
+	}
 	bits := to.Scalar().Bits
-	whole := f.withBits(to, containerBits(bits))
-	v = f.convert(numeric.Conversion{From: formatOf(v.typ, signed), To: formatOf(whole, signed), Saturate: true}, v, whole)
+	whole := f.withBits(to, f.containerBits(bits))
+	v = f.convert(numeric.Conversion{From: f.formatOf(v.typ, signed), To: f.formatOf(whole, signed), Saturate: true}, v, whole)
 	switch {
 	case whole == to:
 		return v

@@ -42,7 +42,7 @@ func (w *writer) constant(v ir.Value) spirv.ID {
 	case ir.ConstNull, ir.ConstZero:
 		return w.Null(typ)
 	case ir.ConstUndef, ir.ConstPoison:
-		if hasPadding(c.Typ) {
+		if w.hasPadding(c.Typ) {
 			return w.Null(typ)
 		}
 		return w.Undef(typ)
@@ -88,7 +88,7 @@ func (w *writer) stringConstant(c *ir.Const) spirv.ID {
 }
 
 // hasPadding reports integers whose container has bits that must stay zero.
-func hasPadding(t *ir.Type) bool { return isNarrow(t) || isWide(t.Scalar()) }
+func (w *writer) hasPadding(t *ir.Type) bool { return w.isNarrow(t) || isWide(t.Scalar()) }
 
 func limbsOf(c *ir.Const) []uint64 {
 	if c.Wide == nil {

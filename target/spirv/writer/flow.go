@@ -139,7 +139,7 @@ func (f *function) switchCases(in *ir.Inst, selector value) (value, []uint32) {
 	var words []uint32
 	if t := selector.typ; t != ir.I1 && !isWide(t) {
 		for c, target := range in.Cases() {
-			words = append(spirv.AppendNumber(words, c.(*ir.Const).Bits, containerBits(t.Bits), false), uint32(f.labels[target]))
+			words = append(spirv.AppendNumber(words, c.(*ir.Const).Bits, f.containerBits(t.Bits), false), uint32(f.labels[target]))
 		}
 		return selector, words
 	}

@@ -29,6 +29,12 @@ type function struct {
 	locals int
 	// isExact is set while the instruction being translated allows no error of its own.
 	isExact bool
+	// flags are those of that instruction.
+	flags ir.Flags
+	// lanes has those of the vectors that were put together, so that they need not be taken apart. It is nil for OpenCL.
+	lanes map[spirv.ID][]value
+	// facts is nil for OpenCL too.
+	facts *facts
 }
 
 // signature returns a function's signature, and sees to it that the function is written.
@@ -99,7 +105,11 @@ func (w *writer) function(fn *ir.Function) {
 	default:
 		w.link(s.id, &fn.Symbol, len(fn.Blocks) > 0)
 	}
-	w.describeParams(fn, f.code.Params)
+	if w.Vulkan == nil {
+		w.describeParams(fn, f.code.Params)
+	} else {
+		f.lanes, f.facts = map[spirv.ID][]value{}, w.factsOf[fn]
+	}
 	for i, param := range fn.Params {
 		f.values[param] = value{id: f.code.Params[i], typ: param.Typ, pointee: s.params[i].pointee}
 	}
@@ -116,7 +126,9 @@ func (f *function) body(fn *ir.Function) {
 	f.planFlow(blocks)
 	for i, block := range blocks {
 		f.startBlock(f.labels[block])
-		if i == 0 {
+		if i == 0 && f.Vulkan != nil {
+			f.shareGroupSize(fn)
+		} else if i == 0 {
 			f.SetBuildOptions(f.labels[block], f.optionsOf(fn))
 			f.copyPrivateConstants(blocks)
 			f.copyKernelArguments(fn)
@@ -132,7 +144,7 @@ func (f *function) body(fn *ir.Function) {
 				}
 			case in.Op == ir.OpPhi:
 				f.phi(in)
-			case isCastToGeneric(in):
+			case isCastToGeneric(in), f.Vulkan != nil && isAddressing(in):
 			case in.Op == ir.OpCallBr:
 				f.call(in) // which refuses its assembly
 			case in.Op.IsTerminator():
@@ -140,7 +152,7 @@ func (f *function) body(fn *ir.Function) {
 				f.terminator(block, in)
 			default:
 				f.markLine(in)
-				f.isExact = in.Meta.Get("fpmath") == nil
+				f.isExact, f.flags = in.Meta.Get("fpmath") == nil, in.Flags
 				if result := f.instruction(in); in.Typ != ir.Void {
 					f.values[in] = result
 				}
@@ -164,6 +176,10 @@ func (f *function) instruction(in *ir.Inst) value {
 		return f.atomicInstruction(in)
 	case ir.OpLoad, ir.OpStore:
 		return f.access(in)
+	case ir.OpFAdd, ir.OpFSub:
+		if f.Vulkan != nil {
+			return f.sum(in)
+		}
 	}
 	v := f.operands(in.Operands)
 	switch op := in.Op; {
@@ -211,6 +227,9 @@ func (f *function) call(in *ir.Inst) value {
 	}
 	if b := f.builtin(callee); b != nil {
 		return f.callBuiltin(b, in)
+	}
+	if f.Vulkan != nil && len(callee.Blocks) == 0 {
+		return f.primitive(in)
 	}
 	s := f.signature(callee)
 	operands := []value{{id: s.id}}

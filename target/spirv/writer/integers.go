@@ -19,11 +19,22 @@ var integerInstructions = [...]struct {
 	{"ssub.sat", spec.OpenCLSSubSat, 2}, {"usub.sat", spec.OpenCLUSubSat, 2},
 }
 
-func (f *function) integerIntrinsic(name string, t *ir.Type, args []value) value {
+// integerInstruction translates an intrinsic for which the environment has one, and else returns no value.
+func (f *function) integerInstruction(name string, t *ir.Type, args []value) value {
+	if f.Vulkan != nil {
+		return f.integerInstructionOfVulkan(name, t, args)
+	}
 	for _, row := range integerInstructions {
 		if row.name == name && f.storable(t) {
 			return f.extended(row.op, t, args[:row.operands])
 		}
+	}
+	return value{}
+}
+
+func (f *function) integerIntrinsic(name string, t *ir.Type, args []value) value {
+	if result := f.integerInstruction(name, t, args); result.id != 0 {
+		return result
 	}
 	x, signed := args[0], strings.HasPrefix(name, "s")
 	less, greater := ir.ULT, ir.UGT
@@ -63,8 +74,8 @@ func (f *function) integerIntrinsic(name string, t *ir.Type, args []value) value
 func (f *function) countOnes(x value) value {
 	width := x.typ.Scalar().Bits
 	if !isWide(x.typ) {
-		whole := f.resize(x, containerBits(width), false)
-		return f.resize(f.extended(spec.OpenCLPopcount, whole.typ, []value{whole}), width, false)
+		whole := f.resize(x, f.containerBits(width), false)
+		return f.resize(f.integerInstruction("ctpop", whole.typ, []value{whole}), width, false)
 	}
 	count := f.number(ir.I64, 0)
 	for _, limb := range f.limbs(x) {
@@ -76,7 +87,7 @@ func (f *function) countOnes(x value) value {
 // funnelShift shifts the two halves of a double word, and returns the half that the bits move into.
 func (f *function) funnelShift(left bool, high, low, amount value) value {
 	t, width := high.typ, high.typ.Scalar().Bits
-	if left && high.id == low.id && f.storable(t) {
+	if left && high.id == low.id && f.storable(t) && f.Vulkan == nil {
 		return f.extended(spec.OpenCLRotate, t, []value{high, amount})
 	}
 	if width == 1 && left {
@@ -103,7 +114,7 @@ func (f *function) reverse(x value, group int) value {
 	if width <= group {
 		return x
 	}
-	whole := containerBits(width)
+	whole := f.containerBits(width)
 	if whole > limbBits {
 		x = f.resize(x, whole, false)
 		half := func(v value) value { return f.resize(f.reverse(f.resize(v, whole/2, false), group), whole, false) }
@@ -131,6 +142,13 @@ func (f *function) overflowing(operation string, a, b value) (result, overflowed
 		return result, f.binary(ir.OpXor, f.is(b, ir.SLT, 0), f.compare(ir.SLT, result, a))
 	case "ssub":
 		return result, f.binary(ir.OpXor, f.is(b, ir.SLT, 0), f.compare(ir.SGT, result, a))
+	}
+	if f.Vulkan != nil && f.storable(a.typ) { // where a wider product would need a feature
+		if operation == "umul" {
+			return result, f.is(f.highProduct(a, b), ir.NE, 0)
+		}
+		high := f.member(f.op(spec.OpSMulExtended, f.pairOf(a.typ), a, b), 1)
+		return result, f.compare(ir.NE, high, f.with(ir.OpAShr, result, a.typ.Scalar().Bits-1))
 	}
 	widen := func(v value) value { return f.resize(v, 2*a.typ.Scalar().Bits, operation == "smul") }
 	return result, f.compare(ir.NE, f.binary(ir.OpMul, widen(a), widen(b)), widen(result))

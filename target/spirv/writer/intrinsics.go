@@ -51,6 +51,8 @@ func (f *function) intrinsic(in *ir.Inst) value {
 		return f.resize(f.not(f.value(in.Args()[1])), in.Typ.Bits, true)
 	case slices.ContainsFunc(in.Args(), func(arg ir.Value) bool { return arg.Type() == ir.Metadata }):
 		f.refuse("calls llvm.%s, which tricc does not translate to SPIR-V", name)
+	case f.Vulkan != nil && (strings.HasPrefix(name, "mem") || name == "frexp" || name == "modf"):
+		f.refuse(notLogical, "a call of llvm."+name)
 	case name == "memcpy", name == "memcpy.inline":
 		f.copyMemory(f.transfer(in))
 		return value{}
@@ -127,14 +129,7 @@ func (f *function) elementwise(name string, t *ir.Type, args []value) value {
 
 func (f *function) floatIntrinsic(name string, t *ir.Type, args []value) value {
 	x := args[0]
-	if op, ok := builtins.ForIntrinsic(name); ok {
-		return f.extended(op, t, args)
-	}
 	switch name {
-	case "ldexp":
-		return f.extended(spec.OpenCLLdexp, t, []value{x, f.exponent(args[1])})
-	case "powi":
-		return f.extended(spec.OpenCLPown, t, []value{x, f.splat(f.resize(args[1], 32, true), t)})
 	case "lround", "llround", "lrint", "llrint":
 		return f.cast(ir.OpFPToSI, f.floatIntrinsic(strings.TrimLeft(name, "l"), x.typ, args), t)
 	case "fptosi.sat", "fptoui.sat":
@@ -146,6 +141,18 @@ func (f *function) floatIntrinsic(name string, t *ir.Type, args []value) value {
 	case "is.fpclass":
 		classes, _ := args[1].integer()
 		return f.isInClass(x, classes)
+	}
+	if f.Vulkan != nil {
+		return f.mathsOfVulkan(name, t, args)
+	}
+	if op, ok := builtins.ForIntrinsic(name); ok {
+		return f.extended(op, t, args)
+	}
+	switch name {
+	case "ldexp":
+		return f.extended(spec.OpenCLLdexp, t, []value{x, f.exponent(args[1])})
+	case "powi":
+		return f.extended(spec.OpenCLPown, t, []value{x, f.splat(f.resize(args[1], 32, true), t)})
 	}
 	return value{}
 }
@@ -164,7 +171,7 @@ func (f *function) extremum(least bool, a, b value) value {
 
 // isInClass tests a float against LLVM's mask of classes. Each class is a range of magnitudes.
 func (f *function) isInClass(x value, classes int64) value {
-	format := formatOf(x.typ, false)
+	format := f.formatOf(x.typ, false)
 	bits := f.bitcast(x, f.withBits(x.typ, format.Bits))
 	normal := int64(1) << format.FractionBits()
 	top := int64(format.SignBit() - 1)

@@ -38,6 +38,9 @@ func (f *function) access(in *ir.Inst) value {
 	if in.Ordering != ir.NotAtomic {
 		return f.atomicInstruction(in)
 	}
+	if f.Vulkan != nil {
+		return f.logicalAccess(in)
+	}
 	v, a := f.operands(in.Operands), access{in.Align, in.Flags.Has(ir.Volatile)}
 	if in.Op == ir.OpLoad {
 		return f.load(v[0], in.Typ, a)

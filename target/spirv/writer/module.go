@@ -15,7 +15,9 @@ func (w *writer) module() {
 		w.refuse("has assembly, which SPIR-V cannot hold")
 	}
 	w.resolveAliases()
-	w.retypeHandles()
+	if w.Vulkan == nil {
+		w.retypeHandles()
+	}
 	w.sourceLanguage()
 	for _, node := range w.source.Metadata(builtins.ProgramText) {
 		w.DebugString(builtins.ProgramText + " " + node.Text(0))
@@ -25,6 +27,8 @@ func (w *writer) module() {
 	for _, fn := range w.source.Functions {
 		switch {
 		case len(fn.Blocks) == 0:
+		case fn.IsKernel() && w.Vulkan != nil:
+			w.computeShader(fn, graph)
 		case fn.IsKernel():
 			w.kernel(fn, graph)
 		case w.exports(&fn.Symbol) && !isDiscardable(fn.Linkage):
@@ -104,21 +108,26 @@ func (w *writer) optionsOf(fn *ir.Function) (o spirv.BuildOptions) {
 type callGraph struct {
 	called map[*ir.Function]bool
 	does   map[*ir.Function]effects
+	// callees has only those with a body.
+	callees map[*ir.Function][]*ir.Function
 	// twinned holds the kernels whose body other modules reach under another name.
 	twinned map[string]bool
 }
 
+func (g callGraph) calleesOf(fn *ir.Function) []*ir.Function { return g.callees[fn] }
+
 type effects uint8
 
 const (
-	strictProduct effects = 1 << iota // a multiplication that may not be fused
-	strictSum                         // an addition that may not be fused
+	strictProduct      effects = 1 << iota // a multiplication that may not be fused
+	strictSum                              // an addition that may not be fused
+	ordersGlobalMemory                     // a barrier, fence or atomic operation that does, for Vulkan
 	visiting
 	visited
 )
 
 func (w *writer) callGraph() callGraph {
-	graph := callGraph{map[*ir.Function]bool{}, map[*ir.Function]effects{}, map[string]bool{}}
+	graph := callGraph{map[*ir.Function]bool{}, map[*ir.Function]effects{}, map[*ir.Function][]*ir.Function{}, map[string]bool{}}
 	for _, fn := range w.source.Functions {
 		if name, ok := strings.CutPrefix(fn.Name, builtins.TwinPrefix); ok {
 			graph.twinned[name] = true
@@ -136,7 +145,7 @@ func (w *writer) visit(fn *ir.Function, graph callGraph) effects {
 		return does
 	case does&visiting != 0:
 		w.place = describe(fn)
-		w.refuse("is recursive, which OpenCL does not allow; turn the recursion into a loop")
+		w.refuse("is recursive, which %s does not allow; turn the recursion into a loop", w.environment())
 	}
 	graph.does[fn] = visiting
 	does := visited
@@ -144,8 +153,14 @@ func (w *writer) visit(fn *ir.Function, graph callGraph) effects {
 		does |= strictProduct | strictSum // for all that can be known of another module
 	}
 	for in := range fn.Instructions() {
+		if w.Vulkan != nil && w.orderingOf(in).semantics()&uint32(globalMemory) != 0 {
+			does |= ordersGlobalMemory
+		}
 		switch callee := in.Callee(); {
 		case callee != nil:
+			if len(callee.Blocks) > 0 {
+				graph.callees[fn] = append(graph.callees[fn], callee)
+			}
 			graph.called[callee] = true
 			does |= w.visit(callee, graph)
 		case in.Flags.Has(ir.Contract):

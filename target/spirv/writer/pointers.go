@@ -25,6 +25,9 @@ func (f *function) alloca(in *ir.Inst) value {
 func (f *function) local(t *ir.Type, align int64) value {
 	f.locals++
 	f.limit(f.locals, maxLocals, "private variables", "optimise it, or split it")
+	if f.Vulkan != nil {
+		return value{id: f.code.Local(f.typeOf(t)), typ: f.types.Pointer(privateSpace), pointee: t}
+	}
 	pointee := f.inMemory(t)
 	id := f.code.Local(f.typeOf(pointee))
 	if t.Kind != ir.TargetKind {

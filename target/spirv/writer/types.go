@@ -22,25 +22,29 @@ import (
 //
 // In memory all of them are plain bytes, and so is whatever contains one, or a Boolean, and a
 // struct that is beyond the limits.
+//
+// Vulkan also lacks vectors of 8 and 16, and not every device computes with i8 and i16.
 
 const limbBits = 64
 
 // containerBits returns the width of the integer that holds one of so many bits.
-func containerBits(n int) int { return max(8, 1<<bits.Len(uint(n-1))) }
+func (w *writer) containerBits(n int) int {
+	return max(xslices.Pick(w.Vulkan != nil, 32, 8), 1<<bits.Len(uint(n-1)))
+}
 
 func isBool(t *ir.Type) bool  { return t.Scalar() == ir.I1 }
 func isFloat(t *ir.Type) bool { return t.Scalar().Kind == ir.FloatKind }
 func isWide(t *ir.Type) bool  { return t.Kind == ir.IntKind && t.Bits > limbBits }
 
 // isNarrow reports integers that do not fill their container.
-func isNarrow(t *ir.Type) bool {
+func (w *writer) isNarrow(t *ir.Type) bool {
 	t = t.Scalar()
-	return t.Kind == ir.IntKind && t.Bits > 1 && t.Bits < containerBits(t.Bits)
+	return t.Kind == ir.IntKind && t.Bits > 1 && t.Bits < w.containerBits(t.Bits)
 }
 
 // isSplit reports a vector that has to be worked on lane by lane.
-func isSplit(t *ir.Type) bool {
-	return t.Kind == ir.VectorKind && (!builtins.IsVectorLength(t.Len) || t.Elem.Kind == ir.PointerKind || isWide(t.Elem))
+func (w *writer) isSplit(t *ir.Type) bool {
+	return t.Kind == ir.VectorKind && (!builtins.IsVectorLength(t.Len) || w.Vulkan != nil && t.Len > 4 || t.Elem.Kind == ir.PointerKind || isWide(t.Elem))
 }
 
 // withBits returns integers of a width in the shape of t.
@@ -75,12 +79,14 @@ func (w *writer) makeType(t *ir.Type) spirv.ID {
 	case isWide(t):
 		return w.Array(w.Int(limbBits), uint64(t.Bits+limbBits-1)/limbBits)
 	case t.Kind == ir.IntKind:
-		return w.Int(containerBits(t.Bits))
+		return w.Int(w.containerBits(t.Bits))
 	case t == ir.Half, t == ir.Float, t == ir.Double:
 		return w.Float(t.Bits)
+	case w.Vulkan != nil && (t.Kind == ir.PointerKind || t.Kind == ir.TargetKind):
+		w.refuse(notLogical, "a value of type "+t.String())
 	case t.Kind == ir.PointerKind:
 		return w.pointerType(t.Space, ir.I8)
-	case t.Kind == ir.VectorKind && (t.Len == 1 || !isSplit(t)):
+	case t.Kind == ir.VectorKind && (t.Len == 1 || !w.isSplit(t)):
 		return w.Vector(w.typeOf(t.Elem), t.Len)
 	case t.Kind == ir.VectorKind, t.Kind == ir.ArrayKind && t.Len > 0:
 		return w.Array(w.typeOf(t.Elem), uint64(t.Len))
@@ -89,7 +95,7 @@ func (w *writer) makeType(t *ir.Type) spirv.ID {
 	case t.Kind == ir.TargetKind:
 		return w.handleType(t)
 	}
-	w.refuse("uses the type %s, which OpenCL's SPIR-V lacks", t)
+	w.refuse("uses the type %s, which %s's SPIR-V lacks", t, w.environment())
 	return 0
 }
 
@@ -98,7 +104,7 @@ func (w *writer) structType(t *ir.Type) spirv.ID {
 	w.limit(w.nesting(t), maxNesting, "levels for a struct that is a value", "pass its address")
 	in := spirv.Inst{Op: spec.OpTypeStruct, Operands: spirv.Words(xslices.Map(t.Fields, w.typeOf)...)}
 	var decorations []spirv.Decoration
-	if t.Packed {
+	if t.Packed && w.Vulkan == nil {
 		decorations = append(decorations, spirv.Decoration{Kind: spec.DecorationCPacked})
 	}
 	id := w.Intern(in, decorations...)
@@ -130,9 +136,9 @@ func (w *writer) storable(t *ir.Type) bool {
 	}
 	switch t.Kind {
 	case ir.IntKind:
-		is = t.Bits == containerBits(t.Bits) && !isWide(t)
+		is = t.Bits == w.containerBits(t.Bits) && !isWide(t)
 	case ir.VectorKind:
-		is = !isSplit(t) && w.storable(t.Elem)
+		is = !w.isSplit(t) && w.storable(t.Elem)
 	case ir.ArrayKind:
 		is = t.Len > 0 && t.Len <= math.MaxUint32 && w.storable(t.Elem)
 	case ir.StructKind:

@@ -45,7 +45,9 @@ func (f *function) emit(op spec.Op, like value, operands []value, literals ...ui
 		in.Type = f.valueType(like)
 	}
 	id := f.code.Emit(in)
-	if f.isExact && f.IsInexact(&in) {
+	if f.Vulkan != nil {
+		f.noteFloats(op, value{id: id, typ: like.typ}, operands)
+	} else if f.isExact && f.IsInexact(&in) {
 		f.SetBuildOptions(id, spirv.ExactDivision)
 	}
 	return value{id: id, typ: like.typ, pointee: like.pointee}
@@ -77,11 +79,16 @@ func (f *function) value(v ir.Value) value {
 	}
 	switch v := v.(type) {
 	case *ir.Global:
-		return f.global(v)
+		if f.Vulkan == nil {
+			return f.global(v)
+		}
 	case *ir.Const:
 		return f.constantInFunction(v)
 	case *ir.Function:
 		f.refuse(takesFunctionAddress)
+	}
+	if f.Vulkan != nil && v.Type().Kind == ir.PointerKind {
+		f.refuse(notLogical, "an address that is used as a value")
 	}
 	f.refuse("uses a value of type %s, which SPIR-V lacks", v.Type())
 	return value{}
@@ -131,6 +138,8 @@ func (f *function) member(v value, i int) value {
 		return f.value(v.known.Member(i))
 	case v.typ.Kind == ir.VectorKind && v.typ.Len == 1:
 		return v.as(t)
+	case f.lanes[v.id] != nil:
+		return f.lanes[v.id][i].as(t)
 	default:
 		return f.emit(spec.OpCompositeExtract, value{typ: t}, []value{v}, uint32(i))
 	}
@@ -156,7 +165,11 @@ func (f *function) build(t *ir.Type, member func(i int) value) value {
 	case len(parts) == 1 && t.Kind == ir.VectorKind:
 		return parts[0].as(t)
 	}
-	return f.op(spec.OpCompositeConstruct, t, parts...)
+	whole := f.op(spec.OpCompositeConstruct, t, parts...)
+	if f.lanes != nil && t.Kind == ir.VectorKind {
+		f.lanes[whole.id] = parts
+	}
+	return whole
 }
 
 // perLane builds a vector from the lanes of some operands. A scalar operand serves every lane.
@@ -191,7 +204,7 @@ func (f *function) choose(condition, a, b value) value {
 			return a
 		}
 		return b
-	case isSplit(t):
+	case f.isSplit(t):
 		return f.perLane(t, []value{condition, a, b}, func(v []value) value { return f.choose(v[0], v[1], v[2]) })
 	case t.IsAggregate():
 		return f.build(t, func(i int) value { return f.choose(condition, f.member(a, i), f.member(b, i)) })

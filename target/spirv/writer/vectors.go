@@ -22,7 +22,7 @@ func (f *function) extractLane(vector, index value) value {
 		return f.member(vector, lane)
 	}
 	index = f.resize(index, 32, false)
-	if !isSplit(t) {
+	if !f.isSplit(t) {
 		return f.op(spec.OpVectorExtractDynamic, t.Elem, vector, index)
 	}
 	result := f.member(vector, 0)
@@ -38,11 +38,13 @@ func (f *function) insertLane(vector, element, index value) value {
 	if t.Len == 1 {
 		return element.as(t)
 	}
-	if lane, known := laneNumber(index, t); known {
+	if lane, known := laneNumber(index, t); known && f.lanes != nil && f.isSplit(t) {
+		return f.build(t, func(i int) value { return xslices.Pick(i == lane, element, f.member(vector, i)) })
+	} else if known {
 		return f.emit(spec.OpCompositeInsert, value{typ: t}, []value{element, vector}, uint32(lane))
 	}
 	index = f.resize(index, 32, false)
-	if !isSplit(t) {
+	if !f.isSplit(t) {
 		return f.op(spec.OpVectorInsertDynamic, t, vector, element, index)
 	}
 	return f.build(t, func(i int) value { return f.choose(f.is(index, ir.EQ, int64(i)), element, f.member(vector, i)) })
@@ -51,11 +53,11 @@ func (f *function) insertLane(vector, element, index value) value {
 func (f *function) shuffle(in *ir.Inst) value {
 	v, mask := f.operands(in.Operands[:2]), in.Mask()
 	from := v[0].typ
-	if !isSplit(from) && !isSplit(in.Typ) {
+	if !f.isSplit(from) && !f.isSplit(in.Typ) {
 		words := xslices.Convert[uint32](mask)
 		for i, lane := range mask {
 			// An undefined lane of narrow integers might have its spare bits set.
-			if lane < 0 && isNarrow(from) {
+			if lane < 0 && f.isNarrow(from) {
 				words[i] = 0
 			} else if lane < 0 {
 				words[i] = math.MaxUint32

@@ -84,13 +84,23 @@ func (f *function) multiplyLimbs(a, b []value) []value {
 		for j, y := range b[:len(b)-i] {
 			lows = append(lows, f.binary(ir.OpMul, x, y))
 			if i+j+1 < len(a) {
-				highs = append(highs, f.extended(spec.OpenCLUMulHi, ir.I64, []value{x, y}))
+				highs = append(highs, f.highProduct(x, y))
 			}
 		}
 		copy(product[i:], f.addLimbs(product[i:], f.addLimbs(lows, highs, zero), zero))
 	}
 	return product
 }
+
+// highProduct returns the upper half of the product of two unsigned integers.
+func (f *function) highProduct(x, y value) value {
+	if f.Vulkan == nil {
+		return f.extended(spec.OpenCLUMulHi, x.typ, []value{x, y})
+	}
+	return f.member(f.op(spec.OpUMulExtended, f.pairOf(x.typ), x, y), 1)
+}
+
+func (f *function) pairOf(t *ir.Type) *ir.Type { return f.types.Struct([]*ir.Type{t, t}, false) }
 
 func (f *function) wideShift(op ir.Op, a value, amount int) value {
 	if op == ir.OpShl {

@@ -1,4 +1,4 @@
-// Package writer translates LLVM IR for the SPIR and SPIR-V targets into SPIR-V for OpenCL.
+// Package writer translates LLVM IR for the SPIR and SPIR-V targets into SPIR-V for OpenCL or for Vulkan.
 //
 // It takes the text that clang 15 to 22 write at any level of optimisation, and gives the lowest
 // version of SPIR-V and the fewest capabilities that the code needs.
@@ -14,8 +14,6 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/khronos"
-	"github.com/tricc/tricc/target/internal/pass"
-	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/lower"
 	"github.com/tricc/tricc/target/spirv/opt"
@@ -36,15 +34,6 @@ type Options struct {
 	Vulkan *Vulkan
 }
 
-// Vulkan has the options that only that environment has.
-type Vulkan struct {
-	Triple triples.Triple
-	// Relaxed says how far the command lets floats stray.
-	Relaxed spirv.BuildOptions
-	// DumpPrefix, if it is set, starts the paths of files that get the IR after each pass.
-	DumpPrefix string
-}
-
 // Write translates a module. What it calls and does not define is imported, but for OpenCL's
 // built-in functions, which become instructions.
 func Write(text string, o Options) (module *spirv.Module, err error) {
@@ -60,52 +49,44 @@ func Write(text string, o Options) (module *spirv.Module, err error) {
 	if err := khronos.LowerPortable(source); err != nil {
 		return nil, err
 	}
-	if o.Vulkan == nil {
-		inferPrivateAddresses(source)
-		guardKernels(source, w.size)
-	} else if err := w.lowerToLogical(); err != nil {
-		return nil, err
-	}
 	w.budget = min(mostInstructions, baseInstructions+instructionsPerByte*len(text))
 	defer w.recoverRefusal(&err)
+	if o.Vulkan != nil {
+		return w.forVulkan()
+	}
+	return w.forOpenCL()
+}
+
+func (w *writer) forOpenCL() (*spirv.Module, error) {
+	inferPrivateAddresses(w.source)
+	guardKernels(w.source, w.size)
 	w.module()
 	lower.HeldLoads(w.out)
 	lower.LocalVariables(w.out)
 	lower.Traps(w.out)
-	if o.Whole {
+	if w.Whole {
 		if err := lower.InitialAddresses(w.out); err != nil {
 			return nil, err
 		}
 	}
 	w.place = "the module"
 	w.checkBound()
-	if err := w.out.Declare(o.Version); err != nil {
+	if err := w.out.Declare(w.Version); err != nil {
 		return nil, err
 	}
 	// Guesses that were cast away, and operands that were not needed, would still ask for capabilities.
 	return opt.RemoveDead(w.out)
 }
 
-func (w *writer) lowerToLogical() error {
-	t, err := target.Resolve(target.Query{Triple: w.Vulkan.Triple})
-	if err != nil {
-		return err
-	}
-	result, err := pass.Apply(w.source, pass.Shader, pass.Options{Target: t, Whole: true, Dump: w.Vulkan.DumpPrefix != "", DumpPrefix: w.Vulkan.DumpPrefix})
-	w.program = result.Program
-	return err
-}
-
 // A writer holds the state of one translation.
 type writer struct {
 	Options
 	*spirv.Builder
+	shaderState
 	out    *spirv.Module
 	source *ir.Module
 	types  *ir.Types
 	layout *ir.Layout
-	// program is nil for OpenCL.
-	program *shader.Program
 	// size is the type size_t.
 	size *ir.Type
 
@@ -160,6 +141,9 @@ func newWriter(source *ir.Module, o Options) (*writer, error) {
 		addressing = spec.AddressingModelPhysical32
 	}
 	out := spirv.NewKernelModule(addressing)
+	if o.Vulkan != nil {
+		out, o.Whole = spirv.NewShaderModule(), true
+	}
 	return &writer{
 		Options: o, Builder: spirv.NewBuilder(out), out: out,
 		source: source, types: source.Types, layout: layout, size: source.Types.Int(t.PointerBits),

@@ -54,6 +54,10 @@ func (g *grammars) constants() []byte {
 	for _, in := range g.openCL.Instructions {
 		p.line("OpenCL%s OpenCLOp = %d", camel(in.Name), in.Opcode)
 	}
+	p.line(")\n\n// The instructions of GLSL.std.450.\nconst (")
+	for _, in := range g.glsl.Instructions {
+		p.line("GLSL%s GLSLOp = %d", in.Name, in.Opcode)
+	}
 	p.line(")\n\n// The classes. Their numbers may change with the grammar.\nconst (\nClassOther Class = iota")
 	for _, c := range g.core.Classes {
 		if name := className(c.Tag); name != "ClassOther" {
