@@ -76,6 +76,7 @@ func (f *function) terminator(block *ir.Block, in *ir.Inst) {
 		operands[0], cases = f.switchCases(in, operands[0])
 	}
 	f.handOver(block)
+	f.hintAtLoop(in)
 
 	label := func(i int) value { return value{id: f.labels[in.Operands[i].(*ir.Block)]} }
 	switch {

@@ -123,7 +123,7 @@ func (m *machine) step(l *lane, b *spirv.Block) spirv.ID {
 	maps.Copy(l.values, phis)
 	for _, in := range b.Insts {
 		switch in.Op {
-		case spec.OpPhi, spec.OpLoopMerge, spec.OpSelectionMerge, spec.OpUnreachable:
+		case spec.OpPhi, spec.OpLoopMerge, spec.OpSelectionMerge, spec.OpControlBarrier, spec.OpUnreachable:
 		case spec.OpVariable:
 			l.values[in.Result], l.memory[in.Result] = uint32(in.Result), 0xdead
 		case spec.OpAccessChain:

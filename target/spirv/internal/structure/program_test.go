@@ -12,22 +12,25 @@ import (
 // A shape has the targets of each block. None is a return, and nil an OpUnreachable.
 type shape [][]int
 
+// randomShape mostly leads back only to a dominator, as irreducible loops would otherwise be all that there is.
 func randomShape(r *rand.Rand) shape {
-	n := 2 + r.IntN(xslices.Pick(r.IntN(8) == 0, 120, 14))
-	reach, backward := 1+r.IntN(n), r.IntN(4)
-	s := make(shape, n)
-	for i := range s {
+	n := 4 + r.IntN(xslices.Pick(r.IntN(12) == 0, 100, 14))
+	reach, s := 2+r.IntN(n), make(shape, n)
+	for i := range n - 1 {
 		s[i] = []int{}
-		for j := range []int{0, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 5}[max(r.IntN(16), n/20-i%2)] {
-			switch {
-			case i > 0 && r.IntN(12) < backward:
-				s[i] = append(s[i], max(1, i-r.IntN(reach)))
-			case i+1 < n:
-				s[i] = append(s[i], min(n-1, i+1+min(j, 1)*r.IntN(reach)+r.IntN(4)/3))
-			}
+		for j := range []int{0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 5}[max(r.IntN(16), min(n-4*i, 1))] {
+			s[i] = append(s[i], min(n-1, i+1+min(j, 1)*r.IntN(reach)+r.IntN(8)/7))
 		}
-		if len(s[i]) == 0 && r.IntN(6) == 0 {
+		if len(s[i]) == 0 && r.IntN(3) == 0 {
 			s[i] = nil
+		}
+	}
+	s[n-1] = []int{}
+	dominates, isIrreducible := s.dominance(), r.IntN(3) == 0
+	for range r.IntN(2 * n) {
+		if from, to := r.IntN(n), 1+r.IntN(n-1); to <= from && (dominates[to][from] || isIrreducible) {
+			s[from] = slices.Insert(s[from][min(r.IntN(4)/3, len(s[from])):], 0, to)
+			r.Shuffle(len(s[from]), func(i, j int) { s[from][i], s[from][j] = s[from][j], s[from][i] })
 		}
 	}
 	return s
@@ -106,7 +109,7 @@ func newProgram() *program {
 }
 
 // add writes a function of a lane's number. A block takes values and pointers from those that dominate it.
-func (p *program) add(s shape, r *rand.Rand, dominates func(a, b int) bool, isConvergent func(int) bool) {
+func (p *program) add(s shape, r *rand.Rand, dominates func(a, b int) bool, syncOf func(int) sync) {
 	f := p.Func(p.NewID(), p.FuncType(p.word, p.word), spec.FunctionControlNone)
 	order := s.reached(0, -1) // breadth first, so dominators come first
 	ids := func(int) spirv.ID { return p.NewID() }
@@ -143,7 +146,10 @@ func (p *program) add(s shape, r *rand.Rand, dominates func(a, b int) bool, isCo
 		sum = op(spec.OpIMul, op(spec.OpIAdd, f.Value(spec.OpIAdd, p.word, sum, phis[i]), 1), 2654435761)
 		f.Emit(spirv.Inst{Op: spec.OpUMod, Type: p.word, Result: sums[i], Operands: spirv.Words(sum, p.Uint32(1000003))})
 		f.Do(spec.OpStore, pointer, sums[i])
-		if isConvergent(i) {
+		if syncOf(i) == barrier {
+			f.Do(spec.OpControlBarrier, p.Uint32(uint32(spec.ScopeWorkgroup)), p.Uint32(uint32(spec.ScopeWorkgroup)), p.Uint32(0))
+		}
+		if syncOf(i) == convergent {
 			p.marks[f.Value(spec.OpGroupNonUniformIAdd, p.word, p.Uint32(uint32(spec.ScopeSubgroup)), spirv.ID(spec.GroupOperationReduce), sums[i])] = i
 		} else {
 			p.marks[f.Value(spec.OpCopyObject, p.word, sums[i])] = i

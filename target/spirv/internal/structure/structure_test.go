@@ -22,7 +22,7 @@ func validate(t *testing.T, m *spirv.Module, flags ...string) {
 	}
 }
 
-// structured returns the functions of a program before and after, and its lanes must do the same in both.
+// structured returns the lanes of each function once it is so, and wants them to do what they did before.
 func (p *program) structured(t *testing.T) (after [][]*lane) {
 	t.Helper()
 	before := p.m.Clone()
@@ -93,7 +93,7 @@ func TestRandomGraphs(t *testing.T) {
 		convergence := xslices.Map(shapes, func(s shape) func(int) bool {
 			dominates, period := s.dominance(), 1+r.IntN(12)
 			isConvergent := func(i int) bool { return i%period == period-1 }
-			p.add(s, r, func(a, b int) bool { return dominates[a][b] }, isConvergent)
+			p.add(s, r, func(a, b int) bool { return dominates[a][b] }, func(i int) sync { return xslices.Pick(isConvergent(i), convergent, independent) })
 			return isConvergent
 		})
 		for i, all := range p.structured(t) {
@@ -104,9 +104,92 @@ func TestRandomGraphs(t *testing.T) {
 }
 
 // plainly adds a function in which only the first block's values are used by others.
-func (p *program) plainly(s shape) *program {
-	p.add(s, rand.New(rand.NewPCG(1, 2)), func(a, _ int) bool { return a == 0 }, func(int) bool { return false })
+func (p *program) plainly(s shape, barriers ...int) *program {
+	p.add(s, rand.New(rand.NewPCG(1, 2)), func(a, _ int) bool { return a == 0 }, func(i int) sync {
+		return xslices.Pick(slices.Contains(barriers, i), barrier, independent)
+	})
 	return p
+}
+
+func TestLanesReachBarriersTogether(t *testing.T) {
+	for name, c := range map[string]struct {
+		shape   shape
+		barrier int
+	}{
+		"a goto to a barrier":         {shape{{1, 2}, {2}, {1, 1, 1, 3}, {}}, 2},
+		"a goto past a barrier":       {shape{{2, 1}, {2}, {1, 1, 1, 3}, {}}, 1},
+		"a goto into an inner loop":   {shape{{1, 2, 3}, {2}, {3}, {2, 4}, {1, 1, 1, 5}, {}}, 4},
+		"two loops with one header":   {shape{{1}, {1, 2}, {1, 1, 1, 3}, {}}, 2},
+		"a continue after a barrier":  {shape{{1}, {2}, {1, 3}, {1, 1, 1, 4}, {}}, 2},
+		"a continue from a nested if": {shape{{1}, {2, 3}, {4, 3}, {4}, {1, 1, 1, 5}, {}}, 1},
+	} {
+		p := newProgram().plainly(c.shape, c.barrier)
+		groups := map[int]int{} // for the first arrival, the second and so on
+		for _, l := range p.structured(t)[0] {
+			arrival := 0
+			for i, step := range l.trace {
+				if step.block != c.barrier {
+					continue
+				}
+				if group, seen := groups[arrival]; seen && group != l.groups[i] {
+					t.Errorf("%s: lanes are apart at arrival %d", name, arrival)
+				}
+				groups[arrival], arrival = l.groups[i], arrival+1
+			}
+		}
+		validate(t, p.m)
+	}
+}
+
+// The loop has two exits, so once they share a merge the load no longer dominates its use.
+const handles = `
+OpCapability Shader
+OpMemoryModel Logical GLSL450
+OpEntryPoint GLCompute %main "main"
+OpExecutionMode %main LocalSize 1 1 1
+OpDecorate %picture DescriptorSet 0
+OpDecorate %picture Binding 0
+%void = OpTypeVoid
+%signature = OpTypeFunction %void
+%bool = OpTypeBool
+%int = OpTypeInt 32 1
+%float = OpTypeFloat 32
+%texel = OpTypeVector %float 4
+%pair = OpTypeVector %int 2
+%type = OpTypeImage %float 2D 0 0 0 1 Unknown
+%pointer = OpTypePointer UniformConstant %type
+%picture = OpVariable %pointer UniformConstant
+%two = OpConstant %int 2
+%zero = OpConstant %int 0
+%c = OpUndef %bool
+%at = OpUndef %pair
+%main = OpFunction %void None %signature
+%entry = OpLabel
+OpBranch %inside
+%inside = OpLabel
+OpBranchConditional %c %exit %load
+%load = OpLabel
+%image = OpLoad %type %picture
+OpLoopMerge %load %load DontUnroll
+OpBranchConditional %c %inside %use
+%use = OpLabel
+OpControlBarrier %two %two %zero
+%got = OpImageFetch %texel %image %at
+OpBranch %exit
+%exit = OpLabel
+OpReturn
+OpFunctionEnd`
+
+func TestImagesAreLoadedAgain(t *testing.T) {
+	m := spirvtest.Parse(t, "1.3", handles)
+	if err := Module(m); err != nil {
+		t.Fatal(err)
+	}
+	image := m.Globals[slices.IndexFunc(m.Globals, func(in spirv.Inst) bool { return in.Op == spec.OpTypeImage })].Result
+	spirvtest.Expect(t, m, spirvtest.Counts{"OpLoad " + image.String() + " ": 2, "OpLoopMerge": 1, "DontUnroll": 1})
+
+	chosen := strings.Replace(handles, "%inside = OpLabel", "%inside = OpLabel\n%p = OpPhi %pointer %picture %entry %picture %load", 1)
+	spirvtest.WantError(t, Module(spirvtest.Parse(t, "1.3", chosen)), "main chooses a pointer")
 }
 
 func TestPlainCodeHasNoFlags(t *testing.T) {
