@@ -6,15 +6,17 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/tricc/tricc/cmd/internal/device"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
 	"github.com/tricc/tricc/cmd/internal/hunt/hunter"
+	"github.com/tricc/tricc/cmd/internal/judge"
 )
 
-// hunt tries one batch on a machine of its own, since the time of PoCL's processes counts only once they have ended.
+// hunt tries one batch on a machine of its own, since the time of a runtime's processes counts only once they have ended.
 func hunt(ctx context.Context, h *hunter.Hunter, w hunter.Way, seed uint64, programs int) (_ hunter.Report, err error) {
 	cache := filepath.Join(h.Scratch, "pocl")
 	m := &device.Machine{
@@ -22,6 +24,15 @@ func hunt(ctx context.Context, h *hunter.Hunter, w hunter.Way, seed uint64, prog
 			"POCL_CACHE_DIR="+cache, "POCL_DEVICES=cpu", "POCL_WORK_GROUP_METHOD=loops"),
 		Disassembler: func(context.Context) (string, error) { return exec.LookPath("llvm-objdump-22") },
 		Patience:     3 * time.Minute,
+	}
+	if w.Vulkan() != "" {
+		tools := judge.Tools(h.Tools)
+		driver, err := tools.Lavapipe()
+		if err != nil {
+			return hunter.Report{}, err
+		}
+		// It poses as the target's release, so that the validation layer holds the module to that.
+		m.Env = slices.Concat(os.Environ(), driver, tools.Validation(), []string{"MESA_VK_VERSION_OVERRIDE=" + w.Vulkan()})
 	}
 	defer func() { err = errors.Join(err, m.Close(), os.RemoveAll(cache)) }()
 	r, err := open(ctx, m, w)
@@ -37,6 +48,8 @@ func open(ctx context.Context, m *device.Machine, w hunter.Way) (runner.Runner, 
 		want = device.AMDSimulator
 	} else if strings.HasPrefix(w.Device(), "sm_") {
 		want = device.PTXSimulator
+	} else if w.Vulkan() != "" {
+		want = string(device.Vulkan)
 	}
 	d, err := m.Best(ctx, want)
 	if err != nil {

@@ -85,7 +85,7 @@ func parseFlags(args []string) (p plan, err error) {
 	flags.Uint64Var(&p.seed, "seed", 1, "the seed of the first batch; each further one takes the next")
 	flags.IntVar(&p.programs, "programs", 200, "how many share a batch")
 	flags.DurationVar(&p.budget, "budget", 10*time.Minute, "the processor `time` after which no batch is begun; 0 for one batch")
-	targets := flags.String("targets", "gfx90a,gfx942,gfx1100,sm_80,spirv64", "a `list` with commas; spirv64+sm_80 goes by way of SPIR-V")
+	targets := flags.String("targets", "gfx90a,gfx942,gfx1100,sm_80,spirv64,spirv64-unknown-vulkan1.3,spirv32-unknown-vulkan1.1", "a `list` with commas; spirv64+sm_80 goes by way of SPIR-V")
 	levels := flags.String("levels", "2,0", "a `list` of what follows -O")
 	releases := flags.String("compilers", "22,23,19,15", "a `list` of clang's releases")
 	options := flags.String("options", "", "more `options` for tricc, in which $tools is that folder")

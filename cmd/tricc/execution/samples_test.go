@@ -119,6 +119,10 @@ func deviceOf(options string) (_ func(*testing.T) device, artifact string, check
 			return emulated, "k.hsaco", nil
 		} else if processor, ok := strings.CutPrefix(word, "-march="); ok {
 			return nvidia, "k.ptx", []string{"$tools/cuda/bin/ptxas -O0 --disable-warnings -arch=" + processor + " k.ptx -o k.cubin"}
+		} else if strings.HasSuffix(word, "-vulkan1.1") {
+			return vulkan11Device, "k.spv", nil
+		} else if strings.Contains(word, "-vulkan") {
+			return vulkanDevice, "k.spv", nil
 		}
 	}
 	return openCL, "k.spv", nil

@@ -15,7 +15,7 @@ import (
 
 // A Way leads from a source to an artifact.
 type Way struct {
-	// Target is a processor of AMD's or NVIDIA's, or SPIRV. After "spirv64+", a processor's code is made from SPIR-V.
+	// Target is a processor of AMD's or NVIDIA's, a triple for Vulkan, or SPIRV. After "spirv64+", the code is made from SPIR-V.
 	Target  string
 	Level   string // as it follows -O
 	Release int    // of LLVM
@@ -30,6 +30,12 @@ func (w Way) String() string { return fmt.Sprintf("%s -O%s clang %d", w.Target, 
 
 // Device is the last of the target's steps.
 func (w Way) Device() string { return w.Target[strings.LastIndex(w.Target, "+")+1:] }
+
+// Vulkan is the release of it that the device is, such as "1.3", or "".
+func (w Way) Vulkan() string {
+	_, release, _ := strings.Cut(w.Device(), "-vulkan")
+	return release
+}
 
 // features has none for PoCL. It lacks halves, gives the first work-item a stale value of a volatile variable,
 // and gets kernels that another calls, which therefore have no local memory.
