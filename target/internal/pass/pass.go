@@ -16,6 +16,7 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ptx"
 	"github.com/tricc/tricc/target/internal/shader"
+	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
 // A Phase is a point in a build at which tricc has the IR. A set of them is their union.
@@ -114,6 +115,8 @@ type Options struct {
 	RefuseTraps bool `json:"refuse_traps,omitempty"`
 	// ForSPIRVBackEnd refuses the calls that LLVM's SPIR-V back end translates wrongly.
 	ForSPIRVBackEnd bool `json:"for_spirv_back_end,omitempty"`
+	// ArgumentLayout is for [Shader].
+	ArgumentLayout reflection.Layout `json:"argument_layout,omitzero"`
 
 	// Dump has the module written after each pass that changes it, to a file whose path starts with DumpPrefix.
 	Dump       bool   `json:"dump,omitempty"`
@@ -149,7 +152,7 @@ func Run(text string, phase Phase, o Options) (Result, error) {
 func Apply(parsed *ir.Module, phase Phase, o Options) (Result, error) {
 	m, dumps := module{parsed, &context{Options: o}}, newDumper(parsed, &o)
 	if phase == Shader {
-		m.program = &shader.Program{Variables: map[*ir.Global]*shader.Resource{}}
+		m.program = shader.NewProgram()
 	}
 	for i, p := range table() {
 		if !p.applies(phase, &o) {

@@ -23,9 +23,16 @@ type item struct {
 // A printer writes the body of a function that prints the items, and returns 0 or -1.
 type printer func(builder, []item)
 
+type promoter func(builder, specifier, ir.Value) ir.Value
+
 // lowerPrintf gives each call of printf a function of its own. No library can do the work on NVIDIA,
 // whose printf has no vectors; on AMD, some libraries define a printf that prints nothing.
 func (m module) lowerPrintf(write printer) error {
+	return m.lowerPrintfAs(builder.promote, write, func(v ir.Value) ir.Value { return v })
+}
+
+// lowerPrintfAs hands each argument to the function as pass makes it, and each scalar to the printer as promote does.
+func (m module) lowerPrintfAs(promote promoter, write printer, pass func(ir.Value) ir.Value) error {
 	known, count := newLiterals(m.Layout), 0
 	for caller, call := range m.Calls() {
 		if !isPrintf(call.Operands[0]) {
@@ -35,9 +42,9 @@ func (m module) lowerPrintf(write printer) error {
 		if err != nil {
 			return fmt.Errorf("printf in %s: %w", builtins.SourceName(caller.Name), err)
 		}
-		operands := xslices.Map(pieces[:len(pieces)-1], func(p item) ir.Value { return p.value })
+		operands := xslices.Map(pieces[:len(pieces)-1], func(p item) ir.Value { return pass(p.value) })
 		b := m.define("__tricc_printf_"+strconv.Itoa(count), ir.I32, ir.TypesOf(operands))
-		write(b, b.scalarItems(pieces))
+		write(b, b.scalarItems(pieces, promote))
 		count++
 		lowered := ir.NewCall(b.fn, operands...)
 		call.Operands, call.Elem, call.Call, call.Flags = lowered.Operands, lowered.Elem, lowered.Call, 0
@@ -107,7 +114,7 @@ func (it item) check(format string, position int) error {
 }
 
 // scalarItems takes the values from the function's parameters, and makes an item of each lane.
-func (b builder) scalarItems(pieces []item) (items []item) {
+func (b builder) scalarItems(pieces []item, promote promoter) (items []item) {
 	for i, parameter := range b.fn.Params {
 		p := pieces[i]
 		for lane := range max(p.lanes, 1) {
@@ -115,7 +122,7 @@ func (b builder) scalarItems(pieces []item) (items []item) {
 			if t := parameter.Typ; t.Kind == ir.VectorKind {
 				p.value = b.emit(ir.OpExtractElement, t.Elem, parameter, i32(lane%t.Len))
 			}
-			p.value = b.promote(p.specifier, p.value)
+			p.value = promote(b, p.specifier, p.value)
 			items, p.text = append(items, p), ","
 		}
 	}

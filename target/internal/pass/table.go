@@ -85,6 +85,7 @@ func table() []pass {
 		{name: "choose-formats", in: Object | Lower, on: known, edit: module.chooseFormats},
 		{name: "lower-printf", in: Object | Lower, on: amd, run: module.lowerPrintfForAMD}, // or the optimiser would, into records that are misread
 		{name: "lower-printf", in: Lower, on: nvidia, run: module.lowerPrintfForNVIDIA},
+		{name: "lower-printf", in: Lower, on: vulkan, run: module.lowerPrintfForVulkan},
 		{name: "check-work-groups", in: Lower, on: gpus, run: module.checkWorkGroups},
 		{name: "check-addresses", in: Lower, on: direct, run: module.checkInitialAddresses},
 		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
@@ -143,10 +144,11 @@ func table() []pass {
 		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
 		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},
 
-		// Shader: kernel-arguments
+		{name: "handle-arguments", in: Shader, edit: func(m module) { m.program.Handles(m.Module) }},
 
 		// Shader: images
 
+		{name: "kernel-arguments", in: Shader, run: func(m module) error { return m.program.Arguments(m.Module, m.ArgumentLayout) }},
 		{name: "logical-pointers", in: Shader, run: module.lowerPointers},
 
 		{name: "fold-controls", in: CodeGen, on: amd, edit: module.foldControls},

@@ -7,7 +7,10 @@
 //     one getelementptr of a variable, or an integer that has become a pointer to [Physical] memory.
 package shader
 
-import "github.com/tricc/tricc/target/internal/ir"
+import (
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/spirv/reflection"
+)
 
 // The address spaces of logical IR, each named for its storage class. The first four are portable IR's too.
 const (
@@ -25,16 +28,34 @@ const (
 type Program struct {
 	// Variables has those that the host supplies or sizes. Several may be views of one [Resource].
 	Variables map[*ir.Global]*Resource
+
+	reflection reflection.Module
+	// handles has the resource of each parameter that is an image or a sampler.
+	handles map[*ir.Param]*Resource
+	specIDs specIDs
 }
+
+// NewProgram returns one that the passes have yet to fill in.
+func NewProgram() *Program {
+	return &Program{Variables: map[*ir.Global]*Resource{}, handles: map[*ir.Param]*Resource{}}
+}
+
+// Reflection returns what a host must know. It is complete once the writer has asked for its specialisation constants.
+func (p *Program) Reflection() *reflection.Module { return &p.reflection }
 
 // A Resource is memory, an image or a sampler that a host supplies.
 type Resource struct {
 	Set, Binding uint32
 	ReadOnly     bool
-	// Restrict is set for a buffer that no other argument is.
+	// Restrict is set if no other resource can be the same memory.
 	Restrict bool
+	// Argument is set for an image or a sampler.
+	Argument *reflection.Argument
 	// Length is set for local memory whose size the host chooses.
 	Length *Length
+
+	module *ir.Module
+	facts  [factCount]*ir.Global
 }
 
 // A Length is a specialisation constant that counts units of so many bytes.

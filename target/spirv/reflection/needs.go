@@ -53,7 +53,9 @@ func (r row) need() Need {
 	return n
 }
 
-func subGroups(bit string) row { return row{SubGroupOperation, "VK_SUBGROUP_FEATURE_" + bit + "_BIT", 1, ""} }
+func subGroups(bit string) row {
+	return row{SubGroupOperation, "VK_SUBGROUP_FEATURE_" + bit + "_BIT", 1, ""}
+}
 
 // ofCapability returns what a capability needs. It leaves out those that every device has, those that only
 // graphics uses, and those for which it matters how they are used.

@@ -1,0 +1,111 @@
+package shader
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/tricc/tricc/target/internal/builtins"
+	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/xslices"
+	"github.com/tricc/tricc/target/spirv/reflection"
+)
+
+// HandleAttribute marks a parameter that is an image or a sampler. Its value is a [mangle.Base].
+const HandleAttribute = "tricc-handle"
+
+// handleOf returns the image or sampler that a parameter is, or "".
+func handleOf(fn *ir.Function, i int) mangle.Base {
+	param := fn.Params[i]
+	if image, ok := builtins.ImageOf(param.Typ.Ints); ok && param.Typ.Name == builtins.ImageHandle {
+		return image.Base()
+	} else if param.Typ.Name == builtins.SamplerHandle {
+		return mangle.Sampler
+	}
+	return mangle.Base(param.Attrs.Value(HandleAttribute))
+}
+
+// Handles replaces each parameter that is an image or a sampler with a load from a variable. Its
+// resource gets a binding from [Program.Arguments], which by then knows the facts that are wanted of it.
+func (p *Program) Handles(m *ir.Module) {
+	for _, fn := range m.Kernels() {
+		c, loads := code{Module: m}, map[ir.Value]ir.Value{}
+		for i, param := range fn.Params {
+			base := handleOf(fn, i)
+			if base == "" {
+				continue
+			}
+			a := describeHandle(base, sourceOf(fn, i))
+			r := &Resource{Argument: a, ReadOnly: a.Access == "read_only", module: m}
+			p.handles[param] = r
+			loads[param] = c.load(param.Typ, p.supply(m, variableName(fn, i), builtins.HandleType(m.Types, base), UniformConstant, r))
+		}
+		fn.ReplaceUses(loads)
+		fn.Prepend(c.list)
+	}
+}
+
+func describeHandle(base mangle.Base, source reflection.Source) *reflection.Argument {
+	a := &reflection.Argument{Kind: reflection.Sampler, Place: reflection.Place{In: reflection.SamplerDescriptor}, Source: source}
+	name := "sampler_t"
+	a.AddressSpace = "private"
+	if image, isImage := base.Image(); isImage {
+		name, a.Access = builtins.ImageTypeName(image)
+		a.Kind, a.AddressSpace = reflection.Image, "global"
+		a.Place.In = xslices.Pick(image.Buffer, reflection.StorageTexelBuffer, reflection.StorageImage)
+		if image.Access == mangle.ReadOnly {
+			a.Place.In = xslices.Pick(image.Buffer, reflection.UniformTexelBuffer, reflection.SampledImage)
+		}
+	}
+	a.Type = cmp.Or(a.Type, name)
+	return a
+}
+
+// A Fact is what only the host knows of an image or a sampler.
+type Fact int
+
+// The facts. The first can only be a push constant.
+const (
+	SamplerMask Fact = iota
+	ChannelOrder
+	ChannelType
+	factCount
+)
+
+func (f Fact) placeIn(a *reflection.Argument) *reflection.Place {
+	return [...]*reflection.Place{SamplerMask: &a.SamplerMask, ChannelOrder: &a.ChannelOrder, ChannelType: &a.ChannelType}[f]
+}
+
+// Fact returns a private i32 that the kernel will fill before all else. Its error is always nil.
+func (p *Program) Fact(r *Resource, f Fact) (*ir.Global, error) {
+	if r.facts[f] == nil {
+		r.facts[f] = addPrivate(r.module, "__tricc_fact_"+strconv.Itoa(len(r.module.Globals)), ir.I32)
+	}
+	return r.facts[f], nil
+}
+
+// sourceOf returns what clang has noted of a parameter.
+func sourceOf(fn *ir.Function, i int) reflection.Source {
+	noted := func(key string) string {
+		if list := fn.Meta.Get("kernel_arg_" + key); list != nil && len(list.Elems) == len(fn.Params) {
+			return list.Text(i)
+		}
+		return ""
+	}
+	param, qualifiers := fn.Params[i], noted("type_qual")
+	name, _, _ := strings.Cut(param.Name, ".") // clang adds a suffix to what it passes in another type
+	s := reflection.Source{
+		Name: cmp.Or(noted("name"), name), Type: noted("type"), AddressSpace: "private",
+		Const: strings.Contains(qualifiers, "const"), Restrict: strings.Contains(qualifiers, "restrict"), Volatile: strings.Contains(qualifiers, "volatile"),
+	}
+	if param.Typ.Kind == ir.PointerKind && copiedType(param) == nil {
+		s.AddressSpace = cmp.Or(map[int]string{constantSpace: "constant", Workgroup: "local"}[param.Typ.Space], "global")
+	}
+	return s
+}
+
+// variableName returns one that no source has.
+func variableName(fn *ir.Function, i int) string {
+	return fn.Name + "." + cmp.Or(sourceOf(fn, i).Name, "arg") + "." + strconv.Itoa(i)
+}
