@@ -12,9 +12,6 @@ import (
 	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
-// HandleAttribute marks a parameter that is an image or a sampler. Its value is a [mangle.Base].
-const HandleAttribute = "tricc-handle"
-
 // handleOf returns the image or sampler that a parameter is, or "".
 func handleOf(fn *ir.Function, i int) mangle.Base {
 	param := fn.Params[i]
@@ -23,7 +20,7 @@ func handleOf(fn *ir.Function, i int) mangle.Base {
 	} else if param.Typ.Name == builtins.SamplerHandle {
 		return mangle.Sampler
 	}
-	return mangle.Base(param.Attrs.Value(HandleAttribute))
+	return mangle.Base(param.Attrs.Value(builtins.HandleAttribute))
 }
 
 // Handles replaces each parameter that is an image or a sampler with a load from a variable. Its
@@ -77,12 +74,12 @@ func (f Fact) placeIn(a *reflection.Argument) *reflection.Place {
 	return [...]*reflection.Place{SamplerMask: &a.SamplerMask, ChannelOrder: &a.ChannelOrder, ChannelType: &a.ChannelType}[f]
 }
 
-// Fact returns a private i32 that the kernel will fill before all else. Its error is always nil.
-func (p *Program) Fact(r *Resource, f Fact) (*ir.Global, error) {
+// Fact returns a private i32 that the kernel will fill before all else.
+func (p *Program) Fact(r *Resource, f Fact) *ir.Global {
 	if r.facts[f] == nil {
 		r.facts[f] = addPrivate(r.module, "__tricc_fact_"+strconv.Itoa(len(r.module.Globals)), ir.I32)
 	}
-	return r.facts[f], nil
+	return r.facts[f]
 }
 
 // sourceOf returns what clang has noted of a parameter.
