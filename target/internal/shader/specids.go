@@ -64,8 +64,8 @@ func (p *Program) WorkGroupSizeIDs() []uint32 {
 	return p.reflection.WorkGroupSize
 }
 
-// GlobalOffsetIDs returns the ids of three constants whose default is 0.
+// GlobalOffsetIDs returns the ids of the three offsets.
 func (p *Program) GlobalOffsetIDs() []uint32 { return p.specIDs.fill(&p.reflection.GlobalOffset, 3) }
 
-// WorkDimID returns the id of a constant whose default is 3.
+// WorkDimID returns the id of the number of dimensions.
 func (p *Program) WorkDimID() uint32 { return p.specIDs.fill(&p.reflection.WorkDim, 1)[0] }

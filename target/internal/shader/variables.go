@@ -179,7 +179,7 @@ func (a *abi) bindVariables(d *programData, kernels []*kernel) error {
 		start = func(c *code) ir.Value { return c.pointerAt(c.load(ir.I64, holder), global) }
 	} else {
 		d.Place = reflection.Place{In: reflection.StorageBuffer, Set: a.sets}
-		buffer := a.supply(a.Module, "__tricc_variables", a.Types.Array(0, ir.I8), StorageBuffer, &Resource{Set: a.sets, Restrict: true})
+		buffer := a.supply(a.Module, "__tricc_variables", a.Types.Array(len(d.Bytes), ir.I8), StorageBuffer, &Resource{Set: a.sets, Restrict: true})
 		a.sets++
 		start = func(*code) ir.Value { return addressAs(buffer, global) }
 	}

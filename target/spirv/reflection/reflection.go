@@ -12,7 +12,7 @@ type Module struct {
 	// WorkGroupSize holds the ids of three specialisation constants, unless every kernel fixes its size.
 	WorkGroupSize []uint32 `json:"work_group_size_spec_ids,omitempty"`
 	// GlobalOffset holds three ids, and WorkDim and MaxSubGroupSize one, if a kernel asks.
-	// Each constant has 32 bits. Unless they are set, the offset is 0 and there are 3 dimensions.
+	// Each constant has 32 bits. A host need set none of them.
 	GlobalOffset    []uint32 `json:"global_offset_spec_ids,omitempty"`
 	WorkDim         []uint32 `json:"work_dim_spec_ids,omitempty"`
 	MaxSubGroupSize []uint32 `json:"max_sub_group_size_spec_ids,omitempty"`

@@ -13,6 +13,7 @@ import (
 	"github.com/tricc/tricc/target/spirv/internal/lower"
 	"github.com/tricc/tricc/target/spirv/internal/structure"
 	"github.com/tricc/tricc/target/spirv/opt"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
 )
@@ -20,6 +21,7 @@ import (
 // Vulkan has the options that only that environment has.
 type Vulkan struct {
 	Triple triples.Triple
+	Layout reflection.Layout
 	// Relaxed says how far the command lets floats stray.
 	Relaxed spirv.BuildOptions
 	// DumpPrefix, if it is set, starts the paths of files that get the IR after each pass.
@@ -68,7 +70,7 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	result, err := pass.Apply(w.source, pass.Shader, pass.Options{Target: t, Whole: true, Dump: w.Vulkan.DumpPrefix != "", DumpPrefix: w.Vulkan.DumpPrefix})
+	result, err := pass.Apply(w.source, pass.Shader, pass.Options{Target: t, Whole: true, ArgumentLayout: w.Vulkan.Layout, Dump: w.Vulkan.DumpPrefix != "", DumpPrefix: w.Vulkan.DumpPrefix})
 	if err != nil {
 		return nil, err
 	}
@@ -93,7 +95,10 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	if err := structure.Module(m); err != nil {
 		return nil, err
 	}
-	return m, m.DeclareForVulkan(w.Version)
+	if err := m.DeclareForVulkan(w.Version); err != nil {
+		return nil, err
+	}
+	return m, w.program.Reflection().Write(m)
 }
 
 // computeShader makes an entry point of a kernel.
