@@ -16,6 +16,8 @@ const (
 	withLibclc15 = "TRICC_ROOTS=$tools/libclc-15/usr " + withClang15
 	withLibclc19 = "TRICC_ROOTS=$tools/libclc-19/usr " + withClang19
 	fromSDK      = "--device-headers=sdk "
+	toSPIRV      = "--target=spirv64 -o k.spv "
+	toVulkan     = "--target=spirv64-unknown-vulkan1.3 -o k.spv "
 	asHIP        = "-x hip "
 	toCodeObject = "--rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode -o k.hsaco "
 )
@@ -34,6 +36,10 @@ func TestIntrinsics(t *testing.T) {
 		{"cuda-nvidia", withClang22 + withPrelude + forNVIDIA, 32, false},
 		{"cuda-amd", withClang22 + toCodeObject + "-mcpu=gfx90a ", 32, false},
 		{"hip-amd", withClang22 + withPrelude + asHIP + toCodeObject + "-mcpu=gfx942 ", 64, false},
+		{"cuda-spirv", withClang22 + toSPIRV, 32, true},
+		{"cuda-spirv-emulated", withClang22 + toSPIRV + "--warps=emulated ", 32, true},
+		{"cuda-vulkan", withClang22 + toVulkan, 32, false},
+		{"hip-vulkan-19", withClang19 + asHIP + toVulkan, 32, true},
 		{"cuda-sdk", withCUDASDK + withClang22 + fromSDK + "-march=sm_75 -o k.ptx ", 32, true},
 		{"hip-sdk-32", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx1100 ", 32, true},
 		{"hip-sdk-6", withClang22 + fromSDK + asHIP + toCodeObject + "-mcpu=gfx90a --rocm-path=$tools/hip/usr ", 64, true},
@@ -57,6 +63,9 @@ func TestIntrinsics(t *testing.T) {
 			tables := slices.Concat(integerTables(in), warpTables(in), groupTables(in), memoryTables(in))
 			if strings.Contains(c.command, asHIP) {
 				tables = append(tables, hipTable(in))
+			}
+			if strings.Contains(c.command, "k.spv") { // in which warps cannot wait for each other
+				tables = slices.DeleteFunc(tables, func(t table) bool { return slices.Contains([]string{"tiles64", "tiles128", "grid"}, t.name) })
 			}
 			runTables(t, c.command, `#include "harness.h"`, in, tables)
 		})
@@ -118,6 +127,10 @@ func runTables(t *testing.T, command, includes string, in inputs, tables []table
 	if b.files["k.cu"] = []byte(source.String()); strings.Contains(command, "k.ptx") {
 		b.artifact, open = "k.ptx", nvidia
 		b.steps = append(b.steps, "$tools/cuda/bin/ptxas --disable-warnings -O0 -arch=sm_90 -o k.cubin k.ptx")
+	} else if strings.Contains(command, toSPIRV) {
+		b.artifact, open = "k.spv", openCL
+	} else if strings.Contains(command, toVulkan) {
+		b.artifact, open = "k.spv", vulkanDevice
 	}
 	module := b.load(t, open(t))
 	for _, table := range tables {

@@ -123,6 +123,12 @@ func configureSPIRV(b *Backend) pipeline.ClangFlags {
 		// Without the first, a plain pointer could lead only to private memory. Clang 19 warns of every atomic.
 		Freestanding: []string{"-Xclang", "-fcuda-is-device", "-Wno-atomic-alignment"},
 	}
+	if b.Tools.Target.PointerBits == 64 { // as the host's are, whose layouts device code shares
+		flags.OffloadLanguage, flags.Offload = "hip", []string{"--offload=spirv64", "-nogpulib", "--no-gpu-bundle-output", "-Wno-atomic-alignment"}
+		if b.Floats.InexactDivision && b.Floats.InexactRoot {
+			flags.Offload = append(flags.Offload, "-fno-hip-fp32-correctly-rounded-divide-sqrt")
+		}
+	}
 	if route := b.Tools.Route(); route == toolchains.Translator { // the validator refuses all debug information that llvm-spirv writes
 		flags.Compile = append(flags.Compile, "-g0")
 	} else if route == toolchains.Native && !b.EmitLLVM && !slices.Contains(b.Args(command.FrontEnd).Strings(), "-fstrict-aliasing") {

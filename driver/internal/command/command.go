@@ -79,6 +79,7 @@ type Command struct {
 	RestrictArguments bool
 	// Runtime is the one that will load code for AMD, or "" if only the inputs can tell.
 	Runtime target.Runtime
+	Warps   target.Warps
 
 	// Standard is that of OpenCL, or "".
 	Standard string

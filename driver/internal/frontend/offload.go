@@ -1,6 +1,7 @@
 package frontend
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -20,17 +21,24 @@ import (
 // and layouts device code shares.
 func offload(b *pipeline.Builder, s Source) dialect {
 	if b.Clang.OffloadLanguage == "" {
-		b.Check(fmt.Errorf("%s cannot be compiled for %s, only for nvptx64-nvidia-cuda and amdgcn-amd-amdhsa; name a processor, as in -march=sm_80 or -mcpu=gfx90a", s.Format, b.Tools.Target))
+		b.Check(fmt.Errorf("%s cannot be compiled for %s, only for nvptx64-nvidia-cuda, amdgcn-amd-amdhsa and spirv64; name a processor, as in -march=sm_80 or -mcpu=gfx90a, or use --target=spirv64 or spirv64-unknown-vulkan1.3", s.Format, b.Tools.Target))
 		return dialect{}
 	}
 	host, err := b.Tools.HostHeaderFolders(b.Context)
 	b.Check(err)
 	d := dialect{name: b.Clang.OffloadLanguage, folders: host}
-	d.args = plan.Literals(slices.Concat(b.Tools.HostArgs(), b.Clang.Target, b.Clang.Offload)...).Add(
-		"--offload-arch="+b.Tools.Target.TargetID(), "--cuda-device-only", "-nogpuinc",
+	d.args = plan.Literals(slices.Concat(b.Tools.HostArgs(), b.Clang.Target, b.Clang.Offload)...)
+	processor := b.Tools.Target.TargetID()
+	if processor != "" {
+		d.args = d.args.Add("--offload-arch=" + processor)
+	} else if err == nil { // for SPIR-V, clang leaves out what wraps <new> and <complex> for device code
+		d.args = d.args.AddPath(plan.SearchDir, "-isystem", host[0])
+	}
+	d.args = d.args.Add(
+		"--cuda-device-only", "-nogpuinc",
 		// The id is a hash of the command line, and would be in the names of symbols.
 		"-fuse-cuid=none",
-		"-D__TRICC_WAVE_SIZE__="+strconv.Itoa(b.Tools.WaveSize()),
+		"-D__TRICC_WAVE_SIZE__="+strconv.Itoa(cmp.Or(b.Tools.WaveSize(), target.WarpSize)),
 	)
 	d.shipHeaders(b)
 	d.hints = []plan.Hint{{
@@ -39,10 +47,17 @@ func offload(b *pipeline.Builder, s Source) dialect {
 			"or, with CUDA's SDK and clang 22 or later, build with -cubin -rdc=true and link that with libcudadevrt.a",
 	}}
 
+	if processor == "" {
+		d.hints = append(d.hints, plan.Hint{
+			Symptoms: []string{"'tex1D", "'tex2D", "'tex3D", "'texCubemap", "'surf1D", "'surf2D", "'surf3D", "named 'texture'", "named 'surface'"},
+			Text:     "textures and surfaces are handles of a vendor's runtime, which SPIR-V lacks; read a buffer, or write the kernel in OpenCL C with images",
+		})
+	}
+
 	if b.Clang.OffloadLanguage != language.Of(s.Format).Name {
 		d.hints = append(d.hints, plan.Hint{
 			Symptoms: []string{"invalid output constraint", "invalid input constraint"},
-			Text:     fmt.Sprintf("inline assembly is not translated, and that of %s is likely for another vendor's GPU than %s; guard it with __NVPTX__ or __AMDGCN__", s.Format, b.Tools.Target.TargetID()),
+			Text:     fmt.Sprintf("inline assembly is not translated, and that of %s is likely for another vendor's GPU than %s; guard it with __NVPTX__ or __AMDGCN__", s.Format, cmp.Or(processor, "SPIR-V")),
 		})
 	}
 

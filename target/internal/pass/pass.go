@@ -98,6 +98,8 @@ type Options struct {
 	Runtime           target.Runtime `json:"runtime,omitempty"`
 	WaveSize          int            `json:"wave_size,omitempty"`
 	CodeObjectVersion int            `json:"code_object_version,omitempty"`
+	// Warps is for SPIR-V.
+	Warps target.Warps `json:"warps,omitempty"`
 	// Features are those that the command asks of AMD's processor, such as "+cumode".
 	Features []string `json:"features,omitempty"`
 	// FastFunctions, InexactRoot, MaxRegisters and RestrictArguments are nvcc's --use_fast_math, -prec-sqrt=false, -maxrregcount= and -restrict.

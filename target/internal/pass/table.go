@@ -36,6 +36,11 @@ func table() []pass {
 		{name: "forget-offsets", in: NormalizeCUDA, edit: module.forgetOffsets},
 		{name: "register-limits", in: NormalizeCUDA, on: nvidia, run: module.adoptRegisterLimits},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
+		{name: "expose-symbols", in: NormalizeCUDA, on: spirv, edit: module.exposeSymbols},
+		{name: "bind-arguments", in: NormalizeCUDA, on: spirv, edit: module.bindArguments},
+		{name: "place-formats", in: NormalizeCUDA, on: spirv, run: module.placeFormats},
+		{name: "claim-opencl", in: NormalizeCUDA, on: spirv, edit: module.claimOpenCL},
+		{name: "mark-warps", in: NormalizeCUDA, on: spirv, edit: module.markWarps},
 		{name: "strict-rounding", in: NormalizeCUDA, edit: module.keepStatedRoundings},
 		{name: "note-read-only-loads", in: NormalizeCUDA, on: nvidia, edit: module.noteReadOnlyLoads},
 
@@ -54,6 +59,10 @@ func table() []pass {
 		{name: "global-dce", in: Object | Lower, edit: module.eliminateDeadSymbols}, // so that only live code is refused
 
 		{name: "lower-spirv-calls", in: Lower, on: known, run: module.lowerSPIRVCalls},
+		{name: "dynamic-shared", in: Lower, on: spirv, run: module.passDynamicShared},
+		{name: "access-kernels", in: Lower, on: spirv, edit: module.addAccessKernels},
+		{name: "require-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, edit: module.requireWarps},
+		{name: "emulate-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, run: module.emulateWarps},
 		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
 		{name: "check-vendor", in: Lower, on: gpus, run: module.checkVendor},

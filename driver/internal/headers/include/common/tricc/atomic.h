@@ -34,7 +34,7 @@ __TRICC_INLINE void *__tricc_device_scope(const volatile void *__p) { return (vo
     __old;                                                                                \
   })
 
-#if __GCC_ATOMIC_INT_LOCK_FREE < 2 && defined(__TRICC_ONLY_SYNC_ATOMICS)
+#if (__GCC_ATOMIC_INT_LOCK_FREE < 2 || defined(__SPIRV__)) && defined(__TRICC_ONLY_SYNC_ATOMICS)
 // For SPIR-V and PTX, these releases turn all but the __sync functions into calls to a host's library.
 #define __tricc_compare_exchange(p, expected, x) __sync_val_compare_and_swap(__TRICC_FOR_DEVICE(p), expected, x)
 #define __TRICC_SWAP(p, x) __sync_swap(__TRICC_FOR_DEVICE(p), x)

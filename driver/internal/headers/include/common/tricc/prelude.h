@@ -1,6 +1,6 @@
 // The device side of CUDA and HIP, for a machine without their SDKs. tricc includes it before the
 // source. Clang is in the mode of the GPU's vendor, whichever language the source is in:
-// __TRICC_HIP__ tells the language, and __NVPTX__ the vendor.
+// __TRICC_HIP__ tells the language, and __NVPTX__, __AMDGCN__ or __SPIRV__ the target. SPIR-V has the mode of HIP.
 #pragma once
 #pragma clang system_header
 
@@ -15,7 +15,7 @@
 #define __global__ __attribute__((global))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#ifndef __NVPTX__
+#ifdef __AMDGCN__
 #define __managed__ __attribute__((managed))
 #endif
 #define __forceinline__ inline __attribute__((always_inline))
@@ -31,6 +31,9 @@
 #include "math.h"
 #include "rounding.h"
 
+#ifdef __SPIRV__
+#include "prelude/spirv.h"
+#endif
 #include "prelude/vectors.h"
 #include "prelude/floats.h"
 #ifndef __TRICC_ONLY_COMMON

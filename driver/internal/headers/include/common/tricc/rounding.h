@@ -36,7 +36,9 @@ __TRICC_ROUNDED(_rn, ".rn") __TRICC_ROUNDED(_rz, ".rz") __TRICC_ROUNDED(_ru, ".r
 
 // A caller's own arithmetic may be regrouped with whatever LLVM can see into.
 template <class __T> static inline __attribute__((device, always_inline)) __T __tricc_apart(__T __x) {
-#ifdef __FAST_MATH__
+#if defined(__FAST_MATH__) && defined(__SPIRV__)
+  return *(volatile __T *)&__x;
+#elif defined(__FAST_MATH__)
   __asm__("" : "+v"(__x));
 #endif
   return __x;
@@ -56,6 +58,32 @@ __TRICC_STEPS(double, d, __fma_rn, __builtin_fma)
 // HIP's SDK has these only on request.
 #if !defined(__TRICC_ONLY_COMMON) || defined(OCML_BASIC_ROUNDED_OPERATIONS)
 // __mode is the number that the mode register has for a direction: 1 up, 2 down, 3 towards zero.
+#ifdef __SPIRV__
+// The sum of two numbers; __x becomes what its rounding lost.
+template <class __T> __attribute__((device)) inline __T __tricc_split_sum(__T &__x, __T __y) {
+  __T __sum = __x + __y, __part = __sum - __x;
+  __x = (__x - (__sum - __part)) + (__y - __part);
+  return __sum;
+}
+// SPIR-V rounds only to the nearest. So this finds the sign of that error, on operands that are scaled so that nothing underflows, and steps from there.
+template <int __mode, class __T> __attribute__((device)) inline __T __tricc_fused(__T __x, __T __y, __T __z) {
+  __T __r = __mode == 2 ? -fma(-__x, __y, -__z) : fma(__x, __y, __z); // for the sign of an exact zero
+  if (!__mode || __x == 0 || __y == 0 || !__builtin_isfinite(__x) || !__builtin_isfinite(__y) || !__builtin_isfinite(__z)) return __r;
+  const int __far = 15 * sizeof __r;
+  int __l, __m, __n;
+  __T __a = frexp(__x, &__l), __b = frexp(__y, &__m), __c = frexp(__z, &__n), __error = __a * __b;
+  if (int __gap = __n - __l - __m; __z == 0 || __gap < __far) {
+    __c = ldexp(__c, __gap < -__far ? -__far : __gap);
+    __T __nearest = fma(__a, __b, __c), __high = __error, __low = fma(__a, __b, -__high), __scaled = ldexp(__r, -__l - __m);
+    __T __total = __tricc_split_sum(__high, __tricc_split_sum(__low, __c));
+    __error = __nearest != __scaled ? __nearest - __scaled : (__total - __nearest) + __high + __low;
+  }
+  typedef decltype(__builtin_choose_expr(sizeof __r == 4, 0, 0ll)) __Bits;
+  __Bits __bits = __builtin_bit_cast(__Bits, __r);
+  __T __beyond = __bits < 0 ? -__error : __error;
+  return __builtin_bit_cast(__T, __bits + (__mode == (__bits < 0 ? 2 : 1) ? __beyond > 0 : -(__beyond < 0)));
+}
+#else
 // It is set within one statement, since LLVM would move other arithmetic in between.
 #if defined(__GFX6__) || defined(__GFX7__) || defined(__GFX8__) || defined(__GFX9__)
 #define __TRICC_IN_MODE(instruction) "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), %4\n" instruction " %0, %1, %2, %3\ns_setreg_imm32_b32 hwreg(HW_REG_MODE, 0, 4), 0\ns_nop 1"
@@ -68,6 +96,7 @@ template <int __mode, class __T> __attribute__((device)) inline __T __tricc_fuse
   else __asm__(__TRICC_IN_MODE("v_fma_f64") : "=v"(__r) : "v"(__x), "v"(__y), "v"(__z), "n"(5 * __mode));
   return __r;
 }
+#endif
 
 // Steps from the nearest quotient __q of __x and __y if that went the wrong way. The operands are scaled, so that the remainder cannot underflow.
 template <int __mode, class __T> __attribute__((device)) inline __T __tricc_quotient(__T __q, __T __x, __T __y) {

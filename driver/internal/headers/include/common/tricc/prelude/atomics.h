@@ -33,6 +33,13 @@ __TRICC_ATOMIC_FUNCTION(atomicDec, unsigned, __nvvm_atom_dec_gen_ui(__TRICC_FOR_
 __TRICC_INLINE void __threadfence_block() { __nvvm_membar_cta(); }
 __TRICC_INLINE void __threadfence() { __nvvm_membar_gl(); }
 __TRICC_INLINE void __threadfence_system() { __nvvm_membar_sys(); }
+#elif defined(__SPIRV__)
+__TRICC_ATOMIC_FUNCTION(atomicInc, unsigned, __tricc_update(__p, __x, __old >= __operand ? 0 : __old + 1))
+__TRICC_ATOMIC_FUNCTION(atomicDec, unsigned, __tricc_update(__p, __x, __old == 0 || __old > __operand ? __operand : __old - 1))
+
+__TRICC_INLINE void __threadfence_block() { __tricc_fence(__TRICC_ALL_MEMORY, __ATOMIC_ACQ_REL, __tricc_work_group); }
+__TRICC_INLINE void __threadfence() { __tricc_fence(__TRICC_ALL_MEMORY, __ATOMIC_SEQ_CST, __tricc_device); }
+__TRICC_INLINE void __threadfence_system() { __threadfence(); } // the widest scope that all devices have
 #else
 __TRICC_ATOMIC_FUNCTION(atomicInc, unsigned, __builtin_amdgcn_atomic_inc32(__p, __x, __ATOMIC_RELAXED, "agent"))
 __TRICC_ATOMIC_FUNCTION(atomicDec, unsigned, __builtin_amdgcn_atomic_dec32(__p, __x, __ATOMIC_RELAXED, "agent"))

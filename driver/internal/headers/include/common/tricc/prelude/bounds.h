@@ -11,6 +11,8 @@ constexpr __host__ __device__ int __tricc_bound(int __which, int __threads = 0, 
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #elif defined(__NVPTX__)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__tricc_bound(0, __VA_ARGS__), __tricc_bound(1, __VA_ARGS__))))
+#elif defined(__SPIRV__)
+#define __launch_bounds__(...)
 #else
 #define __TRICC_MOST_THREADS(...) amdgpu_flat_work_group_size(1, __tricc_bound(0, __VA_ARGS__) ? __tricc_bound(0, __VA_ARGS__) : 1024)
 #ifdef __HIP__

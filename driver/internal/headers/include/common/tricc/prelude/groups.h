@@ -87,6 +87,11 @@ __TRICC_INLINE void __wait_in_grid(unsigned __phase) {
   }
   __syncthreads();
 }
+#elif defined(__SPIRV__)
+// A call is reported by this name, as that of an undefined function.
+__device__ void __barrier_of_a_grid_which_SPIRV_lacks();
+__TRICC_INLINE unsigned __arrive_in_grid() { return 0; }
+__TRICC_INLINE void __wait_in_grid(unsigned) { __barrier_of_a_grid_which_SPIRV_lacks(); }
 #else
 // ROCm's barrier has no halves. Some releases of it leave out the fence afterwards.
 __TRICC_INLINE unsigned __arrive_in_grid() { return 0; }
@@ -112,7 +117,11 @@ public:
   __TRICC_MEMBER void sync() const {
     if (__is == __lanes) __tricc_meet(__mask);
     else if (__is == __whole_block) __syncthreads();
+#ifdef __SPIRV__ // which has no pointers to functions, and no barrier for the other groups
+    else __builtin_trap();
+#else
     else __sync_others(__size);
+#endif
   }
 
 protected:
@@ -146,9 +155,15 @@ class grid_group : public thread_group {
 
 public:
   typedef unsigned arrival_token;
+#ifdef __SPIRV__
+  __TRICC_MEMBER grid_group() : thread_group(__grid, thread_rank(), size()) {}
+#else
   __TRICC_MEMBER grid_group() : thread_group(__grid, thread_rank(), size()) { __sync_others = __sync; }
+#endif
 #ifdef __NVPTX__
   static __TRICC_MEMBER bool is_valid() { return __tricc_grid_words(); }
+#elif defined(__SPIRV__)
+  static __TRICC_MEMBER bool is_valid() { return false; }
 #else
   static __TRICC_MEMBER bool is_valid() { return __ockl_grid_is_valid(); }
 #endif
@@ -170,7 +185,7 @@ public:
 };
 __TRICC_INLINE grid_group this_grid() { return grid_group(); }
 
-#ifdef __HIP__
+#if defined(__HIP__) && defined(__AMDGCN__)
 class multi_grid_group : public thread_group {
   static __device__ void __sync(unsigned) {
     __ockl_multi_grid_sync();
@@ -233,6 +248,9 @@ public:
   }
   // All threads of the parent call this, so none still waits at an earlier tile's barrier.
   template <class __Parent> __TRICC_MEMBER void __span_waves(const __Parent &__parent) {
+#ifdef __SPIRV__
+    static_assert(!sizeof(__Parent), "in SPIR-V a tile has 32 threads at most, since warps cannot wait for each other; use the block");
+#endif
     __is = __waves, __sync_others = __sync;
     if (__parent.__is == __waves && __parent.size() == __size) return;
     __parent.sync();

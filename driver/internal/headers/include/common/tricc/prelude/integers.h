@@ -29,10 +29,15 @@ __TRICC_INLINE int __mul24(int __x, int __y) {
 }
 __TRICC_INLINE int __mulhi(int __x, int __y) { return (long long)__x * __y >> 32; }
 __TRICC_INLINE unsigned __umulhi(unsigned __x, unsigned __y) { return (unsigned long long)__x * __y >> 32; }
+#ifdef __SPIRV__ // for which clang has no __int128
+__device__ long long __mul64hi(long long, long long) __TRICC_OPENCL("_Z6mul_hill");
+__device__ unsigned long long __umul64hi(unsigned long long, unsigned long long) __TRICC_OPENCL("_Z6mul_himm");
+#else
 __TRICC_INLINE long long __mul64hi(long long __x, long long __y) { return (__int128)__x * __y >> 64; }
 __TRICC_INLINE unsigned long long __umul64hi(unsigned long long __x, unsigned long long __y) {
   return (unsigned __int128)__x * __y >> 64;
 }
+#endif
 
 __TRICC_INLINE int __hadd(int __x, int __y) { return (long long)__x + __y >> 1; }
 __TRICC_INLINE unsigned __sad(int __x, int __y, unsigned __z) { return (unsigned)max(__x, __y) - min(__x, __y) + __z; }

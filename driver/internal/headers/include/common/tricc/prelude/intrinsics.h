@@ -26,13 +26,15 @@ __TRICC_FALLBACK unsigned long long ullmax(unsigned long long __x, unsigned long
 
 #ifdef __NVPTX__
 __TRICC_FALLBACK void __brkpt() { __asm__ volatile("brkpt; // tricc"); }
+#elif defined(__SPIRV__)
+__TRICC_FALLBACK void __brkpt() { __builtin_trap(); }
 #else
 __TRICC_FALLBACK void __brkpt() { __builtin_debugtrap(); }
 #endif
 
 // It sleeps for anything up to twice the time, and for a millisecond at most.
 __TRICC_FALLBACK void __nanosleep(unsigned __ns) {
-#ifndef __NVPTX__
+#ifdef __AMDGCN__
   // A step is 64 cycles.
   for (unsigned __steps = (__ns < 1000000 ? __ns : 1000000) / 64; __steps; __steps--) __builtin_amdgcn_s_sleep(1);
 #elif __CUDA_ARCH__ >= 700

@@ -28,6 +28,11 @@ __TRICC_INLINE __tricc_wave_mask __tricc_active() {
   return __mask;
 }
 __TRICC_INLINE void __tricc_meet(__tricc_wave_mask __mask) { __nvvm_bar_warp_sync(__mask); }
+#elif defined(__SPIRV__)
+__TRICC_INLINE int __tricc_lane() { return __tricc_linear_id() % __TRICC_WAVE_SIZE__; }
+__TRICC_INLINE __tricc_wave_mask __tricc_vote(__tricc_wave_mask __mask, bool __vote) { return __tricc_ballot(__vote).x & __mask; }
+__TRICC_INLINE __tricc_wave_mask __tricc_active() { return __tricc_vote(-1, true); }
+__TRICC_INLINE void __tricc_meet(__tricc_wave_mask) { __tricc_sub_group_barrier(__TRICC_ALL_MEMORY); }
 #else
 #if __TRICC_WAVE_SIZE__ == 64
 __device__ unsigned long long __tricc_ballot(bool) __asm__("llvm.amdgcn.ballot.i64");
@@ -105,6 +110,10 @@ __TRICC_INLINE __T __tricc_shuffle(__tricc_wave_mask __mask, __T __x, unsigned _
 #endif
   int __words[(sizeof __x + 3) / 4] = {};
   __builtin_memcpy(__words, __builtin_addressof(__x), sizeof __x);
+#ifdef __SPIRV__ // where each turn of a loop would cost emulated warps a round
+  if constexpr (sizeof __words == 4) __words[0] = __tricc_read_lane(__words[0], __source);
+  else
+#endif
 #pragma unroll
   for (int &__word : __words)
 #ifdef __NVPTX__

@@ -23,6 +23,8 @@ __TRICC_INLINE void __assert_fail(const char *, const char *, unsigned, const ch
 
 #ifdef __NVPTX__
 __TRICC_INLINE long long clock64() { return __nvvm_read_ptx_sreg_clock64(); }
+#elif defined(__SPIRV__)
+__device__ long long clock64() __TRICC_OPENCL("_Z20clock_read_sub_groupv");
 #else
 __TRICC_INLINE long long clock64() { return __builtin_readcyclecounter(); }
 #endif

@@ -29,6 +29,8 @@
 #define __HIP_DEVICE_COMPILE__ 1
 #define __HIP_PLATFORM_NVIDIA__ 1
 #define __HIP_PLATFORM_NVCC__ 1
+#elif defined(__SPIRV__)
+#define __HIP_PLATFORM_SPIRV__ 1
 #else
 #include "../hipcc.h"
 #define __HIP_PLATFORM_HCC__ 1

@@ -113,6 +113,10 @@ __TRICC_GENERIC_FALLBACK __T __ldg(const __T *__p, __None...) { return *__p; }
   __TRICC_FALLBACK void *__cvta_##name##_to_generic(size_t __offset) { return (void *)(__attribute__((address_space(number))) void *)__offset; }
 #ifdef __NVPTX__
 #define __TRICC_SPACE_TEST(nvidia, amd) __nvvm_isspacep_##nvidia(__p)
+#elif defined(__SPIRV__)
+#define __TRICC_SPACE_TEST(nvidia, amd) amd
+__TRICC_INLINE bool __tricc_is_shared(const void *__p) { return __tricc_to_local(__p); }
+__TRICC_INLINE bool __tricc_is_private(const void *__p) { return __p && !__tricc_to_local(__p) && !__tricc_to_global(__p); }
 #else
 #define __TRICC_SPACE_TEST(nvidia, amd) amd
 // Clang 15 takes its built-ins of these names for the host's.
@@ -122,4 +126,8 @@ __device__ bool __tricc_is_private(const void *) __asm__("llvm.amdgcn.is.private
 __TRICC_SPACE(Global, global, 1, global, !__tricc_is_shared(__p) && !__tricc_is_private(__p))
 __TRICC_SPACE(Shared, shared, 3, shared, __tricc_is_shared(__p))
 __TRICC_SPACE(Constant, constant, 4, const, false)
+#ifdef __SPIRV__ // whose space 4 is the generic one
+__TRICC_SPACE(Local, local, 4, local, __tricc_is_private(__p))
+#else
 __TRICC_SPACE(Local, local, 5, local, __tricc_is_private(__p))
+#endif

@@ -9,8 +9,13 @@ __TRICC_FALLBACK long long atomicXor(long long *__p, long long __x) { return __t
 __TRICC_FALLBACK long long atomicMin(long long *__p, long long __x) { return __tricc_fetch_min(__p, __x); }
 __TRICC_FALLBACK long long atomicMax(long long *__p, long long __x) { return __tricc_fetch_max(__p, __x); }
 __TRICC_FALLBACK unsigned short atomicCAS(unsigned short *__p, unsigned short __expected, unsigned short __x) {
+#ifdef __SPIRV__ // which has atomics only for whole words
+  unsigned __shift = (size_t)__p % 4 * 8, *__word = (unsigned *)(__p - __shift / 16);
+  return __tricc_update(__word, (__expected ^ __x) << __shift, (unsigned short)(__old >> __shift) == __expected ? __old ^ __operand : __old) >> __shift;
+#else
   __TRICC_ATOMIC(compare_exchange_n, __p, &__expected, __x, 0, __ATOMIC_RELAXED);
   return __expected;
+#endif
 }
 
 // Each element is atomic by itself.

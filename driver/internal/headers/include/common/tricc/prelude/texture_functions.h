@@ -11,7 +11,7 @@
 #include "../dialect.h"
 #endif
 
-#ifndef __TRICC_ONLY_COMMON
+#if !defined(__TRICC_ONLY_COMMON) && !defined(__SPIRV__)
 
 #if defined(__TRICC_HIP__) || !defined(__TRICC_PRELUDE__)
 #define __API(name) hip##name

@@ -34,11 +34,15 @@ __TRICC_INLINE int __syncthreads_count(int __vote) { return __nvvm_bar0_popc(__v
 __TRICC_INLINE int __syncthreads_and(int __vote) { return __nvvm_bar0_and(__vote); }
 __TRICC_INLINE int __syncthreads_or(int __vote) { return __nvvm_bar0_or(__vote); }
 #else
+#ifdef __SPIRV__
+__TRICC_INLINE void __syncthreads() { __tricc_barrier(__TRICC_ALL_MEMORY); }
+#else
 __TRICC_INLINE void __syncthreads() {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
   __builtin_amdgcn_s_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
+#endif
 
 __TRICC_INLINE int __syncthreads_count(int __vote) {
   __shared__ int __votes;
