@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,31 +17,54 @@ import (
 // TestIR runs what no source can be made to ask for, but an optimiser may write at any time: every
 // operation and intrinsic on types that SPIR-V lacks. LLVM's own code for the host gives the values.
 func TestIR(t *testing.T) {
+	for name, list := range irGroups() {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			input := irInput()
+			expectIR(t, list, input, runOnHost(t, list, input), runOnDevice(t, list, input, openCL(t), "spirv64"))
+		})
+	}
+}
+
+// TestIROnVulkan adds the types that only Vulkan lacks.
+func TestIROnVulkan(t *testing.T) {
+	groups := irGroups(irType{0, 8}, irType{0, 16}, irType{4, 8}, irType{8, 16}, irType{2, 64})
+	for name, list := range groups {
+		if !readSettings(t).full && !slices.Contains([]string{"i16", "i64", "8xi16", "float", "atomics"}, name) {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			input := irInput()
+			expectIR(t, list, input, runOnHost(t, list, input), runOnDevice(t, list, input, vulkanDevice(t), "spirv64-unknown-vulkan1.3"))
+		})
+	}
+}
+
+func irGroups(more ...irType) map[string][]irCase {
 	groups := map[string][]irCase{"memory": memoryCases(), "atomics": atomicCases()}
-	for _, typ := range []irType{
+	for _, typ := range append([]irType{
 		{0, 1}, {0, 3}, {0, 17}, {0, 32}, {0, 48}, {0, 64}, {0, 65}, {0, 128},
 		{1, 32}, {5, 16}, {4, 3}, {8, 1}, {2, 80},
-	} {
+	}, more...) {
 		groups[strings.Trim(strings.ReplaceAll(typ.String(), " ", ""), "<>")] = integerCases(typ)
 	}
 	for _, name := range []string{"float", "double"} {
 		groups[name] = floatCases(name)
 	}
-	for name, list := range groups {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			input := irInput()
-			want, got := runOnHost(t, list, input), runOnDevice(t, list, input)
-			for n, c := range list {
-				for item := range irItems {
-					at := (item*len(list) + n) * irSlot
-					if g, w := got[at:at+irSlot], want[at:at+irSlot]; !bytes.Equal(g, w) {
-						t.Errorf("%s\non %x\ngot  %x\nwant %x", c, input[item*3*irSlot:][:3*irSlot], g, w)
-						break
-					}
-				}
+	return groups
+}
+
+func expectIR(t *testing.T, list []irCase, input, want, got []byte) {
+	t.Helper()
+	for n, c := range list {
+		for item := range irItems {
+			at := (item*len(list) + n) * irSlot
+			if g, w := got[at:at+irSlot], want[at:at+irSlot]; !bytes.Equal(g, w) {
+				t.Errorf("%s\non %x\ngot  %x\nwant %x", c, input[item*3*irSlot:][:3*irSlot], g, w)
+				break
 			}
-		})
+		}
 	}
 }
 
@@ -328,7 +352,7 @@ func runOnHost(t *testing.T, list []irCase, input []byte) []byte {
 	return output
 }
 
-func runOnDevice(t *testing.T, list []irCase, input []byte) []byte {
+func runOnDevice(t *testing.T, list []irCase, input []byte, d device, triple string) []byte {
 	t.Helper()
 	kernel := `
 		target triple = "spirv64-unknown-unknown"
@@ -339,9 +363,9 @@ func runOnDevice(t *testing.T, list []irCase, input []byte) []byte {
 			ret void
 		}`
 	module := build{
-		steps: []string{withClang22 + "--target=spirv64 -O0 k.ll -o k.spv"}, roots: []string{"spirv"},
+		steps: []string{withClang22 + "--target=" + triple + " -O0 k.ll -o k.spv"}, roots: []string{"spirv"},
 		files: map[string][]byte{"k.ll": []byte(kernel + irProgram(list))}, artifact: "k.spv",
-	}.load(t, openCL(t))
+	}.load(t, d)
 	launched, err := module.Launch(t.Context(), runner.Launch{
 		Kernel: "run", Range: runner.Range{Global: []int{irItems}, Local: []int{1}},
 		Args: []runner.Arg{runner.Buffer(input), make(runner.Buffer, irItems*len(list)*irSlot)},

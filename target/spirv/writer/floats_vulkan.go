@@ -23,24 +23,25 @@ const (
 type floatModes struct{ preserved, rounded int }
 
 // noteFloats sees to it that an instruction computes as its flags say.
-func (f *function) noteFloats(op spec.Op, result value, operands []value) {
-	class := op.Class()
-	if class != spec.ClassArithmetic && class != spec.ClassRelationalAndLogical && class != spec.ClassNonUniform && op != spec.OpExtInst || op == spec.OpSelect {
-		return
-	}
+func (f *function) noteFloats(op spec.Op, result spirv.ID, operands []value) {
 	i := slices.IndexFunc(operands, func(v value) bool { return v.typ != nil && isFloat(v.typ) })
-	if i < 0 {
+	isArithmetic := op.Class() == spec.ClassArithmetic && op != spec.OpFNegate ||
+		op == spec.OpExtInst && spec.GLSLOp(operands[1].id) == spec.GLSLFma
+	rounds := isArithmetic || op == spec.OpGroupNonUniformFAdd || op == spec.OpGroupNonUniformFMul
+	computes := rounds || op.Class() == spec.ClassRelationalAndLogical && op != spec.OpSelect ||
+		slices.Contains([]spec.Op{spec.OpFNegate, spec.OpExtInst, spec.OpGroupNonUniformFMin, spec.OpGroupNonUniformFMax, spec.OpGroupNonUniformAllEqual}, op)
+	if i < 0 || !computes {
 		return
 	}
 	bits := operands[i].typ.Scalar().Bits
 	if !f.flags.Has(plainNumbers) {
 		f.facts.preserved |= bits
 	}
-	if isFloat(result.typ) && op != spec.OpFNegate && !f.flags.Has(anyGrouping) {
+	if rounds && !f.flags.Has(anyGrouping) {
 		f.facts.rounded |= bits
-		if class != spec.ClassNonUniform {
-			f.Decorate(result.id, spec.DecorationNoContraction)
-		}
+	}
+	if isArithmetic && !f.flags.Has(anyGrouping) {
+		f.Decorate(result, spec.DecorationNoContraction)
 	}
 }
 

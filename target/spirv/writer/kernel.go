@@ -13,14 +13,24 @@ import (
 
 // kernel makes an entry point of a function.
 func (w *writer) kernel(fn *ir.Function, graph callGraph) {
-	w.signature(fn)
+	s := w.signature(fn)
 	w.place = describe(fn)
 	for _, param := range fn.Params {
 		if !w.storable(param.Typ) {
 			w.refuse("takes an argument of type %s, which no host can pass", param.Typ)
 		}
 	}
-	entry := w.entryPoint(spec.ExecutionModelKernel, fn, graph)
+	entry := s.id
+	// Nothing may call an entry point, so a kernel that is also a function gets one of its own.
+	if s.isEntry = !graph.called[fn] && (w.Whole || graph.twinned[fn.Name]); !s.isEntry {
+		f := w.Func(w.NewID(), s.typ, spec.FunctionControlNone)
+		w.describeParams(fn, f.Params)
+		w.SetBuildOptions(f.Block(0), w.optionsOf(fn))
+		f.Value(spec.OpFunctionCall, w.typeOf(s.result), append([]spirv.ID{s.id}, f.Params...)...)
+		f.Do(spec.OpReturn)
+		entry = f.ID
+	}
+	w.EntryPoint(spec.ExecutionModelKernel, entry, w.symbolName(fn.Name))
 
 	// SPIR-V lets a runtime fuse any product and sum. LLVM lets it fuse only those that say so.
 	if does := graph.does[fn]; does&strictProduct != 0 && does&strictSum != 0 {
@@ -44,22 +54,6 @@ func (w *writer) kernel(fn *ir.Function, graph callGraph) {
 			w.DebugString(note)
 		}
 	}
-}
-
-func (w *writer) entryPoint(model spec.ExecutionModel, fn *ir.Function, graph callGraph) spirv.ID {
-	s := w.signature(fn)
-	entry := s.id
-	// Nothing may call an entry point, so a kernel that is also a function gets one of its own.
-	if s.isEntry = !graph.called[fn] && (w.Whole || graph.twinned[fn.Name]); !s.isEntry {
-		f := w.Func(w.NewID(), s.typ, spec.FunctionControlNone)
-		w.describeParams(fn, f.Params)
-		w.SetBuildOptions(f.Block(0), w.optionsOf(fn))
-		f.Value(spec.OpFunctionCall, w.typeOf(s.result), append([]spirv.ID{s.id}, f.Params...)...)
-		f.Do(spec.OpReturn)
-		entry = f.ID
-	}
-	w.EntryPoint(model, entry, w.symbolName(fn.Name))
-	return entry
 }
 
 // copyKernelArguments gives each work-item its own copy of a struct that it may change. SPIR-V says

@@ -46,7 +46,7 @@ func (f *function) emit(op spec.Op, like value, operands []value, literals ...ui
 	}
 	id := f.code.Emit(in)
 	if f.Vulkan != nil {
-		f.noteFloats(op, value{id: id, typ: like.typ}, operands)
+		f.noteFloats(op, id, operands)
 	} else if f.isExact && f.IsInexact(&in) {
 		f.SetBuildOptions(id, spirv.ExactDivision)
 	}

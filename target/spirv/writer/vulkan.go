@@ -103,10 +103,13 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 
 // computeShader makes an entry point of a kernel.
 func (w *writer) computeShader(kernel *ir.Function, graph callGraph) {
-	if w.place = describe(kernel); len(kernel.Params) > 0 {
-		w.refuse(notLogical, "an argument")
+	if w.place = describe(kernel); len(kernel.Params) > 0 || graph.called[kernel] {
+		w.refuse(notLogical, "an argument or a caller")
 	}
-	e := entry{kernel, w.entryPoint(spec.ExecutionModelGLCompute, kernel, graph), xslices.Reach(graph.calleesOf, kernel)}
+	s := w.signature(kernel)
+	s.isEntry = true
+	w.EntryPoint(spec.ExecutionModelGLCompute, s.id, w.symbolName(kernel.Name))
+	e := entry{kernel, s.id, xslices.Reach(graph.calleesOf, kernel)}
 	w.entries = append(w.entries, e)
 	size, isCoherent := groupSizeOf(kernel), graph.does[kernel]&ordersGlobalMemory != 0
 	for _, fn := range e.reached {

@@ -97,7 +97,7 @@ func (w *writer) declareGroupSizes() {
 // shareGroupSize starts a function. A kernel leaves its size for the functions that it shares with others.
 func (f *function) shareGroupSize(fn *ir.Function) {
 	i := slices.IndexFunc(f.entries, func(e entry) bool { return e.kernel == fn })
-	if i >= 0 && !f.facts.sizesDiffer && slices.ContainsFunc(f.entries[i].reached, func(fn *ir.Function) bool { return f.factsOf[fn].sizesDiffer }) {
+	if i >= 0 && slices.ContainsFunc(f.entries[i].reached, func(fn *ir.Function) bool { return f.factsOf[fn].sizesDiffer }) {
 		f.do(spec.OpStore, f.sharedGroupSize(), value{id: f.sizeVector(f.facts.groupSize)})
 	}
 }
