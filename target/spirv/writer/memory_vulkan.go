@@ -174,7 +174,7 @@ func (w *writer) bind(id spirv.ID, class spec.StorageClass, r *shader.Resource) 
 		w.Decorate(id, spec.DecorationNonWritable)
 	}
 	// SPIR-V takes variables to be apart, and a host may pass one buffer twice.
-	w.Decorate(id, xslices.Pick(isInvariant(r) && w.views[r] == 1, spec.DecorationRestrict, spec.DecorationAliased))
+	w.Decorate(id, xslices.Pick(r.Restrict && w.views[r] == 1, spec.DecorationRestrict, spec.DecorationAliased))
 }
 
 // reference returns a pointer to the t that lies at an address.
@@ -223,7 +223,7 @@ func (f *function) reference(address ir.Value, t *ir.Type, isCoherent bool) refe
 }
 
 // isInvariant reports a buffer that nothing changes while a kernel runs.
-func isInvariant(r *shader.Resource) bool { return false }
+func isInvariant(r *shader.Resource) bool { return r.ReadOnly && r.Restrict }
 
 func isZero(v ir.Value) bool {
 	n, known := ir.IntValue(v)

@@ -1,8 +1,6 @@
 package writer
 
 import (
-	"cmp"
-
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
@@ -70,12 +68,13 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	if err != nil {
 		return nil, err
 	}
+	w.source.Layout = w.layout
 	result, err := pass.Apply(w.source, pass.Shader, pass.Options{Target: t, Whole: true, ArgumentLayout: w.Vulkan.Layout, Dump: w.Vulkan.DumpPrefix != "", DumpPrefix: w.Vulkan.DumpPrefix})
 	if err != nil {
 		return nil, err
 	}
 	w.shaderState = shaderState{
-		program: cmp.Or(result.Program, &shader.Program{}), factsOf: map[*ir.Function]*facts{}, views: map[*shader.Resource]int{},
+		program: result.Program, factsOf: map[*ir.Function]*facts{}, views: map[*shader.Resource]int{},
 		laidOut: map[*ir.Type]spirv.ID{}, hostConstants: map[uint32]spirv.ID{}, primitives: map[*ir.Function]func(*function, *ir.Inst) value{},
 	}
 	for _, g := range w.source.Globals {

@@ -86,12 +86,6 @@ func (w *writer) declareGroupSizes() {
 			w.Decorate(w.sizeVector(size), spec.DecorationBuiltIn, uint32(spec.BuiltInWorkgroupSize))
 		}
 	}
-	for id := range w.chosenSize {
-		if _, taken := w.specConstants[uint32(id)]; taken {
-			w.place = "the module"
-			w.refuse("has a specialisation constant with the id %d, but for Vulkan 0, 1 and 2 are the work-group size; give it another id, or a value with --spec", id)
-		}
-	}
 }
 
 // shareGroupSize starts a function. A kernel leaves its size for the functions that it shares with others.
@@ -134,7 +128,7 @@ func (f *function) along(which spec.BuiltIn, dimension int, t *ir.Type) value {
 		return f.binary(ir.OpMul, part(spec.BuiltInNumWorkgroups), part(spec.BuiltInWorkgroupSize))
 	case spec.BuiltInGlobalOffset:
 		offsets := f.program.GlobalOffsetIDs()
-		return f.resize(xslices.Map(offsets[:], func(id uint32) value { return f.hostConstant(id, 0) })[dimension], t.Bits, false)
+		return f.resize(xslices.Map(offsets, func(id uint32) value { return f.hostConstant(id, 0) })[dimension], t.Bits, false)
 	}
 	return f.resize(f.member(f.input(which, dimensions), dimension), t.Bits, false)
 }
