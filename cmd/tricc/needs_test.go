@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -31,6 +32,7 @@ func evidenceOf(name string) string {
 		"comgr":       "comgr/lib/libamd_comgr.so",
 		"spirv-tools": "spirv/bin/spirv-val",
 		"pocl":        "pocl/bin/llvm-spirv-19",
+		"lavapipe":    "vulkan/layers/validation.json",
 		"libclc-15":   "libclc-15/usr/lib/clc/nvptx64--nvidiacl.bc",
 		"libclc-19":   "libclc-19/usr/lib/clc/nvptx64--nvidiacl.bc",
 	}
@@ -82,4 +84,12 @@ func needs(ts *testscript.TestScript, names []string) {
 		names = slices.Delete(slices.Clone(names), i, i+1)
 	}
 	require(ts.Value(testKey{}).(testscript.T), names...)
+	if slices.Contains(names, "lavapipe") {
+		driver, err := tools().Lavapipe()
+		ts.Check(err)
+		for _, variable := range append(driver, tools().Validation()...) {
+			name, value, _ := strings.Cut(variable, "=")
+			ts.Setenv(name, value)
+		}
+	}
 }
