@@ -58,22 +58,26 @@ func TestAccuracy(t *testing.T) {
 		samples, stride = "300000", "4099"
 	}
 	each(t, setups, func(t *testing.T, w *workspace) {
-		report := w.run(w.hostProgram("accuracy.cl", "accuracy.c", "instructions.c"), samples, stride)
-		if strings.Count(report, "\n") < 200 {
-			t.Fatalf("too few measurements:\n%s", report)
-		}
-		for line := range strings.Lines(report) {
-			fields := strings.Fields(line)
-			limit, errLimit := strconv.ParseFloat(fields[1], 64)
-			worst, errWorst := strconv.ParseFloat(fields[2], 64)
-			within := errLimit == nil && errWorst == nil && worst <= limit
-			tell := t.Errorf
-			if within {
-				tell = t.Logf
-			}
-			tell("%s: %s ulp, limit %s, at %s", fields[0], fields[2], fields[1], fields[3:])
-		}
+		checkAccuracy(t, w.run(w.hostProgram("accuracy.cl", "accuracy.c", "instructions.c"), samples, stride))
 	})
+}
+
+func checkAccuracy(t *testing.T, report string) {
+	t.Helper()
+	if strings.Count(report, "\n") < 200 {
+		t.Fatalf("too few measurements:\n%s", report)
+	}
+	for line := range strings.Lines(report) {
+		fields := strings.Fields(line)
+		limit, errLimit := strconv.ParseFloat(fields[1], 64)
+		worst, errWorst := strconv.ParseFloat(fields[2], 64)
+		within := errLimit == nil && errWorst == nil && worst <= limit
+		tell := t.Errorf
+		if within {
+			tell = t.Logf
+		}
+		tell("%s: %s ulp, limit %s, at %s", fields[0], fields[2], fields[1], fields[3:])
+	}
 }
 
 func TestKnownAnswers(t *testing.T) {

@@ -45,9 +45,13 @@ func units() []unit {
 		"half/convert.cl", "half/math.cl", "half/exact.cl", "half/relational.cl", "half/vector.cl",
 		"math/fract.cl", "math/fma.cl", "common/saturate.cl", "common/int128.cl",
 	}
-	logarithm := []string{"nvptx/approximations.cl", "nvptx/logarithm.cl"}
+	logarithm := []string{"math/horner.cl", "nvptx/approximations.cl", "nvptx/logarithm.cl"}
 	orders := []string{"special/names.cl", "special/orders.cl", "special/hankel.cl"}
 	special := slices.Concat(orders, []string{"special/errors.cl", "special/bessel.cl"})
+	anyFloat := []string{
+		"vulkan/math/parts.cl", "vulkan/math/exact.cl", "vulkan/math/arithmetic.cl", "vulkan/math/exp.cl", "vulkan/math/log.cl",
+		"vulkan/math/pow.cl", "vulkan/math/angles.cl", "vulkan/math/special.cl",
+	}
 	return []unit{
 		{"amdgcn-builtins", errata.Libclc, slices.Concat(
 			prelude,
@@ -86,7 +90,9 @@ func units() []unit {
 		{"vulkan-builtins", "", slices.Concat(
 			prelude,
 			[]string{"vulkan/primitives.cl"},
-			// maths
+			[]string{"math/horner.cl", "vulkan/math/formats.cl", "vulkan/math/float.cl"}, anyFloat,
+			[]string{"vulkan/math/double.cl"}, anyFloat,
+			[]string{"vulkan/math/half.cl", "vulkan/math/native.cl"},
 
 			[]string{"common/int128.cl"},
 

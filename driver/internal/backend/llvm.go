@@ -27,7 +27,8 @@ func (b *Backend) prepareOptions(m Module) *passes.Prepare {
 		Target: tc.Target, Whole: m.Whole, AsWritten: m.AsWritten, Lower: true, Dump: b.DumpPasses, Extensions: tc.Extensions(), AskedExtensions: b.ExtensionChoices().Named(),
 		SpecConstants: b.SpecConstants, RequiredSpecConstants: b.RequiredConstants,
 		Errata: tc.Errata.Passes(), WaveSize: tc.WaveSize(), CodeObjectVersion: tc.CodeObjectVersion(), Runtime: b.Runtime, Warps: b.Warps,
-		FastFunctions: b.Floats.FastFunctions, InexactRoot: b.Floats.InexactRoot, MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,
+		FastFunctions: b.Floats.FastFunctions, InexactDivision: b.Floats.InexactDivision, InexactRoot: b.Floats.InexactRoot,
+		MaxRegisters: b.MaxRegisters, RestrictArguments: b.RestrictArguments,
 		ApproximateFunctions: b.Floats.ApproximateFunctions,
 	}
 }

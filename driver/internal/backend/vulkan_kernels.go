@@ -65,5 +65,8 @@ func configureVulkanKernels(b *Backend) pipeline.ClangFlags {
 	case t.PointerBits == 64 && release == triples.Version{Major: 1}:
 		b.Check(fmt.Errorf("%s has no addresses for buffers; use --target=spirv32-unknown-vulkan1.0, or a later release", t.Triple))
 	}
-	return configureSPIRV(b)
+	flags := configureSPIRV(b)
+	// Or the optimiser would turn work on the bits of a denormal into instructions that may flush it.
+	flags.Supplement = append(flags.Supplement, "-Xclang", "-no-implicit-float")
+	return flags
 }

@@ -193,8 +193,23 @@ static enum kind kind_of(const struct check *c, struct worst w, real exact) {
   return is_special(w.x) || is_special(exact) || (c->arity == MANY && is_special(w.y)) ? SPECIAL : ORDINARY;
 }
 
-// These are of instructions.c.
+// These are of instructions.c or vulkan.c.
 extern int approximations, upper_ends;
+extern bool flushes;
+
+// A device that flushes may take any float denormal for zero, and return zero for one.
+static real error_if_flushed(real got, const struct check *c, struct worst w) {
+  real least = INFINITY;
+  for (int set = 0; set < 8; set++) {
+    real x[] = {w.x, w.y, w.z};
+    for (int i = 0; i < 3; i++)
+      x[i] *= !(set >> i & 1 && is_float_denormal(x[i]));
+    real exact = c->reference(x[0], x[1], x[2], w.n);
+    bool may_vanish = c->result == &float_format && fabsl(exact) < FLT_MIN * (1 + c->limit * FLT_EPSILON);
+    least = fminl(least, got == 0 && may_vanish ? 0 : error_in_ulp(got, exact, c));
+  }
+  return least;
+}
 
 // Tries each end of each approximation's error with each of the others'.
 static void try(const struct check *c, struct worst w, struct worst worst[KINDS]) {
@@ -203,17 +218,26 @@ static void try(const struct check *c, struct worst w, struct worst worst[KINDS]
   upper_ends = 0;
   do {
     approximations = 0;
-    w.error = error_in_ulp(c->device(w.x, w.y, w.z, w.n), exact, c);
+    real got = c->device(w.x, w.y, w.z, w.n);
+    w.error = error_in_ulp(got, exact, c);
+    if (flushes && c->argument == &float_format && w.error > worst[kind].error)
+      w.error = error_if_flushed(got, c, w);
     if (w.error > worst[kind].error)
       worst[kind] = w;
   } while (++upper_ends < 1 << approximations);
 }
+
+#ifndef HALF_STRIDE
+#define HALF_STRIDE 1
+#endif
 
 static void measure(const struct check *c, int samples, int stride) {
   bool every_half = c->arity == ONE && c->argument == &half_format;
   struct worst worst[KINDS] = {0};
   state = 1;
   for (int i = 0; i < (every_half ? 1 << 16 : samples); i++) {
+    if (every_half && (i & 1023) % HALF_STRIDE != 0)
+      continue;
     struct worst w = {.x = every_half ? half_with_bits(i) : random_value(c->argument)};
     if (c->arity == MANY)
       w.y = random_value(c->argument), w.z = random_value(c->argument), w.n = random_int();

@@ -69,19 +69,26 @@ CHECK(double_tan_closest_, double, double, MANY, tan(0x1.6ac5b262ca1ffp+849 * (n
 
 HALF(fma, MANY, fma(x, y, z), fmal(x, y, z), 0.5)
 HALF(fdim, MANY, fdim(x, y), fdiml(x, y), 0.5)
-HALF(lgamma, ONE, lgamma(x), lgammal(x), 1)
-HALF(degrees, ONE, degrees(x), x * 180 / M_PIl, 1)
-HALF(radians, ONE, radians(x), x * M_PIl / 180, 1)
 HALF(nextafter, MANY, nextafter(x, y), next_half(x, y), 0.5)
 HALF(frexp_exponent, ONE, (frexp(x, &k), k), isfinite(x) ? (frexpl(x, &k), k) : 0, 0.5)
 // Adding zero hides the sign of a zero, which is unspecified.
 HALF(fmin, MANY, fmin(x, y) + 0, fminl(x, y) + 0, 0.5)
 HALF(fmax, MANY, fmax(x, y) + 0, fmaxl(x, y) + 0, 0.5)
-#if !defined(__AMDGCN__) && !defined(TRICC_WAVE_SIZE)
+#if !defined(__AMDGCN__) && !defined(TRICC_WAVE_SIZE) && !defined(VULKAN)
 CHECK(float_libdevice_sinpi_, float, float, ONE, __nv_sinpif(x), sinpil(x), 4)
 CHECK(double_libdevice_sinpi_, double, double, ONE, __nv_sinpi(x), sinpil(x), 4)
 #endif
 CHECK(float_fma_, float, float, MANY, fma(x, y, z), fmaf(x, y, z), 0.5)
+
+CHECK(float_half_exp_, float, float, ONE, half_exp(x), expl(x), 8192)
+CHECK(float_half_exp10_, float, float, ONE, half_exp10(x), exp10l(x), 8192)
+
+#ifdef VULKAN
+#include "accuracy_vulkan.h"
+#else
+HALF(lgamma, ONE, lgamma(x), lgammal(x), 1)
+HALF(degrees, ONE, degrees(x), x * 180 / M_PIl, 1)
+HALF(radians, ONE, radians(x), x * M_PIl / 180, 1)
 
 PREDICATE(isnormal, isnormal(x), isfinite(x) && fabsl(x) >= 0x1p-14)
 PREDICATE(isinf, isinf(x), isinf(x))
@@ -89,9 +96,6 @@ PREDICATE(isfinite, isfinite(x), isfinite(x))
 PREDICATE(signbit, signbit(x) && x == x, signbit(x) && x == x)
 PREDICATE(islessgreater, islessgreater(x, y), islessgreater(x, y))
 PREDICATE(isunordered, isunordered(x, y), isunordered(x, y))
-
-CHECK(float_half_exp_, float, float, ONE, half_exp(x), expl(x), 8192)
-CHECK(float_half_exp10_, float, float, ONE, half_exp10(x), exp10l(x), 8192)
 
 #define CONVERSIONS(mode, rounding)                                                                     \
   CHECK(float_to_half##mode##_, float, half, ONE, convert_half##mode(x), to_half(x, rounding), 0.5)     \
@@ -106,3 +110,4 @@ CHECK(float_half_exp10_, float, float, ONE, half_exp10(x), exp10l(x), 8192)
   CHECK(float_store_half##mode##_, float, half, ONE, (vstore_half##mode(x, 0, &stored), stored), to_half(x, rounding), 0.5) \
   CHECK(double_store_half##mode##_, double, half, ONE, (vstore_half##mode(x, 0, &stored), stored), to_half(x, rounding), 0.5)
 CONVERSIONS(_rte, rintl) CONVERSIONS(_rtz, truncl) CONVERSIONS(_rtp, ceill) CONVERSIONS(_rtn, floorl)
+#endif

@@ -16,6 +16,7 @@ double amdgcn_rsq_f64(double x) { return 1 / sqrtl(x); }
 // The rest err by all that the PTX manual allows. Each counts itself in `approximations`, and the bit
 // of that number in `upper_ends` says which way it errs. They are exact while that is negative.
 int approximations, upper_ends = -1;
+_Bool flushes; // never
 
 static float at_an_end(double exact, double centre, double error) {
   if (upper_ends < 0 || centre == 0 && error == 0 || !isfinite(centre))

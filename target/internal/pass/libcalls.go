@@ -126,12 +126,21 @@ func (b builder) splitFraction(result *ir.Type, x ir.Value) ir.Value {
 	return b.pair(result, b.intrinsic("copysign", fraction, x), whole)
 }
 
-// callBuiltin computes in float what is narrower, since not every library has half.
-func (b builder) callBuiltin(name string, args []ir.Value) ir.Value {
-	result, wide, base := args[0].Type(), ir.Float, mangle.Float
-	if result == ir.Double {
-		wide, base = ir.Double, mangle.Double
+// libraryType is float for what is narrower, since not every library has half. Vulkan's has, and a conversion there may flush one.
+func (m module) libraryType(t *ir.Type) (*ir.Type, mangle.Base) {
+	switch {
+	case t == ir.Double:
+		return t, mangle.Double
+	case t == ir.Half && m.Target.Family == target.Vulkan:
+		return t, mangle.Half
 	}
+	return ir.Float, mangle.Float
+}
+
+// callBuiltin calls a function of scalars, whose result has the type of the first.
+func (b builder) callBuiltin(name string, args []ir.Value) ir.Value {
+	result := args[0].Type()
+	wide, base := b.libraryType(result)
 	f := mangle.Func{Name: name, Params: make([]mangle.Type, len(args))}
 	for i, arg := range args {
 		if arg.Type().Kind == ir.FloatKind {

@@ -102,8 +102,9 @@ type Options struct {
 	Warps target.Warps `json:"warps,omitempty"`
 	// Features are those that the command asks of AMD's processor, such as "+cumode".
 	Features []string `json:"features,omitempty"`
-	// FastFunctions, InexactRoot, MaxRegisters and RestrictArguments are nvcc's --use_fast_math, -prec-sqrt=false, -maxrregcount= and -restrict.
+	// These five are nvcc's --use_fast_math, -prec-div=false, -prec-sqrt=false, -maxrregcount= and -restrict.
 	FastFunctions     bool `json:"fast_functions,omitempty"`
+	InexactDivision   bool `json:"inexact_division,omitempty"`
 	InexactRoot       bool `json:"inexact_root,omitempty"`
 	MaxRegisters      int  `json:"max_registers,omitempty"`
 	RestrictArguments bool `json:"restrict_arguments,omitempty"`

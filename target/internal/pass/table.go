@@ -97,9 +97,10 @@ func table() []pass {
 		{name: "lower-printf", in: Lower, on: vulkan, run: module.lowerPrintfForVulkan},
 		{name: "check-work-groups", in: Lower, on: gpus, run: module.checkWorkGroups},
 		{name: "check-addresses", in: Lower, on: direct, run: module.checkInitialAddresses},
-		{name: "lower-math", in: Lower, on: gpus, edit: module.lowerMathIntrinsics},
+		{name: "lower-math", in: Lower, on: direct, edit: module.lowerMathIntrinsics},
+		{name: "lower-loose-arithmetic", in: Lower, on: vulkan, edit: module.lowerLooseArithmetic},
 		{name: "multiply-powers", in: Lower, on: direct, edit: module.multiplyPowers},
-		{name: "approximate-functions", in: Lower, on: gpus, edit: module.approximateFunctions},
+		{name: "approximate-functions", in: Lower, on: direct, edit: module.approximateFunctions},
 		{name: "restrict-arguments", in: Lower, on: direct, edit: module.restrictArguments},
 		{erratum: errata.InexactRemainder, in: Lower, edit: module.lowerRemainders},
 		{name: "dead-declarations", in: Lower, on: direct, edit: module.dropUnusedDeclarations},
@@ -150,6 +151,7 @@ func table() []pass {
 		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
 		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
 
+		{name: "keep-float-bits", in: Lower, on: vulkan, edit: module.keepFloatBits},
 		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
 		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},
 

@@ -11,22 +11,8 @@
 #define HARDWARE_RSQRT __nvvm_rsqrt_approx_ftz_f  // 2^-22.9, relative
 
 // POLYNOMIAL(x, c0, c1, ...) is c0 + c1 x + ..., in double. POLYNOMIAL_F is in float.
-//
-// Each table is a Remez fit, in 50 digits on 300 Chebyshev points, for the least relative error of the
-// function that it serves. The coefficients were rounded one by one from the lowest, and the rest fitted
-// again each time. The comment on a table gives what it stands for, its range and that error.
 #define POLYNOMIAL(...) HORNER(__builtin_fma, __VA_ARGS__)
 #define POLYNOMIAL_F(...) HORNER(__builtin_fmaf, __VA_ARGS__)
-#define HORNER(fma, x, ...) ELEVENTH(__VA_ARGS__, TERMS10, TERMS9, TERMS8, TERMS7, TERMS6, TERMS5, TERMS4, TERMS3, , , )(fma, x, __VA_ARGS__)
-#define ELEVENTH(a, b, c, d, e, f, g, h, i, j, k, ...) k
-#define TERMS3(fma, x, c0, c1, c2) fma(fma(c2, x, c1), x, c0)
-#define TERMS4(fma, x, c, ...) fma(TERMS3(fma, x, __VA_ARGS__), x, c)
-#define TERMS5(fma, x, c, ...) fma(TERMS4(fma, x, __VA_ARGS__), x, c)
-#define TERMS6(fma, x, c, ...) fma(TERMS5(fma, x, __VA_ARGS__), x, c)
-#define TERMS7(fma, x, c, ...) fma(TERMS6(fma, x, __VA_ARGS__), x, c)
-#define TERMS8(fma, x, c, ...) fma(TERMS7(fma, x, __VA_ARGS__), x, c)
-#define TERMS9(fma, x, c, ...) fma(TERMS8(fma, x, __VA_ARGS__), x, c)
-#define TERMS10(fma, x, c, ...) fma(TERMS9(fma, x, __VA_ARGS__), x, c)
 
 // x + x z tail. The added zero keeps the sign of an x of -0.
 HELPER float odd_series(float x, float z, float tail) { return fused(fused(z, tail, 0.0f), x, x); }
