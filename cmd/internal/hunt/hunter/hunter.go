@@ -67,7 +67,7 @@ func (h *Hunter) Hunt(ctx context.Context, w Way, device runner.Runner, seed uin
 	for range programs {
 		trials = append(trials, draw(r, idiom.New(r, w.features()), nil))
 	}
-	if trials, err = h.solve(ctx, trials); err != nil {
+	if trials, err = h.solve(ctx, w, trials); err != nil {
 		return report, err
 	}
 	report.Programs = len(trials)

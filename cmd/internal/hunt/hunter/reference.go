@@ -71,7 +71,7 @@ func source(trials []trial, write func(idiom.Program, string) string) string {
 }
 
 // solve runs trials on the host. It returns them with their results, and with only those inputs for which they are defined.
-func (h *Hunter) solve(ctx context.Context, trials []trial) ([]trial, error) {
+func (h *Hunter) solve(ctx context.Context, w Way, trials []trial) ([]trial, error) {
 	table := "typedef void Kernel(const void *, void *);\n"
 	var names []string
 	var jobs bytes.Buffer
@@ -91,7 +91,11 @@ func (h *Hunter) solve(ctx context.Context, trials []trial) ([]trial, error) {
 			return nil, err
 		}
 	}
-	output, err := h.execute(ctx, nil, &jobs, filepath.Join(h.Scratch, "reference"))
+	denormals := "keep"
+	if w.Vulkan() != "" {
+		denormals = "flush"
+	}
+	output, err := h.execute(ctx, nil, &jobs, filepath.Join(h.Scratch, "reference"), denormals)
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (h *Hunter) shrink(ctx context.Context, r *rand.Rand, w Way, f failure) (fa
 			for _, p := range programs {
 				trials = append(trials, draw(r, p, f.group()))
 			}
-			trials, err := h.solve(ctx, trials)
+			trials, err := h.solve(ctx, w, trials)
 			if err != nil {
 				return f, err
 			}
@@ -68,7 +68,7 @@ func (h *Hunter) isolate(ctx context.Context, w Way, f failure) (failure, error)
 	group := f.group()
 	first, own := group[:idiom.RowBytes], f.in[f.item*idiom.RowBytes:][:idiom.RowBytes]
 	for _, rows := range [][]byte{own, slices.Concat(first, own), group} {
-		solved, err := h.solve(ctx, []trial{{Program: f.Program, in: bytes.Repeat(rows, groupBytes/len(rows))}})
+		solved, err := h.solve(ctx, w, []trial{{Program: f.Program, in: bytes.Repeat(rows, groupBytes/len(rows))}})
 		if err != nil {
 			return f, err
 		}

@@ -1,9 +1,11 @@
 // Runs each program on the groups of rows that come on standard input. For each row it writes a byte that
 // says whether the program is defined for it, and the results. What is undefined traps.
+// With the argument "flush", a row is also undefined if it meets a denormal float or double.
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <xmmintrin.h>
 
 typedef void Kernel(const void *in, void *out);
 extern Kernel *const kernels[];
@@ -23,7 +25,10 @@ unsigned long host_share(unsigned long value) {
   return shared[calls++];
 }
 
-int main(void) {
+int main(int argc, char **argv) {
+  // Only while results are flushed does an exact one that is denormal count as an underflow.
+  const unsigned flushed = strcmp(argv[1], "flush") ? 0 : _MM_EXCEPT_DENORM | _MM_EXCEPT_UNDERFLOW;
+  const unsigned mode = _MM_MASK_MASK | (flushed ? _MM_FLUSH_ZERO_ON : 0);
   struct sigaction action = {.sa_handler = leave, .sa_flags = SA_NODEFER};
   sigaction(SIGILL, &action, 0), sigaction(SIGTRAP, &action, 0), sigaction(SIGFPE, &action, 0);
   static _Alignas(ROW_BYTES) char in[GROUP_SIZE * ROW_BYTES], out[GROUP_SIZE * ROW_BYTES * 8];
@@ -33,10 +38,11 @@ int main(void) {
       memset(out, UNWRITTEN, sizeof out);
       for (item = 0; item < GROUP_SIZE; item++) {
         calls = 0;
+        _mm_setcsr(mode);
         if (sigsetjmp(undefined, 0))
           putchar(0);
         else
-          kernels[job.kernel](in, out), putchar(1);
+          kernels[job.kernel](in, out), putchar(!(_mm_getcsr() & flushed));
         fwrite(out + item * job.bytes, job.bytes, 1, stdout);
       }
     }
