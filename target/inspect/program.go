@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/triples"
 )
 
@@ -20,7 +21,7 @@ type Program struct {
 	Processor string `json:"processor,omitempty"`
 	// Runtime is set for an AMD code object that prints, and so runs under only one of ROCm's two.
 	Runtime target.Runtime `json:"runtime,omitempty"`
-	// PointerBits is the width of a global pointer. Vulkan's logical pointers have none.
+	// PointerBits is the width of a global pointer. A shader's logical pointers have none.
 	PointerBits int `json:"pointer_bits,omitempty"`
 	// Relocatable reports an ELF file that has not been linked.
 	Relocatable bool `json:"relocatable,omitempty"`
@@ -37,6 +38,9 @@ type Program struct {
 	IntegerBits  []int    `json:"integer_bits,omitempty"`
 	// BuildOptions are those that a SPIR-V module was compiled with, and that a host passes to clBuildProgram.
 	BuildOptions []string `json:"build_options,omitempty"`
+	// Needs and Reflection are set for a Vulkan module of kernels: what the device must have, and all that its host supplies.
+	Needs      []reflection.Need  `json:"needs,omitempty"`
+	Reflection *reflection.Module `json:"reflection,omitempty"`
 
 	Kernels []Kernel `json:"kernels"`
 	// Functions are the device functions that the file defines.
@@ -72,6 +76,8 @@ type Kernel struct {
 	HiddenArguments []Argument `json:"hidden_arguments,omitempty"`
 	// ArgumentBlockSize is the size of the memory that holds all arguments, hidden ones included.
 	ArgumentBlockSize *int64 `json:"argument_block_size,omitempty"`
+	// DynamicShared stands for CUDA's extern __shared__ arrays, where a Vulkan host sizes them as it does a local argument.
+	DynamicShared *Argument `json:"dynamic_shared,omitempty"`
 
 	// Bindings and PushConstants are those that a Vulkan shader uses, the former by set and binding.
 	Bindings      []Binding `json:"bindings,omitempty"`
@@ -126,8 +132,13 @@ type Argument struct {
 	// Size and Align are those of the argument itself, so of the pointer if it is one.
 	Size  *int64 `json:"size,omitempty"`
 	Align int64  `json:"align,omitempty"`
-	// Offset is its place in a kernel's argument block. SPIR-V has no such block.
+	// Offset is its place in a kernel's argument block. OpenCL's SPIR-V has no such block.
 	Offset *int64 `json:"offset,omitempty"`
+
+	// Place is where a Vulkan host puts it. For local memory the host sets the constant SpecID to a count of elements.
+	Place       reflection.Place `json:"place,omitzero"`
+	SpecID      *uint32          `json:"spec_id,omitempty"`
+	ElementSize int64            `json:"element_size,omitempty"`
 }
 
 // Kind says what the host passes for an argument.

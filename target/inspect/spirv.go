@@ -33,6 +33,9 @@ func readSPIRV(data []byte) (*Program, error) {
 	r.readSymbols()
 	r.readFunctions()
 	r.readSpecConstants()
+	if err := r.readReflection(); err != nil {
+		return nil, err
+	}
 	return r.program, nil
 }
 

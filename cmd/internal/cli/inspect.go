@@ -82,8 +82,15 @@ func (p inspection) print(w io.Writer) {
 		{"kernels", when(len(p.Kernels) == 0, "none")},
 	})
 	for _, k := range p.Kernels {
-		printKernel(w, k, p.Triple.OS == triples.Vulkan)
+		if m := p.Reflection; m != nil && m.Kernel(k.Name) != nil {
+			printKernel(w, k, false)
+			printSupplies(w, k, m, m.Kernel(k.Name))
+		} else {
+			printKernel(w, k, p.Triple.OS == triples.Vulkan)
+			printResources(w, k)
+		}
 	}
+	p.printReflection(w)
 	var constants [][]string
 	for _, c := range p.SpecConstants {
 		constants = append(constants, []string{fmt.Sprint(c.ID), c.Name, c.Type, c.Default})
@@ -148,12 +155,11 @@ func printKernel(w io.Writer, k inspect.Kernel, isShader bool) {
 		qualifiers := strings.Fields(when(a.Const, "const ") + when(a.Volatile, "volatile ") + a.Type + when(a.Restrict, " restrict"))
 		rows = append(rows, []string{
 			strconv.Itoa(i), a.Name, strings.Join(qualifiers, " "), string(a.Kind), string(a.AddressSpace), a.Access,
-			known("%d", a.Size), count("%d", a.Align), known("%d", a.Offset),
+			known("%d", a.Size), count("%d", a.Align), known("%d", a.Offset), placeOf(a),
 		})
 	}
 	// A table of its own, since its columns are not those of the rows above.
-	printColumns(w, "    ", []string{"#", "name", "type", "kind", "space", "access", "size", "align", "offset"}, rows)
-	printResources(w, k)
+	printColumns(w, "    ", []string{"#", "name", "type", "kind", "space", "access", "size", "align", "offset", "place"}, rows)
 }
 
 func printRows(w io.Writer, indent string, rows [][2]string) {

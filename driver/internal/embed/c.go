@@ -36,7 +36,7 @@ func C(name string, images []Image) []byte {
 			cString(string(r.runtime)), cString(r.Prefix), cString(r.Needs[0]), cString(r.Needs[1]), whole, r.Min, r.Max, r.Image)
 	}
 	fill := strings.NewReplacer("$name", prefix, "$count", fmt.Sprint(len(images)), "$images\n", table.String(),
-		"$programs\n", programs.String(), "$rules\n", ruleTable.String())
+		"$programs\n", programs.String(), "$rules\n", ruleTable.String(), "$vulkan\n", cVulkan(prefix, images))
 	body = append(body, fill.Replace(cTables)...)
 
 	// The guard goes by content, so that two headers with one name are an error, and neither is lost.
@@ -193,6 +193,7 @@ static inline const struct tricc_image *$name_select(const char *device)
 	return program ? program->image : NULL;
 }
 
+$vulkan
 #if defined(__GNUC__) || defined(__clang__)
 #pragma GCC diagnostic pop
 #endif

@@ -29,6 +29,7 @@ type Image struct {
 	bundle.Image
 	kernels      []signature
 	buildOptions string
+	program      *inspect.Program
 }
 
 // Describe finds the kernels of each image.
@@ -40,8 +41,13 @@ func Describe(images []bundle.Image) ([]Image, error) {
 			return nil, fmt.Errorf("cannot list the kernels for %s: %w", image.Name(), err)
 		}
 		isShader := image.LoadsIn(target.VulkanRuntime)
-		kernels := xslices.Map(program.Kernels, func(k inspect.Kernel) signature { return signatureOf(k, isShader) })
-		described[i] = Image{image, kernels, strings.Join(program.BuildOptions, " ")}
+		kernels := xslices.Map(program.Kernels, func(k inspect.Kernel) signature {
+			if m := program.Reflection; m != nil && m.Kernel(k.Name) != nil {
+				return reflectedSignature(k, m.PushConstantSize(m.Kernel(k.Name)))
+			}
+			return signatureOf(k, isShader)
+		})
+		described[i] = Image{image, kernels, strings.Join(program.BuildOptions, " "), program}
 	}
 	return described, nil
 }

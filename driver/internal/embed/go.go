@@ -23,7 +23,7 @@ func Go(name, pkg string, images []Image) []byte {
 		fmt.Fprintf(&ruleTable, "\t\t{%+q, %+q, %+q, %+q, %t, %d, %d, %d},\n", r.runtime, r.Prefix, r.Needs[0], r.Needs[1], r.Whole, r.Min, r.Max, r.Image)
 	}
 	fill := strings.NewReplacer("$package", goPackage(pkg), "$Name", prefix, "$images\n", table.String(), "$rules\n", ruleTable.String())
-	out := []byte(fill.Replace(goStart))
+	out := []byte(fill.Replace(goStart) + goVulkan(prefix, images))
 	for i, image := range images {
 		out = fmt.Appendf(out, "\nconst %sData%d = %+q\n", private, i, image.Data)
 	}

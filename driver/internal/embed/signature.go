@@ -3,6 +3,7 @@ package embed
 import (
 	"github.com/tricc/tricc/driver/internal/xslices"
 	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
 // none stands for an offset, an id or a descriptor's type that is not known or does not apply.
@@ -43,6 +44,19 @@ func signatureOf(k inspect.Kernel, isShader bool) signature {
 		s.arguments = append(s.arguments, xslices.Map(block.Members, pushConstant)...)
 		const unit = 4 // of a VkPushConstantRange
 		s.pushConstantSize = (valueOr(block.Size, 0) + unit - 1) / unit * unit
+	}
+	return s
+}
+
+// reflectedSignature is that of a kernel for Vulkan, whose bindings and push constants are its arguments.
+func reflectedSignature(k inspect.Kernel, pushed uint32) signature {
+	k.Bindings, k.PushConstants = nil, nil
+	s := signatureOf(k, false)
+	s.groupSize, s.pushConstantSize = k.RequiredWorkGroupSize, int64(pushed)
+	for i, a := range k.Arguments {
+		if row := &s.arguments[i]; a.Place.In != "" && a.Place.In != reflection.PushConstant {
+			row.set, row.binding, row.count, row.descriptorType = a.Place.Set, a.Place.Binding, 1, inspect.Descriptor(a.Place.In).Number()
+		}
 	}
 	return s
 }

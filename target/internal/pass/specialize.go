@@ -3,6 +3,7 @@ package pass
 import (
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -24,9 +25,36 @@ func (m module) specialize() error {
 			}
 		}
 	}
+	if err := m.fixWorkGroupSize(found); err != nil {
+		return err
+	}
 	for _, id := range m.RequiredSpecConstants {
 		if !found[id] {
 			return fmt.Errorf("no input has specialisation constant %d; a source declares one by calling %s", id, builtins.SpecConstantName)
+		}
+	}
+	return nil
+}
+
+// fixWorkGroupSize takes the constants 0, 1 and 2 for Vulkan's work-group size, if the source has no such constants.
+func (m module) fixWorkGroupSize(found map[uint32]bool) error {
+	if m.Target.Family != target.Vulkan {
+		return nil
+	}
+	size, isSet := []ir.Value{i32(1), i32(1), i32(1)}, false
+	for _, id := range m.RequiredSpecConstants {
+		if id >= uint32(len(size)) || found[id] {
+			continue
+		}
+		n, err := strconv.ParseUint(m.SpecConstants[id], 0, 31)
+		if err != nil || n == 0 {
+			return fmt.Errorf("specialisation constant %d is a side of the work-group, and must be a number from 1, not %q", id, m.SpecConstants[id])
+		}
+		size[id], found[id], isSet = i32(int(n)), true, true
+	}
+	for _, fn := range m.Kernels() {
+		if isSet && fn.Meta.Get("reqd_work_group_size") == nil {
+			fn.Meta = append(fn.Meta, ir.Attachment{Kind: "reqd_work_group_size", Node: ir.NewTuple(size...)})
 		}
 	}
 	return nil

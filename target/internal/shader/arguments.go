@@ -284,7 +284,7 @@ func (a *abi) bindDynamicShared(kernels []*kernel, u users) {
 		if reaches[&k.fn.Symbol] {
 			k.Arguments = append(k.Arguments, reflection.Argument{
 				Kind: reflection.Local, SpecID: length.SpecID, ElementSize: 1,
-				Source: reflection.Source{Name: "dynamic_shared", Type: "char*", AddressSpace: "local"},
+				Source: reflection.Source{Name: reflection.DynamicShared, Type: "char*", AddressSpace: "local"},
 			})
 		}
 	}

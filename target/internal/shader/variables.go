@@ -12,6 +12,9 @@ import (
 	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
+// FirstAddress is that of the program-scope variables where buffers have no device addresses.
+const FirstAddress = 1 << 16
+
 // A programData is the buffer of the program-scope variables. Constants stay in the module, unless
 // one that is in the buffer holds their address, or they hold one that is in it.
 type programData struct {
@@ -80,11 +83,7 @@ func (a *abi) gatherVariables(u users) (*programData, error) {
 	}
 	d.Bytes = make([]byte, roundUp(max(size, 1), 4))
 	for _, g := range held {
-		err := d.put(d.offsets[g], g.Init)
-		if err == nil && d.Pointers != nil && !a.hasAddresses {
-			err = errors.New("an address, and a buffer that is bound by descriptor has none; assign it in a kernel, or build for spirv64")
-		}
-		if err != nil {
+		if err := d.put(d.offsets[g], g.Init); err != nil {
 			return nil, fmt.Errorf("the initial value of %s has %w", builtins.SourceName(g.Name), err)
 		}
 		if g.ExternallyInitialized {
@@ -105,11 +104,13 @@ func (d *programData) put(at int64, v ir.Value) error {
 		if !ok || size != int64(d.layout.PointerBits(Physical)/8) {
 			return errNotData
 		}
-		if base != nil {
-			d.Pointers = append(d.Pointers, reflection.Pointer{Offset: uint32(at), Size: uint32(size), Target: uint32(d.offsets[base] + offset)})
-		} else {
-			copy(d.Bytes[at:at+size], binary.LittleEndian.AppendUint64(nil, uint64(offset)))
+		if base != nil && size == 8 {
+			d.Pointers = append(d.Pointers, reflection.Pointer{Offset: uint32(at), Size: 8, Target: uint32(d.offsets[base] + offset)})
+			break
+		} else if base != nil {
+			offset += FirstAddress + d.offsets[base]
 		}
+		copy(d.Bytes[at:at+size], binary.LittleEndian.AppendUint64(nil, uint64(offset)))
 	case c.Kind == ir.ConstString:
 		copy(d.Bytes[at:], c.Bytes)
 	case c.Kind == ir.ConstInt, c.Kind == ir.ConstFloat:

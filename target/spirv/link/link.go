@@ -6,6 +6,7 @@
 package link
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,7 +41,7 @@ type Options struct {
 // The error may join several. Those about symbols are of the types
 // [*DuplicateError], [*UndefinedError] and [*MismatchError].
 func Link(inputs []Input, options Options) (*spirv.Module, error) {
-	if err := checkInputs(inputs); err != nil {
+	if err := cmp.Or(checkInputs(inputs), checkReflection(inputs)); err != nil {
 		return nil, err
 	}
 	inputs, err := withOwnWorkGroupSizes(inputs)

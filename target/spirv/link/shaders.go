@@ -5,8 +5,17 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
+
+// checkReflection refuses to join a Vulkan module of kernels with another, as each has numbered its own bindings, constants and formats.
+func checkReflection(inputs []Input) error {
+	if i := slices.IndexFunc(inputs, func(in Input) bool { return reflection.Has(in.Module) }); i >= 0 && len(inputs) > 1 {
+		return fmt.Errorf("%s is a finished module of kernels for Vulkan, which cannot be linked; give tricc the sources, or objects from -c, in one command", inputs[i].Name)
+	}
+	return nil
+}
 
 // withOwnWorkGroupSizes keeps each shader's WorkgroupSize built-in from the entry points of the
 // others, since it overrides the execution modes of all in its module.

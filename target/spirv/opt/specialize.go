@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -32,6 +33,16 @@ func Specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 	if err := m.CheckKnown(); err != nil {
 		return nil, err
 	}
+	r, err := reflection.Read(m)
+	if err != nil {
+		return nil, err
+	} else if r != nil {
+		return specializeKernels(m, r, settings)
+	}
+	return specialize(m, settings)
+}
+
+func specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 	values, err := parseSettings(m, settings.Values)
 	if err != nil {
 		return nil, err

@@ -46,6 +46,9 @@ type Kernel struct {
 	Prints        bool      `json:"prints,omitempty"`
 }
 
+// DynamicShared is the name of the argument that stands for CUDA's dynamic shared memory.
+const DynamicShared = "extern __shared__"
+
 // An Argument is one parameter of a kernel.
 type Argument struct {
 	Kind Kind `json:"kind"`

@@ -156,9 +156,19 @@ func (w *writer) shared(r *Module) {
 // Strip takes all non-semantic instructions out of a module, reflection among them. A device before Vulkan 1.3
 // needs that, unless it has VK_KHR_shader_non_semantic_info.
 func Strip(m *spirv.Module) {
+	removeSets(m, func(name string) bool { return spec.SetNamed(name) == spec.SetNonSemantic })
+	m.Extensions = slices.DeleteFunc(m.Extensions, isExtension)
+}
+
+// Remove takes out only the reflection, so that another can be written.
+func Remove(m *spirv.Module) {
+	removeSets(m, func(name string) bool { return strings.HasPrefix(name, clspvSet) || name == symbolsSet })
+}
+
+func removeSets(m *spirv.Module, picks func(name string) bool) {
 	sets := map[spirv.ID]bool{}
 	m.Imports = slices.DeleteFunc(m.Imports, func(in spirv.Inst) bool {
-		sets[in.Result] = spec.SetNamed(in.Text(0)) == spec.SetNonSemantic
+		sets[in.Result] = picks(in.Text(0))
 		return sets[in.Result]
 	})
 	strip := func(list *[]spirv.Inst) {
@@ -172,5 +182,4 @@ func Strip(m *spirv.Module) {
 			strip(list)
 		}
 	}
-	m.Extensions = slices.DeleteFunc(m.Extensions, isExtension)
 }

@@ -113,7 +113,7 @@ func (l *lowering) describeGlobal(x *object, g *ir.Global) {
 // Exposed objects have addresses of 32 bits, with gaps so that the end of one is not the start of the next. Program-scope
 // variables come first, then all else whose size is known, and last the kernel's buffers.
 const (
-	firstAddress = 1 << 16
+	firstAddress = shader.FirstAddress
 	// spacing is the alignment of every object, which is more than any type has.
 	spacing = 256
 	// localRoom is for a local argument, and more than any device has.
