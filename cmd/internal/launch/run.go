@@ -31,6 +31,8 @@ type run struct {
 	program   *inspect.Program
 	signature signature.Signature
 	args      []runner.Arg
+	// shared is --shared, unless that has become an argument.
+	shared int
 
 	result runner.Result
 	err    error
@@ -64,7 +66,10 @@ func (s *session) advance(ctx context.Context, r *run) (err error) {
 			r.signature.Learn(known)
 		}
 	}
-	r.args, err = r.signature.Bind(s.arguments)
+	r.args, err = r.signature.Bind(s.arguments, s.DynamicLocal)
+	if r.shared = s.DynamicLocal; len(r.args) > len(s.arguments) && !r.signature.IsShader {
+		r.shared = 0
+	}
 	return err
 }
 
@@ -130,7 +135,7 @@ func (s *session) attempt(ctx context.Context, r *run) error {
 		ctx, cancel := s.withTimeout(ctx, 1+repeats)
 		defer cancel()
 		result, err := withTrap(module.Launch(ctx, runner.Launch{
-			Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: args, DynamicLocal: s.DynamicLocal, Repeats: repeats, OnlyTimes: repeats > 0,
+			Kernel: r.signature.Kernel.Name, Range: s.workItems, Args: args, DynamicLocal: r.shared, Repeats: repeats, OnlyTimes: repeats > 0,
 		}))
 		if fault, ok := errors.AsType[*runner.Fault](err); ok && fault.Kind == runner.Stopped && ctx.Err() != nil {
 			fault.Detail = cmp.Or(fault.Detail, "it was still running: "+context.Cause(ctx).Error())

@@ -2,8 +2,6 @@ package execution
 
 import (
 	"math"
-	"path/filepath"
-	"slices"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/internal/device/runner"
@@ -58,10 +56,7 @@ func TestExamplesOfLanguages(t *testing.T) {
 		for _, on := range []struct {
 			name, options string
 			device        func(*testing.T) device
-		}{{"amd", forAMD, emulated}, {"nvidia", forNVIDIA, nvidia}, {"spirv", "-o k.spv ", openCL}} {
-			if on.name == "spirv" && slices.Contains([]string{".cu", ".hip"}, filepath.Ext(c.source)) {
-				continue
-			}
+		}{{"amd", forAMD, emulated}, {"nvidia", forNVIDIA, nvidia}, {"spirv", toSPIRV, openCL}, {"vulkan", toVulkan, vulkanDevice}} {
 			t.Run(c.source+"/"+on.name, func(t *testing.T) {
 				t.Parallel()
 				c.check(loadKernels(t, on.device(t), "../../../examples", withClang22+on.options+"-Wall "+c.source))

@@ -19,8 +19,8 @@ type call struct {
 }
 
 func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Call, err error) {
-	if launch.DynamicLocal != 0 {
-		return nil, runner.Unsupported("OpenCL has no extern __shared__ array")
+	if launch.DynamicLocal != 0 && !m.isSPIRV {
+		return nil, runner.Unsupported("OpenCL has an extern __shared__ array only in SPIR-V")
 	}
 	c := &call{device: m.device, Launch: launch, scope: scope, objects: make([]handle, len(launch.Args))}
 	var s status
@@ -34,6 +34,12 @@ func (m *module) Prepare(launch runner.Launch, scope *native.Scope) (_ native.Ca
 		}
 		if err != nil {
 			return nil, fmt.Errorf("argument %d: %w", i, err)
+		}
+	}
+	if launch.DynamicLocal != 0 { // which is a further argument, if the kernel has use for it
+		const invalidArgIndex = -49
+		if s := c.cl.SetKernelArg(c.kernel, uint32(len(launch.Args)), size(launch.DynamicLocal), nil); s != 0 && s != invalidArgIndex {
+			return nil, s.of("clSetKernelArg")
 		}
 	}
 	// Not every runtime checks this.

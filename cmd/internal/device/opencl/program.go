@@ -12,16 +12,18 @@ import (
 
 	"github.com/tricc/tricc/cmd/internal/device/native"
 	"github.com/tricc/tricc/cmd/internal/device/runner"
+	"github.com/tricc/tricc/target/spirv"
 )
 
 type module struct {
 	*device
 	native.Scope
 	program handle
+	isSPIRV bool
 }
 
 func (h *host) Load(index int, program runner.Program) (native.Module, error) {
-	m := &module{device: h.devices[index]}
+	m := &module{device: h.devices[index], isSPIRV: spirv.Is(program.Artifact)}
 	if err := m.connect(); err != nil {
 		return nil, err
 	}

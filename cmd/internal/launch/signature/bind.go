@@ -12,7 +12,11 @@ import (
 )
 
 // Bind checks the arguments, and returns them as a runner takes them. Each buffer and image keeps its index.
-func (s Signature) Bind(arguments []spec.Argument) ([]runner.Arg, error) {
+// Where a last local pointer is left over, as in SPIR-V from CUDA, it gets the bytes of the extern __shared__ array.
+func (s Signature) Bind(arguments []spec.Argument, shared int) ([]runner.Arg, error) {
+	if shared > 0 && s.lacksLocal(len(arguments)) {
+		arguments = append(slices.Clip(arguments), spec.Argument{Arg: runner.Local(shared)})
+	}
 	parameters, buffers := s.Parameters, 0
 	var offsets []int
 	if s.block != nil {
@@ -41,6 +45,12 @@ func (s Signature) Bind(arguments []spec.Argument) ([]runner.Arg, error) {
 	return append(args[:buffers], block), nil
 }
 
+// lacksLocal reports that so many arguments leave only a last local pointer.
+func (s Signature) lacksLocal(count int) bool {
+	all := s.Kernel.Arguments
+	return len(all) == count+1 && all[count].AddressSpace == inspect.Local
+}
+
 func plural(n int, noun string) string {
 	if n == 1 {
 		return noun
@@ -49,6 +59,9 @@ func plural(n int, noun string) string {
 }
 
 func (s Signature) countHint(arguments []spec.Argument) string {
+	if s.lacksLocal(len(arguments)) && s.Kernel.Arguments[len(arguments)].Name == "" {
+		return "; if the last is an extern __shared__ array, give its size with --shared"
+	}
 	if n := len(s.Parameters); len(arguments) > n {
 		if _, isLocal := arguments[n].Arg.(runner.Local); isLocal {
 			return "; the size of an extern __shared__ array goes in --shared"

@@ -10,6 +10,7 @@ import (
 	"github.com/ianlancetaylor/demangle"
 
 	"github.com/tricc/tricc/cmd/internal/launch/layout"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/triples/nearest"
 )
@@ -25,11 +26,16 @@ func answersTo(k inspect.Kernel, name string) bool {
 	})
 }
 
+// copiesVariable reports a kernel that tricc has added.
+func copiesVariable(k inspect.Kernel) bool {
+	return strings.HasPrefix(k.Name, target.SetterPrefix) || strings.HasPrefix(k.Name, target.GetterPrefix)
+}
+
 func find(kernels []inspect.Kernel, name string) (inspect.Kernel, error) {
 	those := func(is func(inspect.Kernel) bool) []inspect.Kernel {
 		return slices.DeleteFunc(slices.Clone(kernels), func(k inspect.Kernel) bool { return !is(k) })
 	}
-	matches := those(func(k inspect.Kernel) bool { return name == "" || k.Name == name })
+	matches := those(func(k inspect.Kernel) bool { return name == "" && !copiesVariable(k) || k.Name == name })
 	if len(matches) == 0 {
 		matches = those(func(k inspect.Kernel) bool { return nameOf(k) == name })
 	}

@@ -55,7 +55,7 @@ func Of(program *inspect.Program, artifact []byte, name string) (Signature, erro
 	declared := parameterTypes(kernel.Name)
 	for i, a := range kernel.Arguments {
 		p := Parameter{Argument: a, shape: spec.ShapeOf(a.Type)}
-		if len(declared) == len(kernel.Arguments) {
+		if i < len(declared) && (len(declared) == len(kernel.Arguments) || s.lacksLocal(len(declared))) {
 			p.declareInCXX(declared[i])
 		} else {
 			p.Element, _ = layout.OpenCL(strings.TrimSuffix(a.Type, "*"))
