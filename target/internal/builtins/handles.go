@@ -121,3 +121,23 @@ func HandleSpace(name string, t target.Target) int {
 
 // HandleAttribute is on a kernel's parameter that was an image or a sampler before a pass made a pointer of it. Its value is the [mangle.Base].
 const HandleAttribute = "tricc-handle"
+
+// DeclaredHandle returns the handle that a parameter is before LLVM 17, by the type it points to or by a
+// kernel's metadata. For any other parameter, [HandleType] has no type for the result.
+func DeclaredHandle(fn *ir.Function, i int) mangle.Base {
+	name := fn.Meta.Get("kernel_arg_base_type").Text(i)
+	if pointee := fn.Params[i].Typ.Elem; pointee != nil && pointee.Opaque {
+		name = strings.TrimPrefix(pointee.Name, "opencl.")
+	}
+	name, isHandle := strings.CutSuffix(name, "_t")
+	if !isHandle {
+		return ""
+	}
+	for _, row := range Accesses {
+		base := mangle.Base("ocl_" + name + "_" + string(row.Access))
+		if _, isImage := base.Image(); isImage && row.Keyword == fn.Meta.Get("kernel_arg_access_qual").Text(i) {
+			return base
+		}
+	}
+	return mangle.Base("ocl_" + name)
+}

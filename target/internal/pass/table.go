@@ -155,10 +155,7 @@ func table() []pass {
 		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
 		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},
 
-		{name: "handle-arguments", in: Shader, edit: func(m module) { m.program.Handles(m.Module) }},
-
-		// Shader: images
-
+		{name: "images", in: Shader, run: module.bindImages}, // which asks for push constants
 		{name: "kernel-arguments", in: Shader, run: func(m module) error { return m.program.Arguments(m.Module, m.ArgumentLayout) }},
 		{name: "logical-pointers", in: Shader, run: module.lowerPointers},
 

@@ -12,35 +12,16 @@ import (
 	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
-// handleOf returns the image or sampler that a parameter is, or "".
-func handleOf(fn *ir.Function, i int) mangle.Base {
-	param := fn.Params[i]
-	if image, ok := builtins.ImageOf(param.Typ.Ints); ok && param.Typ.Name == builtins.ImageHandle {
-		return image.Base()
-	} else if param.Typ.Name == builtins.SamplerHandle {
-		return mangle.Sampler
+// Handle returns the resource of a kernel's parameter and its type, if it is an image or a sampler, and else nil.
+// It gets a binding from [Program.Arguments], which by then knows the facts that are wanted of it.
+func (p *Program) Handle(m *ir.Module, kernel *ir.Function, i int) (*Resource, mangle.Base) {
+	param := kernel.Params[i]
+	base := mangle.Base(param.Attrs.Value(builtins.HandleAttribute))
+	if base != "" && p.handles[param] == nil {
+		a := describeHandle(base, sourceOf(kernel, i))
+		p.handles[param] = &Resource{Argument: a, ReadOnly: a.Access == "read_only", module: m}
 	}
-	return mangle.Base(param.Attrs.Value(builtins.HandleAttribute))
-}
-
-// Handles replaces each parameter that is an image or a sampler with a load from a variable. Its
-// resource gets a binding from [Program.Arguments], which by then knows the facts that are wanted of it.
-func (p *Program) Handles(m *ir.Module) {
-	for _, fn := range m.Kernels() {
-		c, loads := code{Module: m}, map[ir.Value]ir.Value{}
-		for i, param := range fn.Params {
-			base := handleOf(fn, i)
-			if base == "" {
-				continue
-			}
-			a := describeHandle(base, sourceOf(fn, i))
-			r := &Resource{Argument: a, ReadOnly: a.Access == "read_only", module: m}
-			p.handles[param] = r
-			loads[param] = c.load(param.Typ, p.supply(m, variableName(fn, i), builtins.HandleType(m.Types, base), UniformConstant, r))
-		}
-		fn.ReplaceUses(loads)
-		fn.Prepend(c.list)
-	}
+	return p.handles[param], base
 }
 
 func describeHandle(base mangle.Base, source reflection.Source) *reflection.Argument {

@@ -28,6 +28,8 @@ const (
 type Program struct {
 	// Variables has those that the host supplies or sizes. Several may be views of one [Resource].
 	Variables map[*ir.Global]*Resource
+	// ImageOps has the functions that stand for instructions on images.
+	ImageOps map[*ir.Function]ImageOp
 
 	reflection reflection.Module
 	// handles has the resource of each parameter that is an image or a sampler.
@@ -37,7 +39,7 @@ type Program struct {
 
 // NewProgram returns one that the passes have yet to fill in.
 func NewProgram() *Program {
-	return &Program{Variables: map[*ir.Global]*Resource{}, handles: map[*ir.Param]*Resource{}}
+	return &Program{ImageOps: map[*ir.Function]ImageOp{}, Variables: map[*ir.Global]*Resource{}, handles: map[*ir.Param]*Resource{}}
 }
 
 // Reflection returns what a host must know. It is complete once the writer has asked for its specialisation constants.

@@ -229,6 +229,9 @@ func (f *function) call(in *ir.Inst) value {
 		return f.callBuiltin(b, in)
 	}
 	if f.Vulkan != nil && len(callee.Blocks) == 0 {
+		if op, ok := f.program.ImageOps[callee]; ok {
+			return f.imageOp(op, in.Typ, f.operands(in.Args()))
+		}
 		return f.primitive(in)
 	}
 	s := f.signature(callee)

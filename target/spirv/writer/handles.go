@@ -1,8 +1,6 @@
 package writer
 
 import (
-	"strings"
-
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
@@ -100,25 +98,8 @@ func (w *writer) hasPointerHandles() bool {
 	return false
 }
 
-// declaredHandle returns the handle that a parameter is, by its type or by a kernel's metadata.
 func (w *writer) declaredHandle(fn *ir.Function, i int) *ir.Type {
-	name := fn.Meta.Get("kernel_arg_base_type").Text(i)
-	if pointee := fn.Params[i].Typ.Elem; pointee != nil && pointee.Opaque {
-		name = strings.TrimPrefix(pointee.Name, "opencl.")
-	}
-	name, isHandle := strings.CutSuffix(name, "_t")
-	if !isHandle {
-		return nil
-	}
-	if t := builtins.HandleType(w.types, mangle.Base("ocl_"+name)); t != nil {
-		return t
-	}
-	for _, row := range builtins.Accesses {
-		if row.Keyword == fn.Meta.Get("kernel_arg_access_qual").Text(i) {
-			name += "_" + string(row.Access)
-		}
-	}
-	return builtins.HandleType(w.types, mangle.Base("ocl_"+name))
+	return builtins.HandleType(w.types, builtins.DeclaredHandle(fn, i))
 }
 
 func (w *writer) resultHandle(b *builtin) *ir.Type {

@@ -29,6 +29,7 @@ type Vulkan struct {
 // shaderState is the part of a [writer] that only Vulkan needs.
 type shaderState struct {
 	program *shader.Program
+	images  map[*shader.View]spirv.ID
 	entries []entry
 	factsOf map[*ir.Function]*facts
 	// views counts the variables of each resource.
@@ -75,6 +76,7 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	}
 	w.shaderState = shaderState{
 		program: result.Program, factsOf: map[*ir.Function]*facts{}, views: map[*shader.Resource]int{},
+		images:  map[*shader.View]spirv.ID{},
 		laidOut: map[*ir.Type]spirv.ID{}, hostConstants: map[uint32]spirv.ID{}, primitives: map[*ir.Function]func(*function, *ir.Inst) value{},
 	}
 	for _, g := range w.source.Globals {

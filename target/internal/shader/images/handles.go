@@ -1,12 +1,27 @@
 package images
 
 import (
+	"cmp"
+
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 	"github.com/tricc/tricc/target/internal/xslices"
 )
+
+// markArguments notes which of the kernels' parameters are images and samplers, and reports whether any is.
+func markArguments(m *ir.Module) (found bool) {
+	for _, kernel := range m.Kernels() {
+		for i, param := range kernel.Params {
+			base := cmp.Or(baseOf(param.Typ), builtins.DeclaredHandle(kernel, i))
+			if _, isImage := base.Image(); isImage || base == mangle.Sampler {
+				param.Attrs, found = param.Attrs.With(ir.Attr{Key: builtins.HandleAttribute, Value: string(base), Quoted: true}), true
+			}
+		}
+	}
+	return found
+}
 
 // A retyper makes pointers of images and samplers, as they are before LLVM 17. Unlike the later types,
 // a pointer can hold a sampler's flags, and one function can take every image.
@@ -20,9 +35,6 @@ func (r retyper) module(m *ir.Module) {
 	for _, fn := range m.Functions {
 		fn.Sig = r.of(fn.Sig)
 		for _, param := range fn.Params {
-			if base := baseOf(param.Typ); base != "" && fn.IsKernel() {
-				param.Attrs = param.Attrs.With(ir.Attr{Key: builtins.HandleAttribute, Value: string(base), Quoted: true})
-			}
 			param.Typ = r.of(param.Typ)
 		}
 		for in := range fn.Instructions() {

@@ -40,10 +40,7 @@ func Lower(m *ir.Module, t target.Target) error {
 			l.builtins[fn] = &b
 		}
 	}
-	takesHandle := func(fn *ir.Function) bool {
-		return slices.ContainsFunc(fn.Sig.Fields, func(t *ir.Type) bool { return baseOf(t) != "" })
-	}
-	if len(l.builtins) == 0 && !slices.ContainsFunc(m.Functions, takesHandle) {
+	if !markArguments(m) && len(l.builtins) == 0 {
 		return nil
 	}
 	retyper{m.Types, t, map[*ir.Type]*ir.Type{}}.module(m)
