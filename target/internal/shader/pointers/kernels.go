@@ -85,7 +85,7 @@ func takesAddresses(fn *ir.Function) bool {
 func (l *lowering) reachedBy(kernel *ir.Function) []*object {
 	list, known := l.reached[kernel]
 	if !known {
-		for _, fn := range xslices.Reach(callees, kernel) {
+		for _, fn := range xslices.Reach(func(fn *ir.Function) []*ir.Function { return l.callees[fn] }, kernel) {
 			list = append(list, l.named[fn]...)
 		}
 		slices.SortFunc(list, byNumber)

@@ -130,9 +130,8 @@ func (l *lowering) placeObjects() {
 	slices.SortStableFunc(exposed, func(a, b *object) int { return cmp.Compare(b.kind, a.kind) })
 	l.firstFree = firstAddress
 	for _, x := range exposed {
-		align := max(x.align, spacing)
-		x.base = (l.firstFree + align - 1) &^ (align - 1)
-		l.firstFree = (x.base + x.room() + spacing) &^ (spacing - 1)
+		x.base = roundUp(l.firstFree, max(x.align, spacing))
+		l.firstFree = roundUp(x.base+x.room()+1, spacing)
 		if x.kind == table {
 			l.tables = append(l.tables, x)
 		}
@@ -147,28 +146,36 @@ func (l *lowering) address(x *object) int64 {
 	return x.base + xslices.Pick[int64](l.size == ir.I64, logicalHalf, 0)
 }
 
+// A search is for the objects in which a kernel may find an address of some spaces.
+type search struct {
+	kernel *ir.Function
+	in     spaces
+}
+
 // candidates returns the objects in which the current function may find the address that a pointer is made from.
 // Any kernel may have left the address of a constant in a buffer.
-func (l *lowering) candidates(o *origin) (list []*object) {
-	if o.addresses&^device == 0 {
-		return nil
+func (l *lowering) candidates(o *origin) []*object {
+	s := search{l.kernelOf[l.current], o.addresses &^ device}
+	list, known := l.searched[s]
+	if known || s.in == 0 {
+		return list
 	}
-	for _, x := range l.reachedBy(l.kernelOf[l.current]) {
+	for _, x := range l.reachedBy(s.kernel) {
 		if x.exposed && x.kind != table {
 			list = append(list, x)
 		}
 	}
-	return slices.DeleteFunc(append(list, l.tables...), func(x *object) bool {
-		in := xslices.Pick(x.kind == buffer, deviceMemory, 1<<x.space|1<<genericSpace)
-		return o.addresses&^device&in == 0
+	l.searched[s] = slices.DeleteFunc(append(list, l.tables...), func(x *object) bool {
+		return s.in&xslices.Pick(x.kind == buffer, deviceMemory, 1<<x.space|1<<genericSpace) == 0
 	})
+	return l.searched[s]
 }
 
 // targets returns all the objects that an access may be to. Among them, nil stands for physical memory.
 func (l *lowering) targets(o *origin) []*object {
 	list := o.objects
 	if found := l.candidates(o); len(found) > 0 {
-		list = append(found, list...)
+		list = slices.Concat(found, list)
 		slices.SortFunc(list, byNumber)
 		list = slices.Compact(list)
 	}

@@ -121,6 +121,7 @@ func (l *lowering) originOf(v ir.Value) *origin {
 
 // trace finds the origins of a function's pointers, and exposes the objects of those that become addresses.
 func (l *lowering) trace(fn *ir.Function) {
+	l.callees[fn] = callees(fn)
 	var pending []*ir.Inst
 	users, queued := map[ir.Value][]*ir.Inst{}, map[*ir.Inst]bool{}
 	for _, block := range fn.ReversePostOrder() {
@@ -151,7 +152,7 @@ func (l *lowering) trace(fn *ir.Function) {
 		}
 	}
 	for in := range fn.Instructions() {
-		for _, p := range l.escaping(in) {
+		for _, p := range xslices.Pick(l.comparesAddresses(in), in.Operands, escaping(in)) {
 			for _, x := range l.originOf(p).objects {
 				x.exposed = true
 			}
@@ -190,21 +191,24 @@ func (l *lowering) widen(in *ir.Inst) (changed bool) {
 	return changed
 }
 
-// escaping returns the pointers whose addresses an instruction needs.
-func (l *lowering) escaping(in *ir.Inst) []ir.Value {
+// escaping returns the pointers that an instruction takes where the analysis does not follow.
+func escaping(in *ir.Inst) []ir.Value {
 	list := pointersIn(in)
 	switch {
-	case len(list) == 0, derives(in), in.Op == ir.OpLoad, in.Op == ir.OpOpaque, in.Op == ir.OpCall && definedCallee(in) == nil:
+	case len(list) == 0, derives(in), in.Op == ir.OpLoad, in.Op == ir.OpICmp, in.Op == ir.OpOpaque, in.Op == ir.OpCall && definedCallee(in) == nil:
 		return nil
 	case in.Op == ir.OpStore:
 		return list[:len(list)-1]
 	case in.Op == ir.OpCmpXchg, in.Op == ir.OpAtomicRMW:
 		return list[1:]
-	case in.Op == ir.OpICmp && l.originOf(list[0]).addresses|l.originOf(list[1]).addresses == 0,
-		in.Op == ir.OpICmp && slices.ContainsFunc(list, ir.IsNull):
-		return nil
 	}
 	return list
+}
+
+// comparesAddresses reports a comparison of pointers that their tags and offsets would not decide.
+func (l *lowering) comparesAddresses(in *ir.Inst) bool {
+	return in.Op == ir.OpICmp && isTraced(in.Operands[0].Type()) && !slices.ContainsFunc(in.Operands, ir.IsNull) &&
+		l.originOf(in.Operands[0]).addresses|l.originOf(in.Operands[1]).addresses != 0
 }
 
 // A step is a part of an offset: index * factor << shift bytes.

@@ -41,6 +41,9 @@ type lowering struct {
 	origins  map[ir.Value]*origin
 	// named has the objects that each function names, and reached those of each kernel with all that it calls.
 	named, reached map[*ir.Function][]*object
+	callees        map[*ir.Function][]*ir.Function
+	// searched has the candidates for the addresses that kernels follow.
+	searched map[search][]*object
 	// kernelOf has the first kernel to reach each function.
 	kernelOf map[*ir.Function]*ir.Function
 	// tables are the constants that are exposed.
@@ -61,7 +64,7 @@ func Lower(m *ir.Module, program *shader.Program, pointerBits int) (err error) {
 		Module: m, program: program, size: m.Types.Int(pointerBits),
 		objectOf: map[ir.Value]*object{}, origins: map[ir.Value]*origin{},
 		named: map[*ir.Function][]*object{}, reached: map[*ir.Function][]*object{}, kernelOf: map[*ir.Function]*ir.Function{},
-		withoutPointers: map[*ir.Type]*ir.Type{},
+		callees: map[*ir.Function][]*ir.Function{}, searched: map[search][]*object{}, withoutPointers: map[*ir.Type]*ir.Type{},
 	}
 	defer func() {
 		switch cause := recover().(type) {
@@ -75,6 +78,7 @@ func Lower(m *ir.Module, program *shader.Program, pointerBits int) (err error) {
 	l.dropUnreached()
 	l.eachFunction(l.simplify)
 	l.separateKernels()
+	l.poolObjects()
 	l.eachFunction(l.trace)
 	l.placeObjects()
 	l.eachFunction(l.noteAccesses)

@@ -125,7 +125,7 @@ func (f *function) spaceOf(p pointer) ir.Value {
 func (f *function) comparePointers(in *ir.Inst) ir.Value {
 	p, q := f.pointer(in.Operands[0]), f.pointer(in.Operands[1])
 	f.checkComparable(p.origin, q.origin)
-	if len(f.escaping(in)) > 0 || len(p.objects)+len(q.objects) == 0 {
+	if f.comparesAddresses(in) || len(p.objects)+len(q.objects) == 0 {
 		return f.compare(in.Pred, f.addressOf(p), f.addressOf(q))
 	}
 	both := *p.origin
@@ -139,7 +139,7 @@ func (f *function) comparePointers(in *ir.Inst) ir.Value {
 	}
 	offset := func(p pointer) ir.Value { return f.inUnits(f.as(p, &both), both.zeros) }
 	// An offset is negative just before its object.
-	signed := xslices.Pick(ir.UGT <= in.Pred && in.Pred <= ir.ULE, in.Pred-ir.UGT+ir.SGT, in.Pred)
+	signed := xslices.Pick(ir.UGT <= in.Pred && in.Pred <= ir.ULE && both.addresses == 0, in.Pred-ir.UGT+ir.SGT, in.Pred)
 	first, second := tag(p, q.origin), tag(q, p.origin)
 	return f.choose(f.compare(ir.EQ, first, second), f.compare(signed, offset(p), offset(q)), f.compare(in.Pred, first, second))
 }
