@@ -1,6 +1,7 @@
 package execution
 
 import (
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"testing"
@@ -19,13 +20,18 @@ func TestLogicalPointers(t *testing.T) {
 		return buffer
 	}
 	args := []runner.Arg{noise(), noise(), noise(), noise(), runner.Local(4 * blockSize)}
-	reference, want := loadKernels(t, openCL(t), folder, "tricc --target=spirv64 "+source+"k.spv"), map[string][][]byte{}
+	reference, want := loadKernels(t, emulated(t), folder, "tricc -mcpu=gfx90a "+source+"k.hsaco"), map[string][][]byte{}
 	for _, match := range regexp.MustCompile(`(?m)^KERNEL\((\w+)\)`).FindAllSubmatch(filesIn(t, folder)["pointers.cl"], -1) {
 		want[string(match[1])] = reference.launch(string(match[1]), args...).Memory
 	}
-	for name, command := range map[string]string{
-		"64-O2": forVulkan64 + "-O2 ", "32-O2": forVulkan32 + "-O2 ", "64-O0": forVulkan64 + "-O0 ", "32-O0": forVulkan32 + "-O0 ",
-	} {
+	ways := map[string]string{"64-O0": forVulkan64 + "-O0 ", "32-O2": forVulkan32 + "-O2 "}
+	if readSettings(t).full {
+		maps.Copy(ways, map[string]string{
+			"64-O2": forVulkan64 + "-O2 ", "32-O0": forVulkan32 + "-O0 ", "64-O3": forVulkan64 + "-O3 ", "32-O3": forVulkan32 + "-O3 ",
+			"64-15": "TRICC_CLANG=clang-15 " + forVulkan64, "32-19": "TRICC_CLANG=clang-19 " + forVulkan32,
+		})
+	}
+	for name, command := range ways {
 		t.Run(name, func(t *testing.T) {
 			k := loadKernels(t, vulkanDevice(t), folder, command+source+"k.spv")
 			for kernel, buffers := range want {
