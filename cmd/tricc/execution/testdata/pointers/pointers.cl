@@ -1,5 +1,6 @@
 // Each work-item has WORDS words of each buffer. What the kernels compute does not depend on the size of a pointer.
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#pragma clang diagnostic ignored "-Watomic-alignment"
 #define WORDS 32
 #define GROUP 64
 #define KERNEL(name) kernel void name(global uint *in, global uint *more, global uint *out, constant uint *fixed, local uint *scratch)
@@ -110,7 +111,8 @@ KERNEL(addresses) {
   START;
   uint own[12];
   uint count = 0;
-  for (uint *p = own + 11; p >= own + x % 4; p--) *p = in[count++];
+  for (uint *p = own + 12; p > own + x % 4;) *--p = in[count++];
+  for (global uint *p = in + y % 8; p >= in; p--) count += *p;
   for (uint *p = own; p != own + x % 4; p++) *p = 0;
   PUT(count), PUT(own + x % 12 - (own + y % 12)), PUT((global char *)(in + y % 9) - (global char *)in), PUT(in + x % 4 < in + y % 4);
   PUT((uintptr_t)((global char *)in + x % 16) & 3), PUT((uintptr_t)((char *)own + y % 16) % 4);
