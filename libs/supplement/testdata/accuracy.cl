@@ -8,6 +8,7 @@ double __nv_sinpi(double);
 #ifdef VULKAN
 #define DIVISIONS(T) __attribute__((overloadable)) T __tricc_divide(T, T), __tricc_divide_exactly(T, T);
 DIVISIONS(half) DIVISIONS(float) DIVISIONS(double)
+__attribute__((overloadable)) float __tricc_sqrt(float);
 void enter_device(void), leave_device(void);
 #else
 #define enter_device()

@@ -13,6 +13,8 @@ EXACT(nextafter, nextafter(x, y), NEXT)
 CHECK(float_divide_, float, float, MANY, __tricc_divide(x, y), x / y, 2.5)
 HALF(divide, MANY, __tricc_divide(x, y), x / y, 0.5)
 HALF(lgamma, ONE, lgamma(x), lgammal(x), 2)
+CHECK(float_opencl_sqrt_, float, float, ONE, __tricc_sqrt(x), sqrtl(x), 3)
+CHECK(float_opencl_sqrt_exact_, float, float, MANY, __tricc_sqrt((float)(n % 4096 * (n % 4096))), abs(n % 4096), 0.5)
 CHECK(float_rsqrt_strictly_, float, float, ONE, rsqrt(x), 1 / sqrtl(x), 2)
 CHECK(double_fma_, double, double, MANY, fma(x, y, z), fma(x, y, z), 0.5)
 

@@ -96,7 +96,7 @@ func (m module) approximationOf(name string, flags ir.Flags) approximation {
 	switch {
 	case name == "sqrt":
 		// For AMD, clang sees to -prec-sqrt=false, and keeps denormals.
-		if flags.Has(ir.ApproxFunc) || m.InexactRoot && m.Target.Family != target.AMDGPU {
+		if flags.Has(ir.ApproxFunc) || m.InexactRoot && isNVIDIA {
 			return native(name)
 		}
 	case !isRelaxed && !m.FastFunctions:

@@ -54,7 +54,7 @@ func looseName(fn *ir.Function) string {
 		return ""
 	}
 	f, _ := mangle.Parse(fn.Name)
-	operands := map[string]int{"floor": 1, "ceil": 1, "trunc": 1, "rint": 1, "rsqrt": 1, "fma": 3}[f.Name]
+	operands := map[string]int{"floor": 1, "ceil": 1, "trunc": 1, "rint": 1, "sqrt": 1, "rsqrt": 1, "fma": 3}[f.Name]
 	if !slices.Equal(params, slices.Repeat([]*ir.Type{fn.Sig.Elem}, operands)) { // C++ may have other overloads, in another file
 		return ""
 	}
@@ -76,6 +76,9 @@ func (b builder) looseCall(name string, in *ir.Inst) ir.Value {
 	case "sqrt":
 		if isFloat && b.mayApproximate(in, b.InexactRoot) {
 			return b.callForLanes("native_sqrt", args...)
+		}
+		if isFloat && allowedError(in) >= 3 {
+			return b.callForLanes("__tricc_sqrt", args...)
 		}
 	case "rsqrt":
 		if isFloat && b.mayApproximate(in, b.FastFunctions) {
@@ -103,6 +106,14 @@ func (b builder) mayApproximate(in *ir.Inst, option bool) bool {
 	return in.Flags.Has(ir.ApproxFunc) || option && !mangle.InNamespace(b.fn.Name, strictNamespace)
 }
 
+// allowedError is in ulp. OpenCL allows one to a float's division and root, where C and CUDA do not.
+func allowedError(in *ir.Inst) float64 {
+	if accuracy := in.Meta.Get("fpmath"); accuracy != nil && len(accuracy.Elems) > 0 {
+		return numberIn(accuracy.Elems[0])
+	}
+	return 0
+}
+
 // divide returns nil where the instruction will do. For a double it never does, being only as exact as for a float.
 func (b builder) divide(in *ir.Inst) ir.Value {
 	t, divisor := in.Typ.Scalar(), math.Abs(numberIn(in.Operands[1]))
@@ -115,9 +126,7 @@ func (b builder) divide(in *ir.Inst) ir.Value {
 		}
 		return b.add(&ir.Inst{Op: ir.OpFMul, Typ: in.Typ, Flags: in.Flags, Operands: []ir.Value{in.Operands[0], b.splat(in.Typ, factor)}})
 	}
-	const instructionError = 2.5
-	accuracy := in.Meta.Get("fpmath")
-	isInexact := t == ir.Float && (accuracy != nil && numberIn(accuracy.Elems[0]) >= instructionError || b.mayApproximate(in, b.InexactDivision))
+	isInexact := t == ir.Float && (allowedError(in) >= 2.5 || b.mayApproximate(in, b.InexactDivision))
 	switch {
 	case t != ir.Double && b.mayApproximate(in, b.InexactDivision && b.FastFunctions), isInexact && isPlain:
 		return nil

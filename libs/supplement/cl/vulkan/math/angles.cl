@@ -80,12 +80,8 @@ HELPER T sine_in_quadrant(T r, int n) {
 // tan(r + n pi/2). At the poles and zeros, it has the sign of the sine just after them.
 HELPER T tangent_in_quadrant(T r, int n) {
   T sine = small_sine(r), cosine = small_cosine(r), y = quotient_of(n & 1 ? -cosine : sine, n & 1 ? sine : cosine);
-  return r == 0 ? negated_if(n & 2, n & 1 ? (T)INFINITY : 0) : y;
+  return EITHER(r == 0, negated_if(n & 2, n & 1 ? (T)INFINITY : 0), y);
 }
-
-// An odd function of x, from its value for |x|. Near 0 it is a straight line, which keeps denormals.
-HELPER T odd(T x, T y) { return IS_TINY(x) ? x : negated_if(IS_NEGATIVE(x), y); }
-HELPER T odd(T x, T y, T slope) { return IS_TINY(x) ? product(x, slope) : negated_if(IS_NEGATIVE(x), y); }
 
 LARGE_BUILTIN T sin(T x) {
   int n;
@@ -147,12 +143,12 @@ HELPER T folded_asin(T a) {
 
 LARGE_BUILTIN T asin(T x) {
   T a = fabs(x), y = folded_asin(a);
-  return odd(x, a > 0.5f ? after_right_angles(1, -2 * y) : y);
+  return odd(x, EITHER(a > 0.5f, after_right_angles(1, -2 * y), y));
 }
 
 LARGE_BUILTIN T acos(T x) {
   T y = folded_asin(fabs(x));
-  return x > 0.5f ? y + y : x < -0.5f ? after_right_angles(2, -2 * y) : after_right_angles(1, x < 0 ? y : -y);
+  return EITHER(x > 0.5f, y + y, EITHER(x < -0.5f, after_right_angles(2, -2 * y), after_right_angles(1, x < 0 ? y : -y)));
 }
 
 // The arctangent of a t from 0 to 1, or if it `is_inverse` of 1 / t.
@@ -166,8 +162,8 @@ HELPER T folded_atan(T t, bool is_inverse) {
                                            0.036636954624258145, -0.029895209165119258, 0.0219734605264615,
                                            POLYNOMIAL(z, -0.013889304467565217, 0.007188300033328066, -0.0028806440921956755,
                                                       0.0008298171033926817, -0.00015184060992848335, 1.3193997261896591e-05))));
-  T y = t == 1 ? (T)M_PI_4 : IS_TINY(t) ? t : t + t * z * series;
-  return is_inverse ? after_right_angles(1, -y) : y;
+  T y = EITHER(t == 1, (T)M_PI_4, EITHER(IS_TINY(t), t, t + t * z * series));
+  return EITHER(is_inverse, after_right_angles(1, -y), y);
 }
 
 LARGE_BUILTIN T atan(T x) {
@@ -181,9 +177,9 @@ LARGE_BUILTIN T atan2(T y, T x) {
   int lower, upper;
   T t = quotient_of(significand(less, &lower), significand(more, &upper));
   t = times_power_of_two(t, AT_LEAST(lower - upper, -2 * BIAS));
-  t = IS_ZERO(less) ? 0 : MAGNITUDE_BITS(x) == MAGNITUDE_BITS(y) ? 1 : IS_INFINITE(more) ? 0 : t;
+  t = EITHER(IS_ZERO(less), 0, EITHER(MAGNITUDE_BITS(x) == MAGNITUDE_BITS(y), 1, IS_INFINITE(more) ? 0 : t));
   T angle = folded_atan(t, is_steep);
-  return IS_NAN(more) ? more : copysign(IS_NEGATIVE(x) ? after_right_angles(2, -angle) : angle, y);
+  return EITHER(IS_NAN(more), more, copysign(EITHER(IS_NEGATIVE(x), after_right_angles(2, -angle), angle), y));
 }
 
 // The rounded multiples of pi/4 give exact quarters.

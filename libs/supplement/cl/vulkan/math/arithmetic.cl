@@ -25,7 +25,7 @@ HELPER PAIR exact_product(T a, T b) {
 
 // Such a sum, rounded to its odd neighbour unless it is exact. It can be rounded again to fewer digits with no further error.
 HELPER T to_odd(PAIR sum) {
-  return sum.y == 0 ? sum.x : FROM_BITS((BITS_OF(sum.x) - (IS_NEGATIVE(sum.x) != IS_NEGATIVE(sum.y))) | 1);
+  return EITHER(sum.y == 0, sum.x, FROM_BITS((BITS_OF(sum.x) - (IS_NEGATIVE(sum.x) != IS_NEGATIVE(sum.y))) | 1));
 }
 
 // These two are for a moderate x, and err by at most 2.5 ulp. For a double, that of a float gets one step of third order.
@@ -60,9 +60,9 @@ LARGE_BUILTIN T __tricc_divide_exactly(T x, T y) {
   SIGNED more = (int)__builtin_rintf((int)(rest >> (WORD_BITS - 32)) * ((float)r * BY_TYPE(0x1p-23f, 0x1p-20f)));
   rest -= more * divisor;
   T q = rounded((digits + more - (rest < 0)) | (rest != 0), ex - ey - is_less);
-  q = IS_ZERO(x) || IS_INFINITE(y) ? 0 : IS_INFINITE(x) || IS_ZERO(y) ? INFINITY : q;
-  bool is_invalid = IS_NAN(x) || IS_NAN(y) || (MAGNITUDE_BITS(x) == MAGNITUDE_BITS(y) && !IS_ORDINARY(x));
-  return is_invalid ? NAN : negated_if(IS_NEGATIVE(x) != IS_NEGATIVE(y), q);
+  q = EITHER(IS_ZERO(x) | IS_INFINITE(y), 0, EITHER(IS_INFINITE(x) | IS_ZERO(y), INFINITY, q));
+  bool is_invalid = IS_NAN(x) | IS_NAN(y) | ((MAGNITUDE_BITS(x) == MAGNITUDE_BITS(y)) & !IS_ORDINARY(x));
+  return EITHER(is_invalid, NAN, negated_if(IS_NEGATIVE(x) != IS_NEGATIVE(y), q));
 }
 
 // OpenCL's division. A float's divisor is brought into the instruction's range.
@@ -83,8 +83,6 @@ HELPER T radicand(T x, private int *n) {
   return e & 1 ? m + m : m;
 }
 
-#define IS_POSITIVE(x) (BITS_OF(x) - 1 < INFINITY_BITS - 1)
-
 // Correctly rounded, as C and CUDA need: the estimate is off by at most 1, and the remainder shows which way.
 LARGE_BUILTIN T sqrt(T x) {
   int n;
@@ -93,13 +91,28 @@ LARGE_BUILTIN T sqrt(T x) {
   SIGNED digits = bits - POWER_BITS(0) + HIDDEN_BIT;
   SIGNED rest = (DIGITS_OF(m) << (FRACTION_BITS + (m >= 2))) - (UNSIGNED)digits * digits;
   bits += (rest > digits) - (rest <= -digits) + ((UNSIGNED)n << FRACTION_BITS);
-  return IS_POSITIVE(x) ? FROM_BITS(bits) : BITS_OF(x) > SIGN_BIT ? NAN : x;
+  return EITHER(IS_POSITIVE(x), FROM_BITS(bits), IS_BELOW_ZERO(x) ? NAN : x);
 }
 
-LARGE_BUILTIN T rsqrt(T x) {
+#if !IS_DOUBLE
+// Within the 3 ulp that OpenCL allows, and exact for a square. Vulkan's Sqrt may err by 4.5.
+BUILTIN T __tricc_sqrt(T x) {
+  T m = x * (x < 1 ? 0x1p64f : 0x1p-64f);
+  return EITHER(IS_POSITIVE(m), root_of(m) * (x < 1 ? 0x1p-32f : 0x1p32f), m < 0 ? NAN : m);
+}
+#endif
+
+BUILTIN T rsqrt(T x) {
+#if IS_DOUBLE
   int n;
-  T y = inverse_root(radicand(x, &n)) * POWER_OF_TWO(-n);
-  return IS_POSITIVE(x) ? y : IS_ZERO(x) || BITS_OF(x) == INFINITY_BITS ? FROM_BITS(BITS_OF(x) ^ INFINITY_BITS) : NAN;
+  T y = inverse_root(radicand(x, &n));
+  y *= POWER_OF_TWO(-n);
+#else
+  T scale = x < FLT_MIN ? 0x1p12f : 1;
+  x *= scale * scale;
+  T y = inverse_root(x) * scale;
+#endif
+  return EITHER(IS_POSITIVE(x), y, EITHER(IS_ZERO(x) | (x == INFINITY), FROM_BITS(BITS_OF(x) ^ INFINITY_BITS), NAN));
 }
 
 LARGE_BUILTIN T hypot(T x, T y) {
@@ -108,7 +121,7 @@ LARGE_BUILTIN T hypot(T x, T y) {
   T a = significand(is_wide ? x : y, &e), b = significand(is_wide ? y : x, &lower);
   b *= POWER_OF_TWO(AT_LEAST(lower - e, -DIGITS));
   T length = times_power_of_two(root_of(a * a + b * b), e);
-  return IS_INFINITE(x) || IS_INFINITE(y) ? INFINITY : IS_NAN(x) || IS_NAN(y) ? NAN : length;
+  return EITHER(IS_INFINITE(x) | IS_INFINITE(y), INFINITY, EITHER(IS_NAN(x) | IS_NAN(y), NAN, length));
 }
 
 BUILTIN T mad(T x, T y, T z) { return x * y + z; }

@@ -1,9 +1,9 @@
 // Whole numbers, extremes and remainders.
 
 // Vulkan does not hold its rounding instructions to the sign of a zero, infinities or NaN.
-HELPER T whole_like(T whole, T x) { return MAGNITUDE_BITS(x) < POWER_BITS(FRACTION_BITS) ? copysign(whole, x) : x; }
+HELPER T whole_like(T whole, T x) { return EITHER(fabs(x) < POWER_OF_TWO(FRACTION_BITS), copysign(whole, x), x); }
 // A double that is a denormal becomes a small normal one.
-HELPER T unflushed(T x) { return IS_DOUBLE && MAGNITUDE_BITS(x) - 1 < HIDDEN_BIT ? FROM_BITS(BITS_OF(x) | HIDDEN_BIT) : x; }
+HELPER T unflushed(T x) { return EITHER(IS_DOUBLE && MAGNITUDE_BITS(x) - 1 < HIDDEN_BIT, FROM_BITS(BITS_OF(x) | HIDDEN_BIT), x); }
 
 BUILTIN T floor(T x) { return whole_like(BARE(floor)(unflushed(x)), x); }
 BUILTIN T ceil(T x) { return whole_like(BARE(ceil)(unflushed(x)), x); }
@@ -26,8 +26,8 @@ BUILTIN T fract(T x, generic T *whole) {
 }
 
 #if IS_DOUBLE
-BUILTIN T fmin(T x, T y) { return IS_NAN(x) || (!IS_NAN(y) && ordinal(y) < ordinal(x)) ? y : x; }
-BUILTIN T fmax(T x, T y) { return IS_NAN(x) || (!IS_NAN(y) && ordinal(y) > ordinal(x)) ? y : x; }
+BUILTIN T fmin(T x, T y) { return IS_NAN(x) | (!IS_NAN(y) & (ordinal(y) < ordinal(x))) ? y : x; }
+BUILTIN T fmax(T x, T y) { return IS_NAN(x) | (!IS_NAN(y) & (ordinal(y) > ordinal(x))) ? y : x; }
 #elif __clang_major__ >= 23 // The others may change the sign of a zero: see clang-minimum-of-zero.
 BUILTIN T fmin(T x, T y) { return __builtin_elementwise_minimumnum(x, y); }
 BUILTIN T fmax(T x, T y) { return __builtin_elementwise_maximumnum(x, y); }

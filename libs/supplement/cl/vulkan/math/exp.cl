@@ -33,7 +33,9 @@ HELPER T wide_exponential(T head, T tail, private int *n) {
 }
 
 // m 2^n, or what any exponential gives for an x beyond a bound.
-HELPER T scaled_or_extreme(T m, int n, T x, float bound) { return fabs(x) < bound ? times_power_of_two(m, n) : x < 0 ? 0 : x + INFINITY; }
+HELPER T scaled_or_extreme(T m, int n, T x, float bound) {
+  return EITHER(fabs(x) < bound, times_power_of_two(m, n), x < 0 ? 0 : x + INFINITY);
+}
 
 LARGE_BUILTIN T exp(T x) {
   int n;
@@ -55,7 +57,7 @@ LARGE_BUILTIN T exp10(T x) {
 LARGE_BUILTIN T expm1(T x) {
   int n;
   T bounded = AT_MOST(x, BY_TYPE(89, 710)), p = reduced_expm1(AT_LEAST(bounded, -40), &n), scale = POWER_OF_TWO(n - 1);
-  return IS_TINY(x) || IS_NAN(x) ? x : 2 * (p * scale + (scale - 0.5f));
+  return EITHER(IS_TINY(x) | IS_NAN(x), x, 2 * (p * scale + (scale - 0.5f)));
 }
 
 // (e^a + sign e^-a) / 2, by way of e^a / 8, which is finite wherever that is.
@@ -63,10 +65,10 @@ HELPER T mean_of_exponentials(T a, T sign) {
   int n;
   T eighth = 1 + reduced_expm1(AT_MOST(a, BY_TYPE(89.5f, 711)), &n);
   eighth *= POWER_OF_TWO(n - 3);
-  return IS_NAN(a) ? a : 4 * eighth + 0.0625f * sign * inverse(AT_MOST(eighth, 0x1p100f));
+  return EITHER(IS_NAN(a), a, 4 * eighth + 0.0625f * sign * inverse(AT_MOST(eighth, 0x1p100f)));
 }
 
-LARGE_BUILTIN T cosh(T x) { return IS_TINY(x) ? 1 : mean_of_exponentials(fabs(x), 1); }
+LARGE_BUILTIN T cosh(T x) { return EITHER(IS_TINY(x), 1, mean_of_exponentials(fabs(x), 1)); }
 
 LARGE_BUILTIN T sinh(T x) {
   T a = fabs(x), z = x * x;
@@ -74,8 +76,7 @@ LARGE_BUILTIN T sinh(T x) {
   T series = BY_TYPE(POLYNOMIAL(z, 0.16666716f, 0.008330271f, 0.0002037334f),
                      POLYNOMIAL(z, 0.16666666666666669, 0.008333333333332912, 0.00019841269841593427, 2.755731910674525e-06,
                                 2.505213100153842e-08, 1.6056658874372588e-10, 7.776611144527129e-13));
-  T large = mean_of_exponentials(a, -1);
-  return IS_TINY(x) ? x : copysign(a < 1 ? a + a * z * series : large, x);
+  return odd(x, EITHER(a < 1, a + a * z * series, mean_of_exponentials(a, -1)));
 }
 
 // With t = e^2a - 1, it is t / (t + 2), and 1 - 2 / (t + 2).
@@ -83,5 +84,5 @@ LARGE_BUILTIN T tanh(T x) {
   int n;
   T a = fabs(x), p = reduced_expm1(2 * AT_MOST(a, 20), &n), scale = POWER_OF_TWO(n), t = p * scale + (scale - 1);
   T q = quotient_of(AT_MOST(t, 2), t + 2);
-  return IS_TINY(x) || IS_NAN(x) ? x : copysign(t > 2 ? 1 - q : q, x);
+  return odd(x, EITHER(IS_NAN(x), x, t > 2 ? 1 - q : q));
 }

@@ -6,9 +6,6 @@
 //   - `/` is within 2.5 ulp of a float, for a divisor from 2^-126 to 2^126, and InverseSqrt within 2.
 // Those on float use no 64-bit type, so a constant has a cast or is a float.
 
-// & and | join conditions without a branch.
-#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
-
 #define T BY_TYPE(float, double)
 #define PAIR BY_TYPE(float2, double2)
 #define UNSIGNED BY_TYPE(uint, ulong)
@@ -40,8 +37,16 @@
 #define IS_NAN(x) (MAGNITUDE_BITS(x) > INFINITY_BITS)
 // Finite, and not zero.
 #define IS_ORDINARY(x) (MAGNITUDE_BITS(x) - 1 < INFINITY_BITS - 1)
+// Ordinary, and above zero.
+#define IS_POSITIVE(x) (BITS_OF(x) - 1 < INFINITY_BITS - 1)
+// Or some NaNs.
+#define IS_BELOW_ZERO(x) (BITS_OF(x) > SIGN_BIT)
 // So small that 1 + x is about 1.
 #define IS_TINY(x) (MAGNITUDE_BITS(x) < POWER_BITS(-DIGITS))
+
+// This computes both values, and so leaves no branch. For the same reason, & and | join conditions.
+#define EITHER(condition, yes, no) ({ T yes_ = (yes), no_ = (no); (condition) ? yes_ : no_; })
+#pragma clang diagnostic ignored "-Wbitwise-instead-of-logical"
 
 // Unlike fmin and fmax, these keep a NaN.
 #define AT_MOST(x, bound) ((x) > (bound) ? (bound) : (x))

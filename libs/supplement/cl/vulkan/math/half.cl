@@ -6,7 +6,8 @@
 // The conversions may flush a denormal half, which is a whole number of 2^-24.
 HELPER float widen(half x) {
   uint bits = as_ushort(x), size = bits & 0x7fff;
-  return size < 0x400 ? as_float(as_uint(size * 0x1p-24f) | (bits & 0x8000) << 16) : (float)x;
+  float denormal = as_float(as_uint(size * 0x1p-24f) | (bits & 0x8000) << 16);
+  return size < 0x400 ? denormal : (float)x;
 }
 
 HELPER half narrow(float x) {

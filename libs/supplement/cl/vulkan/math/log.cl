@@ -61,10 +61,10 @@ LARGE_BUILTIN T log10(T x) {
 HELPER T log_of_one_plus(T x, int doublings) {
   int e;
   T sum = 1 + x, f = centred_fraction(sum, &e), scale = POWER_OF_TWO(-e);
-  return if_positive(sum, log_of_parts(e + doublings, e < DIGITS ? x * scale + (scale - 1) : f));
+  return if_positive(sum, log_of_parts(e + doublings, EITHER(e < DIGITS, x * scale + (scale - 1), f)));
 }
 
-LARGE_BUILTIN T log1p(T x) { return IS_TINY(x) ? x : log_of_one_plus(x, 0); }
+LARGE_BUILTIN T log1p(T x) { return EITHER(IS_TINY(x), x, log_of_one_plus(x, 0)); }
 
 // From here on, both of the next two are log(2x).
 #define HYPERBOLA_IS_STRAIGHT 0x1p28f
@@ -72,16 +72,16 @@ LARGE_BUILTIN T log1p(T x) { return IS_TINY(x) ? x : log_of_one_plus(x, 0); }
 LARGE_BUILTIN T asinh(T x) {
   T a = fabs(x), square = a * a, excess = a + quotient_of(square, 1 + root_of(square + 1));
   bool is_near = a < HYPERBOLA_IS_STRAIGHT;
-  return IS_TINY(x) ? x : copysign(log_of_one_plus(is_near ? excess : a - 1, !is_near), x);
+  return odd(x, log_of_one_plus(is_near ? excess : a - 1, !is_near));
 }
 
 LARGE_BUILTIN T acosh(T x) {
   T t = x - 1, excess = t + root_of(t * t + (t + t));
   bool is_near = x < HYPERBOLA_IS_STRAIGHT;
-  return x < 1 ? NAN : log_of_one_plus(is_near ? excess : t, !is_near);
+  return EITHER(x < 1, NAN, log_of_one_plus(is_near ? excess : t, !is_near));
 }
 
 LARGE_BUILTIN T atanh(T x) {
   T a = fabs(x), y = 0.5f * log_of_one_plus(2 * (a + a * quotient_of(a, 1 - a)), 0);
-  return IS_TINY(x) ? x : copysign(a < 1 ? y : a == 1 ? INFINITY : NAN, x);
+  return odd(x, a < 1 ? y : a == 1 ? INFINITY : NAN);
 }

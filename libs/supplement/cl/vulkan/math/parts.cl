@@ -14,16 +14,16 @@ HELPER SIGNED ordinal(T x) { return IS_NEGATIVE(x) ? -MAGNITUDE_BITS(x) : BITS_O
 HELPER T significand(T x, private int *e) {
   UNSIGNED bits = MAGNITUDE_BITS(x);
   bool is_denormal = bits < HIDDEN_BIT;
-  bits = is_denormal ? BITS_OF(FROM_BITS(bits | POWER_BITS(0)) - 1) : bits;
+  bits = BITS_OF(EITHER(is_denormal, FROM_BITS(bits | POWER_BITS(0)) - 1, FROM_BITS(bits)));
   *e = (int)(bits >> FRACTION_BITS) - (is_denormal ? 2 * BIAS - 1 : BIAS);
   return FROM_BITS((bits & (HIDDEN_BIT - 1)) | POWER_BITS(0));
 }
 
 // Rounds m 2^e, where `digits` has the significand m with two more bits. The last is set if any further one would be.
 HELPER T rounded(UNSIGNED digits, int e) {
-  int field = e + BIAS - 1, shift = field < 0 ? 2 + AT_MOST(-field, DIGITS + 2) : 2;
+  int field = e + BIAS - 1, below = AT_LEAST(-field, 0), shift = 2 + AT_MOST(below, DIGITS + 2);
   UNSIGNED kept = (digits + ((UNSIGNED)1 << (shift - 1)) - 1 + (digits >> shift & 1)) >> shift;
-  return FROM_BITS(e > BIAS ? INFINITY_BITS : ((UNSIGNED)AT_LEAST(field, 0) << FRACTION_BITS) + kept);
+  return EITHER(e > BIAS, INFINITY, FROM_BITS(((UNSIGNED)(field + below) << FRACTION_BITS) + kept));
 }
 
 // m 2^n, for a positive, normal m, and an n of at most twice the bias in size.
@@ -41,19 +41,23 @@ HELPER T product(T x, T c) {
   return copysign(times_power_of_two(m * c, e), x);
 }
 
+// An odd function of x, from its value for |x|. Near 0 it is a straight line, which keeps denormals.
+HELPER T odd(T x, T y) { return EITHER(IS_TINY(x), x, negated_if(IS_NEGATIVE(x), y)); }
+HELPER T odd(T x, T y, T slope) { return IS_TINY(x) ? product(x, slope) : negated_if(IS_NEGATIVE(x), y); }
+
 LARGE_BUILTIN T ldexp(T x, int n) {
   int e;
   T m = significand(x, &e);
   n = AT_MOST(n, 4 * BIAS);
   T y = rounded(DIGITS_OF(m) << 2, e + AT_LEAST(n, -4 * BIAS));
-  return IS_ORDINARY(x) ? copysign(y, x) : x;
+  return EITHER(IS_ORDINARY(x), copysign(y, x), x);
 }
 
 BUILTIN T frexp(T x, generic int *exponent) {
   int e;
   T m = significand(x, &e);
   *exponent = IS_ORDINARY(x) ? e + 1 : 0;
-  return IS_ORDINARY(x) ? copysign(0.5f * m, x) : x;
+  return EITHER(IS_ORDINARY(x), copysign(0.5f * m, x), x);
 }
 
 BUILTIN int ilogb(T x) {

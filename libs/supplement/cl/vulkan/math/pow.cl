@@ -14,7 +14,7 @@ HELPER PAIR wide_log(T x) {
 }
 
 // Any larger exponent takes every base but 1 out of range. Like all large numbers, it is even.
-HELPER T bounded_exponent(T y) { return fabs(y) > POWER_OF_TWO(DIGITS + 12) ? copysign(POWER_OF_TWO(DIGITS + 12), y) : y; }
+HELPER T bounded_exponent(T y) { return EITHER(fabs(y) > POWER_OF_TWO(DIGITS + 12), copysign(POWER_OF_TWO(DIGITS + 12), y), y); }
 
 // |x|^(y + y_tail), for a bounded y that is not 0.
 static LARGE_BUILTIN T power_of_magnitude(T x, T y, T y_tail) {
@@ -22,21 +22,21 @@ static LARGE_BUILTIN T power_of_magnitude(T x, T y, T y_tail) {
   T y_head = upper_half(y), head = y_head * l.x, tail = (y - y_head + y_tail) * l.x + (y + y_tail) * l.y;
   int n;
   T m = wide_exponential(head, tail, &n), power = scaled_or_extreme(m, n, head + tail, EXPONENTIAL_RANGE);
-  return IS_NAN(x) || IS_NAN(y) ? NAN : IS_ORDINARY(x) ? power : IS_ZERO(x) == IS_NEGATIVE(y) ? INFINITY : 0;
+  return EITHER(IS_NAN(x) | IS_NAN(y), NAN, EITHER(IS_ORDINARY(x), power, IS_ZERO(x) == IS_NEGATIVE(y) ? INFINITY : 0));
 }
 
 LARGE_BUILTIN T pow(T x, T y) {
   y = bounded_exponent(y);
   T magnitude = power_of_magnitude(x, y, 0), halved = 0.5f * y;
-  bool is_whole = !IS_TINY(y) && BARE(trunc)(y) == y, is_odd = is_whole && BARE(trunc)(halved) != halved;
-  T power = IS_NEGATIVE(x) && IS_ORDINARY(x) && !is_whole ? NAN : negated_if(is_odd && IS_NEGATIVE(x), magnitude);
-  return IS_ZERO(y) || x == 1 ? 1 : power;
+  bool is_whole = !IS_TINY(y) & (BARE(trunc)(y) == y), is_odd = is_whole & (BARE(trunc)(halved) != halved);
+  T power = EITHER(IS_NEGATIVE(x) & IS_ORDINARY(x) & !is_whole, NAN, negated_if(is_odd & IS_NEGATIVE(x), magnitude));
+  return EITHER(IS_ZERO(y) | (x == 1), 1, power);
 }
 
 LARGE_BUILTIN T powr(T x, T y) {
   T power = power_of_magnitude(x, bounded_exponent(y), 0);
   bool is_indeterminate = IS_ZERO(y) ? !IS_ORDINARY(x) : x == 1 && IS_INFINITE(y);
-  return BITS_OF(x) > SIGN_BIT || is_indeterminate ? NAN : power;
+  return IS_BELOW_ZERO(x) || is_indeterminate ? NAN : power;
 }
 
 // A float cannot hold every int.
@@ -48,7 +48,7 @@ LARGE_BUILTIN T pown(T x, int n) {
 LARGE_BUILTIN T rootn(T x, int n) {
   T degree = n, head = upper_half(degree), r = inverse(degree), y = upper_half(r);
   T magnitude = power_of_magnitude(x, y, (1 - y * head - y * (degree - head)) * r);
-  return n & 1 ? copysign(magnitude, x) : n == 0 || BITS_OF(x) > SIGN_BIT ? NAN : magnitude;
+  return n & 1 ? copysign(magnitude, x) : n == 0 || IS_BELOW_ZERO(x) ? NAN : magnitude;
 }
 
 BUILTIN T cbrt(T x) { return copysign(power_of_magnitude(x, HEAD(1.0 / 3), TAIL(1.0 / 3, 0x1p-54 / 3)), x); }
