@@ -40,6 +40,7 @@ func extensionWays(full bool) []extensionWay {
 		{"amd-rocm", emulated, 64, []string{"tricc -mcpu=gfx942" + withROCm + source + "-o k.hsaco"}, nil},
 		{"amd-from-spirv", emulated, 32, []string{toSPIRV + forOwnInstructions + "-o in.spv", "tricc -mcpu=gfx1100 --device-libs=libclc in.spv -o k.hsaco"}, nil},
 		{"ptx", nvidia, 32, []string{"tricc -march=sm_80 " + source + "-o k.ptx", assemblePTX}, nil},
+		{"vulkan64", eightLanes, 8, []string{forVulkan64 + "-cl-ext=+cl_khr_kernel_clock " + source + "-o k.spv"}, nil},
 	}
 	if !full {
 		return ways
@@ -51,8 +52,17 @@ func extensionWays(full bool) []extensionWay {
 		{"ptx-clang15", nvidia, 32, []string{withRelease(15) + "-march=sm_50 " + source + "-o k.ptx", assemblePTX}, regexp.MustCompile(`^[^r]`)},
 		{"amd-clang15", emulated, 64, []string{withRelease(15) + "-mcpu=gfx90a --device-libs=libclc " + source + "-o k.hsaco"}, nil},
 		{"amd-clang19", emulated, 32, []string{withRelease(19) + "-mcpu=gfx1100 --device-libs=libclc " + source + "-o k.hsaco"}, nil},
+		{"vulkan32-clang15", eightLanes, 8, []string{withRelease(15) + strings.TrimPrefix(forVulkan32, "tricc ") + "-O0 " + source + "-o k.spv"}, nil},
+		{"vulkan64-from-spirv", eightLanes, 8, []string{toSPIRV + forOwnInstructions + "-o in.spv", forVulkan64 + "in.spv -o k.spv"}, nil},
 		{"amd-wide", emulated, 64, []string{withClang23 + "-mcpu=gfx1100 -mwavefrontsize64 --device-libs=libclc " + source + "-o k.hsaco"}, nil},
 	}...)
+}
+
+// eightLanes is lavapipe, and no GPU in its place.
+func eightLanes(t *testing.T) device {
+	t.Helper()
+	skipForGPU(t)
+	return vulkanDevice(t)
 }
 
 func (w extensionWay) load(t *testing.T, source string) runner.Module {

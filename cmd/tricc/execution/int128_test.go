@@ -62,6 +62,7 @@ func TestInt128(t *testing.T) {
 		"nvidia":    {nvidia, withClang22 + forNVIDIA},
 		"nvidia-15": {nvidia, withRelease(15) + forNVIDIA},
 		"amd":       {emulated, withClang22 + forAMD},
+		"vulkan":    {vulkanDevice, forVulkan64 + "-o k.spv "},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
