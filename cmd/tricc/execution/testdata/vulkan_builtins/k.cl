@@ -30,7 +30,8 @@ kernel void collect(const global int *in, global int4 *out) {
 // Two buffers take turns, so that the events have to be kept.
 kernel void stream(const global int *in, global int *out, int rounds) {
   local int tiles[2][7];
-  event_t events[2] = {async_work_group_copy(tiles[0], in, 7, 0), 0};
+  event_t events[2];
+  events[0] = async_work_group_copy(tiles[0], in, 7, 0);
   int sum = 0;
   for (int i = 0; i < rounds; i++) {
     events[~i & 1] = async_work_group_strided_copy(tiles[~i & 1], in + i + 1, 7, 2, 0);
