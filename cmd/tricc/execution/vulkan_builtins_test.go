@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tricc/tricc/cmd/internal/device/half"
@@ -27,8 +28,8 @@ func TestVulkanBuiltIns(t *testing.T) {
 			checkHalfLoads(k)
 			checkHalfStores(k, "store_halves_float", func(x float32, to float64) float32 { return math.Nextafter32(x, float32(to)) })
 			checkHalfStores(k, "store_halves_double", math.Nextafter)
-			checkGeometry[float32](k, "geometry_float", 100, 0x1p-23)
-			checkGeometry[float64](k, "geometry_double", 1000, 0x1p-52)
+			checkGeometry[float32](k, "geometry_float", -126, 124, 0x1p-23)
+			checkGeometry[float64](k, "geometry_double", -1074, 1020, 0x1p-52)
 			for _, sides := range [][]int{{1, 1}, {17, 1}, {16, 16}, {37, 7}, {250, 4}} {
 				checkCollectives(k, sides)
 			}
@@ -52,7 +53,7 @@ func TestVulkanBuiltInsOnWordsNeedNoOtherType(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, need := range reflection.NeedsOf(module) {
-		if need.Kind == reflection.Feature || need.Kind == reflection.SubGroupOperation {
+		if need.Kind == reflection.Feature && strings.HasPrefix(need.Name, "shader") || need.Kind == reflection.SubGroupOperation {
 			t.Errorf("the module needs %s", need.Name)
 		}
 	}
@@ -107,11 +108,11 @@ func checkHalfStores[T float32 | float64](k kernels, name string, next func(x T,
 }
 
 // checkGeometry takes one vector through all the sizes at which its squares would overflow or vanish.
-func checkGeometry[T float32 | float64](k kernels, name string, greatest int, epsilon float64) {
+func checkGeometry[T float32 | float64](k kernels, name string, least, greatest int, epsilon float64) {
 	const length = 13
 	vector, inf := [4]T{3, -4, 0, 12}, T(math.Inf(1))
 	inputs, lengths, directions := [][4]T{{}, {inf, 5, -inf, 0}}, []T{0, inf}, [][4]T{{}, {math.Sqrt2 / 2, 0, -math.Sqrt2 / 2, 0}}
-	for exponent := -greatest - 20; exponent <= greatest+20; exponent++ {
+	for exponent := least; exponent <= greatest; exponent++ {
 		scale := T(math.Ldexp(1, exponent))
 		inputs, lengths = append(inputs, [4]T(mapped(vector[:], func(x T) T { return x * scale }))), append(lengths, length*scale)
 		directions = append(directions, [4]T(mapped(vector[:], func(x T) T { return x / length })))

@@ -49,7 +49,23 @@ func (s spelling) relation(op spec.Op, args []ir.Value) ir.Value {
 		least := math.Ldexp(1, 1-x.Type().Format(true).MaxExponent())
 		return s.apply(ir.OpAnd, s.holds(s.intrinsic("fabs", x), ir.FOGE, least), s.relation(spec.OpIsFinite, args))
 	}
-	return s.compare(ir.OpFCmp, builtins.PredicateOf(op), x, args[1])
+	return s.compareReals(builtins.PredicateOf(op), x, args[1])
+}
+
+// compareReals goes by the bits of doubles, whose denormals a device may flush but OpenCL may not.
+func (s spelling) compareReals(p ir.Predicate, x, y ir.Value) ir.Value {
+	onIntegers := map[ir.Predicate]ir.Predicate{
+		ir.FOEQ: ir.EQ, ir.FONE: ir.NE, ir.FUNE: ir.NE, ir.FOLT: ir.SLT, ir.FOLE: ir.SLE, ir.FOGT: ir.SGT, ir.FOGE: ir.SGE,
+	}[p]
+	if x.Type() != ir.Double || onIntegers == 0 {
+		return s.compare(ir.OpFCmp, p, x, y)
+	}
+	ordinal := func(v ir.Value) ir.Value {
+		bits := s.bitsOf(v)
+		return s.either(s.is(bits, ir.SLT, 0), s.apply(ir.OpSub, ir.NewInt(ir.I64, math.MinInt64), bits), bits)
+	}
+	ifUnordered := ir.NewInt(ir.I1, xslices.Pick[int64](p == ir.FUNE, 1, 0))
+	return s.either(s.compare(ir.OpFCmp, ir.FUNO, x, y), ifUnordered, s.compare(ir.OpICmp, onIntegers, ordinal(x), ordinal(y)))
 }
 
 // common computes one lane of what OpenCL calls the common functions.
@@ -63,19 +79,27 @@ func (s spelling) common(op spec.OpenCLOp, args []ir.Value) ir.Value {
 	case spec.OpenCLFminCommon:
 		return s.relaxed(s.intrinsic("minnum", args...))
 	case spec.OpenCLDegrees:
-		return s.times(x, s.real(x, 180/math.Pi))
+		return s.timesConstant(x, 180/math.Pi)
 	case spec.OpenCLRadians:
-		return s.times(x, s.real(x, math.Pi/180))
+		return s.timesConstant(x, math.Pi/180)
 	case spec.OpenCLMix:
 		return s.mad(s.minus(args[1], x), args[2], x)
 	case spec.OpenCLStep:
-		return s.either(s.compare(ir.OpFCmp, ir.FOLT, args[1], x), zero, one)
+		return s.either(s.compareReals(ir.FOLT, args[1], x), zero, one)
 	case spec.OpenCLSmoothstep:
 		t := s.clamped(s.relaxed(s.apply(ir.OpFDiv, s.minus(args[2], x), s.minus(args[1], x))), zero, one)
 		return s.times(s.times(t, t), s.mad(t, s.real(x, -2), s.real(x, 3)))
 	}
-	size := s.either(s.holds(x, ir.FONE, 0), one, zero)
+	size := s.either(s.is(s.with(ir.OpShl, s.bitsOf(x), 1), ir.EQ, 0), zero, one)
 	return s.either(s.holds(x, ir.FUNO, 0), zero, s.intrinsic("copysign", size, x))
+}
+
+func (s spelling) timesConstant(x ir.Value, factor float64) ir.Value {
+	if x.Type() != ir.Double || s.site.Flags.Has(ir.ApproxFunc) {
+		return s.times(x, s.real(x, factor))
+	}
+	scale := s.scaleFor([]ir.Value{x})
+	return scale.down(s.apply(ir.OpFMul, scale.up(x), s.real(x, factor)))
 }
 
 // geometric computes the lanes of the result from those of the arguments, in float if they are halves.
@@ -114,8 +138,9 @@ func (s spelling) onVectors(op spec.OpenCLOp, vectors [][]ir.Value) []ir.Value {
 	if len(v) == 1 {
 		return []ir.Value{s.intrinsic("fabs", v[0])}
 	}
-	v, undo := s.inRange(v, s.longest(v))
-	return []ir.Value{s.apply(ir.OpFMul, s.root("sqrt", s.dot(v, v)), undo)}
+	scale := s.scaleFor(v)
+	v = xslices.Map(v, scale.up)
+	return []ir.Value{scale.down(s.root("sqrt", s.dot(v, v)))}
 }
 
 func (s spelling) dot(v, w []ir.Value) ir.Value {
@@ -130,32 +155,41 @@ func (s spelling) root(name string, x ir.Value) ir.Value {
 	return s.relaxed(s.callBuiltin(name, []ir.Value{x}))
 }
 
-func (s spelling) longest(v []ir.Value) ir.Value {
-	size := s.intrinsic("fabs", v[0])
+// A scaling multiplies a vector by a power of two, so that its squares neither overflow nor lose anything that counts
+// where denormals are flushed.
+type scaling struct {
+	spelling
+	longest, isLarge, isSmall ir.Value
+	exponent                  int
+}
+
+func (s spelling) scaleFor(v []ir.Value) scaling {
+	size, third := s.intrinsic("fabs", v[0]), v[0].Type().Format(true).MaxExponent()/3
 	for _, x := range v[1:] {
 		size = s.intrinsic("maxnum", size, s.intrinsic("fabs", x))
 	}
-	return size
+	return scaling{s, size, s.holds(size, ir.FOGT, math.Ldexp(1, third)), s.holds(size, ir.FOLT, math.Ldexp(1, -third)), 2 * third}
 }
 
-// inRange scales a vector by a power of two, so that its squares neither overflow nor lose anything that counts
-// where denormals are flushed. It also returns the factor that undoes that.
-func (s spelling) inRange(v []ir.Value, longest ir.Value) ([]ir.Value, ir.Value) {
-	third := longest.Type().Format(true).MaxExponent() / 3
-	isLarge, isSmall := s.holds(longest, ir.FOGT, math.Ldexp(1, third)), s.holds(longest, ir.FOLT, math.Ldexp(1, -third))
-	factor := func(ifSmall int) ir.Value {
-		otherwise := s.either(isLarge, s.real(longest, math.Ldexp(1, -ifSmall)), s.real(longest, 1))
-		return s.either(isSmall, s.real(longest, math.Ldexp(1, ifSmall)), otherwise)
+// up makes a small vector's lanes larger, and a large one's smaller. Down undoes that.
+func (s scaling) up(x ir.Value) ir.Value   { return s.by(x, s.exponent) }
+func (s scaling) down(x ir.Value) ir.Value { return s.by(x, -s.exponent) }
+
+func (s scaling) by(x ir.Value, ifSmall int) ir.Value {
+	choose := func(power func(int) ir.Value) ir.Value {
+		return s.either(s.isSmall, power(ifSmall), s.either(s.isLarge, power(-ifSmall), power(0)))
 	}
-	scale := factor(2 * third)
-	return xslices.Map(v, func(x ir.Value) ir.Value { return s.apply(ir.OpFMul, x, scale) }), factor(-2 * third)
+	if x.Type() == ir.Double { // the library keeps its denormals
+		return s.callBuiltin("ldexp", []ir.Value{x, choose(func(n int) ir.Value { return i32(n) })})
+	}
+	return s.apply(ir.OpFMul, x, choose(func(n int) ir.Value { return s.real(x, math.Ldexp(1, n)) }))
 }
 
 // normalized lets infinite lanes count as 1, and beside them finite ones as 0.
 func (s spelling) normalized(v []ir.Value) []ir.Value {
-	longest := s.longest(v)
-	hasInfinity := s.holds(longest, ir.FOEQ, math.Inf(1))
-	v, _ = s.inRange(v, longest)
+	scale := s.scaleFor(v)
+	hasInfinity := s.holds(scale.longest, ir.FOEQ, math.Inf(1))
+	v = xslices.Map(v, scale.up)
 	return s.unit("rsqrt", xslices.Map(v, func(x ir.Value) ir.Value {
 		isInfinite, zero := s.relation(spec.OpIsInf, []ir.Value{x}), s.apply(ir.OpFMul, x, s.real(x, 0))
 		return s.either(hasInfinity, s.either(isInfinite, s.intrinsic("copysign", s.real(x, 1), x), zero), x)
