@@ -29,7 +29,7 @@ func finishShader(b *Backend, m Module) string {
 // finishForVulkan takes the message for a module that is not valid, with a verb for the release.
 func (b *Backend) finishForVulkan(m Module, failure string) string {
 	if triple := b.Tools.Target.Triple; !b.NoVerify {
-		b.RunPass(&passes.VerifyShader{Triple: triple}, m.Subject, "", m.Path)
+		b.RunPass(&passes.VerifyShader{Triple: triple, Lacks: b.DeviceLacks}, m.Subject, "", m.Path)
 		release, _ := triple.VulkanVersions()
 		Validate(b.Builder, m.Subject, m.Path, Validation{Vulkan: release, Failure: fmt.Sprintf(failure, release)})
 	}

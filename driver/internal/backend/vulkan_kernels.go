@@ -26,7 +26,7 @@ func lowerVulkan(b *Backend, m Module) string {
 	m.Whole = true // also for -S
 	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
 	m.Path = b.optimiseForVulkan(m)
-	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: true, Options: b.RelaxedMath(), Dump: b.DumpPasses}
+	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: true, Options: b.RelaxedMath(), Layout: b.Layout, Dump: b.DumpPasses}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verify(m, m.Path, target.SPIRVFile)
 	return b.finishForVulkan(m, "tricc wrote a module that is not valid for Vulkan %s, which is a fault in tricc; try another -O level")

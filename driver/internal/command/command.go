@@ -8,6 +8,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/depfile"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/toolchains"
 )
 
@@ -86,6 +87,9 @@ type Command struct {
 	Optimise bool
 	// FavoursSpeed is set from -O2 on, where LLVM inlines freely.
 	FavoursSpeed bool
+	// Layout places the arguments of kernels for Vulkan. DeviceLacks names what their module must not need.
+	Layout      reflection.Layout
+	DeviceLacks []string
 	// EntryPoint is a shader's, or "".
 	EntryPoint string
 	// Words is "c" or "num" for a shader that is written as numbers.

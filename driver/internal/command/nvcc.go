@@ -38,7 +38,7 @@ var nvccOptions = [...]vendorOption{
 	{names: "-V", reach: shared, as: "--version"},
 
 	// For which processors.
-	{names: "-arch --gpu-architecture", takes: oneValue, reach: mark, translate: func(t *translation, value string) { t.nvcc.arch = value }},
+	{names: "-arch --gpu-architecture", takes: oneValue, reach: mark, isValue: isNotSPIR, translate: func(t *translation, value string) { t.nvcc.arch = value }},
 	{names: "-code --gpu-code", takes: oneValue, reach: mark, translate: func(t *translation, value string) { t.nvcc.codes = append(t.nvcc.codes, codeList(value)...) }},
 	{names: "-gencode --generate-code", takes: oneValue, reach: mark, translate: (*translation).generateCode},
 	{names: "-m32", reach: shared, refusal: "is not supported; CUDA has only 64-bit pointers"},

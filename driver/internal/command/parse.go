@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -43,6 +44,7 @@ type parser struct {
 	neverOptimise               bool
 	math                        mathMode
 	floats                      floatChoices
+	clspv                       clspvTarget
 	wholeArchive, namesDebugDir bool
 	linker                      linkerState
 	// refusesUnused makes an error of an option that has no effect, which is how Meson asks whether one has.
@@ -125,7 +127,7 @@ func (p *parser) finish() (*Command, error) {
 	case p.Dependencies.AllowMissing && p.Mode != ListDependencies:
 		return nil, errors.New("-MG needs -M or -MM")
 	}
-	return &p.Command, p.finishOffload()
+	return &p.Command, cmp.Or(p.finishClspv(), p.finishOffload())
 }
 
 // finishDependencies ranks the options that ask for a rule as clang does, whatever their order.

@@ -150,6 +150,23 @@ var table = [...]section{
 		{names: names{"-restrict"}, shape: args.Flag, flags: untrusted, set: func(p *parser, _ Option) { p.RestrictArguments = true }},
 	}},
 
+	{"Kernels for Vulkan (the other options of clspv are taken too)", []spec{
+		{names: names{"-pod-ubo", "-pod-pushconstant"}, shape: args.Flag, flags: untrusted, set: (*parser).placeValues,
+			help: "pass values in a uniform buffer; -pod-pushconstant, as push constants"},
+		{names: names{"-cluster-pod-kernel-args="}, shape: args.Joined, flags: untrusted, set: (*parser).clusterValues, meta: "0", help: "a buffer for each value"},
+		{names: names{"-max-pushconstant-size="}, shape: args.Joined, flags: untrusted, set: func(p *parser, o Option) { p.Layout.MaxPushConstants = p.byteCount(o) },
+			meta: "BYTES", help: "the room for push constants; the default is 128"},
+		{names: names{"-distinct-kernel-descriptor-sets"}, shape: args.Flag, flags: untrusted, set: func(p *parser, _ Option) { p.Layout.DistinctSets = true }},
+		{names: names{"-printf-buffer-size="}, shape: args.Joined, flags: untrusted, set: func(p *parser, o Option) { p.Layout.PrintfBuffer = p.byteCount(o) },
+			meta: "BYTES", help: "the room for what a launch prints; the default is 1 MiB"},
+		{names: names{"-spv-version="}, shape: args.Joined, flags: global | required | untrusted, set: func(p *parser, o Option) { p.clspv.version = o.Value() }},
+		{names: names{"-spv-arch="}, shape: args.Joined, flags: global | untrusted, values: names{"spir", "spir64"}, set: (*parser).clspvArch},
+		{names: names{"-physical-storage-buffers"}, shape: args.Flag, flags: global | untrusted, set: (*parser).clspvArch},
+		{names: names{"--device-lacks="}, shape: args.Joined, flags: required | untrusted,
+			set:  func(p *parser, o Option) { p.DeviceLacks = append(p.DeviceLacks, args.SplitList(o.Value())...) },
+			meta: "LIST", help: "refuse a module that needs any of these, as in shaderInt64,shaderFloat64"},
+	}},
+
 	{"Shaders", []spec{
 		{names: names{"-fentry-point=", "-hlsl-entry"}, shape: args.Separate, flags: untrusted, set: (*parser).entryPoint,
 			meta: "NAME", help: "the function to compile in HLSL, or the name that GLSL's main gets"},

@@ -15,13 +15,16 @@ type vendor struct {
 	options []vendorOption
 	// finish completes a command line that is the vendor's.
 	finish func(*translation)
+	// anyDashes lets each option start with two, as in LLVM's own tools.
+	anyDashes bool
 }
 
 // The first that a command line has a mark of is its vendor.
 var vendors = [...]vendor{
-	{hipccOptions[:], (*translation).finishHipcc},
-	{nvccOptions[:], (*translation).finishNvcc},
-	{glslcOptions[:], (*translation).finishGlslc},
+	{options: hipccOptions[:], finish: (*translation).finishHipcc},
+	{options: nvccOptions[:], finish: (*translation).finishNvcc},
+	{options: glslcOptions[:], finish: (*translation).finishGlslc},
+	{options: clspvOptions[:], anyDashes: true},
 	{options: runtimeOptions[:]},
 }
 
@@ -51,6 +54,8 @@ const (
 	commaList
 	// attachedValue follows "=".
 	attachedValue
+	// truthValue may follow "=", and is otherwise "1".
+	truthValue
 )
 
 var joiningNames = names{"-D", "-U", "-I", "-L", "-l", "-O", "-m", "-t", "-x"}
@@ -194,13 +199,16 @@ func (t *translation) find() (found *vendorOption, owner *vendor, value string, 
 		return nil, nil, "", 0
 	}
 	for i := range vendors {
-		v := &vendors[i]
+		v, words := &vendors[i], t.rest
+		if v.anyDashes && strings.HasPrefix(words[0], "--") {
+			words = append([]string{words[0][1:]}, words[1:min(len(words), 2)]...)
+		}
 		for j := range v.options {
 			o := &v.options[j]
 			if o.reach == shared && v != t.vendor {
 				continue
 			}
-			if text, n := o.match(t.rest); n > 0 && (found == nil || v == t.vendor && owner != v) {
+			if text, n := o.match(words); n > 0 && (found == nil || v == t.vendor && owner != v) {
 				found, owner, value, length = o, v, text, n
 			}
 		}
@@ -219,6 +227,8 @@ func (o *vendorOption) match(words []string) (value string, length int) {
 			continue
 		case o.takes == noValue:
 			return "", 1
+		case rest == "" && o.takes == truthValue:
+			return "1", 1
 		case rest == "" && len(words) > 1:
 			value, length = words[1], 2
 		case rest == "":

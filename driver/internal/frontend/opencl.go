@@ -44,6 +44,9 @@ func openCL(b *pipeline.Builder, s Source, standard string, flags plan.Words) di
 	if b.Tools.Target.Family == target.NVPTX && slices.Contains(flags.Strings(), "-Werror") {
 		d.retries = append(d.retries, plan.Retry{Symptom: "OpenCL extension 'cl_nv_", Last: plan.Literals("-Wno-error=ignored-pragmas")})
 	}
+	if b.Tools.Target.Family == target.Vulkan { // for the reflection
+		d.args = d.args.Add("-cl-kernel-arg-info")
+	}
 	// C99 rules drop even more bodies (those marked noinline), but only they let several files
 	// share a header of inline functions.
 	if d.name == "cl" && s.Alone {
@@ -107,6 +110,8 @@ func (d *dialect) defineMacros(b *pipeline.Builder, version int, flags []string)
 	switch b.Tools.Target.Family {
 	case target.NVPTX:
 		define("__NV_CL_C_VERSION", version)
+	case target.Vulkan:
+		define("VULKAN", 100) // as clspv does, whatever the release
 	case target.AMDGPU: // which clang 22 has dropped
 		define("__AMDGCN_WAVEFRONT_SIZE", b.Tools.WaveSize())
 		define("__AMDGCN_WAVEFRONT_SIZE__", b.Tools.WaveSize())

@@ -11,6 +11,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/hlsl"
 	"github.com/tricc/tricc/target/inspect"
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
 )
@@ -18,6 +19,8 @@ import (
 // VerifyShader refuses a module from which Vulkan could make no compute pipeline.
 type VerifyShader struct {
 	Triple triples.Triple `json:"triple"`
+	// Lacks names features, properties and extensions that the module must not need.
+	Lacks []string `json:"lacks,omitempty"`
 }
 
 func (v *VerifyShader) run(job files) error {
@@ -81,6 +84,11 @@ func (v *VerifyShader) checkModule(m *spirv.Module, program *inspect.Program) er
 		if model := spec.ExecutionModel(in.Operands[0]); model != spec.ExecutionModelGLCompute {
 			name, _ := spirv.CutString(in.Operands[2:])
 			return fmt.Errorf("the entry point %s is a %s shader, and tricc builds only compute shaders", name, model)
+		}
+	}
+	for _, need := range reflection.NeedsOf(m) {
+		if slices.Contains(v.Lacks, need.Name) {
+			return fmt.Errorf("the module needs %s, which the command says that the device lacks; `tricc inspect` of one built without that option lists all that it needs", need.Name)
 		}
 	}
 	if len(program.Undefined) > 0 {

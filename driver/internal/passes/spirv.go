@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"github.com/tricc/tricc/target/spirv"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/target/spirv/writer"
 	"github.com/tricc/tricc/triples"
@@ -18,7 +19,9 @@ type Translate struct {
 	Whole  bool           `json:"whole,omitempty"`
 	// Options are those that IR does not show.
 	Options spirv.BuildOptions `json:"options,omitempty"`
-	Dump    bool               `json:"dump,omitempty"`
+	// Layout and Dump are for Vulkan.
+	Layout reflection.Layout `json:"layout,omitzero"`
+	Dump   bool              `json:"dump,omitempty"`
 }
 
 func (t *Translate) run(job files) error {
@@ -28,7 +31,7 @@ func (t *Translate) run(job files) error {
 	}
 	o := writer.Options{Version: versionOf(t.Triple), Whole: t.Whole, Triple: t.Triple.String()}
 	if t.Triple.OS == triples.Vulkan {
-		o.Vulkan = &writer.Vulkan{Triple: t.Triple, Relaxed: t.Options}
+		o.Vulkan = &writer.Vulkan{Triple: t.Triple, Layout: t.Layout, Relaxed: t.Options}
 		if t.Dump {
 			o.Vulkan.DumpPrefix = job.dumpPrefix()
 		}

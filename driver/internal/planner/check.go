@@ -9,6 +9,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
 // checkCode refuses the inputs whose code cannot reach the back end, so that all other planning can take them to suit it.
@@ -18,6 +19,9 @@ func (p *planner) checkCode(family *backend.Family) bool {
 		p.Warn("options for shaders are unused, as the target is not Vulkan")
 	case !family.Takes(language.ShaderSPIRV) && isForGlslc:
 		p.Warn("options for shaders are unused, as no input is one")
+	}
+	if isForKernels := p.Tools.Target.Family == target.Vulkan && family.Takes(language.LLVM); !isForKernels && p.Label == "" && p.Layout != (reflection.Layout{}) {
+		p.Warn("clspv's options are unused, as the command builds no kernels for Vulkan")
 	}
 	for _, in := range p.request.Files {
 		if !family.Takes(language.LLVM) && (in.Library != "" || in.Format == target.Archive) {
