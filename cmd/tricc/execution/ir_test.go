@@ -30,7 +30,7 @@ func TestIR(t *testing.T) {
 func TestIROnVulkan(t *testing.T) {
 	groups := irGroups(irType{0, 8}, irType{0, 16}, irType{4, 8}, irType{8, 16}, irType{2, 64})
 	for name, list := range groups {
-		if !readSettings(t).full && !slices.Contains([]string{"i16", "i64", "8xi16", "float", "atomics"}, name) {
+		if !readSettings(t).full && !slices.Contains([]string{"i16", "float", "atomics"}, name) {
 			continue
 		}
 		t.Run(name, func(t *testing.T) {
