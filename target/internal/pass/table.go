@@ -151,6 +151,7 @@ func table() []pass {
 		{erratum: errata.FloatToBit, in: Lower, edit: module.truncateToBits},
 		{name: "analyze-suspects", in: Lower, on: nvidia, edit: module.analyzeSuspects}, // last, to see what the optimiser will
 
+		{name: "narrow-work-items", in: Lower, on: vulkan, edit: module.narrowWorkItems},
 		{name: "keep-float-bits", in: Lower, on: vulkan, edit: module.keepFloatBits},
 		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
 		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},

@@ -55,6 +55,8 @@ func (f *function) builtInVariable(which spec.BuiltIn, in *ir.Inst) value {
 	lanes := dimensions
 	if spec.BuiltInSubgroupEqMask <= which && which <= spec.BuiltInSubgroupLtMask {
 		lanes = 4
+	} else if dimension, known := ir.IntValue(in.Args()[0]); known && uint64(dimension) < dimensions {
+		return f.along(which, int(dimension), in.Typ)
 	}
 	return f.resize(f.extractLane(f.input(which, lanes), f.value(in.Args()[0])), in.Typ.Bits, false)
 }
