@@ -2,6 +2,7 @@ package execution
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -36,6 +37,13 @@ func TestIROnVulkan(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			input := irInput()
+			for operand := range slices.Chunk(input, irSlot) { // Vulkan may flush denormals
+				if name == "float" && binary.LittleEndian.Uint32(operand)<<1>>24 == 0 {
+					clear(operand[:3])
+				} else if name == "double" && binary.LittleEndian.Uint64(operand)<<1>>53 == 0 {
+					clear(operand[:7])
+				}
+			}
 			expectIR(t, list, input, runOnHost(t, list, input), runOnDevice(t, list, input, vulkanDevice(t), "spirv64-unknown-vulkan1.3"))
 		})
 	}
