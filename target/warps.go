@@ -3,8 +3,8 @@ package target
 // WarpSize is the number of lanes that CUDA and HIP have in SPIR-V.
 const WarpSize = 32
 
-// Warps is a way to give a kernel the sub-groups that it requires. The zero value is [OnSubGroups] for OpenCL.
-// For Vulkan it is both ways, of which a kernel chooses as it starts.
+// Warps is a way to give a kernel the sub-groups that it requires. With the zero value,
+// a kernel has sub-groups wherever they are sure to act as warps.
 type Warps string
 
 // The ways.

@@ -19,6 +19,19 @@ func (m module) exposeSymbols() {
 	}
 }
 
+// castArguments has a kernel's pointers become generic by a cast. Newer releases of clang store each and load its bits again.
+func (m module) castArguments() {
+	m.expand(func(b builder, in *ir.Inst) ir.Value {
+		if in.Op == ir.OpStore && b.fn.IsKernel() {
+			param, isParam := in.Operands[0].(*ir.Param)
+			if variable := variableOf(in.Operands[1]); isParam && variable != nil && param.Typ.Kind == ir.PointerKind && variable.Elem.Kind == ir.PointerKind {
+				in.Operands[0] = b.convert(ir.OpAddrSpaceCast, param, variable.Elem)
+			}
+		}
+		return nil
+	})
+}
+
 // passDynamicShared gives a last argument in local memory to each kernel that uses an extern __shared__ array.
 // Other functions find its address in a local variable.
 func (m module) passDynamicShared() error {

@@ -76,15 +76,16 @@ func (b builder) enter(body *ir.Function, call *ir.Inst, rest *ir.Block, replace
 	return allocas
 }
 
-// takeAllocas removes a function's variables from its entry, and returns them.
+// takeAllocas removes a function's variables, and the addresses in them that never change, and returns those.
 func takeAllocas(fn *ir.Function) (allocas []*ir.Inst) {
-	entry := fn.Blocks[0]
-	entry.Insts = slices.DeleteFunc(entry.Insts, func(in *ir.Inst) bool {
-		isFixed := in.Op == ir.OpAlloca && (len(in.Operands) == 0 || ir.Definition(in.Operands[0]) == nil)
-		if isFixed {
-			allocas = append(allocas, in)
+	isTaken := map[ir.Value]bool{}
+	varies := func(v ir.Value) bool { _, isConstant := v.(*ir.Const); return !isConstant && !isTaken[v] }
+	fn.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+		if in.Op != ir.OpAlloca && (!isAddressStep(in) || !isTaken[in.Operands[0]]) || slices.ContainsFunc(in.Operands, varies) {
+			return append(list, in)
 		}
-		return isFixed
+		allocas, isTaken[in] = append(allocas, in), true
+		return list
 	})
 	return allocas
 }

@@ -13,7 +13,7 @@ func table() []pass {
 		spirv  = []target.Family{target.SPIRV}
 		vulkan = []target.Family{target.Vulkan}
 		gpus   = []target.Family{target.AMDGPU, target.NVPTX}
-		direct = []target.Family{target.AMDGPU, target.NVPTX, target.Vulkan} // no runtime supplies their built-in functions
+		direct = []target.Family{target.AMDGPU, target.NVPTX, target.Vulkan}                            // no runtime supplies their built-in functions
 		known  = []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.SPIR, target.Vulkan} // an object may have no target yet
 	)
 	return []pass{
@@ -37,6 +37,7 @@ func table() []pass {
 		{name: "register-limits", in: NormalizeCUDA, on: nvidia, run: module.adoptRegisterLimits},
 		{name: "claim-hip", in: NormalizeCUDA, on: amd, edit: module.claimHIP},
 		{name: "expose-symbols", in: NormalizeCUDA, on: spirv, edit: module.exposeSymbols},
+		{name: "cast-arguments", in: NormalizeCUDA, on: spirv, edit: module.castArguments},
 		{name: "bind-arguments", in: NormalizeCUDA, on: spirv, edit: module.bindArguments},
 		{name: "place-formats", in: NormalizeCUDA, on: spirv, run: module.placeFormats},
 		{name: "claim-opencl", in: NormalizeCUDA, on: spirv, edit: module.claimOpenCL},

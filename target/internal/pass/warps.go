@@ -52,9 +52,7 @@ func (m module) requireWarps() {
 		return
 	}
 	m.keepLockstep(kernels)
-	users := m.usersOf(func(fn *ir.Function) bool {
-		return isWarpFunction(fn) || !m.Whole && fn.Blocks == nil && !fn.IsIntrinsic() && !builtins.Is(fn.Name) && !strings.HasPrefix(fn.Name, "__")
-	})
+	users := m.usersOf(func(fn *ir.Function) bool { return isWarpFunction(fn) || m.isInOtherObject(fn) })
 	for _, fn := range kernels {
 		if users[&fn.Symbol] != nil {
 			fn.Meta = append(fn.Meta, ir.Attachment{Kind: sizeMetadata, Node: ir.NewTuple(i32(target.WarpSize))})
@@ -87,82 +85,111 @@ func (m module) keepLockstep(kernels []*ir.Function) {
 	}
 	reached := m.SymbolGraph().Reach(roots)
 	m.expand(func(b builder, in *ir.Inst) ir.Value {
-		if reached[&b.fn.Symbol] != nil && isVolatile(in) && !isPrivateAddress(in.Operands[len(in.Operands)-1]) {
+		if reached[&b.fn.Symbol] != nil && isVolatile(in) && variableOf(in.Operands[len(in.Operands)-1]) == nil {
 			b.callConvergent(warpBarrier, ir.Void, i32(bothFences))
 		}
 		return nil
 	})
 }
 
-func isPrivateAddress(address ir.Value) bool {
-	in := ir.Definition(address)
-	for in != nil && (in.Op == ir.OpAddrSpaceCast || in.Op == ir.OpGetElementPtr || in.Op == ir.OpBitCast) {
-		in = ir.Definition(in.Operands[0])
-	}
-	return in != nil && in.Op == ir.OpAlloca
-}
-
-// emulateWarps frees a kernel of the size of sub-groups that it requires, if it uses them only as the prelude does.
+// emulateWarps has a kernel take turns where sub-groups would not do. It can follow one that uses them only as the prelude does.
 func (m module) emulateWarps() error {
 	kernels := slices.DeleteFunc(m.Kernels(), func(fn *ir.Function) bool {
 		size := requiredSize(fn)
-		return size == 0 || target.WarpSize%size != 0 || m.Warps == target.OnSubGroups || m.Warps == "" && m.Target.Family != target.Vulkan
+		isUnmet := size != 0 && target.WarpSize%size == 0 && (m.Warps == target.Emulated || m.Target.Family == target.Vulkan)
+		return m.Warps == target.OnSubGroups || !isUnmet && !fn.Attrs.Has(hasWarps)
 	})
 	if len(kernels) == 0 {
 		return nil
 	}
-	found := m.findBuiltins(func(o builtins.Overload) bool {
-		return involvesSubGroup(o) || o.Form == builtins.Barrier || isCollective(o)
-	})
+	found := m.findBuiltins(func(o builtins.Overload) bool { return involvesSubGroup(o) || o.Form.IsCollective() })
+	isBarrier := func(in *ir.Inst) bool {
+		return found[in.Callee()].Form == builtins.Barrier && !isWarpFunction(in.Callee())
+	}
 	hinders := m.usersOf(func(fn *ir.Function) bool {
 		o, isFound := found[fn]
-		return isFound && !isWarpFunction(fn) && (involvesSubGroup(o) || o.Form != builtins.Barrier) ||
-			!m.Whole && fn.Blocks == nil && !fn.IsIntrinsic() && !builtins.Is(fn.Name) && !strings.HasPrefix(fn.Name, "__")
+		return isFound && !isWarpFunction(fn) && (involvesSubGroup(o) || o.Form != builtins.Barrier) || m.isInOtherObject(fn)
 	})
-	waits := m.usersOf(func(fn *ir.Function) bool { return found[fn].Form != 0 || fn.Name == "llvm.trap" })
-	graph, otherUses := m.SymbolGraph(), m.usesBesidesCalls()
+	waits := m.usersOf(func(fn *ir.Function) bool { return found[fn].Form != 0 })
+	traps := m.usersOf(func(fn *ir.Function) bool { return fn.Name == "llvm.trap" })
+	graph, otherUses, sources := m.SymbolGraph(), m.usesBesidesCalls(), m.divergenceSources()
 	for _, kernel := range kernels {
-		name := builtins.SourceName(kernel.Name)
-		if cause := hinders[&kernel.Symbol]; cause != nil {
-			if m.Warps == target.Emulated {
-				return fmt.Errorf("kernel %s calls %s, which --warps=emulated cannot follow; link the whole program with -flto, or leave the option out", name, builtins.SourceName(cause.Name))
-			}
+		name, cause := builtins.SourceName(kernel.Name), hinders[&kernel.Symbol]
+		if cause != nil && m.Warps == target.Emulated {
+			return fmt.Errorf("kernel %s calls %s, which --warps=emulated cannot follow; link the whole program with -flto, or leave the option out", name, builtins.SourceName(cause.Name))
+		}
+		if cause != nil || waits[&kernel.Symbol] == nil {
 			continue
 		}
 		reached := graph.Reach([]*ir.Symbol{&kernel.Symbol})
 		for _, fn := range m.Functions {
-			if otherUses[fn] > 0 && !fn.IsKernel() && reached[&fn.Symbol] != nil && found[fn].Form == 0 && waits[&fn.Symbol] != nil && waits[&fn.Symbol].Name != "llvm.trap" {
+			if otherUses[fn] > 0 && !fn.IsKernel() && reached[&fn.Symbol] != nil && waits[&fn.Symbol] != nil {
 				return fmt.Errorf("kernel %s reaches %s through a pointer, and that waits for other threads; call it by its name", name, builtins.SourceName(fn.Name))
 			}
 		}
 		flat := m.Clone(kernel, kernel.Name+".on-sub-groups")
 		flat.Conv, flat.Attrs = ir.SPIRFunc, flat.Attrs.Without("noinline", "optnone").With(ir.Attr{Key: "alwaysinline"})
-		if err := m.flatten(flat, func(fn *ir.Function) bool { return waits[&fn.Symbol] != nil }); err != nil {
+		if err := m.flatten(flat, func(fn *ir.Function) bool { return waits[&fn.Symbol] != nil || traps[&fn.Symbol] != nil }); err != nil {
 			return err
 		}
-		m.dispatchWarps(kernel, flat, func(in *ir.Inst) bool { return found[in.Callee()].Form == builtins.Barrier })
+		release, _ := m.Target.Triple.VulkanVersions()
+		switch isVulkan := m.Target.Family == target.Vulkan; {
+		case kernel.Attrs.Has(hasWarps) && skipsBarriers(flat, sources, isBarrier):
+			m.runByTurns(kernel, flat, isBarrier)
+		case requiredSize(kernel) == 0:
+		case m.Warps == target.Emulated, isVulkan && release.Minor == 0, !isVulkan && partsAtWarps(flat, sources):
+			m.runByTurns(kernel, flat, isBarrier)
+		case isVulkan:
+			m.runEitherWay(kernel, flat, isBarrier)
+		}
 	}
 	m.eliminateDeadSymbols()
 	return nil
 }
 
-func isCollective(o builtins.Overload) bool {
-	return o.Form == builtins.AsyncCopy || strings.HasPrefix(o.Name, "work_group_")
+func (m module) isInOtherObject(fn *ir.Function) bool {
+	return !m.Whole && fn.Blocks == nil && !fn.IsIntrinsic() && !builtins.Is(fn.Name) && !strings.HasPrefix(fn.Name, "__")
 }
 
-// dispatchWarps has a kernel run a flat copy of itself on sub-groups, if those turn out to be whole warps, and else by turns.
-func (m module) dispatchWarps(kernel, flat *ir.Function, isBarrier func(*ir.Inst) bool) {
-	w := m.newWarps(kernel)
-	byTurns := m.Clone(flat, kernel.Name+".by-turns")
+func anyHas(blocks []*ir.Block, picks func(*ir.Inst) bool) bool {
+	return slices.ContainsFunc(blocks, func(block *ir.Block) bool { return slices.ContainsFunc(block.Insts, picks) })
+}
+
+// skipsBarriers reports a kernel in which some threads return before a barrier. The vendors' GPUs do not wait for those, and SPIR-V leaves it undefined.
+func skipsBarriers(flat *ir.Function, sources map[*ir.Symbol]*ir.Symbol, isBarrier func(*ir.Inst) bool) bool {
+	for branch, region := range findDivergence(flat, sources, false).regions {
+		isFinal := func(way *ir.Block) bool { return !anyHas(append(blocksBefore(nil, way), way), isBarrier) }
+		if !slices.Contains(region, branch) && anyHas(region, isBarrier) && slices.ContainsFunc(branch.Terminator().Successors(), isFinal) {
+			return true
+		}
+	}
+	return false
+}
+
+// partsAtWarps reports a kernel in which only some of a work-group may come to a function of a warp. PoCL 7.1 would have all follow the first.
+func partsAtWarps(flat *ir.Function, sources map[*ir.Symbol]*ir.Symbol) bool {
+	for _, region := range findDivergence(flat, sources, true).regions {
+		if anyHas(region, func(in *ir.Inst) bool { return isWarpFunction(in.Callee()) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// runByTurns gives a kernel the body of its flat copy, which then needs no sub-groups.
+func (m module) runByTurns(kernel, flat *ir.Function, isBarrier func(*ir.Inst) bool) warps {
+	w, byTurns := m.newWarps(kernel), m.Clone(flat, kernel.Name+".by-turns")
 	w.takeTurns(byTurns, isBarrier)
 	kernel.Meta = slices.DeleteFunc(kernel.Meta, func(a ir.Attachment) bool { return a.Kind == sizeMetadata || a.Kind == "dbg" })
-	if release, _ := m.Target.Triple.VulkanVersions(); m.Warps == target.Emulated || release.Minor == 0 {
-		kernel.Forward(byTurns)
-		return
-	}
-	w.useSubGroups(flat)
 	kernel.Forward(byTurns)
+	return w
+}
+
+// runEitherWay has a kernel take turns only if the device's sub-groups turn out not to hold whole warps.
+func (m module) runEitherWay(kernel, flat *ir.Function, isBarrier func(*ir.Inst) bool) {
+	w := m.runByTurns(kernel, flat, isBarrier)
 	slow := kernel.Blocks[0]
+	w.useSubGroups(flat)
 	kernel.Forward(flat)
 	fast := kernel.Blocks[0]
 	kernel.Blocks = nil

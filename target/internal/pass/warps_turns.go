@@ -1,8 +1,10 @@
 package pass
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
 )
@@ -32,7 +34,7 @@ type warps struct {
 }
 
 func (m module) newWarps(kernel *ir.Function) warps {
-	w := warps{module: m, size: requiredSize(kernel), threads: mostThreads}
+	w := warps{module: m, size: cmp.Or(requiredSize(kernel), target.WarpSize), threads: mostThreads}
 	if sizes := kernel.Meta.Get("reqd_work_group_size").Ints(); len(sizes) == 3 {
 		w.threads = (int(sizes[0]*sizes[1]*sizes[2]) + w.size - 1) &^ (w.size - 1)
 	}

@@ -111,8 +111,10 @@ __TRICC_INLINE __T __tricc_shuffle(__tricc_wave_mask __mask, __T __x, unsigned _
   int __words[(sizeof __x + 3) / 4] = {};
   __builtin_memcpy(__words, __builtin_addressof(__x), sizeof __x);
 #ifdef __SPIRV__ // where each turn of a loop would cost emulated warps a round
-  if constexpr (sizeof __words == 4) __words[0] = __tricc_read_lane(__words[0], __source);
-  else
+  if constexpr (sizeof __words <= 8) {
+    __words[0] = __tricc_read_lane(__words[0], __source);
+    if constexpr (sizeof __words == 8) __words[1] = __tricc_read_lane(__words[1], __source);
+  } else
 #endif
 #pragma unroll
   for (int &__word : __words)
