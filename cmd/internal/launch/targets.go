@@ -73,6 +73,10 @@ func nameOf(image bundle.Image) string {
 	}
 	if triple := image.Triple; triple.Arch == triples.SPIRV {
 		return strings.TrimSuffix(string(triples.Vulkan)+triple.OSVersion.String(), triples.Version{}.String())
+	} else if triple.OS == triples.Vulkan && triple.SubArch != "" { // A module tells only its version of SPIR-V.
+		triple.OSVersion, _ = triple.VulkanVersions()
+		triple.SubArch = ""
+		return triple.String()
 	}
 	return image.Name()
 }

@@ -14,6 +14,9 @@ import (
 // Bind checks the arguments, and returns them as a runner takes them. Each buffer and image keeps its index.
 // Where a last local pointer is left over, as in SPIR-V from CUDA, it gets the bytes of the extern __shared__ array.
 func (s Signature) Bind(arguments []spec.Argument, shared int) ([]runner.Arg, error) {
+	if shared == 0 && s.Kernel.DynamicShared != nil {
+		return nil, fmt.Errorf("kernel %s has an extern __shared__ array; give its size with --shared", s.Name())
+	}
 	if shared > 0 && s.lacksLocal(len(arguments)) {
 		arguments = append(slices.Clip(arguments), spec.Argument{Arg: runner.Local(shared)})
 	}
