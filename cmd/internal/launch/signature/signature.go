@@ -45,7 +45,7 @@ func Of(program *inspect.Program, artifact []byte, name string) (Signature, erro
 	if err != nil {
 		return Signature{}, err
 	}
-	if program.Triple.OS == triples.Vulkan && kernel.Arguments == nil {
+	if program.Triple.OS == triples.Vulkan && (program.Reflection == nil || program.Reflection.Kernel(kernel.Name) == nil) {
 		return ofShader(kernel)
 	}
 	s := Signature{Kernel: kernel}
