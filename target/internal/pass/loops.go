@@ -14,7 +14,7 @@ type loopNest struct {
 	around map[*ir.Block][]*ir.Block
 }
 
-// findLoops fails if some cycle can be entered at two places.
+// findLoops leaves out the cycles that can be entered at two places, and reports whether there is none.
 func findLoops(fn *ir.Function) (_ loopNest, reducible bool) {
 	n := loopNest{fn.ReversePostOrder(), map[*ir.Block][]*ir.Block{}}
 	number, predecessors := map[*ir.Block]int{}, map[*ir.Block][]*ir.Block{}
@@ -24,14 +24,19 @@ func findLoops(fn *ir.Function) (_ loopNest, reducible bool) {
 			predecessors[next] = append(predecessors[next], block)
 		}
 	}
+	reducible = true
 	for _, header := range n.order {
+		var body []*ir.Block
 		work := slices.DeleteFunc(slices.Clone(predecessors[header]), func(from *ir.Block) bool { return number[from] < number[header] })
 		for ; len(work) > 0; work = work[1:] {
 			switch block := work[0]; {
 			case number[block] < number[header]:
-				return n, false
+				for _, block := range body {
+					n.around[block] = n.around[block][:len(n.around[block])-1]
+				}
+				work, reducible = work[:1], false
 			case n.innermost(block) != header:
-				n.around[block] = append(n.around[block], header)
+				n.around[block], body = append(n.around[block], header), append(body, block)
 				if block != header {
 					work = append(work, predecessors[block]...)
 				}
@@ -42,7 +47,7 @@ func findLoops(fn *ir.Function) (_ loopNest, reducible bool) {
 	slices.SortFunc(n.order, func(a, b *ir.Block) int {
 		return slices.CompareFunc(path(a), path(b), func(x, y *ir.Block) int { return number[x] - number[y] })
 	})
-	return n, true
+	return n, reducible
 }
 
 // innermost returns nil for a block that is in no loop.

@@ -32,10 +32,7 @@ func (m module) keepBreaksInLoops() {
 }
 
 func (b builder) keepBreaks(isNonUniform func(*ir.Inst) bool) {
-	loops, reducible := findLoops(b.fn)
-	if !reducible {
-		return
-	}
+	loops, _ := findLoops(b.fn)
 	last := map[*ir.Block]*ir.Block{}
 	for _, block := range b.fn.Blocks {
 		for _, header := range loops.around[block] {
