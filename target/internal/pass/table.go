@@ -81,6 +81,7 @@ func table() []pass {
 		{name: "lower-extensions", in: Lower, on: []target.Family{target.AMDGPU, target.NVPTX, target.SPIRV, target.Vulkan}, run: module.lowerExtensions},
 		{name: "spell-out-built-ins", in: Lower | Shader, on: vulkan, edit: module.spellOutBuiltIns}, // later for the library's own calls
 		{name: "lower-work-group-scans", in: Lower, on: gpus, edit: module.lowerWorkGroupScans},
+		{name: "halve-doubles", in: Shader, edit: module.roundDoublesToHalves},
 		{name: "spell-out-sub-groups", in: Shader, run: module.spellOutSubGroups},
 		{name: "keep-breaks", in: Object | Lower, edit: module.keepBreaksInLoops},
 		{name: "check-sub-groups", in: Lower, on: gpus, run: module.checkSubGroups},

@@ -19,10 +19,11 @@ func (w *writer) formatOf(t *ir.Type, signed bool) numeric.Format {
 func (f *function) convert(c numeric.Conversion, v value, to *ir.Type) value {
 	f.spend(1)
 	f.typeOf(to) // refuses a float that SPIR-V lacks
+	result := convert.Emit(f.code, c, v.id)
 	if f.Vulkan != nil {
-		f.noteConversion(c)
+		f.noteConversion(c, result)
 	}
-	return value{id: convert.Emit(f.code, c, v.id), typ: to}
+	return value{id: result, typ: to}
 }
 
 func (f *function) cast(op ir.Op, v value, to *ir.Type) value {
