@@ -97,6 +97,7 @@ func units() []unit {
 			[]string{"common/int128.cl"},
 
 			[]string{"image/types.cl", "image/format.cl", "vulkan/image_texels.cl", "image/sample.cl", "vulkan/image.cl"},
+			[]string{"vulkan/math/vendors.cl"}, special,
 		)},
 	}
 }

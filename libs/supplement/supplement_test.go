@@ -8,7 +8,7 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-cuda-math", "nvptx-libdevice"}
+	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-cuda-math", "nvptx-libdevice", "vulkan-builtins"}
 	if got := Names(); !slices.Equal(got, want) {
 		t.Errorf("Names() = %q, want %q", got, want)
 	}
@@ -31,11 +31,12 @@ func TestEveryFileIsInSomeUnit(t *testing.T) {
 		}
 		all.WriteString("\n" + string(source))
 	}
-	files, err := fs.Glob(sources, "cl/*/*")
+	files, err := fs.Glob(sources, "cl/*/*.*")
+	deeper, _ := fs.Glob(sources, "cl/*/*/*")
 	if err != nil || len(files) == 0 {
 		t.Fatalf("no embedded files: %v", err)
 	}
-	for _, file := range files {
+	for _, file := range append(files, deeper...) {
 		marker := "\n#line 1 \"supplement/" + strings.TrimPrefix(file, "cl/") + "\"\n"
 		if !strings.Contains(all.String(), marker) {
 			t.Errorf("no unit has %s, starting on a line of its own", file)

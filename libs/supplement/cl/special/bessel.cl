@@ -11,13 +11,13 @@ static double2 cylinder(int n, double x) {
     double p = sums.x - sums.z, q = sums.y - sums.w, sine = sin(x), cosine = cos(x);
     // The cosine and sine of the phase, times the root of 2.
     double c = n ? sine - cosine : sine + cosine, s = n ? -sine - cosine : sine - cosine;
-    return x == INFINITY ? 0 : (double2)(p * c - q * s, p * s + q * c) * (M_2_SQRTPI / 2 / sqrt(x));
+    return x == INFINITY ? 0 : (double2)(p * c - q * s, p * s + q * c) * QUOTIENT(M_2_SQRTPI / 2, sqrt(x));
   }
-  Descent d = x < 1e-100 ? (Descent){1, x / 2} : descend(0, x);
+  Descent d = x < 1e-100 ? (Descent){1, QUOTIENT(x, 2)} : descend(0, x);
   double l = log(x) + (EULER_GAMMA - M_LN2);
   if (n == 0)
     return (double2)(d.j0, M_2_PI * (l * d.j0 - 2 * d.for_y0));
-  return (double2)(d.j1, x == 0 ? -INFINITY : M_2_PI * (l * d.j1 + d.for_y1) - M_2_PI * d.j0 / x);
+  return (double2)(d.j1, x == 0 ? -INFINITY : M_2_PI * (l * d.j1 + d.for_y1) - QUOTIENT(M_2_PI * d.j0, x));
 }
 
 #define BESSEL(nvidia, amd, result)                           \

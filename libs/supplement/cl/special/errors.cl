@@ -14,8 +14,8 @@
     if (x < far)                                                                                             \
       return exp(square) * (erfc(x) * (1 + fused(x, x, -square)));                                           \
     for (int k = 15; k > 0; k -= 2)                                                                          \
-      sum = 1 - sum * k * ((T)0.5 / square);                                                                 \
-    return sum * (T)(M_2_SQRTPI / 2) / x;                                                                    \
+      sum = 1 - sum * k * QUOTIENT((T)0.5, square);                                                          \
+    return QUOTIENT(sum * (T)(M_2_SQRTPI / 2), x);                                                           \
   }                                                                                                          \
   /* In the tail, what the argument loses to rounding matters. */                                            \
   SPECIAL(T, normcdf, ncdf)(T x) {                                                                           \
@@ -41,7 +41,7 @@
   SPECIAL(T, erfcinv, erfcinv)(T y) { return __builtin_copysign##f(inverse_error(__builtin_fabs##f(1 - y), y > 1 ? 2 - y : y), 1 - y); } \
   SPECIAL(T, normcdfinv, ncdfinv)(T p) { return 0 - (T)M_SQRT2 * VENDORS_##T(erfcinv, erfcinv)(2 * p); }     \
                                                                                                              \
-  SPECIAL(T, rcbrt, rcbrt)(T x) { return 1 / cbrt(x); }                                                      \
+  SPECIAL(T, rcbrt, rcbrt)(T x) { return QUOTIENT(1, cbrt(x)); }                                             \
   /* The length, or its reciprocal. The lanes are scaled so that no square overflows. */                     \
   HELPER T scaled_length(T##4 v, bool inverts) {                                                             \
     T most = 0, sum = 0;                                                                                     \
@@ -50,7 +50,7 @@
       return inverts ? 0 : most;                                                                             \
     int scale = most == 0 ? 0 : ilogb(most);                                                                 \
     _Pragma("unroll") for (int i = 0; i < 4; i++) sum = fused(ldexp(v[i], -scale), ldexp(v[i], -scale), sum); \
-    return inverts ? ldexp(1 / sqrt(sum), -scale) : ldexp(sqrt(sum), scale);                                 \
+    return inverts ? ldexp(QUOTIENT(1, sqrt(sum)), -scale) : ldexp(sqrt(sum), scale);                        \
   }                                                                                                          \
   SPECIAL(T, rhypot, rhypot)(T x, T y) { return scaled_length((T##4)(x, y, 0, 0), true); }                   \
   SPECIAL(T, norm3d, len3)(T x, T y, T z) { return scaled_length((T##4)(x, y, z, 0), false); }               \

@@ -8,3 +8,8 @@
 #define VENDORS_float(nvidia, amd) __ocml_##amd##_f32
 #endif
 #define SPECIAL(T, nvidia, amd) T VENDORS_##T(nvidia, amd)
+
+// A division whose last digits matter. Vulkan's unit has its own.
+#ifndef QUOTIENT
+#define QUOTIENT(x, y) ((x) / (y))
+#endif

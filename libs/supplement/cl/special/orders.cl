@@ -11,22 +11,22 @@ static Descent descend(int n, double x) {
   double total = 0, reach = n > x ? n : x;
   for (long k = (long)(reach + 4 * sqrt(reach) + 30); k > 0; k--) {
     double above = d.j1, sign = k & 2 ? -1 : 1;
-    d.j1 = d.j0, d.j0 = 2 * k / x * d.j1 - above;
+    d.j1 = d.j0, d.j0 = QUOTIENT(2 * k, x) * d.j1 - above;
     if (k == n)
       d.jn = d.j1;
     if (k % 2 == 0)
-      total += 2 * d.j1, d.for_y0 += sign * 2 * d.j1 / k, d.for_y1 += sign * 2 * (d.j0 - above) / k;
+      total += 2 * d.j1, d.for_y0 += QUOTIENT(sign * 2 * d.j1, k), d.for_y1 += QUOTIENT(sign * 2 * (d.j0 - above), k);
     if (__builtin_fabs(d.j0) > 0x1p300)
       d = (Descent){d.j0 * 0x1p-400, d.j1 * 0x1p-400, d.jn * 0x1p-400, d.for_y0 * 0x1p-400, d.for_y1 * 0x1p-400}, total *= 0x1p-400;
   }
   total += d.j0;
-  return (Descent){d.j0 / total, d.j1 / total, d.jn / total, d.for_y0 / total, d.for_y1 / total};
+  return (Descent){QUOTIENT(d.j0, total), QUOTIENT(d.j1, total), QUOTIENT(d.jn, total), QUOTIENT(d.for_y0, total), QUOTIENT(d.for_y1, total)};
 }
 
 // The recurrence upwards, which is stable for Y, and for J while n is below x.
 HELPER double ascend(int n, double x, double at, double next) {
   for (int k = 1; k <= n && !__builtin_isinf(at); k++) {
-    double after = 2.0 * k / x * next - at;
+    double after = QUOTIENT(2.0 * k, x) * next - at;
     at = next, next = after;
   }
   return at;
@@ -42,7 +42,7 @@ SPECIAL(double, jn, jn)(int n, double x) {
     y = descend(n, size).jn;
   else
     for (int k = 1; k <= n && y != 0; k++)
-      y *= size / (2 * k);
+      y *= QUOTIENT(size, 2 * k);
   return n % 2 ? __builtin_copysign(1, x) * y : y;
 }
 SPECIAL(double, yn, yn)(int n, double x) { return n < 0 ? NAN : ascend(n, x, VENDORS_double(y0, y0)(x), VENDORS_double(y1, y1)(x)); }

@@ -40,7 +40,7 @@ HELPER T reduce(T x, private int *n) {
     *n = reduced.y;
     return reduced.x;
   }
-  T whole = BARE(rint)(a * (T)M_2_PI);
+  T whole = nearest_whole(a * (T)M_2_PI);
   T near = a - whole * BY_TYPE(0x1.922p0f, 0x1.921fb54p0) - whole * BY_TYPE(-0x1.2cp-18f, 0x1.10b462p-30);
   PAIR r = ordered_sum(near, whole * BY_TYPE(-0x1.11p-26f, 0x1.cb3b39ap-55));
   *n = whole;
@@ -49,8 +49,8 @@ HELPER T reduce(T x, private int *n) {
 
 // The same for pi |x|. Taking off whole turns and quarters is exact.
 HELPER T reduce_half_turns(T x, private int *n) {
-  T a = fabs(x), within_turn = MAGNITUDE_BITS(x) < POWER_BITS(DIGITS) ? a - 2 * BARE(trunc)(0.5f * a) : 0;
-  T whole = BARE(rint)(2 * within_turn), r = within_turn - 0.5f * whole;
+  T a = fabs(x), within_turn = EITHER(a < POWER_OF_TWO(DIGITS), a - 2 * whole_below(0.5f * a), 0);
+  T whole = nearest_whole(2 * within_turn), r = within_turn - 0.5f * whole;
   *n = whole;
   return IS_FINITE(x) ? r * (T)M_PI + r * BEYOND(M_PI, PI_TAIL) : NAN;
 }

@@ -1,16 +1,28 @@
 // Whole numbers, extremes and remainders.
 
+// These are for an x below 2^52 in size, and give a zero any sign. Lavapipe's instructions are wrong for doubles.
+#if IS_DOUBLE
+HELPER T nearest_whole(T x) { return x + copysign(0x1p52, x) - copysign(0x1p52, x); }
+HELPER T whole_below(T x) { return nearest_whole(x) - (nearest_whole(x) > x ? 1.0 : 0.0); }
+#else
+HELPER T nearest_whole(T x) { return __builtin_rintf(x); }
+HELPER T whole_below(T x) { return __builtin_floorf(x); }
+#endif
+
 // Vulkan does not hold its rounding instructions to the sign of a zero, infinities or NaN.
 HELPER T whole_like(T whole, T x) { return EITHER(fabs(x) < POWER_OF_TWO(FRACTION_BITS), copysign(whole, x), x); }
 // A double that is a denormal becomes a small normal one.
 HELPER T unflushed(T x) { return EITHER(IS_DOUBLE && MAGNITUDE_BITS(x) - 1 < HIDDEN_BIT, FROM_BITS(BITS_OF(x) | HIDDEN_BIT), x); }
 
-BUILTIN T floor(T x) { return whole_like(BARE(floor)(unflushed(x)), x); }
-BUILTIN T ceil(T x) { return whole_like(BARE(ceil)(unflushed(x)), x); }
-BUILTIN T trunc(T x) { return whole_like(BARE(trunc)(x), x); }
-BUILTIN T rint(T x) { return whole_like(BARE(rint)(x), x); }
+BUILTIN T floor(T x) { return whole_like(whole_below(unflushed(x)), x); }
+BUILTIN T ceil(T x) { return whole_like(whole_below(-unflushed(x)), x); }
+BUILTIN T trunc(T x) { return whole_like(whole_below(fabs(x)), x); }
+BUILTIN T rint(T x) { return whole_like(nearest_whole(x), x); }
 // With a full half, the sum would carry the number just below that up to 1.
-BUILTIN T round(T x) { return whole_like(BARE(trunc)(fabs(x) + FROM_BITS(POWER_BITS(-1) - 1)), x); }
+BUILTIN T round(T x) { return whole_like(whole_below(fabs(x) + FROM_BITS(POWER_BITS(-1) - 1)), x); }
+
+// For a finite x that is no denormal.
+HELPER bool is_whole_number(T x) { return (IS_DOUBLE && fabs(x) >= 0x1p52f) | (nearest_whole(x) == x); }
 
 BUILTIN T modf(T x, generic T *whole) {
   T w = trunc(x);

@@ -18,14 +18,14 @@ HELPER T small_expm1(T r) { return r + r * r * exp_series(r); }
 
 // e^x / 2^n - 1, for the whole n nearest to x / log(2).
 HELPER T reduced_expm1(T x, private int *n) {
-  T whole = BARE(rint)(x * (T)M_LOG2E);
+  T whole = nearest_whole(x * (T)M_LOG2E);
   *n = whole;
   return small_expm1(x - whole * HEAD(M_LN2) - whole * TAIL(M_LN2, LN2_TAIL));
 }
 
 // e^(head + tail) / 2^n, for a tail of at most 1/2. Little but the last sum is rounded, so a result that T can hold is exact.
 HELPER T wide_exponential(T head, T tail, private int *n) {
-  T whole = BARE(rint)((head + tail) * (T)M_LOG2E);
+  T whole = nearest_whole((head + tail) * (T)M_LOG2E);
   T a = head - whole * HEAD(M_LN2), b = tail - whole * TAIL(M_LN2, LN2_TAIL), r = a + b;
   PAIR sum = ordered_sum(1, a);
   *n = whole;
@@ -44,12 +44,12 @@ LARGE_BUILTIN T exp(T x) {
 }
 
 LARGE_BUILTIN T exp2(T x) {
-  T whole = BARE(rint)(x);
+  T whole = nearest_whole(x);
   return scaled_or_extreme(1 + small_expm1((x - whole) * (T)M_LN2), (int)whole, x, 1.5f * EXPONENTIAL_RANGE);
 }
 
 LARGE_BUILTIN T exp10(T x) {
-  T whole = BARE(rint)(x * (T)(M_LN10 / M_LN2)), r = x - whole * HEAD(LOG10_2) - whole * TAIL(LOG10_2, LOG10_2_TAIL);
+  T whole = nearest_whole(x * (T)(M_LN10 / M_LN2)), r = x - whole * HEAD(LOG10_2) - whole * TAIL(LOG10_2, LOG10_2_TAIL);
   return scaled_or_extreme(1 + small_expm1(r * (T)M_LN10), (int)whole, x, 0.5f * EXPONENTIAL_RANGE);
 }
 

@@ -11,8 +11,6 @@
 #define UNSIGNED BY_TYPE(uint, ulong)
 #define SIGNED BY_TYPE(int, long)
 #define IS_DOUBLE BY_TYPE(0, 1)
-// One of clang's built-ins, which is the bare instruction.
-#define BARE(name) BY_TYPE(__builtin_##name##f, __builtin_##name)
 
 #define WORD_BITS BY_TYPE(32, 64)
 #define DIGITS BY_TYPE(FLT_MANT_DIG, DBL_MANT_DIG)

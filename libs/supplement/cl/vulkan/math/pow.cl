@@ -27,8 +27,8 @@ static LARGE_BUILTIN T power_of_magnitude(T x, T y, T y_tail) {
 
 LARGE_BUILTIN T pow(T x, T y) {
   y = bounded_exponent(y);
-  T magnitude = power_of_magnitude(x, y, 0), halved = 0.5f * y;
-  bool is_whole = !IS_TINY(y) & (BARE(trunc)(y) == y), is_odd = is_whole & (BARE(trunc)(halved) != halved);
+  T magnitude = power_of_magnitude(x, y, 0);
+  bool is_whole = !IS_TINY(y) & is_whole_number(y), is_odd = is_whole & !is_whole_number(0.5f * y);
   T power = EITHER(IS_NEGATIVE(x) & IS_ORDINARY(x) & !is_whole, NAN, negated_if(is_odd & IS_NEGATIVE(x), magnitude));
   return EITHER(IS_ZERO(y) | (x == 1), 1, power);
 }

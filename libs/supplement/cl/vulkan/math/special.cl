@@ -100,7 +100,7 @@ LARGE_BUILTIN T lgamma(T x) {
 }
 
 BUILTIN T lgamma_r(T x, generic int *sign) {
-  T whole = floor(x), halved = 0.5f * whole;
-  *sign = IS_NAN(x) || IS_ZERO(x) ? 0 : !IS_NEGATIVE(x) ? 1 : IS_TINY(x) ? -1 : whole == x ? 0 : BARE(floor)(halved) == halved ? 1 : -1;
+  T whole = floor(x);
+  *sign = IS_NAN(x) || IS_ZERO(x) ? 0 : !IS_NEGATIVE(x) ? 1 : IS_TINY(x) ? -1 : whole == x ? 0 : is_whole_number(0.5f * whole) ? 1 : -1;
   return lgamma(x);
 }
