@@ -28,25 +28,30 @@ const (
 	deviceMemory = device | 1<<globalSpace | 1<<constantSpace | 1<<genericSpace
 )
 
-// mostZeros is as many as the widest access can profit by.
-const mostZeros = 5
+const (
+	// mostZeros is as many as the widest access can profit by.
+	mostZeros = 5
+	// longestShift is one that 32 bits allow.
+	longestShift = 31
+)
 
 // hasTag reports that it takes a value at run time to tell which object a pointer is in.
 func (o *origin) hasTag() bool {
 	return len(o.objects) > 1 || len(o.objects) == 1 && (o.null || o.addresses != 0)
 }
 
+func (o *origin) has(x *object) bool {
+	_, found := slices.BinarySearchFunc(o.objects, x, byNumber)
+	return found
+}
+
 // add widens an origin, and reports whether that has changed it.
 func (o *origin) add(other origin) bool {
 	before := *o
 	o.null, o.addresses, o.zeros = o.null || other.null, o.addresses|other.addresses, min(o.zeros, other.zeros)
-	lacks := func(x *object) bool {
-		_, found := slices.BinarySearchFunc(o.objects, x, byNumber)
-		return !found
-	}
 	if len(o.objects) == 0 {
 		o.objects = other.objects
-	} else if slices.ContainsFunc(other.objects, lacks) {
+	} else if slices.ContainsFunc(other.objects, func(x *object) bool { return !o.has(x) }) {
 		o.objects = slices.Concat(o.objects, other.objects)
 		slices.SortFunc(o.objects, byNumber)
 		o.objects = slices.Compact(o.objects)
@@ -175,8 +180,6 @@ func (l *lowering) widen(in *ir.Inst) (changed bool) {
 	for _, p := range pointersIn(in) {
 		o := *l.originOf(p)
 		switch {
-		case in.Op == ir.OpGetElementPtr && ir.IsNull(p): // which is how the optimiser may write a cast from an integer
-			o = origin{addresses: 1 << min(in.Typ.Space, genericSpace)}
 		case in.Op == ir.OpGetElementPtr:
 			bytes, steps := l.distance(in)
 			o.zeros = min(o.zeros, trailingZeros(bytes))
@@ -226,7 +229,7 @@ func (l *lowering) distance(gep *ir.Inst) (bytes int64, steps []step) {
 		if l.size == ir.I32 && gep.Flags&(ir.InBounds|ir.NUSW) == 0 {
 			steps = append(steps, step{term.Index, term.Scale, 0})
 		} else if index, scale := l.unscaled(term.Index, term.Scale); scale != 0 {
-			shift := min(trailingZeros(scale), mostZeros)
+			shift := min(trailingZeros(scale), longestShift)
 			steps = append(steps, step{index, scale >> shift, shift})
 		}
 	}

@@ -77,6 +77,9 @@ func Lower(m *ir.Module, program *shader.Program, pointerBits int) (err error) {
 	}()
 	l.dropUnreached()
 	l.eachFunction(l.simplify)
+	if l.size == ir.I32 {
+		l.eachFunction(l.pairLongs)
+	}
 	l.separateKernels()
 	l.poolObjects()
 	l.eachFunction(l.trace)

@@ -3,6 +3,7 @@ package pointers_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -56,6 +57,14 @@ func lower(t *testing.T, bits int, globals, body string) (*ir.Module, error) {
 	return m, nil
 }
 
+func repeated(count int, lines string) string {
+	var text strings.Builder
+	for n := range count {
+		text.WriteString(strings.NewReplacer("{n}", strconv.Itoa(n+1), "{before}", strconv.Itoa(n)).Replace(lines) + "\n")
+	}
+	return text.String()
+}
+
 func TestForm(t *testing.T) {
 	const tile = "@tile = internal addrspace(3) global [64 x [4 x float]] undef, align 16\n"
 	for _, test := range []struct {
@@ -102,8 +111,39 @@ func TestForm(t *testing.T) {
 		name: "eight bytes are copied without a long", bits: 32,
 		body: `%v = load i64, ptr addrspace(1) %a, align 4
 			store i64 %v, ptr addrspace(1) %b, align 4
-			store i64 7, ptr addrspace(1) %a, align 8`,
-		lacks: []string{"load i64", "store i64", "x i64]", "to i64"},
+			%c = icmp eq i32 %i, 0
+			%w = select i1 %c, i64 %v, i64 7
+			%high = lshr i64 %w, 40
+			%low = trunc i64 %high to i32
+			%wide = zext i32 %low to i64
+			%moved = shl i64 %wide, 24
+			store i64 %moved, ptr addrspace(1) %a, align 8`,
+		lacks: []string{"load i64", "store i64", "x i64]", "to i64", "i64 %"},
+	}, {
+		name: "a buffer is null if it has no length", bits: 32,
+		body: `%v = load float, ptr addrspace(1) %a
+			%c = icmp eq ptr addrspace(1) %a, addrspacecast (ptr addrspace(4) null to ptr addrspace(1))`,
+		has: []string{"@__spirv_ArrayLength(ptr addrspace(11) @a"}, lacks: []string{"x i8]"},
+	}, {
+		name: "many variables are one", bits: 64,
+		body: "%p0 = alloca i32\n" + repeated(20, `%v{n} = alloca [3 x i32]
+			%c{n} = icmp eq i32 %i, {n}
+			%p{n} = select i1 %c{n}, ptr %v{n}, ptr %p{before}`) + "store i32 1, ptr %p20",
+		has: []string{"alloca [61 x i32]"}, lacks: []string{"switch"},
+	}, {
+		name: "a call takes an address, and copies what is passed by value", bits: 64,
+		globals: `define ptr addrspace(1) @f(ptr byval({ptr addrspace(1), [70 x i32]}) align 8 %s, <2 x ptr addrspace(1)> %v) {
+			%p = load ptr addrspace(1), ptr %s
+			%both = getelementptr i32, <2 x ptr addrspace(1)> %v, <2 x i32> <i32 1, i32 2>
+			store <2 x ptr addrspace(1)> %both, ptr %s, align 8
+			ret ptr addrspace(1) %p
+		}`,
+		body: `%s = alloca {ptr addrspace(1), [70 x i32]}
+			store ptr addrspace(1) %a, ptr %s
+			%v = insertelement <2 x ptr addrspace(1)> zeroinitializer, ptr addrspace(1) %b, i32 0
+			%p = call ptr addrspace(1) @f(ptr byval({ptr addrspace(1), [70 x i32]}) align 8 %s, <2 x ptr addrspace(1)> %v)
+			store i32 1, ptr addrspace(1) %p`,
+		has: []string{"define i64 @f(i64 %s, <2 x i64> %v)", "addrspace(10) global [72 x i32]", "alloca [72 x i32]"},
 	}, {
 		name: "aligned bytes need no narrow storage", bits: 64,
 		body: `%v = load <4 x i8>, ptr addrspace(1) %a, align 4

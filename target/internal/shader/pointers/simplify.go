@@ -35,7 +35,7 @@ func (l *lowering) simplify(fn *ir.Function) {
 			replaced[param] = start.copyArgument(fn.Params[i], t, cmp.Or(param.Attrs.Int("align"), l.Layout.Align(t)))
 		}
 	}
-	fn.Prepend(start.block.Insts) // a loop among them would need more blocks, so the copy is a call for now
+	fn.Prepend(start.block.Insts)
 	start.block = &ir.Block{}
 	b.rebuild(fn, func(in *ir.Inst) {
 		for i, operand := range in.Operands {
@@ -63,11 +63,9 @@ func (l *lowering) simplify(fn *ir.Function) {
 	})
 	fn.Prepend(start.block.Insts)
 	fn.ReplaceUses(replaced)
-	if l.size == ir.I32 {
-		l.movePairs(fn)
-	}
 }
 
+// copyArgument leaves a call of memcpy, to be expanded like any other.
 func (b *builder) copyArgument(param *ir.Param, t *ir.Type, align int64) ir.Value {
 	private := b.emit(ir.OpAlloca, b.Types.Pointer(privateSpace))
 	private.Elem, private.Align = t, align
@@ -85,6 +83,9 @@ func (b *builder) spell(v ir.Value, spelt map[*ir.Const]ir.Value) ir.Value {
 	c, ok := v.(*ir.Const)
 	if !ok || !b.isComputed(c) {
 		return v
+	}
+	if ir.IsNull(c) {
+		return ir.NewZero(c.Typ)
 	}
 	if spelt[c] != nil {
 		return spelt[c]
@@ -119,27 +120,4 @@ func (b *builder) indexLanes(gep *ir.Inst) ir.Value {
 		lane.Elem, lane.Flags = gep.Elem, gep.Flags
 		return lane
 	})
-}
-
-// movePairs undoes the optimiser's habit of copying or setting eight bytes as one integer, which a device may lack.
-func (l *lowering) movePairs(fn *ir.Function) {
-	isPlain := func(in *ir.Inst) bool { return in.Ordering == ir.NotAtomic }
-	b, pair, computed := &builder{lowering: l}, l.Types.Vector(2, ir.I32), map[ir.Value]bool{}
-	for in := range fn.Instructions() {
-		for _, operand := range in.Operands {
-			if operand.Type() != ir.I64 {
-				continue
-			}
-			if in.Op != ir.OpStore || !isPlain(in) {
-				computed[operand] = true
-			} else if _, known := bitsOf(operand); known {
-				in.Operands[0] = b.bitcast(operand, pair)
-			}
-		}
-	}
-	for in := range fn.Instructions() {
-		if in.Op == ir.OpLoad && in.Typ == ir.I64 && isPlain(in) && !computed[in] {
-			in.Typ = pair
-		}
-	}
 }

@@ -22,7 +22,7 @@ func (l *lowering) indexType(o *origin) *ir.Type {
 
 // startOf returns a pointer with no offset, and with its tag if that is constant.
 func (l *lowering) startOf(o *origin) pointer {
-	p := pointer{origin: o, tag: number(ir.I32, 0), index: number(l.indexType(o), 0), shift: mostZeros}
+	p := pointer{origin: o, tag: number(ir.I32, 0), index: number(l.indexType(o), 0), shift: longestShift}
 	if len(o.objects) > 0 {
 		p.tag = number(ir.I32, o.objects[0].number)
 	}
@@ -145,11 +145,11 @@ func (f *function) comparePointers(in *ir.Inst) ir.Value {
 }
 
 // checkComparable refuses to tell whether two arguments are one buffer, which their descriptors do not say.
+// Pointers that may come from the same argument are taken to be asked just that.
 func (f *function) checkComparable(p, q *origin) {
-	mayAlias := func(o *origin) bool {
-		return len(o.objects) == 1 && o.addresses == 0 && o.objects[0].isArgument() && !o.objects[0].resource.Restrict
-	}
-	if mayAlias(p) && mayAlias(q) && p.objects[0] != q.objects[0] {
+	mayAlias := func(x *object) bool { return x.isArgument() && !x.resource.Restrict }
+	inBoth := func(x *object) bool { return x.isArgument() && q.has(x) }
+	if slices.ContainsFunc(p.objects, mayAlias) && slices.ContainsFunc(q.objects, mayAlias) && !slices.ContainsFunc(p.objects, inBoth) {
 		f.refuse("compares or subtracts pointers into two buffer arguments, and under spirv32 it cannot tell whether they are one buffer; declare one of them restrict, or build for spirv64")
 	}
 }

@@ -165,7 +165,7 @@ func (f *function) extent(x *object) ir.Value {
 		return number(ir.I32, x.room())
 	}
 	if f.extents[x] == nil {
-		cell := cmp.Or(x.narrowest, ir.I8)
+		cell := cmp.Or(x.narrowest, xslices.Pick(x.align >= 4, ir.I32, ir.I8))
 		f.extents[x] = f.start.with(ir.OpMul, f.length(x, cell), f.Layout.Size(cell))
 	}
 	return f.extents[x]

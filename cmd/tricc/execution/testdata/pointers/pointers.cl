@@ -75,6 +75,14 @@ constant char *constant names[] = {"zero", "one", "two and more", 0};
 typedef struct { char tag; constant uint *data; float4 v; long l; } Row;
 constant Row rows[] = {{1, primes + 2, {1, 2, 3, 4}, -5}, {2, &primes[5], {5, 6, 7, 8}, 1L << 40}};
 
+// These are too many to choose among.
+static constant char *word(uint n) {
+  switch (n % 11) {
+  case 0: return "a"; case 1: return "bc"; case 2: return "def"; case 3: return "gh"; case 4: return "ijklm";
+  case 5: return "n"; case 6: return "opq"; case 7: return "rs"; default: return n & 64 ? "tuv" : "w";
+  }
+}
+
 static uint space(const void *p) { return (to_global(p) != 0) + 2 * (to_local(p) != 0) + 4 * (to_private(p) != 0); }
 
 KERNEL(choices) {
@@ -102,6 +110,7 @@ KERNEL(choices) {
   constant char *name = names[x % 4];
   uint sum = 0;
   while (name && *name) sum = sum * 7 + *name++;
+  for (name = word(y); *name; name++) sum = sum * 7 + *name;
   PUT(sum), PUT(rows[y & 1].data[z % 3] + rows[x & 1].tag + (uint)rows[y & 1].v.z + (rows[z & 1].l >> 20));
 }
 
@@ -146,6 +155,7 @@ KERNEL(stored) {
 }
 
 typedef struct { float f; int i; short s[3]; char c; } Small;
+typedef struct { uint first; uchar bytes[4]; } Pair;
 typedef struct { Small parts[21]; } Large;
 
 KERNEL(copies) {
@@ -167,6 +177,10 @@ KERNEL(copies) {
   a.parts[x % 21] = *(global Small *)(in + 4);
   b = a, b.parts[y % 21].s[z % 3] = x;
   __builtin_memcpy(out + 8, &b.parts[x % 21], 15), __builtin_memcpy(out + 16, &b.parts[y % 21], 15);
+  Pair pair = ((global Pair *)in)[4];
+  for (uint i = 0; i < x % 8; i++)
+    if (in[i] & 1) pair = ((global Pair *)in)[i];
+  pair.bytes[1] = z, ((global Pair *)out)[1] = pair, out[4] = pair.first + pair.bytes[2];
   __builtin_memcpy(out + 24, (constant char *)primes + x % 8, y % 24);
 }
 
