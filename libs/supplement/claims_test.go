@@ -25,7 +25,7 @@ func (w *workspace) claimed() []string {
 			}
 		}
 	}
-	for _, file := range []string{"common.toml", "amdgpu.toml", "nvptx.toml"} {
+	for _, file := range []string{"common.toml", "amdgpu.toml", "nvptx.toml", "spirv.toml"} {
 		if _, err := toml.DecodeFile(filepath.Join("../../toolchains/profiles", file), &catalog); err != nil {
 			w.t.Fatal(err)
 		}

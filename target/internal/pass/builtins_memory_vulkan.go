@@ -33,10 +33,11 @@ func (s spelling) vectorMemory(args []ir.Value) ir.Value {
 		piece = s.Types.Shaped(element, s.o.Lanes)
 	}
 	p = s.elementAt(element, p, s.with(ir.OpMul, index, stride))
+	from := func(lane int) ir.Value { return s.pointing(s.elementAt(element, p, i32(lane)), piece) }
 	if isLoad {
 		var lanes []ir.Value
 		for len(lanes) < s.o.Lanes {
-			lanes = append(lanes, s.lanesOf(s.emit(ir.OpLoad, piece, s.elementAt(element, p, i32(len(lanes)))))...)
+			lanes = append(lanes, s.lanesOf(s.emit(ir.OpLoad, piece, from(len(lanes))))...)
 		}
 		if asHalves {
 			lanes = xslices.Map(lanes, s.halfBitsToFloat)
@@ -48,14 +49,14 @@ func (s spelling) vectorMemory(args []ir.Value) ir.Value {
 		lanes = xslices.Map(lanes, func(x ir.Value) ir.Value { return s.narrowedBits(x, half, s.o.ConversionFrom(half).Rounding) })
 	}
 	for i := 0; i < len(lanes); i += piece.Lanes() {
-		s.store(s.assemble(lanes[i:i+piece.Lanes()]), s.elementAt(element, p, i32(i)), 0)
+		s.store(s.assemble(lanes[i:i+piece.Lanes()]), from(i), 0)
 	}
 	return s.nothing()
 }
 
 // bySpace is to_global and its like, and get_fence. The pass logical-pointers answers the question.
 func (s spelling) bySpace(p ir.Value) ir.Value {
-	space := s.call("__tricc_space_of", ir.I32, s.convert(ir.OpAddrSpaceCast, p, s.generic()))
+	space := s.call("__tricc_space_of", ir.I32, s.convert(ir.OpAddrSpaceCast, p, s.Types.PointerTo(ir.I8, s.Target.Spaces.Generic)))
 	space.Callee().Attrs = pureAttributes()
 	if t := s.site.Typ; t.Kind == ir.PointerKind {
 		return s.either(s.is(space, ir.EQ, t.Space), s.convert(ir.OpAddrSpaceCast, p, t), ir.NewZero(t))
@@ -69,8 +70,8 @@ func (s spelling) atomic(op spec.Op, args []ir.Value) ir.Value {
 		s.store(args[1], args[0], 0)
 		return s.nothing()
 	}
-	p, word := args[0], s.Types.Int(s.o.Types[0].Base.Bits())
-	in := &ir.Inst{Op: ir.OpAtomicRMW, Typ: word, Align: s.Layout.Size(word)}
+	word := s.Types.Int(s.o.Types[0].Base.Bits())
+	p, in := s.pointing(args[0], word), &ir.Inst{Op: ir.OpAtomicRMW, Typ: word, Align: s.Layout.Size(word)}
 	s.order(in, op, p, args[s.o.Needs():])
 	var operand ir.Value = ir.NewInt(word, 1)
 	if s.o.Needs() > 1 {
@@ -160,7 +161,7 @@ func (s spelling) asyncCopy(args []ir.Value) ir.Value {
 	t = s.Types.Shaped(t, xslices.Pick(pointee.Lanes == 3, 4, max(pointee.Lanes, 1)))
 	stride, toLocal := xslices.Pick(len(args) == 5, args[3], like(args[2], 1)), args[0].Type().Space == s.Target.Spaces.Local
 	name := fmt.Sprint("copy.", pointee.Base, t.Lanes(), ".", args[0].Type().Space, args[1].Type().Space)
-	s.callRoutine(name, ir.Void, []ir.Value{args[0], args[1], args[2], stride}, func(r routine, params []ir.Value) ir.Value {
+	s.callRoutine(name, ir.Void, []ir.Value{s.pointing(args[0], t), s.pointing(args[1], t), args[2], stride}, func(r routine, params []ir.Value) ir.Value {
 		bits := stride.Type().Bits
 		return r.count(r.resize(r.localID(), bits, false), params[2], r.resize(r.workGroupSize(), bits, false), r.nothing(), func(i, none ir.Value) ir.Value {
 			far := r.apply(ir.OpMul, i, params[3])

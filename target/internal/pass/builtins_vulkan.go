@@ -104,7 +104,13 @@ func (s spelling) bitsOf(x ir.Value) ir.Value {
 	return s.convert(ir.OpBitCast, x, s.Types.Int(x.Type().Bits))
 }
 
+// pointing matters only where pointers are typed.
+func (s spelling) pointing(p ir.Value, t *ir.Type) ir.Value {
+	return s.convert(ir.OpBitCast, p, s.Types.PointerTo(t, p.Type().Space))
+}
+
 func (s spelling) elementAt(t *ir.Type, p, index ir.Value) ir.Value {
+	p = s.pointing(p, t)
 	return s.add(&ir.Inst{Op: ir.OpGetElementPtr, Typ: p.Type(), Elem: t, Operands: []ir.Value{p, index}})
 }
 
@@ -187,7 +193,7 @@ func (s spelling) scalarCalls() ir.Value {
 	return s.byLane(func(x []ir.Value) ir.Value {
 		if p := &x[len(x)-1]; last.Pointer {
 			second := xslices.Pick(last.Base.IsFloat(), t.Scalar(), ir.I32)
-			*p = s.convert(ir.OpAddrSpaceCast, s.elementAt(second, *p, i32(lane)), s.generic())
+			*p = s.convert(ir.OpAddrSpaceCast, s.elementAt(second, *p, i32(lane)), s.Types.PointerTo(second, last.Space))
 			lane++
 		}
 		call := s.callLibrary(name, t.Scalar(), x).(*ir.Inst)

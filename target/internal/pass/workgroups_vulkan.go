@@ -42,7 +42,8 @@ func (s spelling) inWorkGroup(op spec.Op, args []ir.Value) ir.Value {
 }
 
 func (r routine) broadcast(params []ir.Value) ir.Value {
-	x, slot := params[0], r.slots(params[0].Type())
+	x := params[0]
+	slot := r.pointing(r.slots(x.Type()), x.Type())
 	r.when(r.compare(ir.OpICmp, ir.EQ, r.localID(), params[1]), func() { r.store(x, slot, 0) })
 	r.barrier(localFence)
 	result := r.emit(ir.OpLoad, x.Type(), slot)
