@@ -17,6 +17,7 @@ const (
 	TypedPointers    ID = "clang-typed-pointers"
 	FeatureMacros    ID = "clang-feature-macros"
 	ValidatorClock   ID = "spirv-val-clock"
+	ValidatorMask    ID = "spirv-val-sampler-mask"
 	ValidatorPrintf  ID = "spirv-val-printf"
 	UnsetForLibrary  ID = "unset-argument-of-library"
 	OverlappedLoad   ID = "overlapped-load"
@@ -144,6 +145,11 @@ func inClang() []Erratum {
 		Fault:      "a kernel that reads a clock is held to the rules for shaders",
 		Upstream:   "spirv.core.grammar.json",
 		Workaround: Workaround{Pass: "the validator sees the module without the clock"},
+	}, {
+		ID: ValidatorMask, In: SPIRVVal, Releases: Releases{Fixed: 2024}, Targets: spirv(),
+		Fault:      "for Vulkan, the reflection of a kernel that takes a sampler is of an unknown version",
+		Upstream:   "extinst.nonsemantic.clspvreflection.grammar.json",
+		Workaround: Workaround{Pass: "the validator sees the module without its reflection"},
 	}, {
 		ID: ValidatorPrintf, In: SPIRVVal, Releases: Releases{Fixed: 2025}, Targets: spirv(),
 		Fault:      "a `printf` whose format is a pointer to an array is called invalid",

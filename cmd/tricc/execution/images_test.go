@@ -20,8 +20,8 @@ func TestImagesOnVulkan(t *testing.T) {
 		always bool
 	}{
 		{"spirv32", []string{forVulkan32 + "-DCHOOSE " + source}, vulkan11Device, true},
-		{"clang-15", []string{"TRICC_CLANG=clang-15 " + forVulkan64 + "-DCHOOSE " + source}, vulkanDevice, true},
-		{"spirv64", []string{forVulkan64 + source}, vulkanDevice, false},
+		{"clang-15", []string{"TRICC_CLANG=clang-15 " + forVulkan64 + source}, vulkanDevice, true},
+		{"spirv64", []string{forVulkan64 + "-DCHOOSE " + source}, vulkanDevice, false},
 		{"clang-19", []string{"TRICC_CLANG=clang-19 " + forVulkan32 + source}, vulkanDevice, false},
 		{"O0", []string{forVulkan32 + "-DCHOOSE -O0 " + source}, vulkanDevice, false},
 		{"O3", []string{forVulkan64 + "-O3 -g " + source}, vulkanDevice, false},
@@ -36,8 +36,17 @@ func TestImagesOnVulkan(t *testing.T) {
 			k.checkSamplers()
 			k.checkEdges()
 			k.checkImageChoices()
+			kernels{t, b.load(t, withAnyViews(t))}.checkAnyFormat()
 		})
 	}
+}
+
+// withAnyViews silences a false alarm: the validation layer holds each view of an image to its format, even if it is not accessed.
+func withAnyViews(t *testing.T) device {
+	t.Helper()
+	machine := lavapipeWith("VK_LAYER_MESSAGE_ID_FILTER=VUID-vkCmdDispatch-format-07753")
+	t.Cleanup(func() { _ = machine().Close() })
+	return vulkanOn(t, machine)
 }
 
 // colourAt reads an image of floats whose order is R or RGBA.
@@ -164,6 +173,9 @@ func (k kernels) checkImageChoices() {
 		return want
 	}))
 
+}
+
+func (k kernels) checkAnyFormat() {
 	for first, image := range map[float32]runner.Image{
 		0.5: floatPlanes(runner.Image2D, 0.5, 5, 3),
 		-7:  numbered[int16](runner.Image2D, runner.R, runner.Int16, -7, 5, 3),

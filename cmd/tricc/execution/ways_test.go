@@ -119,7 +119,7 @@ var ways = []way{{
 	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan32-from-spirv",
-	steps:    []string{"tricc --target=spirv32 $std -O0 k.cl -o in.spv", forVulkan32 + "in.spv -o k.spv"},
+	steps:    []string{"tricc --target=spirv32v1.4 $std -O0 k.cl -o in.spv", forVulkan32 + "in.spv -o k.spv"},
 	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan", "vulkan32"},
 }}
 

@@ -15,6 +15,8 @@ type Validation struct {
 	Vulkan triples.Version
 	// Foreign is set unless tricc wrote all the code, which then raises no false alarm.
 	Foreign bool
+	// Reflected is set if the module may carry clspv's reflection.
+	Reflected bool
 	Failure string
 }
 
@@ -38,6 +40,9 @@ func Validate(b *pipeline.Builder, subject, module string, v Validation) {
 	}
 	if v.Vulkan == (triples.Version{}) && faults.Has(errata.ValidatorClock) && b.ExtensionChoices().Has("cl_khr_kernel_clock", false) {
 		step.Inputs, module = append(step.Inputs, module), b.RunPass(&passes.MaskClock{}, subject, target.SPIRVFile, module)
+	}
+	if v.Reflected && faults.Has(errata.ValidatorMask) {
+		step.Inputs, module = append(step.Inputs, module), b.RunPass(&passes.MaskReflection{}, subject, target.SPIRVFile, module)
 	}
 	b.Run(step, subject, module)
 }

@@ -23,15 +23,16 @@ func finishShader(b *Backend, m Module) string {
 	if len(b.SpecConstants) > 0 {
 		m.Path = b.RunPass(&passes.Specialize{Values: b.SpecConstants}, m.Subject, target.SPIRVFile, m.Path)
 	}
-	return b.finishForVulkan(m, "the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify")
+	return b.finishForVulkan(m, Validation{Failure: "the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify"})
 }
 
-// finishForVulkan takes the message for a module that is not valid, with a verb for the release.
-func (b *Backend) finishForVulkan(m Module, failure string) string {
+// finishForVulkan takes a validation whose message has a verb for the release.
+func (b *Backend) finishForVulkan(m Module, v Validation) string {
 	if triple := b.Tools.Target.Triple; !b.NoVerify {
 		b.RunPass(&passes.VerifyShader{Triple: triple, Lacks: b.DeviceLacks}, m.Subject, "", m.Path)
-		release, _ := triple.VulkanVersions()
-		Validate(b.Builder, m.Subject, m.Path, Validation{Vulkan: release, Failure: fmt.Sprintf(failure, release)})
+		v.Vulkan, _ = triple.VulkanVersions()
+		v.Failure = fmt.Sprintf(v.Failure, v.Vulkan)
+		Validate(b.Builder, m.Subject, m.Path, v)
 	}
 	if b.Words != "" && m.To == target.SPIRVFile {
 		return b.RunPass(&passes.ListWords{Braces: b.Words == "c"}, m.Subject, target.C, m.Path)

@@ -29,7 +29,7 @@ func lowerVulkan(b *Backend, m Module) string {
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: true, Options: b.RelaxedMath(), Layout: b.Layout, Dump: b.DumpPasses}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verify(m, m.Path, target.SPIRVFile)
-	return b.finishForVulkan(m, "tricc wrote a module that is not valid for Vulkan %s, which is a fault in tricc; try another -O level")
+	return b.finishForVulkan(m, Validation{Reflected: true, Failure: "tricc wrote a module that is not valid for Vulkan %s, which is a fault in tricc; try another -O level"})
 }
 
 // optimiseForVulkan links the libraries, and even at -O0 takes variables out of memory, where their pointers would be hard to follow.

@@ -107,6 +107,7 @@ var table = [...]struct {
 	{"disassemble", (*Disassemble)(nil)},
 	{"check environment", (*CheckEnvironment)(nil)},
 	{"mask clock", (*MaskClock)(nil)},
+	{"mask reflection", (*MaskReflection)(nil)},
 	{"mask printf", (*MaskPrintf)(nil)},
 	{"tidy", (*TidyShader)(nil)},
 	{"verify shader", (*VerifyShader)(nil)},

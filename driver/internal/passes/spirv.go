@@ -123,6 +123,11 @@ func (*MaskClock) run(job files) error {
 	})
 }
 
+// MaskReflection copies a module without its reflection, for validators that do not know the latest version of that.
+type MaskReflection struct{}
+
+func (*MaskReflection) run(job files) error { return job.edit(reflection.Remove) }
+
 // MaskPrintf copies a module with each call of printf replaced by an undefined value.
 // Validators before 2025 refuse a format that is a pointer to an array, which the specification
 // allows, and would stop there with the rest unchecked.

@@ -22,4 +22,6 @@ type View struct {
 type ImageOp struct {
 	Op   spec.Op
 	View *View
+	// ExtendsSign is set if the channels are signed, though the view's are not.
+	ExtendsSign bool
 }

@@ -31,19 +31,21 @@ func (f *function) imageOp(op shader.ImageOp, t *ir.Type, args []value) value {
 	}
 	// All other integers are unsigned types, and here the type says how a channel is extended.
 	pixel, isSigned := f.Vector(f.channelType(view), 4), view.Channel == mangle.Int
+	mask := xslices.Pick(op.ExtendsSign, spec.ImageOperandsSignExtend, spec.ImageOperandsNone)
 	if op.Op == spec.OpImageWrite {
 		colour := args[len(args)-1]
 		if isSigned {
 			colour.id = f.code.Value(spec.OpBitcast, pixel, colour.id)
 		}
-		f.do(op.Op, image, place, colour)
+		f.do(op.Op, append([]value{image, place, colour}, imageOperands(mask, nil)...)...)
 		return value{}
 	}
-	operands := []spirv.ID{image.id, place.id}
+	var level []value
 	if hasLevels {
-		operands = append(operands, spirv.ID(spec.ImageOperandsLod), f.word(0).id)
+		mask, level = mask|spec.ImageOperandsLod, []value{f.word(0)}
 	}
-	colour := value{id: f.code.Value(op.Op, pixel, operands...), typ: t}
+	operands := append([]value{image, place}, imageOperands(mask, level)...)
+	colour := value{id: f.code.Value(op.Op, pixel, xslices.Map(operands, func(v value) spirv.ID { return v.id })...), typ: t}
 	if isSigned {
 		return f.op(spec.OpBitcast, t, colour)
 	}

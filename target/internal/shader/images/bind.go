@@ -1,9 +1,11 @@
 package images
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
@@ -39,21 +41,24 @@ type argument struct {
 	image mangle.Image
 	// number is its value, where the kernel chooses between images.
 	number int
-	views  []*shader.View
+	// channels are the types that it is accessed in.
+	channels []mangle.Base
+	views    map[mangle.Base]*shader.View
 }
 
-// view returns the one for a type of channel. Any will do for a query.
-func (a *argument) view(channel mangle.Base) *shader.View {
-	for _, v := range a.views {
-		if v.Channel == channel || channel == "" {
-			return v
-		}
-	}
+// view returns the one for a type of channel, or for a query one that an access needs anyway.
+// Where an instruction can extend a sign, both kinds of integer share one.
+func (a *argument) view(channel mangle.Base, canExtend bool) *shader.View {
 	if channel == "" {
-		channel = mangle.Float
+		channel = append(a.channels, mangle.Float)[0]
 	}
-	a.views = append(a.views, &shader.View{Resource: a.Resource, Image: a.image, Channel: channel})
-	return a.views[len(a.views)-1]
+	if canExtend && channel == mangle.Int && slices.Contains(a.channels, mangle.UInt) {
+		channel = mangle.UInt
+	}
+	if a.views[channel] == nil {
+		a.views[channel] = &shader.View{Resource: a.Resource, Image: a.image, Channel: channel}
+	}
+	return a.views[channel]
 }
 
 // A binder replaces the calls of primitives in one module.
@@ -66,16 +71,20 @@ type binder struct {
 	// arguments are by their parameters, and origins by any value.
 	arguments map[ir.Value]*argument
 	origins   map[ir.Value][]*argument
+	// canExtend is set from SPIR-V 1.4.
+	canExtend bool
 	choices   int
 	err       error
 }
 
 // Bind leaves no use of a kernel's images and samplers in optimised IR. What is done to an image
 // becomes a call of a function in the program's ImageOps.
-func Bind(m *ir.Module, p *shader.Program) error {
+func Bind(m *ir.Module, p *shader.Program, t target.Target) error {
+	_, version := t.Triple.VulkanVersions()
 	b := binder{
 		builder: builder{types: m.Types}, module: m, program: p, primitives: map[*ir.Function]primitive{},
 		declared: map[shader.ImageOp]*ir.Function{}, arguments: map[ir.Value]*argument{}, origins: map[ir.Value][]*argument{},
+		canExtend: spec.MakeVersion(uint8(version.Major), uint8(version.Minor)) >= spec.Version14,
 	}
 	known := primitives()
 	for _, fn := range m.Functions {
@@ -97,7 +106,7 @@ func (b *binder) function(fn *ir.Function) {
 	for i, param := range fn.Params {
 		resource, base := b.program.Handle(b.module, fn, i)
 		if image, isImage := base.Image(); isImage {
-			b.arguments[param] = &argument{Resource: resource, image: image, number: len(b.arguments) + 1}
+			b.arguments[param] = &argument{Resource: resource, image: image, number: len(b.arguments) + 1, views: map[mangle.Base]*shader.View{}}
 			results[param] = ir.NewExpr(ir.NewCast(ir.OpIntToPtr, word(len(b.arguments)), param.Typ))
 		} else if resource != nil {
 			samplers[param], results[param] = resource, ir.NewPoison(param.Typ)
@@ -116,11 +125,12 @@ func (b *binder) function(fn *ir.Function) {
 		}
 	}
 	fn.Prepend(b.list)
-	// The accesses come first, so that a query adds no view of another type.
 	for in := range fn.Instructions() {
 		if p := b.primitives[in.Callee()]; p.channel != "" {
 			for _, a := range b.imagesOf(in) {
-				a.view(p.channel)
+				if !slices.Contains(a.channels, p.channel) {
+					a.channels = append(a.channels, p.channel)
+				}
 			}
 		}
 	}
@@ -155,7 +165,7 @@ func (b *binder) imagesOf(call *ir.Inst) []*argument {
 			switch in, isInst := v.(*ir.Inst); {
 			case b.arguments[v] != nil:
 				b.origins[handle] = append(b.origins[handle], b.arguments[v])
-			case isInst && (in.Op == ir.OpPhi || in.Op == ir.OpSelect || in.Op == ir.OpFreeze):
+			case isInst && slices.Contains([]ir.Op{ir.OpPhi, ir.OpSelect, ir.OpFreeze, ir.OpBitCast}, in.Op):
 				pending = append(pending, in.Operands...)
 			case !isConstant(v):
 				b.err = errLost
@@ -171,7 +181,7 @@ func isConstant(v ir.Value) bool {
 	return is
 }
 
-var errLost = fmt.Errorf("uses an image that cannot be followed back to a kernel's argument, as Vulkan requires; pass it from function to function, and keep it out of memory")
+var errLost = errors.New("uses an image that cannot be followed back to a kernel's argument, as Vulkan requires; pass it from function to function, and keep it out of memory")
 
 func (b *binder) call(p primitive, in *ir.Inst) ir.Value {
 	images := b.imagesOf(in)
@@ -217,11 +227,12 @@ func (b *binder) apply(p primitive, a *argument, result *ir.Type, args []ir.Valu
 	case spec.OpImageQueryFormat:
 		return b.fact(a.Resource, shader.ChannelType)
 	}
-	op := shader.ImageOp{Op: p.op, View: a.view(p.channel)}
+	op := shader.ImageOp{Op: p.op, View: a.view(p.channel, b.canExtend)}
+	op.ExtendsSign = p.channel == mangle.Int && op.View.Channel != mangle.Int
 	op.View.IsRead = op.View.IsRead || p.op == spec.OpImageRead
 	op.View.IsWritten = op.View.IsWritten || p.op == spec.OpImageWrite
 	if b.declared[op] == nil {
-		fn := b.module.AddFunction(fmt.Sprintf("%s.%d.%s", p.op, a.number, op.View.Channel), b.types.Func(result, ir.TypesOf(args), false))
+		fn := b.module.AddFunction(fmt.Sprintf("%s.%d%s", p.op, a.number, p.channel), b.types.Func(result, ir.TypesOf(args), false))
 		b.declared[op], b.program.ImageOps[fn] = fn, op
 	}
 	return b.add(ir.NewCall(b.declared[op], args...))

@@ -1,6 +1,7 @@
 package images
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -70,7 +71,7 @@ func check(b *builtins.Overload, in *ir.Inst) error {
 		case !ok:
 			return fmt.Errorf("with a %s in place of an image", b.Types[0].Base)
 		case image.MSAA:
-			return fmt.Errorf("on a multisampled image, which tricc's kernels for Vulkan cannot take; resolve it on the host")
+			return errors.New("on a multisampled image, which tricc's kernels for Vulkan cannot take; resolve it on the host")
 		case op == spec.OpImageWrite, op == spec.OpImageRead && hasSampler(b):
 			want = 3
 		case op == spec.OpImageRead:
@@ -80,7 +81,7 @@ func check(b *builtins.Overload, in *ir.Inst) error {
 		}
 	}
 	if len(in.Args()) != want {
-		return fmt.Errorf("for mipmaps, which tricc's kernels for Vulkan lack; give each level as an image of its own")
+		return errors.New("for mipmaps, which tricc's kernels for Vulkan lack; give each level as an image of its own")
 	}
 	return nil
 }
@@ -174,9 +175,15 @@ func (l *lowerer) call(name string, result *ir.Type, args ...ir.Value) *ir.Inst 
 	return l.add(ir.NewCall(l.declared[name], args...))
 }
 
+// handle returns the image of a call as the supplement's Handle, which is another type only where pointers have types.
+func (l *lowerer) handle(of *ir.Inst) ir.Value {
+	image := of.Args()[0]
+	return l.convert(ir.OpBitCast, image, l.types.PointerTo(ir.I8, image.Type().Space))
+}
+
 // query asks about the image of a call, in a way that the optimiser may drop, share, or move out of a loop.
 func (l *lowerer) query(name string, result *ir.Type, of *ir.Inst) ir.Value {
-	answer := l.call(name, result, of.Args()[0])
+	answer := l.call(name, result, l.handle(of))
 	answer.Callee().Attrs = ir.Attrs{{Key: "nounwind"}, {Key: "readnone"}, {Key: "speculatable"}, {Key: "willreturn"}}
 	return answer
 }
@@ -216,7 +223,7 @@ func (l *lowerer) access(in *ir.Inst, image mangle.Image, kind, coordinates ir.V
 	if image.Array {
 		shape, lanes[3] = shape+1, image.Dimensions
 	}
-	return []ir.Value{in.Args()[0], l.query(sizeQuery, l.words(), in), word(shape), kind, l.shuffle(coordinates, lanes...)}
+	return []ir.Value{l.handle(in), l.query(sizeQuery, l.words(), in), word(shape), kind, l.shuffle(coordinates, lanes...)}
 }
 
 func (l *lowerer) read(in *ir.Inst, kind ir.Value) ir.Value {
