@@ -63,10 +63,10 @@ func (p inspection) printReflection(w io.Writer) {
 		supplies = append(supplies, []string{fmt.Sprintf("sampler %#x", s.Mask), wholePlace(s.Place)})
 	}
 	if d := m.Constants; d != nil {
-		supplies = append(supplies, []string{fmt.Sprintf("%d bytes of constants", len(d.Bytes)), wholePlace(d.Place)})
+		supplies = append(supplies, []string{fmt.Sprintf("%d bytes of constants", d.Size), wholePlace(d.Place)})
 	}
 	if d := m.Variables; d != nil {
-		supplies = append(supplies, []string{fmt.Sprintf("%d bytes of variables", len(d.Bytes)), wholePlace(d.Place)})
+		supplies = append(supplies, []string{fmt.Sprintf("%d bytes of variables", d.Size), wholePlace(d.Place)})
 		for _, s := range d.Symbols {
 			symbols = append(symbols, []string{fmt.Sprint(s.Offset), fmt.Sprint(s.Size), demangle.Filter(s.Name)})
 		}

@@ -66,6 +66,7 @@ func configureVulkanKernels(b *Backend) pipeline.ClangFlags {
 		b.Check(fmt.Errorf("%s has no addresses for buffers; use --target=spirv32-unknown-vulkan1.0, or a later release", t.Triple))
 	}
 	flags := configureSPIRV(b)
+	flags.Offload = append(flags.Offload, "-fhip-kernel-arg-name") // for the reflection
 	// Or the optimiser would turn work on the bits of a denormal into instructions that may flush it.
 	flags.Supplement = append(flags.Supplement, "-Xclang", "-no-implicit-float")
 	return flags

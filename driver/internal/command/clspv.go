@@ -125,11 +125,19 @@ func (p *parser) byteCount(o Option) uint32 {
 }
 
 func (p *parser) clspvArch(o Option) {
-	// An address needs 64 bits, and clspv lets -physical-storage-buffers stand before -arch=spir64.
-	if o.Value() != "spir" {
-		p.clspv.arch = triples.SPIRV64
-	} else if p.clspv.arch = cmp.Or(p.clspv.arch, triples.SPIRV32); p.clspv.arch != triples.SPIRV32 {
+	arch := triples.SPIRV64
+	if o.Value() == "spir" {
+		arch = triples.SPIRV32
+	}
+	if p.clspv.arch = cmp.Or(p.clspv.arch, arch); p.clspv.arch != arch {
 		p.fail("-arch=spir has pointers of 32 bits, which hold no address of a buffer; use -arch=spir64")
+	}
+}
+
+func (p *parser) spvVersion(o Option) {
+	minor, ok := strings.CutPrefix(o.Value(), "1.")
+	if p.clspv.version = o.Value(); !ok || !isNumber(minor) {
+		p.fail("%s takes a version of SPIR-V such as 1.3, not %q", o.Name, o.Value())
 	}
 }
 

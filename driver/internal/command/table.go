@@ -159,7 +159,7 @@ var table = [...]section{
 		{names: names{"-distinct-kernel-descriptor-sets"}, shape: args.Flag, flags: untrusted, set: func(p *parser, _ Option) { p.Layout.DistinctSets = true }},
 		{names: names{"-printf-buffer-size="}, shape: args.Joined, flags: untrusted, set: func(p *parser, o Option) { p.Layout.PrintfBuffer = p.byteCount(o) },
 			meta: "BYTES", help: "the room for what a launch prints; the default is 1 MiB"},
-		{names: names{"-spv-version="}, shape: args.Joined, flags: global | required | untrusted, set: func(p *parser, o Option) { p.clspv.version = o.Value() }},
+		{names: names{"-spv-version="}, shape: args.Joined, flags: global | untrusted, set: (*parser).spvVersion},
 		{names: names{"-spv-arch="}, shape: args.Joined, flags: global | untrusted, values: names{"spir", "spir64"}, set: (*parser).clspvArch},
 		{names: names{"-physical-storage-buffers"}, shape: args.Flag, flags: global | untrusted, set: (*parser).clspvArch},
 		{names: names{"--device-lacks="}, shape: args.Joined, flags: required | untrusted,
@@ -278,7 +278,7 @@ var table = [...]section{
 			"-fconvergent-functions", "-fexceptions", "-ffreestanding", "-flax-vector-conversions=", "-frtti", "-fshort-enums", "-ftemplate-depth=",
 			"-ftrivial-auto-var-init=", "-fPIC", "-fpic", "-fPIE", "-fpie", "-fdata-sections", "-fdiscard-value-names", "-ffunction-sections", "-finline-hint-functions",
 			"-fjump-tables", "-fomit-frame-pointer", "-foptimize-sibling-calls", "-fstack-protector", "-fverbose-asm", "-fvisibility-inlines-hidden",
-			"-fhip-fp32-correctly-rounded-divide-sqrt", "--gpu-max-threads-per-block=", "-mamdgpu-precise-memory-op", "-mprintf-kind="}},
+			"-fhip-kernel-arg-name", "-fhip-fp32-correctly-rounded-divide-sqrt", "--gpu-max-threads-per-block=", "-mamdgpu-precise-memory-op", "-mprintf-kind="}},
 		{flags: hermetic, to: FrontEnd, names: names{"-C", "-CC", "-H", "-P", "-dD", "-dI", "-dM", "-undef", "-nostdinc", "-nostdlibinc", "-nobuiltininc"}},
 		// Tricc's own jobs have these.
 		{flags: remote, to: clang, names: names{"-fdebug-default-version=", "-fno-dwarf-directory-asm", "-fno-threadsafe-statics", "--hip-version=", "-gen-reproducer="}},

@@ -13,6 +13,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bundle"
 	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
 // Every release has started its files with one of these.
@@ -29,7 +30,9 @@ type Image struct {
 	bundle.Image
 	kernels      []signature
 	buildOptions string
-	program      *inspect.Program
+	// These two are for kernels for Vulkan.
+	reflection *reflection.Module
+	needs      []reflection.Need
 }
 
 // Describe finds the kernels of each image.
@@ -47,7 +50,7 @@ func Describe(images []bundle.Image) ([]Image, error) {
 			}
 			return signatureOf(k, isShader)
 		})
-		described[i] = Image{image, kernels, strings.Join(program.BuildOptions, " "), program}
+		described[i] = Image{image, kernels, strings.Join(program.BuildOptions, " "), program.Reflection, program.Needs}
 	}
 	return described, nil
 }

@@ -22,14 +22,14 @@ type table struct {
 }
 
 // vulkanTables are in the order of the fields that hold them.
-func vulkanTables(p *inspect.Program) (tables [5]table, variables string) {
+func vulkanTables(image Image) (tables [5]table, variables string) {
 	needs, supplies, symbols, pointers, formats := &tables[0], &tables[1], &tables[2], &tables[3], &tables[4]
 	needs.element, supplies.element, symbols.element, pointers.element, formats.element = "need", "supply", "symbol", "pointer", "format"
-	m := p.Reflection
+	m := image.reflection
 	if m == nil {
 		return tables, ""
 	}
-	for _, n := range p.Needs {
+	for _, n := range image.needs {
 		needs.add(string(n.Kind), n.Name, n.Extension, apiVersion(n.Since))
 	}
 	supplies.addSupplies(m)
@@ -86,7 +86,7 @@ func (t *table) addSupplies(m *reflection.Module) {
 		constant("work_dim", "", none, id, 0)
 	}
 	if d := m.Variables; d != nil {
-		place("variables", "", none, d.Place, uint32(len(d.Bytes)))
+		place("variables", "", none, d.Place, d.Size)
 	}
 }
 
@@ -106,7 +106,7 @@ func (t table) lines(indent string, quote func(string) string) string {
 }
 
 func hasVulkanKernels(images []Image) bool {
-	return slices.ContainsFunc(images, func(image Image) bool { return image.program.Reflection != nil })
+	return slices.ContainsFunc(images, func(image Image) bool { return image.reflection != nil })
 }
 
 func cVulkan(prefix string, images []Image) string {
@@ -115,7 +115,7 @@ func cVulkan(prefix string, images []Image) string {
 	}
 	var arrays, rows strings.Builder
 	for i, image := range images {
-		tables, variables := vulkanTables(image.program)
+		tables, variables := vulkanTables(image)
 		rows.WriteString("\t{")
 		for _, t := range tables {
 			name := "NULL"
@@ -125,7 +125,7 @@ func cVulkan(prefix string, images []Image) string {
 			}
 			fmt.Fprintf(&rows, "%s, %d, ", name, len(t.rows))
 		}
-		fmt.Fprintf(&rows, "%s},\n", strings.TrimSuffix(string(appendCLines(nil, []byte(variables))), "\n"))
+		fmt.Fprintf(&rows, "%s, %d},\n", strings.TrimSuffix(string(appendCLines(nil, []byte(variables))), "\n"), len(variables))
 	}
 	return strings.NewReplacer("$name", prefix, "$arrays\n", arrays.String(), "$rows\n", rows.String()).Replace(cVulkanTables)
 }
@@ -171,7 +171,7 @@ struct tricc_vulkan {
 	const struct tricc_vulkan_symbol *symbols;   size_t symbol_count;
 	const struct tricc_vulkan_pointer *pointers; size_t pointer_count;
 	const struct tricc_vulkan_format *formats;   size_t format_count;
-	const char *variables;                       /* the first bytes of their buffer */
+	const char *variables;                       size_t variables_size; /* the rest of their buffer is zeros */
 };
 #endif
 
@@ -194,7 +194,7 @@ func goVulkan(prefix string, images []Image) string {
 	}
 	var rows strings.Builder
 	for _, image := range images {
-		tables, variables := vulkanTables(image.program)
+		tables, variables := vulkanTables(image)
 		rows.WriteString("\t{\n")
 		for _, t := range tables {
 			list := "nil"
@@ -235,7 +235,7 @@ type $NameVulkanNeed struct {
 //	"global_offset"   along the axis that Index gives; it and "work_dim" need not be set
 //	"sub_group_size"  the Amount that the pipeline must require
 //	"printf"          a buffer of Amount bytes, whose first word is 0
-//	"variables"       a buffer that starts as Variables, or as a push constant its device address
+//	"variables"       a buffer of Amount bytes: Variables, and then zeros; as a push constant, its device address
 type $NameVulkanSupply struct {
 	What           string
 	Kernel         string // or "" for all
@@ -264,7 +264,7 @@ type $NameVulkanFormat struct {
 // Vulkan returns nil if there is no image.
 func (image *$NameImage) Vulkan() *$NameVulkan {
 	for i := 0; image != nil && i < len($NameImages); i++ {
-		if $NameImages[i].Data == image.Data {
+		if $NameImages[i].Target == image.Target {
 			return &$NameVulkanImages[i]
 		}
 	}

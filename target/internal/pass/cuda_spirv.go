@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/shader"
 )
 
 // exposeSymbols undoes what clang assumes of HIP's own runtime: that it finds hidden symbols, and that no kernel stores to a __constant__.
@@ -15,7 +16,9 @@ func (m module) exposeSymbols() {
 		s.Visibility = ""
 	}
 	for _, g := range m.Globals {
-		g.Constant = g.Constant && !(g.ExternallyInitialized && g.Init != nil)
+		if g.Constant && g.ExternallyInitialized && g.Init != nil {
+			g.Constant, g.Attrs = false, g.Attrs.With(ir.Attr{Key: shader.OnlyHostWrites, Quoted: true})
+		}
 	}
 }
 

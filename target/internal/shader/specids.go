@@ -50,7 +50,7 @@ func (p *Program) noteSpecIDs(m *ir.Module) error {
 		}
 		id, isKnown := ir.IntValue(call.Args()[0])
 		if isKnown && uint32(id) < firstFreeID && open >= 0 {
-			return fmt.Errorf("%s has specialisation constant %d, but for Vulkan 0, 1 and 2 are the work-group size of kernel %s; number it from 3, or set it with --spec-const=%[2]d=VALUE",
+			return fmt.Errorf("function %s has specialisation constant %d, but for Vulkan 0, 1 and 2 are the work-group size of kernel %s; number it from 3, or set it with --spec-const=%[2]d=VALUE",
 				builtins.SourceName(fn.Name), id, builtins.SourceName(p.reflection.Kernels[open].Name))
 		}
 		p.specIDs.taken[uint32(id)] = true

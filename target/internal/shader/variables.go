@@ -1,6 +1,7 @@
 package shader
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -14,6 +15,12 @@ import (
 
 // FirstAddress is that of the program-scope variables where buffers have no device addresses.
 const FirstAddress = 1 << 16
+
+// maxVariables is the range of a storage buffer that every device allows.
+const maxVariables = 1 << 27
+
+// OnlyHostWrites is the attribute of a variable that was CUDA's __constant__.
+const OnlyHostWrites = "tricc-only-host-writes"
 
 // A programData is the buffer of the program-scope variables. Constants stay in the module, unless
 // one that is in the buffer holds their address, or they hold one that is in it.
@@ -31,14 +38,17 @@ func isProgramScope(g *ir.Global) bool {
 
 // needsBuffer reports a variable that a kernel may write, or one of CUDA's __constant__ that is of no use until the host sets it.
 func needsBuffer(g *ir.Global) bool {
-	if g.Typ.Space == Physical && !g.Constant {
+	if g.Typ.Space == Physical && !g.Constant && !g.Attrs.Has(OnlyHostWrites) {
 		return true
 	}
-	c, _ := g.Init.(*ir.Const)
-	return g.ExternallyInitialized && c != nil && isBlank(c)
+	return g.ExternallyInitialized && isBlank(g.Init)
 }
 
-func isBlank(c *ir.Const) bool {
+func isBlank(v ir.Value) bool {
+	c, ok := v.(*ir.Const)
+	if !ok {
+		return false
+	}
 	switch c.Kind {
 	case ir.ConstInt, ir.ConstFloat:
 		return c.Unsigned().Sign() == 0
@@ -67,21 +77,33 @@ func (a *abi) gatherVariables(u users) (*programData, error) {
 	}
 	held := xslices.Reach(func(g *ir.Global) []*ir.Global { return linked[g] }, roots...)
 	d := &programData{layout: a.Layout, offsets: map[*ir.Global]int64{}, reaches: u.of(symbolsOf(held)...)}
-	size := int64(0)
+	// Those that start as zeros come last, so that their bytes need not be spelt out.
+	rank := func(g *ir.Global) int { return xslices.Pick(isBlank(g.Init), 1, 0) }
+	slices.SortStableFunc(held, func(x, y *ir.Global) int { return rank(x) - rank(y) })
+	var size, spelt int64
 	for _, g := range held {
 		d.offsets[g] = roundUp(size, max(g.Align, a.Layout.Align(g.Elem)))
-		size = d.offsets[g] + a.Layout.Size(g.Elem)
+		if size = d.offsets[g] + a.Layout.Size(g.Elem); !isBlank(g.Init) {
+			spelt = size
+		}
+		size = min(size, maxVariables+1)
 	}
 	if !slices.ContainsFunc(a.Functions, func(fn *ir.Function) bool { return d.reaches[&fn.Symbol] }) {
 		d.remove(a.Module)
 		return nil, nil
 	}
-	if size > reflection.MaxData&^3 {
-		largest := slices.MaxFunc(held, func(x, y *ir.Global) int { return int(a.Layout.Size(x.Elem) - a.Layout.Size(y.Elem)) })
-		return nil, fmt.Errorf("the program-scope variables take %d bytes, and a module for Vulkan can tell its host of %d; pass %s as a buffer",
-			size, reflection.MaxData&^3, builtins.SourceName(largest.Name))
+	largest := func(among []*ir.Global) string {
+		return builtins.SourceName(slices.MaxFunc(among, func(x, y *ir.Global) int { return cmp.Compare(a.Layout.Size(x.Elem), a.Layout.Size(y.Elem)) }).Name)
 	}
-	d.Bytes = make([]byte, roundUp(max(size, 1), 4))
+	switch {
+	case size > maxVariables:
+		return nil, fmt.Errorf("the program-scope variables take more than the %d MiB that every device allows a buffer; pass %s as an argument", maxVariables>>20, largest(held))
+	case spelt > reflection.MaxData:
+		return nil, fmt.Errorf("the writable program-scope variables have %d bytes of initial values, and a module for Vulkan holds %d; make %s a constant, or pass it as an argument",
+			spelt, reflection.MaxData, largest(slices.DeleteFunc(held, func(g *ir.Global) bool { return isBlank(g.Init) })))
+	}
+	size = roundUp(max(size, 1), 4)
+	d.Size, d.Bytes = uint32(size), make([]byte, xslices.Pick(size <= reflection.MaxData, size, spelt))
 	for _, g := range held {
 		if err := d.put(d.offsets[g], g.Init); err != nil {
 			return nil, fmt.Errorf("the initial value of %s has %w", builtins.SourceName(g.Name), err)
@@ -98,7 +120,7 @@ var errNotData = errors.New("what no host can compute, such as the address of a 
 func (d *programData) put(at int64, v ir.Value) error {
 	c, _ := v.(*ir.Const)
 	switch size := d.layout.StoreSize(v.Type()); {
-	case c != nil && isBlank(c):
+	case isBlank(v):
 	case c == nil, c.Kind == ir.ConstExpr:
 		base, offset, ok := d.evaluate(v)
 		if !ok || size != int64(d.layout.PointerBits(Physical)/8) {
@@ -180,7 +202,7 @@ func (a *abi) bindVariables(d *programData, kernels []*kernel) error {
 		start = func(c *code) ir.Value { return c.pointerAt(c.load(ir.I64, holder), global) }
 	} else {
 		d.Place = reflection.Place{In: reflection.StorageBuffer, Set: a.sets}
-		buffer := a.supply(a.Module, "__tricc_variables", a.Types.Array(len(d.Bytes), ir.I8), StorageBuffer, &Resource{Set: a.sets, Restrict: true})
+		buffer := a.supply(a.Module, "__tricc_variables", a.Types.Array(int(d.Size), ir.I8), StorageBuffer, &Resource{Set: a.sets, Restrict: true})
 		a.sets++
 		start = func(*code) ir.Value { return addressAs(buffer, global) }
 	}

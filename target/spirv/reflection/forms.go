@@ -1,14 +1,14 @@
 package reflection
 
-// The sets of instructions. Each name ends in a version. Clspv's has no word for the names of variables,
-// so they have a set of their own, which its hosts pass over.
+// The sets of instructions. Each name ends in a version. Clspv's has no word for the names of variables, nor for
+// a buffer that is larger than its bytes. These are in a set of tricc's, the latter as clspv's instruction with a size added.
 const (
-	clspvSet   = "NonSemantic.ClspvReflection."
-	symbolsSet = "NonSemantic.Tricc.Symbols.1"
-	extension  = "SPV_KHR_non_semantic_info"
+	clspvSet  = "NonSemantic.ClspvReflection."
+	ownSet    = "NonSemantic.Tricc.Variables.1"
+	extension = "SPV_KHR_non_semantic_info"
 )
 
-// MaxData is the most bytes that [Data] can have, as one OpString holds two digits for each.
+// MaxData is the most Bytes that [Data] can have, as one OpString holds two digits for each.
 const MaxData = (1<<16-3)*2 - 2
 
 // The instructions that no table below has.
@@ -19,7 +19,7 @@ const (
 	opWorkGroupSize = 24
 	opPointer       = 29
 	opFormat        = 38
-	opSymbol        = 1 // of symbolsSet: a name, an offset and a size
+	opSymbol        = 1 // of ownSet: a name, an offset and a size
 )
 
 // mayPrint is the flag of a kernel.

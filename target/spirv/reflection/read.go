@@ -36,8 +36,10 @@ func Read(m *spirv.Module) (*Module, error) {
 		switch r.rest = in.Operands[2:]; {
 		case strings.HasPrefix(sets[in.ID(0)], clspvSet):
 			r.instruction(in.Operands[1], in.Result)
-		case sets[in.ID(0)] == symbolsSet && in.Operands[1] == opSymbol:
+		case sets[in.ID(0)] == ownSet && in.Operands[1] == opSymbol:
 			r.symbols = append(r.symbols, Symbol{Name: r.text(), Offset: r.number(), Size: r.number()})
+		case sets[in.ID(0)] == ownSet:
+			r.ofModule(in.Operands[1])
 		}
 		if r.err != nil {
 			return nil, fmt.Errorf("the module's reflection is damaged: instruction %v %w", in.Result, r.err)
@@ -198,6 +200,9 @@ func (r *reader) ofModule(op uint32) {
 		if d.Bytes, err = hex.DecodeString(r.text()); err != nil {
 			r.fail("has data that is not hexadecimal")
 		}
+		if d.Size = uint32(len(d.Bytes)); r.more() {
+			d.Size = max(d.Size, r.number())
+		}
 		*f.what(r.out) = d
 	}
 	if f := find(printfForms[:], op); f != nil {
@@ -248,7 +253,7 @@ func (r *reader) finish() (*Module, error) {
 	}
 	size := uint64(0)
 	if d := r.out.Variables; d != nil {
-		d.Pointers, d.Symbols, size = r.pointers, r.symbols, uint64(len(d.Bytes))
+		d.Pointers, d.Symbols, size = r.pointers, r.symbols, uint64(d.Size)
 	}
 	isOutside := func(offset, bytes uint32) bool { return uint64(offset)+uint64(bytes) > size }
 	if slices.ContainsFunc(r.pointers, func(p Pointer) bool { return isOutside(p.Offset, p.Size) || p.Size != 4 && p.Size != 8 }) ||

@@ -140,6 +140,8 @@ type LiteralSampler struct {
 type Data struct {
 	// Place is the buffer's descriptor, or the push constant for its device address.
 	Place Place  `json:"place"`
+	Size  uint32 `json:"size"`
+	// Bytes are the first of it, and the rest are zeros.
 	Bytes []byte `json:"bytes"`
 	// Pointers are to be written over Bytes, once the buffer's address is known.
 	Pointers []Pointer `json:"pointers,omitempty"`

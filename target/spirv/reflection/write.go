@@ -58,7 +58,11 @@ type writer struct {
 }
 
 func (w *writer) add(op uint32, operands ...[]spirv.ID) spirv.ID {
-	words := append([]uint32{uint32(w.set), op}, spirv.Words(slices.Concat(operands...)...)...)
+	return w.addTo(w.set, op, operands...)
+}
+
+func (w *writer) addTo(set spirv.ID, op uint32, operands ...[]spirv.ID) spirv.ID {
+	words := append([]uint32{uint32(set), op}, spirv.Words(slices.Concat(operands...)...)...)
 	w.list = append(w.list, spirv.Inst{Op: spec.OpExtInst, Type: w.Void(), Result: w.NewID(), Operands: words})
 	return w.list[len(w.list)-1].Result
 }
@@ -130,8 +134,12 @@ func (w *writer) shared(r *Module) {
 		w.add(opSampler, w.fields(s.Place.operands(false)), w.numbers(s.Mask))
 	}
 	for _, f := range dataForms {
-		if d := *f.what(r); d != nil && d.Place.In == f.in {
+		switch d := *f.what(r); {
+		case d == nil || d.Place.In != f.in:
+		case int(d.Size) == len(d.Bytes):
 			w.add(f.op, w.fields(d.Place.operands(false)), w.text(hex.EncodeToString(d.Bytes)))
+		default:
+			w.addTo(w.Import(ownSet), f.op, w.fields(d.Place.operands(false)), w.text(hex.EncodeToString(d.Bytes)), w.numbers(d.Size))
 		}
 	}
 	for _, f := range printfForms {
@@ -147,8 +155,7 @@ func (w *writer) shared(r *Module) {
 			w.add(opPointer, w.numbers(p.Target, p.Offset, p.Size))
 		}
 		for _, s := range d.Symbols {
-			w.set = w.Import(symbolsSet)
-			w.add(opSymbol, w.text(s.Name), w.numbers(s.Offset, s.Size))
+			w.addTo(w.Import(ownSet), opSymbol, w.text(s.Name), w.numbers(s.Offset, s.Size))
 		}
 	}
 }
@@ -162,7 +169,7 @@ func Strip(m *spirv.Module) {
 
 // Remove takes out only the reflection, so that another can be written.
 func Remove(m *spirv.Module) {
-	removeSets(m, func(name string) bool { return strings.HasPrefix(name, clspvSet) || name == symbolsSet })
+	removeSets(m, func(name string) bool { return strings.HasPrefix(name, clspvSet) || name == ownSet })
 }
 
 func removeSets(m *spirv.Module, picks func(name string) bool) {

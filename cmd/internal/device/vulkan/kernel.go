@@ -208,11 +208,11 @@ func (b *builder) loadData(data *reflection.Data) {
 	if data.Pointers != nil {
 		usage |= addressedUsage
 	}
-	r := b.bufferResource(len(data.Bytes), usage)
-	copy(r.mapped, data.Bytes)
+	r := b.bufferResource(int(data.Size), usage)
+	clear(r.mapped[copy(r.mapped, data.Bytes):])
 	for _, p := range data.Pointers {
-		if int64(p.Offset)+int64(p.Size) > int64(len(data.Bytes)) {
-			b.fail(fmt.Errorf("the module has a pointer at byte %d of variables that take %d", p.Offset, len(data.Bytes)))
+		if int64(p.Offset)+int64(p.Size) > int64(data.Size) {
+			b.fail(fmt.Errorf("the module has a pointer at byte %d of variables that take %d", p.Offset, data.Size))
 		}
 		if address := b.address(r); b.err == nil {
 			copy(r.mapped[p.Offset:][:p.Size], binary.LittleEndian.AppendUint64(nil, address+uint64(p.Target)))
