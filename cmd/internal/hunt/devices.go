@@ -32,7 +32,7 @@ func hunt(ctx context.Context, h *hunter.Hunter, w hunter.Way, seed uint64, prog
 			return hunter.Report{}, err
 		}
 		// It poses as the target's release, so that the validation layer holds the module to that.
-		m.Env = slices.Concat(os.Environ(), driver, tools.Validation(), []string{"MESA_VK_VERSION_OVERRIDE=" + w.Vulkan()})
+		m.Env = slices.Concat(os.Environ(), driver, tools.Validation(), []string{"TRICC_VULKAN_RELEASE=" + w.Vulkan()})
 	}
 	defer func() { err = errors.Join(err, m.Close(), os.RemoveAll(cache)) }()
 	r, err := open(ctx, m, w)

@@ -117,8 +117,8 @@ func lavapipeWith(env ...string) func() *devices.Machine {
 	})
 }
 
-// The second poses as Vulkan 1.1, so that the validation layer holds a module to that release and its extensions.
-var lavapipeMachine, oldLavapipeMachine = lavapipeWith(), lavapipeWith("MESA_VK_VERSION_OVERRIDE=1.1")
+// The second is used as Vulkan 1.1, so that the validation layer holds a module to that release and its extensions.
+var lavapipeMachine, oldLavapipeMachine = lavapipeWith(), lavapipeWith("TRICC_VULKAN_RELEASE=1.1")
 
 // vulkanDevice is lavapipe under the validation layer, or NVIDIA's driver.
 func vulkanDevice(t *testing.T) device {

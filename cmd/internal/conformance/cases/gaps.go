@@ -9,6 +9,9 @@ import (
 
 const intel = "intel-ocl-cpu"
 
+// onlyMoves matches the names of cases that must keep every bit on any device.
+const onlyMoves = `^(as_|v(load|store)\d|async|shuffle|select|bitselect|copysign|fabs|signbit|atomic_(xchg|exchange|load|store))|arguments?$`
+
 // These match a case's source.
 const (
 	usesDouble      = `double|printf.*%[^ "]*[feG]`
@@ -18,6 +21,7 @@ const (
 
 // Gaps lists all that are known.
 func Gaps() suite.Gaps {
+	hasDenormalFloat := hasDenormal(suite.Float, 0x1p-126)
 	return suite.Gaps{
 		skip("pocl", `^\w.*\bhalf\d*[,)]|^convert_half|in half$|imageh|^nan\(ushort|^(vload\d|async|prefetch).* half`, "it has no built-ins for half"),
 		skip("pocl", `program_scope_pointers|constant_pointers`, "a pointer at program scope stays null"),
@@ -41,7 +45,7 @@ func Gaps() suite.Gaps {
 		skip("hip", `image|^local pointer arguments`, "it cannot pass images or local pointers"),
 		skip("amd libclc", `image`, "libclc has no images for AMD"),
 
-		excuse("vulkan", ``, hasDenormalFloat, "a device may flush denormals"),
+		{Where: "vulkan", Except: onlyMoves, Lanes: hasDenormalFloat, Why: "a device may flush the denormals of floats that it computes with"},
 		lackingInVulkan("shaderFloat64", usesDouble),
 		lackingInVulkan("shaderFloat16", usesHalf),
 		lackingInVulkan("shaderBufferInt64Atomics", usesLongAtomics),
@@ -92,7 +96,10 @@ func anyInput(holds func(float64) bool) suite.Excuse {
 	}
 }
 
-func hasDenormalFloat(inputs []suite.Value, want suite.Value) bool {
-	isDenormal := func(x float64) bool { return x != 0 && math.Abs(x) < 0x1p-126 }
-	return isDenormal(want.Float()) || anyInput(isDenormal)(inputs, want)
+// hasDenormal picks the lanes that have one of a type, which is below its least normal number, as an input or as the result.
+func hasDenormal(scalar suite.Scalar, least float64) suite.Excuse {
+	isDenormal := func(v suite.Value) bool { return v.Scalar == scalar && v.Float() != 0 && math.Abs(v.Float()) < least }
+	return func(inputs []suite.Value, want suite.Value) bool {
+		return isDenormal(want) || slices.ContainsFunc(inputs, isDenormal)
+	}
 }

@@ -94,7 +94,8 @@ func (c *Case) compareOutput(n int, got, want []byte, excuses []Excuse) []string
 				continue
 			}
 			values := c.lane(inputs, item, lane)
-			if output.Defined != nil && !output.Defined(values) || slices.ContainsFunc(excuses, func(e Excuse) bool { return e(values, w) }) {
+			isExcused := func(e Excuse) bool { return e(slices.Concat(c.sources(inputs, item, lane, col.lanes())...), w) }
+			if output.Defined != nil && !output.Defined(values) || slices.ContainsFunc(excuses, isExcused) {
 				continue
 			}
 			if wrong++; wrong <= shown {
@@ -118,17 +119,26 @@ func (c *Case) lane(inputs [][]byte, item, lane int) []Value {
 	return values
 }
 
-// describe shows the lane of each input that has the output's shape, and the whole of any other.
-func (c *Case) describe(inputs [][]byte, item, lane, lanes int) string {
-	var text strings.Builder
+// sources returns the lane of each input that has the output's shape, and the whole of any other.
+func (c *Case) sources(inputs [][]byte, item, lane, lanes int) [][]Value {
+	values := make([][]Value, len(c.Inputs))
 	for n, in := range c.Inputs {
-		var values []string
 		for l := range in.column().lanes() {
 			if l == lane || in.column().lanes() != lanes {
-				values = append(values, c.lane(inputs, item, l)[n].String())
+				values[n] = append(values[n], c.lane(inputs, item, l)[n])
 			}
 		}
-		fmt.Fprintf(&text, ", %c = %s", "abcd"[n], strings.Join(values, " "))
+	}
+	return values
+}
+
+func (c *Case) describe(inputs [][]byte, item, lane, lanes int) string {
+	var text strings.Builder
+	for n, values := range c.sources(inputs, item, lane, lanes) {
+		fmt.Fprintf(&text, ", %c =", "abcd"[n])
+		for _, v := range values {
+			fmt.Fprint(&text, " ", v)
+		}
 	}
 	return text.String()
 }

@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 )
@@ -13,6 +14,8 @@ type Gap struct {
 	Why   string
 
 	InSource bool
+	// Except is a regular expression for names that the gap does not cover after all.
+	Except string
 }
 
 // Gaps are a table of them.
@@ -35,14 +38,14 @@ type Selection struct {
 func (all Gaps) Apply(cases []*Case) Selection {
 	s := Selection{slices.Clone(cases), make(map[*Case][]Excuse), make(map[string]int)}
 	for _, g := range all {
-		pattern := regexp.MustCompile(g.Cases)
+		pattern, except := regexp.MustCompile(g.Cases), regexp.MustCompile(cmp.Or(g.Except, "^$"))
 		s.Cases = slices.DeleteFunc(s.Cases, func(c *Case) bool {
 			text := c.Name
 			if g.InSource {
 				text = c.Standard.Option() + c.alone().Source(Subject)
 			}
 			switch {
-			case !pattern.MatchString(text):
+			case !pattern.MatchString(text) || except.MatchString(c.Name):
 			case g.Lanes != nil:
 				s.Excuses[c] = append(s.Excuses[c], g.Lanes)
 			default:

@@ -30,9 +30,9 @@ func (d *device) readOffer() offer {
 	}
 	read := func(structures []structure, ask func(*block)) {
 		for _, s := range structures {
-			sType, first := s.home(d.minor())
+			sType, first := s.home(d.minor)
 			b := &block{header: header{sType: sType}}
-			if s.since <= d.minor() || slices.Contains(o.extensions, s.extension) {
+			if s.since <= d.minor || slices.Contains(o.extensions, s.extension) {
 				ask(b)
 			}
 			for i, name := range strings.Fields(s.members) {
@@ -88,7 +88,7 @@ func (m *module) choose(needs []reflection.Need) (choice, error) {
 	var lacking []string
 	for _, need := range needs {
 		value, isKnown := m.values[need.Name]
-		isOffered := need.Since.Major != 0 && need.Since.Minor <= m.minor() || m.extend(&c, need.Extension)
+		isOffered := need.Since.Major != 0 && need.Since.Minor <= m.minor || m.extend(&c, need.Extension)
 		switch {
 		case isOffered && need.Kind == reflection.Extension:
 		case isOffered && !isKnown:
@@ -117,7 +117,7 @@ func (m *module) extend(c *choice, extension string) bool {
 func (m *module) enable(c *choice, feature string) {
 	for _, s := range featureStructures {
 		if i := slices.Index(strings.Fields(s.members), feature); i >= 0 {
-			sType, first := s.home(m.minor())
+			sType, first := s.home(m.minor)
 			if c.features[sType] == nil {
 				c.features[sType] = &block{header: header{sType: sType}}
 			}
@@ -129,7 +129,7 @@ func (m *module) enable(c *choice, feature string) {
 func (m *module) enableEverything(c *choice) {
 	c.features = m.features
 	for _, s := range featureStructures {
-		if s.since > m.minor() {
+		if s.since > m.minor {
 			m.extend(c, s.extension)
 		}
 	}

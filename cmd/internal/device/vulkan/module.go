@@ -49,8 +49,8 @@ func (m *module) load(artifact []byte) error {
 	if described.Triple.OS != triples.Vulkan {
 		return runner.Unsupported("Vulkan takes modules of its own, and this is for %v", described.Triple)
 	}
-	if release := releaseFor(described); release > m.minor() {
-		return runner.Unsupported("SPIR-V %v needs Vulkan 1.%d, and the device has 1.%d; build with --target=vulkan1.%[3]d", described.Version, release, m.minor())
+	if release := releaseFor(described); release > m.minor {
+		return runner.Unsupported("SPIR-V %v needs Vulkan 1.%d, and the device has 1.%d; build with --target=vulkan1.%[3]d", described.Version, release, m.minor)
 	}
 	code, err := spirv.Decode(artifact)
 	if err != nil {
@@ -60,7 +60,7 @@ func (m *module) load(artifact []byte) error {
 		return err
 	}
 	m.kernels, m.isFromClspv = described.Kernels, code.Generator>>16 == clspvGenerator
-	if m.reflection != nil && m.minor() < 3 && !slices.Contains(m.extensions, "VK_KHR_shader_non_semantic_info") {
+	if m.reflection != nil && m.minor < 3 && !slices.Contains(m.extensions, "VK_KHR_shader_non_semantic_info") {
 		reflection.Strip(code)
 		if artifact, err = code.Encode(); err != nil {
 			return err
@@ -114,7 +114,7 @@ func (b *builder) connect(chosen choice) {
 
 func (b *builder) findAddresses() {
 	name := "vkGetBufferDeviceAddress"
-	if b.minor() < 2 {
+	if b.minor < 2 {
 		name += "KHR"
 	}
 	if b.err == nil {

@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,6 +23,19 @@ import (
 )
 
 const newestMinor = 4
+
+// releaseVariable holds every device to an earlier release, to which the validation layer then holds a module.
+const releaseVariable = "TRICC_VULKAN_RELEASE"
+
+func wantedMinor() (int, error) {
+	text := os.Getenv(releaseVariable)
+	for minor := newestMinor; minor > 0; minor-- {
+		if text == "" || text == fmt.Sprint("1.", minor) {
+			return minor, nil
+		}
+	}
+	return 0, fmt.Errorf("%s is %q; set it to a release from 1.1 to 1.%d", releaseVariable, text, newestMinor)
+}
 
 type host struct {
 	vk         api
@@ -35,6 +49,8 @@ type device struct {
 	physical   handle
 	properties physicalDeviceProperties
 	memory     physicalDeviceMemoryProperties
+	// minor is the release of Vulkan 1 in use.
+	minor int
 	// family is the first of its queues that compute, or -1. clockBits is the width of that one's timestamps.
 	family    int
 	clockBits uint32
@@ -43,6 +59,10 @@ type device struct {
 
 // Open finds the devices of every driver that the loader offers.
 func Open() (native.Host, error) {
+	minor, err := wantedMinor()
+	if err != nil {
+		return nil, err
+	}
 	h := new(host)
 	vk := &h.vk
 	if err := library.Bind(vk); err != nil {
@@ -50,7 +70,7 @@ func Open() (native.Host, error) {
 	}
 	info := &instanceCreateInfo{
 		header:           header{sType: structureTypeInstanceCreateInfo},
-		pApplicationInfo: &applicationInfo{header: header{sType: structureTypeApplicationInfo}, apiVersion: 1<<22 | newestMinor<<12},
+		pApplicationInfo: &applicationInfo{header: header{sType: structureTypeApplicationInfo}, apiVersion: 1<<22 | uint32(minor)<<12},
 	}
 	extensions := []string{"VK_EXT_debug_utils"} // which the loader itself has
 	if runtime.GOOS == "darwin" {                // where the loader would hide MoltenVK
@@ -73,17 +93,18 @@ func Open() (native.Host, error) {
 		return h, nil
 	}
 	for _, p := range physical {
-		h.devices = append(h.devices, h.newDevice(p))
+		h.devices = append(h.devices, h.newDevice(p, minor))
 	}
 	// The loader's order may follow the display in use.
 	slices.SortStableFunc(h.devices, func(a, b *device) int { return strings.Compare(a.name(), b.name()) })
 	return h, r.of("vkEnumeratePhysicalDevices")
 }
 
-func (h *host) newDevice(physical handle) *device {
+func (h *host) newDevice(physical handle, newest int) *device {
 	vk := &h.vk
 	d := &device{vk: vk, validation: &h.validation, physical: physical}
 	vk.GetPhysicalDeviceProperties(physical, &d.properties)
+	d.minor = min(int(d.properties.apiVersion>>12&0x3ff), newest)
 	vk.GetPhysicalDeviceMemoryProperties(physical, &d.memory)
 	families, _ := enumerate(func(count *uint32, into []queueFamilyProperties) result {
 		vk.GetPhysicalDeviceQueueFamilyProperties(physical, count, into)
@@ -92,7 +113,7 @@ func (h *host) newDevice(physical handle) *device {
 	if d.family = slices.IndexFunc(families, func(f queueFamilyProperties) bool { return f.queueFlags&queueComputeBit != 0 }); d.family >= 0 {
 		d.clockBits = families[d.family].timestampValidBits
 	}
-	if d.minor() >= 1 {
+	if d.minor >= 1 {
 		d.offer = d.readOffer()
 	}
 	return d
@@ -102,7 +123,7 @@ func (h *host) newDevice(physical handle) *device {
 func (d *device) takes() (targets []runner.Target) {
 	add := func(arch triples.Arch, env triples.Env) {
 		targets = append(targets, runner.Target{Triple: triples.Triple{
-			Arch: arch, Vendor: triples.UnknownVendor, OS: triples.Vulkan, OSVersion: triples.Version{Major: 1, Minor: d.minor()}, Env: env,
+			Arch: arch, Vendor: triples.UnknownVendor, OS: triples.Vulkan, OSVersion: triples.Version{Major: 1, Minor: d.minor}, Env: env,
 		}})
 	}
 	if d.values["bufferDeviceAddress"] != 0 && d.values["shaderInt64"] != 0 {
@@ -114,9 +135,6 @@ func (d *device) takes() (targets []runner.Target) {
 }
 
 func (d *device) name() string { return native.Text(d.properties.deviceName[:]) }
-
-// minor is the release of Vulkan 1 in use.
-func (d *device) minor() int { return min(int(d.properties.apiVersion>>12&0x3ff), newestMinor) }
 
 var kinds = map[uint32]runner.Kind{
 	physicalDeviceTypeDiscreteGPU: runner.GPU, physicalDeviceTypeVirtualGPU: runner.GPU,
@@ -134,7 +152,7 @@ func (h *host) Devices() (all []runner.Device) {
 		}
 		if d.family < 0 {
 			described.Problem = "it has no queue for compute shaders"
-		} else if d.minor() < 1 {
+		} else if d.minor < 1 {
 			described.Problem = "its driver is older than Vulkan 1.1"
 		}
 		all = append(all, described)
