@@ -159,7 +159,7 @@ func (s *session) buildFor(ctx context.Context, wanted []bundle.Image) (codes []
 			}
 			d, _, err := s.Machine.Choose(ctx, s.Device, c.Image)
 			if err != nil {
-				return nil, s.withCure(err, c)
+				return nil, s.withCure(ctx, err, c)
 			}
 			c.suit(d)
 		}
@@ -178,13 +178,13 @@ func (s *session) processorFor(ctx context.Context, triple triples.Triple) strin
 	return ""
 }
 
-func (s *session) withCure(err error, c *code) error {
+func (s *session) withCure(ctx context.Context, err error, c *code) error {
 	switch {
 	case !errors.Is(err, device.ErrNone):
 		return err
 	case s.Device != "":
 		return fmt.Errorf("%w\nleave out --device, or name another that `tricc run --list` shows", err)
-	case familyOf(c.Triple) == target.Vulkan:
+	case familyOf(c.Triple) == target.Vulkan && s.Machine.List(ctx, device.Vulkan)[0].Problem != "":
 		return fmt.Errorf("%w\ninstall a driver for Vulkan; Mesa's lavapipe (mesa-vulkan-drivers) needs no GPU", err)
 	case isPortable(c.Triple):
 		return fmt.Errorf("%w\nbuild it for spirv64, which can be retargeted for any device", err)
@@ -217,7 +217,7 @@ func (s *session) waysFor(ctx context.Context, c *code) (ways []way, err error) 
 		}
 	}
 	if ways == nil {
-		return nil, s.withCure(refusal, c)
+		return nil, s.withCure(ctx, refusal, c)
 	}
 	return ways, nil
 }
