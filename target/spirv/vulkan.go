@@ -17,7 +17,8 @@ func (m *Module) DeclareForVulkan(version spec.Version) error {
 	}) {
 		m.MemoryModel[0].Operands[0] = uint32(spec.AddressingModelPhysicalStorageBuffer64)
 	}
-	d := declaration{features: m.Index().features()}
+	x := m.Index()
+	d := declaration{features: x.features()}
 	for i, f := range d.features {
 		d.features[i].Capabilities = slices.DeleteFunc(slices.Clone(f.Capabilities), func(c spec.Capability) bool {
 			return c.Implies(spec.CapabilityKernel) || c.Implies(spec.CapabilityAddresses)
@@ -36,8 +37,14 @@ func (m *Module) DeclareForVulkan(version spec.Version) error {
 	if err := d.checkVersion(version); err != nil {
 		return err
 	}
+	entryPoints, err := x.interfaces(version)
+	if err != nil {
+		return err
+	}
+	m.Version, m.EntryPoints, d.extensions = version, entryPoints, slices.Compact(slices.Sorted(slices.Values(d.extensions)))
 	d.writeTo(m)
-	return m.Declare(version)
+	m.replaceRemoved()
+	return nil
 }
 
 // smallNumbers are those that a device may be able to load, store and convert, and no more.

@@ -9,8 +9,8 @@ import (
 	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/internal/lower"
+	"github.com/tricc/tricc/target/spirv/internal/prune"
 	"github.com/tricc/tricc/target/spirv/internal/structure"
-	"github.com/tricc/tricc/target/spirv/opt"
 	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
@@ -89,17 +89,15 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	w.declareFloatModes()
 	lower.Traps(w.out)
 	w.checkBound()
-	m, err := opt.RemoveDead(w.out)
-	if err != nil {
+	prune.Run(w.out, false)
+	if err := structure.Module(w.out); err != nil {
 		return nil, err
 	}
-	if err := structure.Module(m); err != nil {
+	w.out.Compact()
+	if err := w.out.DeclareForVulkan(w.Version); err != nil {
 		return nil, err
 	}
-	if err := m.DeclareForVulkan(w.Version); err != nil {
-		return nil, err
-	}
-	return m, w.program.Reflection().Write(m)
+	return w.out, w.program.Reflection().Write(w.out)
 }
 
 // computeShader makes an entry point of a kernel.
