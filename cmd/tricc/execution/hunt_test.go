@@ -27,6 +27,7 @@ func TestHunt(t *testing.T) {
 		{hunter.Way{Target: "sm_80", Level: "2", Release: 22}, nvidia},
 		{hunter.Way{Target: "spirv64", Level: "2", Release: 22}, openCL},
 		{hunter.Way{Target: "spirv64+sm_80", Level: "2", Release: 23}, nvidia},
+		{hunter.Way{Target: "spirv32-unknown-vulkan1.1", Level: "2", Release: 22}, vulkan11Device},
 	} {
 		t.Run(c.String(), func(t *testing.T) {
 			const programs = 60

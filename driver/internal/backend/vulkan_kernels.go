@@ -39,7 +39,8 @@ func (b *Backend) optimiseForVulkan(m Module) string {
 		if !b.Optimise {
 			flags = flags.Add("-O1")
 		}
-		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
+		// A library's function would otherwise be printed with two values of one name.
+		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-fno-discard-value-names", "-S", "-emit-llvm"))
 	}
 	if m.libraries != nil {
 		link := b.clang("link libraries", m, flags, target.IR, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
