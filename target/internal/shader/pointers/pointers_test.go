@@ -15,7 +15,7 @@ import (
 // What the kernels compute is tested by running them, in cmd/tricc/execution. These tests are of the form that they take.
 
 // lower gives the body of a kernel the buffers %a and %b, and the integers %i and %j.
-func lower(t *testing.T, bits int, globals, body string) (*ir.Module, error) {
+func lower(t testing.TB, bits int, globals, body string) (*ir.Module, error) {
 	t.Helper()
 	start := `%a = addrspacecast ptr addrspace(11) @a to ptr addrspace(1)
 		%b = addrspacecast ptr addrspace(11) @b to ptr addrspace(1)`
@@ -170,6 +170,44 @@ func TestForm(t *testing.T) {
 			for _, want := range slices.Concat(test.has, test.lacks) {
 				if is := strings.Contains(text, want); is != slices.Contains(test.has, want) {
 					t.Errorf("has %q: %v\n%s", want, is, text)
+				}
+			}
+		})
+	}
+}
+
+func TestLongConstant(t *testing.T) {
+	const row = 1 << 15
+	m, err := lower(t, 32, `@t = internal addrspace(2) constant <{[32767 x i32], i32, i32, i8}> <{[32767 x i32] zeroinitializer, i32 5, i32 6, i8 7}>`,
+		`%p = getelementptr inbounds i32, ptr addrspace(2) @t, i32 %i
+		%v = load i32, ptr addrspace(2) %p`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows := m.Globals[len(m.Globals)-1].Init.(*ir.Const)
+	for i, want := range map[int]int64{row - 2: 0, row - 1: 5, row: 6, row + 1: 7, row + 2: 0} {
+		if got, _ := ir.IntValue(rows.Member(i / row).(*ir.Const).Member(i % row)); got != want {
+			t.Errorf("word %d is %d, not %d", i, got, want)
+		}
+	}
+	if text := ir.Print(m); !strings.Contains(text, "lshr i32 %i, 15") || !strings.Contains(text, "and i32 %i, 32767") {
+		t.Error("the index is not divided into a row and a column")
+	}
+}
+
+// BenchmarkChoices has ever more variables, each of which is chosen, kept in memory, and followed from there.
+func BenchmarkChoices(b *testing.B) {
+	for _, count := range []int{1000, 4000, 16000} {
+		body := "%p0 = alloca i32\n" + repeated(count, `%v{n} = alloca [2 x ptr]
+			%c{n} = icmp eq i32 %i, {n}
+			%p{n} = select i1 %c{n}, ptr %v{n}, ptr %p{before}
+			store ptr %p{before}, ptr %p{n}
+			%q{n} = load ptr, ptr %v{n}
+			store i32 %j, ptr %q{n}`)
+		b.Run(strconv.Itoa(count), func(b *testing.B) {
+			for b.Loop() {
+				if _, err := lower(b, 64, "", body); err != nil {
+					b.Fatal(err)
 				}
 			}
 		})

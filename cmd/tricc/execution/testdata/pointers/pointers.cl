@@ -46,6 +46,10 @@ KERNEL(punning) {
   PUT(unaligned((Packed *)(own.b + x % 2), y)), PUT(unaligned((local Packed *)(shared[me].b + y % 2), z));
   PUT(unaligned((global Packed *)((global char *)(more + 8) + z % 8), x));
   PUT(digest(&own, 32)), PUT(digest(shared + me, 32));
+  local ushort2 marks[GROUP]; // where there is room, each short has a word
+  marks[me] = (ushort2)(x, y);
+  SYNC;
+  PUT(((local ushort *)marks)[z % (2 * GROUP)]);
   vstore3(vload3(x % 5, (global ushort *)in), y % 3, (global ushort *)(more + 20));
   vstore8(vload8(0, in + y % 7), 0, out + 20 + x % 3);
   vstore4(vload4(0, own.b + x % 20), 0, (global uchar *)(more + 28) + y % 9);
@@ -126,6 +130,7 @@ KERNEL(addresses) {
   PUT(count), PUT(own + x % 12 - (own + y % 12)), PUT((global char *)(in + y % 9) - (global char *)in), PUT(in + x % 4 < in + y % 4);
   PUT((uintptr_t)((global char *)in + x % 16) & 3), PUT((uintptr_t)((char *)own + y % 16) % 4);
   PUT(*(global uint *)(((uintptr_t)in + x % 40 + 3) & ~(uintptr_t)3));
+  PUT(*(global uint *)__builtin_align_down((global char *)in + y % 64, 8));
   scratch[me] = y;
   PUT(*(local uint *)((uintptr_t)scratch + 4 * me));
   PUT(through((uintptr_t)(uint *)own, x % 12)), PUT(through((uintptr_t)(uint *)more, y % 8)), PUT(through((uintptr_t)(uint *)scratch, me));
@@ -204,5 +209,8 @@ KERNEL(atomics) {
   uint expected = x + y % 2;
   PUT(atomic_compare_exchange_strong(any, &expected, 7)), PUT(expected), PUT(atomic_load(any));
   atom_add((global ulong *)(in - id * WORDS + 30), (ulong)y << 9);
+  PUT(__atomic_fetch_sub((global uchar *)(more + 2) + x % 4, y, __ATOMIC_RELAXED));
+  PUT(__atomic_fetch_nand((local ushort *)(scratch + me) + y % 2, z, __ATOMIC_RELAXED));
+  PUT(__sync_val_compare_and_swap((global ushort *)(more + 3) + 1, (more[3] >> 16) + z % 2, x));
   *(volatile global uint *)(more + 1) += *(volatile local uint *)(scratch + me);
 }
