@@ -46,8 +46,8 @@ func (f *function) noteFloats(op spec.Op, result spirv.ID, operands []value) {
 }
 
 func (f *function) noteConversion(c numeric.Conversion, result spirv.ID) {
-	// Mesa would take a float that goes to a half or an integer and back for the float itself, or its whole part.
-	if c.From.Kind == numeric.Float && !c.To.Holds(c.From) && !f.flags.Has(anyGrouping) {
+	// Mesa would leave out the rounding of a number that goes on to a wider float.
+	if (c.From.Kind == numeric.Float || c.To.Kind == numeric.Float) && !c.To.Holds(c.From) && !f.flags.Has(anyGrouping) {
 		f.Decorate(result, spec.DecorationNoContraction)
 	}
 	if c.To.Kind == numeric.Float && !c.To.Holds(c.From) && !f.flags.Has(anyGrouping) {
