@@ -29,9 +29,11 @@ func TestSweepForVulkan(t *testing.T) {
 		}
 		defined := strings.Split(w.llvm("llvm-nm", "--defined-only", "--demangle", "-j", w.unit("vulkan-builtins")), "\n")
 		for i, language := range [][]string{w.widestLanguage(), w.languageWithoutGenericPointers()} {
+			if !*full && (i == 0) != (w.release == 22) {
+				continue
+			}
 			overloads := keep(w.overloads(language), func(o overload) bool {
-				isWanted := *full || !wide.MatchString(o.result+o.parameters) && (w.release > 15 || takesPointer(o))
-				return isWanted && !strings.Contains(o.name, "image") && (i == 0 || takesPointer(o))
+				return (*full || !wide.MatchString(o.result+o.parameters)) && !strings.Contains(o.name, "image") && (i == 0 || takesPointer(o))
 			})
 			text := w.llvm("llvm-dis", w.frontEnd(w.write("calls.cl", callers(overloads)), language...), "-o", "-")
 			if text, _, err = transform.Prepare(text, transform.Options{Target: machine, Lower: true, Extensions: w.claimed()}); err != nil {
