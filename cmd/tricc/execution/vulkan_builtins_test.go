@@ -21,9 +21,9 @@ func vulkanBuiltIns(t *testing.T, command string) build {
 // TestVulkanBuiltIns goes to the edges that the conformance cases leave out.
 func TestVulkanBuiltIns(t *testing.T) {
 	t.Parallel()
-	commands := map[string]string{"64-O2": forVulkan64, "32-O0": forVulkan32 + "-O0"}
+	commands := map[string]string{"64-O3": forVulkan64 + "-O3", "32-O0": forVulkan32 + "-O0"}
 	if readSettings(t).full {
-		commands["64-O3"], commands["32-clang15"] = forVulkan64+"-O3", "TRICC_CLANG=clang-15 "+forVulkan32
+		commands["64-O2"], commands["32-clang15"] = forVulkan64, "TRICC_CLANG=clang-15 "+forVulkan32
 		commands["32-clang19"], commands["64-clang23"] = "TRICC_CLANG=clang-19 "+forVulkan32, withClang23+strings.TrimPrefix(forVulkan64, "tricc ")
 	}
 	for name, command := range commands {
