@@ -31,7 +31,7 @@ func forVulkan(t *testing.T, triple, text string) (*spirv.Module, error) {
 	}
 	m, err := writer.Write(text, writer.Options{Triple: triple[:len("spirv64")], Vulkan: &writer.Vulkan{Triple: parsed}})
 	if err == nil {
-		spirvtest.Validate(t, m, "--target-env", triple[strings.Index(triple, "vulkan"):])
+		spirvtest.Validate(t, m, "--target-env", triple[len(triple)-len("vulkan1.x"):])
 	}
 	return m, err
 }
@@ -85,15 +85,15 @@ func TestVulkanModules(t *testing.T) {
 		{"strict floats", vulkan64, kernelIR(update("float", "%a = fmul float %x, %x; %y = fadd float %a, %x")),
 			counts{"NoContraction": 2, "Fma": 0, "SignedZeroInfNanPreserve 32": 1, "RoundingModeRTE 32": 1}},
 		{"contracted, and not regrouped", vulkan64, kernelIR(update("float", "%a = fmul contract float %x, %x; %y = fsub contract float %x, %a")),
-			counts{"NoContraction": 1, " Fma ": 1, "OpFMul": 0}},
+			counts{"NoContraction": 1, "Fma": 1, "OpFMul": 0}},
 		{"fast floats", vulkan64, kernelIR(update("float", "%a = fmul fast float %x, %x; %y = fadd fast float %a, %x")), counts{"NoContraction": 0, "OpExecutionMode": 0}},
 		{"a local barrier", vulkan64, kernelIR(update("i32", "call void @_Z7barrierj(i32 1); %y = add i32 %x, 1"), barrier), counts{"Coherent": 0}},
-		{"a global barrier, by address", vulkan64, kernelIR(update("i32", "call void @_Z7barrierj(i32 2); %y = add i32 %x, 1"), barrier), counts{" 0 Coherent": 1, "OpConvertUToPtr": 2}},
+		{"a global barrier, by address", vulkan64, kernelIR(update("i32", "call void @_Z7barrierj(i32 2); %y = add i32 %x, 1"), barrier), counts{"0 Coherent": 1, "OpConvertUToPtr": 2}},
 		{"a global barrier, by descriptor", vulkan32, kernelIR(update("i32", "call void @_Z7barrierj(i32 2); %y = add i32 %x, 1"), barrier), counts{"Coherent": 2}},
 		{"volatile", vulkan32, kernelIR("%x = load volatile i32, ptr addrspace(1) %p; store i32 %x, ptr addrspace(1) %q"), counts{"Coherent": 1, "Volatile": 1}},
-		{"only fixed sizes", vulkan64, one + other, counts{"LocalSize ": 2, "SpecId": 0, "WorkgroupSize\n": 0}},
+		{"only fixed sizes", vulkan64, one + other, counts{"LocalSize 8 4 1": 1, "LocalSize 2 1 1": 1, "SpecId": 0, "WorkgroupSize\n": 0}},
 		{"no fixed size", vulkan64, kernelIR(""), counts{"LocalSize": 0, "BuiltIn WorkgroupSize": 1}},
-		{"both kinds", vulkan64, kernelIR("", one, other), counts{"LocalSize ": 2, "LocalSizeId": 1, "BuiltIn WorkgroupSize": 0}},
+		{"both kinds", vulkan64, kernelIR("", one, other), counts{"LocalSize 8 4 1": 1, "LocalSize 2 1 1": 1, "LocalSizeId": 1, "BuiltIn WorkgroupSize": 0}},
 		{"both kinds before 1.6", "spirv64-unknown-vulkan1.2", kernelIR("", one), counts{"LocalSizeId": 0, "BuiltIn WorkgroupSize": 1}},
 		{"a primitive with a literal", vulkan32, kernelIR(update("i32", "%y = call i32 @__spirv_GroupNonUniformIAdd(i32 3, i32 1, i32 %x)"), "declare i32 @__spirv_GroupNonUniformIAdd(i32, i32, i32)"),
 			counts{"InclusiveScan": 1, "Capability GroupNonUniformArithmetic": 1}},
