@@ -26,6 +26,9 @@ import (
 //go:embed cl
 var sources embed.FS
 
+// SpecialForSPIRV names the unit with the functions of CUDA and HIP that no runtime of OpenCL has. Only their sources link it.
+const SpecialForSPIRV = "spirv-special"
+
 // A unit is a list of files under cl. Each file may use what the ones before it define.
 type unit struct {
 	name      string
@@ -87,6 +90,7 @@ func units() []unit {
 			logarithm,
 			[]string{"math/half_turns.cl", "libdevice/basic.cl"},
 		)},
+		{SpecialForSPIRV, "", slices.Concat(prelude, special)},
 		{"vulkan-builtins", "", slices.Concat(
 			prelude,
 			[]string{"vulkan/primitives.cl"},

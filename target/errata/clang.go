@@ -106,10 +106,15 @@ func inClang() []Erratum {
 		Upstream:   "Attr.td",
 		Workaround: Workaround{Pass: "a macro makes an annotation of it"},
 	}, {
-		ID: TypedPointers, In: LLVM, Releases: Releases{Fixed: 16}, Targets: spirv(),
+		ID: TypedPointers, In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("SPIR-V for OpenCL", target.SPIRV),
 		Fault:      "clang writes typed pointers, which llvm-link does not expect",
 		Upstream:   "Driver/ToolChains/Clang.cpp",
 		Workaround: Workaround{Pass: "llvm-link is told so"},
+	}, {
+		ID: "clang-typed-addresses", In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("Vulkan", target.Vulkan),
+		Fault:      "clang writes typed pointers, where tricc's passes address bytes",
+		Upstream:   "Driver/ToolChains/Clang.cpp",
+		Workaround: Workaround{FrontEnd: []string{"-Xclang", "-opaque-pointers"}, BackEnd: []string{"-Xclang", "-opaque-pointers"}},
 	}, {
 		ID: FeatureMacros, In: LLVM, Releases: Releases{Fixed: 22}, Targets: kernelTargets(),
 		Fault:      "some features of OpenCL are only macros in the header, which `-cl-ext` does not reach",

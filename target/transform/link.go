@@ -3,6 +3,7 @@ package transform
 import (
 	"strings"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ircode"
 	"github.com/tricc/tricc/target/internal/irlink"
@@ -48,7 +49,7 @@ func (l Linker) Finish() (string, error) {
 }
 
 // LinkLibraries returns a whole program with what it needs of some libraries, as its own. It returns "" if only LLVM can do that.
-func LinkLibraries(text string, libraries [][]byte, release int) (string, error) {
+func LinkLibraries(text string, libraries [][]byte, t target.Target, release int) (string, error) {
 	l := NewLinker(false)
 	if err := l.Add("the program", text); err != nil {
 		return "", err
@@ -62,7 +63,7 @@ func LinkLibraries(text string, libraries [][]byte, release int) (string, error)
 	if err != nil {
 		return "", nil //nolint:nilerr // LLVM lets the first of two definitions win
 	}
-	if _, err := pass.Apply(m, pass.Linked, Options{Whole: true}); err != nil {
+	if _, err := pass.Apply(m, pass.Linked, Options{Target: t, Whole: true}); err != nil {
 		return "", err
 	}
 	return ir.Print(m), nil

@@ -40,6 +40,10 @@ func TestLanguages(t *testing.T) {
 		{"cuda-nvidia", nvidia, withClang22 + forNVIDIA + "kernels.cu", 32},
 		{"hip-amd-19", emulated, withClang19 + forAMD + "-x hip kernels.cu", 64},
 		{"hip-amd-sdk", emulated, withClang22 + "-mcpu=gfx942 --rocm-device-lib-path=$tools/rocm/lib/amdgcn/bitcode --device-headers=sdk -x hip kernels.cu -o k.hsaco", 64},
+		{"c-vulkan", vulkan11Device, withClang22 + "--target=spirv32-unknown-vulkan1.1 -o k.spv kernels.c", 0},
+		{"c++-vulkan-15", vulkanDevice, withClang15 + toVulkan + "-x c++ kernels.c", 0},
+		{"cuda-spirv", openCL, withClang22 + toSPIRV + "kernels.cu", 32},
+		{"hip-vulkan", vulkanDevice, withClang22 + toVulkan + "-x hip kernels.cu", 32},
 		{"hip-nvidia", nvidia, withClang22 + forNVIDIA + "-x hip kernels.cu", 32},
 	} {
 		t.Run(c.name, func(t *testing.T) {

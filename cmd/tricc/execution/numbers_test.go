@@ -33,6 +33,8 @@ var dialectWays = []dialectWay{
 	{"cuda-nvidia-15", nvidia, "TRICC_ROOTS=$tools/libclc-15/usr " + withClang15 + "-march=sm_70 -o k.ptx", false},
 	{"hip-amd-19-O0", emulated, withClang19 + "-mcpu=gfx1100 --rocm-path=$tools/rocm -O0 -x hip -o k.hsaco", false},
 	{"cuda-amd-23", emulated, withClang23 + "-mcpu=gfx1100 --rocm-path=$tools/rocm -o k.hsaco", false},
+	{"cuda-spirv", openCL, withClang22 + toSPIRV, false},
+	{"hip-vulkan", vulkanDevice, withClang22 + toVulkan + "-x hip", false},
 	{"cuda-sdk", nvidia, byCUDASDK + "-march=sm_80", false},
 	{"hip-sdk", emulated, byHIPSDK + "-mcpu=gfx1100", false},
 }

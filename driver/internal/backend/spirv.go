@@ -9,6 +9,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/libs/supplement"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/toolchains"
@@ -52,9 +53,12 @@ func lowerSPIRV(b *Backend, m Module) string {
 
 // writeSPIRV has LLVM only optimise, and tricc's own writer translate.
 func (b *Backend) writeSPIRV(m Module) string {
-	if b.Optimise {
-		m.Path = b.runAll(m, b.spirvOptimiser(m))
+	if !b.Toolchain.NoLibraries && slices.ContainsFunc(b.Languages, func(l target.Format) bool { return language.Of(l).HasHostSide() }) {
+		source, _ := supplement.Source(supplement.SpecialForSPIRV)
+		m.libraries = []string{b.compileSupplement(supplement.SpecialForSPIRV, source)}
+		m.libraries = b.slice(m)
 	}
+	m.Path = b.optimiseForWriter(m)
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verifySPIRV(m, m.Path)

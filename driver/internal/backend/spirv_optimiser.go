@@ -5,29 +5,48 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/command"
-	"github.com/tricc/tricc/driver/internal/pipeline"
+	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/target"
+	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/toolchains"
 )
 
-// spirvOptimiser returns the step that makes the IR which tricc's writer takes.
-func (b *Backend) spirvOptimiser(m Module) pipeline.Step {
-	if b.canRunOpt() {
-		return b.opt(command.PortablePasses)
+// optimiseForWriter plans the way from a prepared module to the IR that tricc's writer takes, with its libraries. For Vulkan,
+// even -O0 takes variables out of memory, where their pointers would be hard to follow.
+func (b *Backend) optimiseForWriter(m Module) string {
+	flags, pipeline := b.Args(command.BackEnd), command.PortablePasses
+	switch {
+	case b.Optimise:
+	case b.Tools.Target.Family == target.Vulkan:
+		flags, pipeline = flags.Add("-O1"), command.LeastPasses
+	default:
+		return b.linkLibraries(m)
 	}
-	return b.clang("optimise", m, b.Args(command.BackEnd), target.IR, "-S", "-emit-llvm")
+	if !b.canRunOpt() {
+		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
+	}
+	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), pipeline, "-S")
+	step.Piped = "-"
+	return b.Run(step, m.Subject, b.linkLibraries(m))
+}
+
+// linkLibraries plans tricc's own linker, and clang for what that cannot read.
+func (b *Backend) linkLibraries(m Module) string {
+	if m.libraries == nil {
+		return m.Path
+	}
+	link := b.clang("link libraries", m, b.Args(command.BackEnd), target.IR, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
+	if c := b.Tools.Compiler; m.Whole && transform.KnowsBitcode(c.Version) {
+		own := &passes.LinkLibraries{Target: b.Tools.Target, LLVM: c.Major}
+		link.Unless, link.Piped = b.RunPass(own, m.Subject, target.IR, append([]string{m.Path}, m.libraries...)...), ""
+	}
+	return b.runAll(m, link)
 }
 
 // canRunOpt reports whether opt may stand in for clang. It warns of a target that its LLVM lacks.
 func (b *Backend) canRunOpt() bool {
 	c := b.Tools.Compiler
 	return c.HasSPIRV && c.Major >= 20 && b.Effects.Unknown == "" && !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), steersOptimiser) && b.Has(toolchains.Opt)
-}
-
-func (b *Backend) opt(passes string) pipeline.Step {
-	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), passes, "-S")
-	step.Piped = "-"
-	return step
 }
 
 // steersOptimiser reports an option that asks for clang's own pipeline. The front end has written all others into the IR.

@@ -4,12 +4,10 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tricc/tricc/driver/internal/command"
 	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/transform"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
@@ -25,34 +23,11 @@ var vulkanKernels = Family{
 func lowerVulkan(b *Backend, m Module) string {
 	m.Whole = true // also for -S
 	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
-	m.Path = b.optimiseForVulkan(m)
+	m.Path = b.optimiseForWriter(m)
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: true, Options: b.RelaxedMath(), Layout: b.Layout, Dump: b.DumpPasses}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verify(m, m.Path, target.SPIRVFile)
 	return b.finishForVulkan(m, Validation{Reflected: true, Failure: "tricc wrote a module that is not valid for Vulkan %s, which is a fault in tricc; try another -O level"})
-}
-
-// optimiseForVulkan links the libraries, and even at -O0 takes variables out of memory, where their pointers would be hard to follow.
-func (b *Backend) optimiseForVulkan(m Module) string {
-	flags := b.Args(command.BackEnd)
-	if !b.canRunOpt() {
-		if !b.Optimise {
-			flags = flags.Add("-O1")
-		}
-		// A library's function would otherwise be printed with two values of one name.
-		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-fno-discard-value-names", "-S", "-emit-llvm"))
-	}
-	if m.libraries != nil {
-		link := b.clang("link libraries", m, flags, target.IR, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
-		if c := b.Tools.Compiler; transform.KnowsBitcode(c.Version) {
-			link.Unless, link.Piped = b.RunPass(&passes.LinkLibraries{LLVM: c.Major}, m.Subject, target.IR, append([]string{m.Path}, m.libraries...)...), ""
-		}
-		m.Path = b.runAll(m, link)
-	}
-	if !b.Optimise {
-		return b.runAll(m, b.opt(command.LeastPasses))
-	}
-	return b.runAll(m, b.opt(command.PortablePasses))
 }
 
 func configureVulkanKernels(b *Backend) pipeline.ClangFlags {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/target/transform"
@@ -64,7 +65,8 @@ func collectAfter(text string) {
 
 // LinkLibraries gives a whole program, its first input, the slices of its device libraries. Its output is empty if only LLVM can read one.
 type LinkLibraries struct {
-	LLVM int `json:"llvm"`
+	Target target.Target `json:"target"`
+	LLVM   int           `json:"llvm"`
 }
 
 func (l *LinkLibraries) run(job files) error {
@@ -76,7 +78,7 @@ func (l *LinkLibraries) run(job files) error {
 		}
 		libraries = append(libraries, data)
 	}
-	return job.rewrite(func(text string) (string, error) { return transform.LinkLibraries(text, libraries, l.LLVM) })
+	return job.rewrite(func(text string) (string, error) { return transform.LinkLibraries(text, libraries, l.Target, l.LLVM) })
 }
 
 // WriteBitcode turns IR into bitcode for a release of LLVM. Its output is empty if only LLVM can.

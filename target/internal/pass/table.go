@@ -155,8 +155,7 @@ func table() []pass {
 
 		{name: "narrow-work-items", in: Lower, on: vulkan, edit: module.narrowWorkItems},
 		{name: "keep-float-bits", in: Lower, on: vulkan, edit: module.keepFloatBits},
-		{name: "inline-pointers", in: Lower, on: vulkan, edit: module.inlinePointers},
-		{name: "inline-pointers", in: Linked, edit: module.inlinePointers},
+		{name: "inline-pointers", in: Lower | Linked, on: vulkan, edit: module.inlinePointers},
 
 		{name: "images", in: Shader, run: module.bindImages}, // which asks for push constants
 		{name: "kernel-arguments", in: Shader, run: func(m module) error { return m.program.Arguments(m.Module, m.ArgumentLayout) }},

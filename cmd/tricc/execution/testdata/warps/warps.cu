@@ -57,7 +57,7 @@ KERNEL(lockstep) {
 // The whole block comes to each shuffle.
 KERNEL(uniform) {
   unsigned long long x = in[I] * 0x100000001ull;
-  for (int step = 1; step < 32 && step < blockDim.x; step *= 2) x += __shfl_up_sync(all, x, step);
+  for (int step = 1; step < 32 && step < blockDim.x; step *= 2) x += __shfl_xor_sync(all, x, step);
   out[I] = x >> 16;
 }
 
@@ -71,9 +71,11 @@ KERNEL(early) {
   out[I] = mirrored(99);
 }
 
-__constant__ unsigned factors[2] = {1, 1};
-__device__ unsigned calls;
-KERNEL(scaled) {
-  out[I] = in[I] * factors[threadIdx.x % 2];
-  atomicInc(&calls, 1000);
+// A pointer to one of a thread's own variables outlives its turn.
+KERNEL(escaping) {
+  if (threadIdx.x < 32) return;
+  unsigned even = 0, odd = 1, *own = in[I] % 2 ? &odd : &even;
+  *own += __shfl_xor_sync(all, in[I], 1);
+  __syncwarp();
+  out[I] = in[I] % 2 ? odd : even;
 }
