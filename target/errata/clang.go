@@ -91,7 +91,7 @@ func inClang() []Erratum {
 		Upstream:   "isZeroInitializable in CodeGenTypes.cpp",
 		Workaround: Workaround{Pass: "it is filled with nulls"},
 	}, {
-		ID: LinksOnlySources, In: LLVM, Releases: Releases{Fixed: 17}, Targets: bothGPUs(),
+		ID: LinksOnlySources, In: LLVM, Releases: Releases{Fixed: 17}, Targets: kernelTargets(),
 		Fault:      "clang links libraries only into what it has compiled from source",
 		Upstream:   "CodeGenAction.cpp",
 		Workaround: Workaround{Pass: "llvm-link links them first"},

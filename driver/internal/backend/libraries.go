@@ -41,17 +41,22 @@ func (b *Backend) compileSupplement(name string, source []byte) string {
 }
 
 // withLibraries gives a prepared module what it needs of the device libraries.
-func (b *Backend) withLibraries(m Module) Module {
-	if len(b.libraries) == 0 {
+func (b *Backend) withLibraries(m Module) Module { return b.with(m, b.libraries) }
+
+func (b *Backend) with(m Module, libraries []string) Module {
+	if len(libraries) == 0 {
 		return m
 	}
-	m.libraries = b.libraries
+	m.libraries = libraries
 	// Bitcode that the user's own options link may need more.
 	if !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), linksBitcode) {
 		m.libraries = b.slice(m)
 	}
 	if b.Tools.Errata.Has(errata.LinksOnlySources) {
 		link := b.Tool("link libraries", toolchains.LLVMLink, target.Bitcode, "--only-needed", "--internalize", "--suppress-warnings")
+		if b.Tools.Errata.Has(errata.TypedPointers) {
+			link.Add("--opaque-pointers=0")
+		}
 		link.Trailing, link.Inputs = pipeline.InputWords(m.libraries), m.libraries
 		m.Path, m.libraries = b.Run(link, m.Subject, m.Path), nil
 	}

@@ -55,8 +55,7 @@ func lowerSPIRV(b *Backend, m Module) string {
 func (b *Backend) writeSPIRV(m Module) string {
 	if !b.Toolchain.NoLibraries && slices.ContainsFunc(b.Languages, func(l target.Format) bool { return language.Of(l).HasHostSide() }) {
 		source, _ := supplement.Source(supplement.SpecialForSPIRV)
-		m.libraries = []string{b.compileSupplement(supplement.SpecialForSPIRV, source)}
-		m.libraries = b.slice(m)
+		m = b.with(m, []string{b.compileSupplement(supplement.SpecialForSPIRV, source)})
 	}
 	m.Path = b.optimiseForWriter(m)
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}

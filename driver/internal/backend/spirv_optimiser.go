@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,10 +20,10 @@ func (b *Backend) optimiseForWriter(m Module) string {
 	case b.Optimise:
 	case b.Tools.Target.Family == target.Vulkan:
 		flags, pipeline = flags.Add("-O1"), command.LeastPasses
-	default:
-		return b.linkLibraries(m)
+	case m.libraries == nil && filepath.Ext(m.Path) == target.IR.Extension():
+		return m.Path
 	}
-	if !b.canRunOpt() {
+	if !b.canRunOpt() || !b.Optimise && pipeline == command.PortablePasses {
 		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
 	}
 	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), pipeline, "-S")

@@ -62,7 +62,7 @@ func table() []pass {
 		{name: "lower-spirv-calls", in: Lower, on: known, run: module.lowerSPIRVCalls},
 		{name: "dynamic-shared", in: Lower, on: spirv, run: module.passDynamicShared},
 		{name: "access-kernels", in: Lower, on: spirv, edit: module.addAccessKernels},
-		{name: "require-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, edit: module.requireWarps},
+		{name: "require-warps", in: Lower, edit: module.requireWarps},
 		{name: "emulate-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, run: module.emulateWarps},
 		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},

@@ -2,6 +2,7 @@ package pass
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/tricc/tricc/target"
@@ -39,7 +40,13 @@ func (m module) newWarps(kernel *ir.Function) warps {
 		w.threads = (int(sizes[0]*sizes[1]*sizes[2]) + w.size - 1) &^ (w.size - 1)
 	}
 	w.cells = w.threads + 2*w.boardSize() + 1
-	w.memory = m.AddGlobal(kernel.Name+".warps", m.Types.Array(w.cells, ir.I32), m.Target.Spaces.Local)
+	// Kernels share it, as the validation layer adds up the local memory of a whole module.
+	name := fmt.Sprint("warps.", w.cells)
+	if i := slices.IndexFunc(m.Globals, func(g *ir.Global) bool { return g.Name == name }); i >= 0 {
+		w.memory = m.Globals[i]
+		return w
+	}
+	w.memory = m.AddGlobal(name, m.Types.Array(w.cells, ir.I32), m.Target.Spaces.Local)
 	w.memory.Linkage, w.memory.Init, w.memory.Align = ir.Internal, ir.NewUndef(w.memory.Elem), 4
 	return w
 }

@@ -2,6 +2,7 @@ package writer
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
@@ -39,7 +40,9 @@ func guardKernels(m *ir.Module, size *ir.Type) {
 			// PoCL takes no loop behind a test of the local id for one that all work-items run alike.
 			g.prepend(kernel, "_Z12get_local_idj", returning())
 		case slices.ContainsFunc(slices.Collect(kernel.Instructions()), callsHelper) || !hasPlainBarriers(kernel, callsBarrier):
-			g.prepend(kernel, "_Z12get_group_idj", g.loopWithTwoExits()...)
+			loop := g.loopWithTwoExits()
+			g.prepend(kernel, "_Z12get_group_idj", loop...)
+			g.separateVariables(kernel, loop[len(loop)-1])
 		}
 	}
 }
@@ -54,6 +57,32 @@ func (g guard) prepend(kernel *ir.Function, query string, blocks ...*ir.Block) {
 	id, entry := g.id(query, 0), &ir.Block{}
 	entry.Insts = append([]*ir.Inst{id}, branchIfEqual(id, ir.NewInt(g.size, -1), blocks[0], kernel.Blocks[0])...)
 	kernel.Blocks = slices.Concat([]*ir.Block{entry}, kernel.Blocks, blocks)
+}
+
+// separateVariables has a block of the guard store to each variable that must stay in memory. Under "cbs", PoCL gives all work-items
+// one copy of a variable that is used only between two barriers, though a loop may come back to it.
+func (g guard) separateVariables(kernel *ir.Function, unreached *ir.Block) {
+	isKept := map[ir.Value]bool{}
+	for in := range kernel.Instructions() {
+		for i, operand := range in.Operands {
+			isAccess := (in.Op == ir.OpLoad || in.Op == ir.OpStore) && i == len(in.Operands)-1
+			if variable, ok := operand.(*ir.Inst); ok && variable.Op == ir.OpAlloca && !isAccess && (in.Callee() == nil || !strings.HasPrefix(in.Callee().Name, "llvm.lifetime")) {
+				isKept[variable] = true
+			}
+		}
+	}
+	var variables, stores []*ir.Inst
+	kernel.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+		if !isKept[in] {
+			return append(list, in)
+		}
+		id := g.id("_Z12get_local_idj", 0)
+		low := ir.NewCast(ir.OpTrunc, id, ir.I8)
+		variables, stores = append(variables, in), append(stores, id, low, &ir.Inst{Op: ir.OpStore, Typ: ir.Void, Flags: ir.Volatile, Align: 1, Operands: []ir.Value{low, in}})
+		return list
+	})
+	kernel.Prepend(variables)
+	unreached.Insts = append(stores, unreached.Insts...)
 }
 
 // loopWithTwoExits has barriers, and so makes PoCL compile the kernel by its other method, "cbs",
