@@ -33,15 +33,19 @@ var dialectWays = []dialectWay{
 	{"cuda-nvidia-15", nvidia, "TRICC_ROOTS=$tools/libclc-15/usr " + withClang15 + "-march=sm_70 -o k.ptx", false},
 	{"hip-amd-19-O0", emulated, withClang19 + "-mcpu=gfx1100 --rocm-path=$tools/rocm -O0 -x hip -o k.hsaco", false},
 	{"cuda-amd-23", emulated, withClang23 + "-mcpu=gfx1100 --rocm-path=$tools/rocm -o k.hsaco", false},
-	{"cuda-spirv", openCL, withClang22 + toSPIRV, false},
-	{"hip-vulkan", vulkanDevice, withClang22 + toVulkan + "-x hip", false},
 	{"cuda-sdk", nvidia, byCUDASDK + "-march=sm_80", false},
 	{"hip-sdk", emulated, byHIPSDK + "-mcpu=gfx1100", false},
 }
 
-func eachDialectWay(t *testing.T, check func(*testing.T, dialectWay)) {
+// These have no textures.
+var spirvDialectWays = []dialectWay{
+	{"cuda-spirv", openCL, withClang22 + toSPIRV, false},
+	{"hip-vulkan", vulkanDevice, withClang22 + toVulkan + "-x hip", false},
+}
+
+func eachDialectWay(t *testing.T, check func(*testing.T, dialectWay), more ...dialectWay) {
 	t.Helper()
-	for _, way := range dialectWays {
+	for _, way := range slices.Concat(dialectWays, more) {
 		if way.always || readSettings(t).full {
 			t.Run(way.name, func(t *testing.T) {
 				t.Parallel()
@@ -257,5 +261,5 @@ func TestNumbers(t *testing.T) {
 		}
 		sums := k.launch("sums", make(runner.Buffer, 4), make(runner.Buffer, 4), make(runner.Buffer, 4), make(runner.Buffer, 4)).Memory
 		expectElements(k, "sums", slices.Concat(sums...), []uint16{0xd400, 0x5800, 0x5800, 0x5400, 0xc280, 0x4300, 0x4300, 0x4280}) // -64, 128, 128, 64
-	})
+	}, spirvDialectWays...)
 }

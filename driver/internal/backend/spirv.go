@@ -53,11 +53,14 @@ func lowerSPIRV(b *Backend, m Module) string {
 
 // writeSPIRV has LLVM only optimise, and tricc's own writer translate.
 func (b *Backend) writeSPIRV(m Module) string {
-	if !b.Toolchain.NoLibraries && slices.ContainsFunc(b.Languages, func(l target.Format) bool { return language.Of(l).HasHostSide() }) {
+	hasCUDA := slices.ContainsFunc(b.Languages, func(l target.Format) bool { return language.Of(l).HasHostSide() })
+	if hasCUDA && !b.Toolchain.NoLibraries {
 		source, _ := supplement.Source(supplement.SpecialForSPIRV)
 		m = b.with(m, []string{b.compileSupplement(supplement.SpecialForSPIRV, source)})
 	}
-	m.Path = b.optimiseForWriter(m)
+	if b.Optimise || hasCUDA {
+		m.Path = b.optimiseForWriter(m)
+	}
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)
 	b.verifySPIRV(m, m.Path)

@@ -1,7 +1,6 @@
 package backend
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,18 +11,17 @@ import (
 	"github.com/tricc/tricc/toolchains"
 )
 
-// optimiseForWriter plans the way from a prepared module to the IR that tricc's writer takes, with its libraries. For Vulkan,
-// even -O0 takes variables out of memory, where their pointers would be hard to follow.
+// optimiseForWriter plans the way from a prepared module to the IR that tricc's writer takes, with its libraries.
+// Even -O0 takes variables out of memory, where their pointers would be hard to follow.
 func (b *Backend) optimiseForWriter(m Module) string {
 	flags, pipeline := b.Args(command.BackEnd), command.PortablePasses
-	switch {
-	case b.Optimise:
-	case b.Tools.Target.Family == target.Vulkan:
-		flags, pipeline = flags.Add("-O1"), command.LeastPasses
-	case m.libraries == nil && filepath.Ext(m.Path) == target.IR.Extension():
-		return m.Path
+	if m.libraries != nil { // a library's function would otherwise be printed with two values of one name
+		flags = flags.Add("-fno-discard-value-names")
 	}
-	if !b.canRunOpt() || !b.Optimise && pipeline == command.PortablePasses {
+	if !b.Optimise {
+		flags, pipeline = flags.Add("-O1"), command.LeastPasses
+	}
+	if !b.canRunOpt() {
 		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
 	}
 	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), pipeline, "-S")
@@ -36,7 +34,7 @@ func (b *Backend) linkLibraries(m Module) string {
 	if m.libraries == nil {
 		return m.Path
 	}
-	link := b.clang("link libraries", m, b.Args(command.BackEnd), target.IR, "-Xclang", "-disable-llvm-passes", "-S", "-emit-llvm")
+	link := b.clang("link libraries", m, b.Args(command.BackEnd), target.IR, "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm")
 	if c := b.Tools.Compiler; m.Whole && transform.KnowsBitcode(c.Version) {
 		own := &passes.LinkLibraries{Target: b.Tools.Target, LLVM: c.Major}
 		link.Unless, link.Piped = b.RunPass(own, m.Subject, target.IR, append([]string{m.Path}, m.libraries...)...), ""
