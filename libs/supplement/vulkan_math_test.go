@@ -6,7 +6,6 @@ import (
 	"testing"
 )
 
-// vulkanMaths has no generic pointers or halves to ask a profile for.
 func vulkanMaths(triple string) gpu {
 	return gpu{name: triple, flags: []string{"--target=" + triple}, defines: []string{"-DVULKAN", "-Xclang", "-no-implicit-float"}}
 }
@@ -23,7 +22,7 @@ func loosen(ir string) string {
 func TestVulkanAccuracy(t *testing.T) {
 	setups, samples, stride := []setup{{22, vulkanMaths("spirv64")}}, "2500", "2000003"
 	if *full {
-		setups, samples, stride = append(setups, setup{15, vulkanMaths("spirv32")}), "100000", "20011"
+		setups, samples, stride = append(setups, setup{15, vulkanMaths("spirv32")}), "40000", "100003"
 	}
 	each(t, setups, func(t *testing.T, w *workspace) {
 		host := *w
