@@ -166,7 +166,12 @@ func spirOffers(image Image) []offer {
 		return append(all, offer{startingWith(amdPrefix), vendorIL, -minor})
 	case image.family() == target.Vulkan:
 		release, _ := t.VulkanVersions()
-		return append(all, offer{named(vulkanPrefix), exact, -release.Minor}, offer{numbered(vulkanPrefix+"1.", release.Minor, maxNumber), vendorIL, release.Minor})
+		// Of two for one release, addresses win once every device has them, which is from 1.3.
+		tie := 0
+		if (t.Arch == triples.SPIRV64) == (release.Minor >= 3) {
+			tie = 1
+		}
+		return append(all, offer{named(vulkanPrefix), exact, tie - 2*release.Minor}, offer{numbered(vulkanPrefix+"1.", release.Minor, maxNumber), vendorIL, tie + 2*release.Minor})
 	case !t.Matches("*" + noVendorOrOS):
 		return all
 	}

@@ -36,7 +36,9 @@ func TestSelect(t *testing.T) {
 		"spirv64 spirv-unknown-vulkan1.1-compute spirv-unknown-vulkan1.3-compute": "vulkan1.0= vulkan=spirv-unknown-vulkan1.1-compute pocl=spirv64 " +
 			"vulkan1.2=spirv-unknown-vulkan1.1-compute vulkan1.3.239=spirv-unknown-vulkan1.3-compute vulkan1.4=spirv-unknown-vulkan1.3-compute",
 		"spirv64": "vulkan= vulkan1.3=",
-		"":        "gfx90a= =",
+		"spirv64-unknown-vulkan1.2 spirv32-unknown-vulkan1.2 spirv32-unknown-vulkan1.3 spirv64-unknown-vulkan1.3": "vulkan1.2=spirv32-unknown-vulkan1.2 " +
+			"vulkan1.4=spirv64-unknown-vulkan1.3",
+		"": "gfx90a= =",
 	} {
 		names := strings.Fields(held)
 		for range 2 {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/reflection"
 )
 
@@ -28,10 +29,9 @@ func newBlock(place reflection.Place) *block {
 // add puts in a value, whose size may be more than that of its type.
 func (b *block) add(t *ir.Type, offset, size int64) reflection.Place {
 	scalar := t.Scalar()
-	if scalar.Kind == ir.PointerKind {
-		scalar = ir.I64
-	}
-	if scalar == ir.I64 || scalar == ir.Float || scalar == ir.Double {
+	// A long stays two words, as a kernel that only copies it needs no feature for it.
+	if isAddress := scalar.Kind == ir.PointerKind; isAddress || scalar == ir.Float || scalar == ir.Double {
+		scalar = xslices.Pick(isAddress, ir.I64, scalar)
 		for lane := range t.Lanes() {
 			b.typed[offset+int64(lane*scalar.Bits/8)] = scalar
 		}
