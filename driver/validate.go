@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/driver/internal/backend"
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/inspect"
+	"github.com/tricc/tricc/triples"
 )
 
 // ValidateSPIRV has spirv-val check a module, if that is installed. It needs no compiler. A whole
@@ -22,8 +23,9 @@ func (d *Driver) ValidateSPIRV(ctx context.Context, name string, module []byte) 
 			return err
 		}
 		b, rules := builderFor(ctx, tc), backend.Validation{Foreign: true, Failure: "the module is not valid; check the inputs, or keep it with --no-verify"}
-		if program.PointerBits == 0 && len(program.Kernels) > 0 && len(program.Exports)+len(program.Undefined) == 0 {
+		if program.Triple.OS == triples.Vulkan && len(program.Kernels) > 0 && len(program.Exports)+len(program.Undefined) == 0 {
 			rules.Vulkan, _ = tc.Target.Triple.VulkanVersions()
+			rules.Reflected = program.Reflection != nil
 		} else {
 			tc.Target.Family = target.SPIRV // whose errata apply
 		}

@@ -23,7 +23,8 @@ func finishShader(b *Backend, m Module) string {
 	if len(b.SpecConstants) > 0 {
 		m.Path = b.RunPass(&passes.Specialize{Values: b.SpecConstants}, m.Subject, target.SPIRVFile, m.Path)
 	}
-	return b.finishForVulkan(m, Validation{Failure: "the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify"})
+	// With no source, the module may be a finished one of kernels.
+	return b.finishForVulkan(m, Validation{Reflected: len(b.Languages) == 0, Failure: "the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify"})
 }
 
 // finishForVulkan takes a validation whose message has a verb for the release.
