@@ -102,6 +102,19 @@ func (f *function) sum(in *ir.Inst) value {
 	return f.binary(in.Op, f.value(in.Operands[0]), f.value(in.Operands[1]))
 }
 
+// quotient gives OpFDiv no constant +0, with which llvmpipe takes the result for +0 or for undefined.
+func (f *function) quotient(a, b value) value {
+	isZero := func(v value) bool { return v.known != nil && v.known.Bits == 0 }
+	number := func(x float64) value { return f.number(a.typ, int64(a.typ.Format(false).FromFloat64(x))) }
+	switch {
+	case isZero(b):
+		return f.binary(ir.OpFMul, a, number(math.Inf(1)))
+	case isZero(a):
+		return f.op(spec.OpFNegate, a.typ, f.binary(ir.OpFDiv, number(math.Copysign(0, -1)), b))
+	}
+	return f.binary(ir.OpFDiv, a, b)
+}
+
 // glslIntrinsics are those that are one instruction. A pass has replaced the calls for which that is too rough.
 var glslIntrinsics = map[string]spec.GLSLOp{
 	"fmuladd": spec.GLSLFma, "fma": spec.GLSLFma, "sqrt": spec.GLSLSqrt,

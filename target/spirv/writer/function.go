@@ -180,6 +180,10 @@ func (f *function) instruction(in *ir.Inst) value {
 		if f.Vulkan != nil {
 			return f.sum(in)
 		}
+	case ir.OpFDiv:
+		if f.Vulkan != nil && in.Typ.Kind != ir.VectorKind {
+			return f.quotient(f.value(in.Operands[0]), f.value(in.Operands[1]))
+		}
 	}
 	v := f.operands(in.Operands)
 	switch op := in.Op; {
