@@ -17,7 +17,7 @@ type Validation struct {
 	Foreign bool
 	// Reflected is set if the module may carry clspv's reflection.
 	Reflected bool
-	Failure string
+	Failure   string
 }
 
 // Validate plans a run of spirv-val, where that is installed.

@@ -38,7 +38,7 @@ func specializeKernels(m *spirv.Module, r *reflection.Module, settings Settings)
 		}
 	}
 	settings.Values, settings.FreezeRest = values, false
-	m, err := specialize(m, settings)
+	m, err := setAndFold(m, settings)
 	if err != nil {
 		return nil, err
 	}

@@ -39,10 +39,10 @@ func Specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 	} else if r != nil {
 		return specializeKernels(m, r, settings)
 	}
-	return specialize(m, settings)
+	return setAndFold(m, settings)
 }
 
-func specialize(m *spirv.Module, settings Settings) (*spirv.Module, error) {
+func setAndFold(m *spirv.Module, settings Settings) (*spirv.Module, error) {
 	values, err := parseSettings(m, settings.Values)
 	if err != nil {
 		return nil, err
