@@ -12,18 +12,19 @@ import (
 // TestImagesOnVulkan has what the conformance cases leave out, as their reference lacks it or gets it wrong.
 func TestImagesOnVulkan(t *testing.T) {
 	t.Parallel()
-	const source = "-cl-std=CL3.0 k.cl -o k.spv"
+	const source, choosing = "-cl-std=CL3.0 k.cl -o k.spv", "-DCHOOSE choice.ll "
 	for _, way := range []struct {
 		name   string
 		steps  []string
 		device func(*testing.T) device
 		always bool
 	}{
-		{"spirv32", []string{forVulkan32 + "-DCHOOSE " + source}, vulkan11Device, true},
+		{"spirv32", []string{forVulkan32 + choosing + source}, vulkan11Device, true},
 		{"clang-15", []string{"TRICC_CLANG=clang-15 " + forVulkan64 + source}, vulkanDevice, true},
-		{"spirv64", []string{forVulkan64 + "-DCHOOSE " + source}, vulkanDevice, false},
+		{"spirv64", []string{forVulkan64 + choosing + source}, vulkanDevice, false},
 		{"clang-19", []string{"TRICC_CLANG=clang-19 " + forVulkan32 + source}, vulkanDevice, false},
-		{"O0", []string{forVulkan32 + "-DCHOOSE -O0 " + source}, vulkanDevice, false},
+		{"clang-23", []string{"TRICC_CLANG=$tools/llvm-23/usr/bin/clang-23 " + forVulkan64 + source}, vulkanDevice, false},
+		{"O0", []string{forVulkan32 + "-O0 " + choosing + source}, vulkanDevice, false},
 		{"O3", []string{forVulkan64 + "-O3 -g " + source}, vulkanDevice, false},
 		{"from-spirv", []string{"tricc --target=spirv64 -cl-std=CL3.0 k.cl -o in.spv", forVulkan64 + "in.spv -o k.spv"}, vulkanDevice, false},
 	} {

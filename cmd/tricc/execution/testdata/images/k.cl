@@ -60,16 +60,20 @@ kernel void measure(global uint4 *out, read_only image2d_t image, sampler_t samp
   out[get_global_id(0)] += read_imageui(image, sampler, (int2)(-1, 0)) + get_image_width(image) + get_image_channel_order(image);
 }
 
-// The optimiser may join the branches, and choose between the images instead.
+uint4 corner_of_either(int which, read_only image2d_t a, read_only image2d_t b, int x)
+#ifdef CHOOSE
+    ; // in choice.ll
+#else
+{ return which ? corner(a, x) : corner(b, x); }
+#endif
+
 kernel void choose(global uint4 *out, read_only image2d_t a, read_only image2d_t b) {
   int i = get_global_id(0);
-  if (i % 3) {
-    out[i] = corner(a, i);
+  out[i] = corner_of_either(i % 3, a, b, i);
+  if (i % 3)
     measure(out, a, sampler10);
-  } else {
-    out[i] = corner(b, i);
+  else
     measure(out, b, sampler11);
-  }
 }
 
 float4 either(bool first, read_only image2d_t image, sampler_t a, sampler_t b, int2 at) {
