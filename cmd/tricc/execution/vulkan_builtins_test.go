@@ -64,6 +64,23 @@ func TestVulkanBuiltInsOnWordsNeedNoOtherType(t *testing.T) {
 	}
 }
 
+func TestVulkanRefusesBuiltInsByName(t *testing.T) {
+	t.Parallel()
+	const own = "__attribute__((overloadable)) "
+	for _, c := range []struct{ release, declaration, call, want string }{
+		{"1.0", own + "uint get_sub_group_id(void);", "get_sub_group_id()", "has no sub-groups; build for vulkan1.1"},
+		{"1.1", "", "sub_group_clustered_reduce_add(*p, 3)", "not a constant power of two"},
+		{"1.1", own + "float shuffle(float, uint);", "shuffle(*p, 1u)", "calls shuffle(float, unsigned int)"},
+	} {
+		source := c.declaration + "kernel void k(global float *p) { *p = " + c.call + "; }"
+		step := "tricc --target=spirv32-unknown-vulkan" + c.release + " -cl-std=CL3.0 k.cl -o k.spv"
+		_, err := build{steps: []string{step}, files: map[string][]byte{"k.cl": []byte(source)}, artifact: "k.spv"}.run(t.Context(), t)
+		if err == nil || !strings.Contains(err.Error(), c.want) {
+			t.Errorf("%s: got %v, want %q", c.call, err, c.want)
+		}
+	}
+}
+
 // over returns the memory after a launch.
 func (k kernels) over(global, local []int, name string, args ...runner.Arg) [][]byte {
 	k.Helper()

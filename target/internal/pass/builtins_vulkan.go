@@ -57,8 +57,9 @@ func hasItsShape(o builtins.Overload) bool {
 			numbers = append(numbers, o.Types[i])
 		}
 	}
+	fewestLanes := map[string]int{"cross": 3, "shuffle": 2, "shuffle2": 2}[o.Name]
 	return !slices.ContainsFunc(numbers, func(t mangle.Type) bool {
-		return t.Base != numbers[0].Base || t.Lanes != numbers[0].Lanes && t.Lanes*numbers[0].Lanes != 0 || o.Name == "cross" && t.Lanes < 3
+		return t.Base != numbers[0].Base || t.Base == mangle.Bool || t.Lanes < fewestLanes || t.Lanes != numbers[0].Lanes && t.Lanes*numbers[0].Lanes != 0
 	})
 }
 

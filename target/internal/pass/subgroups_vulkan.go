@@ -8,12 +8,16 @@ import (
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
+	"github.com/tricc/tricc/triples"
 )
 
 // spellOutSubGroups turns the functions in which a sub-group meets into Vulkan's instructions, which involve the work-items that
 // are there. It comes after the optimiser, which finds the constants that some need. Only arithmetic on 64-bit integers
 // needs shaderSubgroupExtendedTypes, as all else works on words.
 func (m module) spellOutSubGroups() (err error) {
+	if err := m.checkSubGroupsExist(); err != nil {
+		return err
+	}
 	found := m.findBuiltins(func(o builtins.Overload) bool {
 		return hasItsShape(o) && (o.Form == builtins.NonUniform || o.Form == builtins.Group || o.Form == builtins.Clock)
 	})
@@ -35,6 +39,19 @@ func (m module) spellOutSubGroups() (err error) {
 		return s.convert(ir.OpZExt, s.inSubGroup(nonUniformLike(spec.Op(o.Code)), args), in.Typ)
 	})
 	return err
+}
+
+func (m module) checkSubGroupsExist() error {
+	if _, version := m.Target.Triple.VulkanVersions(); version.Compare(triples.Version{Major: 1, Minor: 3}) >= 0 {
+		return nil
+	}
+	found := m.findBuiltins(involvesSubGroup)
+	for _, in := range m.Calls() {
+		if _, ok := found[in.Callee()]; ok {
+			return fmt.Errorf("%s calls %s, and %s has no sub-groups; build for vulkan1.1 or later", m.user(in.Callee()), builtins.SourceName(in.Callee().Name), m.Target)
+		}
+	}
+	return nil
 }
 
 // nonUniformLike returns Vulkan's instruction for one that all of a sub-group reach.
