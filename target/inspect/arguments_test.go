@@ -8,8 +8,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"github.com/tricc/tricc/target/spirv/writer"
 )
 
 const argumentTypes = `
@@ -175,6 +173,9 @@ func unmarked(a *Argument) {
 	}
 }
 
+// WriteSPIRV is set by the external tests, since the writer's passes import this package.
+var WriteSPIRV func(ir string, whole bool) ([]byte, error)
+
 func TestArgumentsAreClangs(t *testing.T) {
 	const options = " -cl-kernel-arg-info "
 	by := func(release, flags string) func(*testing.T) []byte {
@@ -182,11 +183,7 @@ func TestArgumentsAreClangs(t *testing.T) {
 	}
 	written := func(flags string, whole bool) func(*testing.T) []byte {
 		return func(t *testing.T) []byte {
-			m, err := writer.Write(string(by("22", flags+toIR)(t)), writer.Options{Whole: whole})
-			if err != nil {
-				t.Fatal(err)
-			}
-			data, err := m.Encode()
+			data, err := WriteSPIRV(string(by("22", flags+toIR)(t)), whole)
 			if err != nil {
 				t.Fatal(err)
 			}

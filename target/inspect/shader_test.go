@@ -34,7 +34,7 @@ type reflected struct {
 	Members             []reflected
 }
 
-type reflection struct {
+type crossReflection struct {
 	Types                         map[string]reflected
 	UBOs, SSBOs, Textures, Images []reflected
 	SeparateImages                []reflected `json:"separate_images"`
@@ -43,7 +43,7 @@ type reflection struct {
 }
 
 // variable leaves out the sizes of members, which spirv-cross does not tell.
-func (r reflection) variable(of reflected) Variable {
+func (r crossReflection) variable(of reflected) Variable {
 	v := Variable{Name: of.Name, Type: cmp.Or(r.Types[of.Type].Name, of.Type), Size: of.BlockSize}
 	if of.IsPointer {
 		return v
@@ -58,7 +58,7 @@ func (r reflection) variable(of reflected) Variable {
 	return v
 }
 
-func (r reflection) bindings() (all []Binding) {
+func (r crossReflection) bindings() (all []Binding) {
 	for kind, list := range map[Descriptor][]reflected{
 		UniformBuffer: r.UBOs, StorageBuffer: r.SSBOs, CombinedImageSampler: r.Textures,
 		StorageImage: r.Images, SampledImage: r.SeparateImages, SamplerOnly: r.SeparateSamplers,
@@ -108,7 +108,7 @@ func TestResourcesAreThoseOfSPIRVCross(t *testing.T) {
 		{"resources.hlsl", "--target-env=vulkan1.1", 8},
 	} {
 		module := glslc(t, c.name, c.flags)
-		var r reflection
+		var r crossReflection
 		if err := json.Unmarshal(reflectOn(t, module), &r); err != nil {
 			t.Fatal(err)
 		}
