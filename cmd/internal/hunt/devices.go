@@ -44,11 +44,12 @@ func hunt(ctx context.Context, h *hunter.Hunter, w hunter.Way, seed uint64, prog
 
 func open(ctx context.Context, m *device.Machine, w hunter.Way) (runner.Runner, error) {
 	want := string(device.OpenCL)
-	if strings.HasPrefix(w.Device(), "gfx") {
+	switch {
+	case strings.HasPrefix(w.Device(), "gfx"):
 		want = device.AMDSimulator
-	} else if strings.HasPrefix(w.Device(), "sm_") {
+	case strings.HasPrefix(w.Device(), "sm_"):
 		want = device.PTXSimulator
-	} else if w.Vulkan() != "" {
+	case w.Vulkan() != "":
 		want = string(device.Vulkan)
 	}
 	d, err := m.Best(ctx, want)

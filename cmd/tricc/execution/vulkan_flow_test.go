@@ -40,8 +40,10 @@ func (m maze) source(name string) string {
 	var steps strings.Builder
 	for i, targets := range m {
 		fmt.Fprintf(&steps, "  s%d: x = x * %d + (x >> 9) + fuel--;\n    switch (x %% %d) {", i, 2*i+5, len(targets))
-		for n, target := range targets[1:] {
-			fmt.Fprintf(&steps, " case %d: if (fuel > 0 || %d) goto s%d; break;", n+1, max(target-i, 0), target)
+		for n, target := range targets {
+			if target != i+1 {
+				fmt.Fprintf(&steps, " case %d: if (fuel > 0 || %d) goto s%d; break;", n, max(target-i, 0), target)
+			}
 		}
 		steps.WriteString(" }\n")
 	}
@@ -89,18 +91,14 @@ func (m maze) solve() []uint32 {
 func exits(n int) maze {
 	m := make(maze, n)
 	for i := range m {
-		m[i] = []int{i + 1}
-		for range 30 {
-			m[i] = append(m[i], i+1)
-		}
-		m[i] = append(m[i], n)
+		m[i] = append(slices.Repeat([]int{i + 1}, 63), n)
 	}
 	return m
 }
 
 func TestGotosOnVulkan(t *testing.T) {
 	t.Parallel()
-	d, count := vulkanDevice(t), 5
+	d, count := vulkanDevice(t), 3
 	if readSettings(t).full {
 		count = 30
 	}

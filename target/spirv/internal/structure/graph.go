@@ -49,10 +49,9 @@ type edge struct {
 	start    *node // where it is known to be taken, but for a condition
 }
 
-func connect(from, to *block, args ...spirv.ID) *edge {
+func connect(from, to *block, args ...spirv.ID) {
 	e := &edge{from: from, to: to, args: args}
 	from.out, to.in = append(from.out, e), append(to.in, e)
-	return e
 }
 
 // read returns the graph of the blocks that can be reached.

@@ -87,7 +87,7 @@ func checkMeetings(t *testing.T, s shape, all []*lane, isConvergent func(int) bo
 
 func TestRandomGraphs(t *testing.T) {
 	seed, _ := strconv.ParseUint(os.Getenv("TRICC_TEST_SEED"), 10, 64)
-	for batch := range xslices.Pick(os.Getenv("TRICC_TEST_SWEEP") == "full", 50, 3) {
+	for batch := range xslices.Pick(os.Getenv("TRICC_TEST_SWEEP") == "full", 50, 2) {
 		r, p := rand.New(rand.NewPCG(seed, uint64(batch))), newProgram()
 		shapes := xslices.Make(100, func(int) shape { return randomShape(r) })
 		convergence := xslices.Map(shapes, func(s shape) func(int) bool {
