@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/opt"
+	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
 )
@@ -27,15 +28,16 @@ func readSPIRV(data []byte) (*Program, error) {
 	}
 	addressing, _ := m.Models()
 	r := spirvReader{Index: m.Index(), m: m, program: newSPIRVProgram(addressing)}
+	if r.program.Reflection, err = reflection.Read(m); err != nil {
+		return nil, err
+	}
 	r.readTarget()
 	r.measureTypes()
 	r.buildGraph()
 	r.readSymbols()
 	r.readFunctions()
 	r.readSpecConstants()
-	if err := r.readReflection(); err != nil {
-		return nil, err
-	}
+	r.readReflection()
 	return r.program, nil
 }
 
@@ -218,6 +220,9 @@ func (r *spirvReader) buildGraph() {
 		var n node
 		if r.isVariable(in, spec.StorageClassWorkgroup) {
 			n.local, hasLocals = r.variableSize(in), true
+			if n.local == unknown && r.program.Reflection != nil { // It is a local argument, whose length the host chooses.
+				n.local = 0
+			}
 		} else if hasLocals {
 			r.addUses(&n, in)
 		}

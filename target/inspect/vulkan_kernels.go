@@ -10,10 +10,10 @@ import (
 )
 
 // readReflection gives the entry points of a Vulkan module the arguments that they had as kernels.
-func (r *spirvReader) readReflection() (err error) {
+func (r *spirvReader) readReflection() {
 	p := r.program
-	if p.Reflection, err = reflection.Read(r.m); p.Reflection == nil {
-		return err
+	if p.Reflection == nil {
+		return
 	}
 	p.Needs, p.Triple.Arch, p.PointerBits = reflection.NeedsOf(r.m), triples.SPIRV32, 32
 	addressing, _ := r.m.Models()
@@ -32,7 +32,6 @@ func (r *spirvReader) readReflection() (err error) {
 			p.Kernels[i].applyReflection(k)
 		}
 	}
-	return nil
 }
 
 func (k *Kernel) applyReflection(told reflection.Kernel) {
