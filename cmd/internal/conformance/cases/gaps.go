@@ -46,6 +46,7 @@ func Gaps() suite.Gaps {
 		skip("amd libclc", `image`, "libclc has no images for AMD"),
 
 		{Where: "vulkan", Except: onlyMoves, Lanes: hasDenormalFloat, Why: "a device may flush the denormals of floats that it computes with"},
+		excuse("vulkan", `^\W`, hasDenormal(suite.Double, 0x1p-1022), "a device may flush the denormals of doubles in operators"),
 		lackingInVulkan("shaderFloat64", usesDouble),
 		lackingInVulkan("shaderFloat16", usesHalf),
 		lackingInVulkan("shaderBufferInt64Atomics", usesLongAtomics),
