@@ -1,6 +1,5 @@
 // Each work-item has WORDS words of each buffer. What the kernels compute does not depend on the size of a pointer.
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
-#pragma clang diagnostic ignored "-Watomic-alignment"
 #define WORDS 32
 #define GROUP 64
 #define KERNEL(name) kernel void name(global uint *in, global uint *more, global uint *out, constant uint *fixed, local uint *scratch)
@@ -199,7 +198,7 @@ KERNEL(atomics) {
   atomic_add(x & 1 ? counts + y % 4 : scratch + y % 4, z);
   atom_add(wide.l, (ulong)x << 7), atomic_xor(wide.u + 2, y);
   if (me < 4) wide.b[12 + me] = z;
-  __opencl_atomic_fetch_add((local atomic_float *)&sum, (float)(x % 64), memory_order_relaxed, memory_scope_work_group);
+  atomic_fetch_add_explicit((local atomic_float *)&sum, (float)(x % 64), memory_order_relaxed, memory_scope_work_group);
   SYNC;
   PUT(counts[me % 4]), PUT(scratch[me % 4]), PUT(wide.u[me % 4]), PUT(sum);
   SYNC;
@@ -209,8 +208,8 @@ KERNEL(atomics) {
   uint expected = x + y % 2;
   PUT(atomic_compare_exchange_strong(any, &expected, 7)), PUT(expected), PUT(atomic_load(any));
   atom_add((global ulong *)(in - id * WORDS + 30), (ulong)y << 9);
-  PUT(__atomic_fetch_sub((global uchar *)(more + 2) + x % 4, y, __ATOMIC_RELAXED));
-  PUT(__atomic_fetch_nand((local ushort *)(scratch + me) + y % 2, z, __ATOMIC_RELAXED));
+  PUT(__sync_fetch_and_sub((global uchar *)(more + 2) + x % 4, y));
+  PUT(__sync_fetch_and_add((local ushort *)(scratch + me) + y % 2, z));
   PUT(__sync_val_compare_and_swap((global ushort *)(more + 3) + 1, (more[3] >> 16) + z % 2, x));
   *(volatile global uint *)(more + 1) += *(volatile local uint *)(scratch + me);
 }
