@@ -122,8 +122,6 @@ func (t trial) places(ctx context.Context) []string {
 	add(strings.HasPrefix(d.Driver, "Portable Computing Language"), "pocl")
 	add(strings.HasPrefix(d.Driver, "Intel") && d.Kind == runner.CPU, "intel-ocl-cpu")
 	add(family == target.Vulkan, "vulkan")
-	add(family == target.Vulkan && code.Triple.Arch == triples.SPIRV32, "vulkan32")
-	add(family == target.Vulkan && strings.HasPrefix(d.Name, "llvmpipe"), "lavapipe")
 	if family == target.AMDGPU {
 		libraries, err := t.Driver.Libraries(ctx, driver.Request{Args: t.options()})
 		add(err == nil && libraries.Set == "libclc", "amd libclc")
