@@ -127,7 +127,7 @@ func (s *session) loadWorkload(ctx context.Context, driver vulkanDriver, t targe
 
 // timeVulkanBuilds builds the corpus on every core, with the libraries prepared and no results kept.
 func (s *session) timeVulkanBuilds(ctx context.Context) error {
-	rivals := append(allTargets(s.tools)[:1], vulkanTargets()...)
+	rivals := slices.Concat(allTargets(s.tools)[:1], vulkanTargets())
 	// This round prepares the libraries, and finds the files that every target takes.
 	sources := s.sources
 	for _, t := range rivals {

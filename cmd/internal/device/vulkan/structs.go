@@ -31,7 +31,7 @@ type (
 		_                               none
 	}
 	debugUtilsMessengerCallbackDataEXT struct {
-		header
+		_        header
 		_        uint32
 		_        none
 		_        int32
