@@ -178,8 +178,10 @@ func (k *kernel) placeArguments() error {
 		case isBuffer && !k.hasAddresses:
 			a.Kind, a.Place = reflection.Buffer, k.newBinding(reflection.StorageBuffer)
 			// The source's "const" would not do: it may be cast away.
-			isReadOnly := param.Typ.Space == constantSpace || param.Attrs.Has("readonly") || param.Attrs.Has("readnone")
-			k.passVariable(i, StorageBuffer, &Resource{Set: k.set, Binding: a.Place.Binding, ReadOnly: isReadOnly, Restrict: param.Attrs.Has("noalias")})
+			r := &Resource{Set: k.set, Binding: a.Place.Binding, Restrict: param.Attrs.Has("noalias")}
+			r.ReadOnly = param.Typ.Space == constantSpace || param.Attrs.Has("readonly") || param.Attrs.Has("readnone")
+			r.Constant = param.Typ.Space == constantSpace || r.ReadOnly && r.Restrict
+			k.passVariable(i, StorageBuffer, r)
 		default:
 			a.Kind = xslices.Pick(isBuffer, reflection.Address, reflection.Value)
 			v := &value{param: param, typ: cmp.Or(copiedType(param), param.Typ), told: &a.Place}

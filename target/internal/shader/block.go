@@ -55,7 +55,7 @@ func (p *Program) declare(m *ir.Module, b *block, name string) {
 		return
 	}
 	space := map[reflection.Storage]int{reflection.PushConstant: PushConstant, reflection.UniformBuffer: Uniform, reflection.StorageBuffer: StorageBuffer}[b.place.In]
-	r := &Resource{Set: b.place.Set, Binding: b.place.Binding, ReadOnly: true, Restrict: true}
+	r := &Resource{Set: b.place.Set, Binding: b.place.Binding, ReadOnly: true, Constant: true, Restrict: true}
 	b.variable = p.supply(m, name, m.Types.Struct(fields, false), space, r)
 }
 

@@ -48,7 +48,8 @@ func (p *Program) Reflection() *reflection.Module { return &p.reflection }
 // A Resource is memory, an image or a sampler that a host supplies.
 type Resource struct {
 	Set, Binding uint32
-	ReadOnly     bool
+	// ReadOnly is set if the kernel does not write through it, and Constant if it writes the memory in no other way either.
+	ReadOnly, Constant bool
 	// Restrict is set if no other resource can be the same memory.
 	Restrict bool
 	// Argument is set for an image or a sampler.

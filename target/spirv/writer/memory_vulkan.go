@@ -170,7 +170,7 @@ func (w *writer) bind(id spirv.ID, class spec.StorageClass, r *shader.Resource) 
 	if class == spec.StorageClassUniform {
 		return
 	}
-	if r.ReadOnly {
+	if r.Constant { // as drivers take it of the memory, and move loads past stores through other bindings
 		w.Decorate(id, spec.DecorationNonWritable)
 	}
 	// SPIR-V takes variables to be apart, and a host may pass one buffer twice.
@@ -192,7 +192,7 @@ func (f *function) reference(address ir.Value, t *ir.Type, isCoherent bool) refe
 	r := reference{f.values[base], spec.StorageClassFunction}
 	if g, ok := base.(*ir.Global); ok {
 		r = f.logicalVariable(g)
-		if isCoherent && r.class == spec.StorageClassStorageBuffer && !f.Has(r.id, spec.DecorationCoherent) && !isInvariant(f.program.Variables[g]) {
+		if isCoherent && r.class == spec.StorageClassStorageBuffer && !f.Has(r.id, spec.DecorationCoherent) && !f.program.Variables[g].Constant {
 			f.Decorate(r.id, spec.DecorationCoherent)
 		}
 	} else if r.pointee == nil {
@@ -221,9 +221,6 @@ func (f *function) reference(address ir.Value, t *ir.Type, isCoherent bool) refe
 	}
 	return r
 }
-
-// isInvariant reports a buffer that nothing changes while a kernel runs.
-func isInvariant(r *shader.Resource) bool { return r.ReadOnly && r.Restrict }
 
 func isZero(v ir.Value) bool {
 	n, known := ir.IntValue(v)

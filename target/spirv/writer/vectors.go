@@ -16,6 +16,14 @@ func laneNumber(index value, t *ir.Type) (int, bool) {
 	return int(min(index.known.Bits, uint64(t.Len-1))), true
 }
 
+// withinLanes does the same to any other for Vulkan, where a driver may then do anything. The optimiser moves such an access ahead of its test.
+func (f *function) withinLanes(index value, t *ir.Type) value {
+	if f.Vulkan == nil {
+		return index
+	}
+	return f.combine("umin", index, f.word(uint32(t.Len-1)))
+}
+
 func (f *function) extractLane(vector, index value) value {
 	t := vector.typ
 	if lane, known := laneNumber(index, t); known {
@@ -23,7 +31,7 @@ func (f *function) extractLane(vector, index value) value {
 	}
 	index = f.resize(index, 32, false)
 	if !f.isSplit(t) {
-		return f.op(spec.OpVectorExtractDynamic, t.Elem, vector, index)
+		return f.op(spec.OpVectorExtractDynamic, t.Elem, vector, f.withinLanes(index, t))
 	}
 	result := f.member(vector, 0)
 	for i := 1; i < f.members(t); i++ {
@@ -45,7 +53,7 @@ func (f *function) insertLane(vector, element, index value) value {
 	}
 	index = f.resize(index, 32, false)
 	if !f.isSplit(t) {
-		return f.op(spec.OpVectorInsertDynamic, t, vector, element, index)
+		return f.op(spec.OpVectorInsertDynamic, t, vector, element, f.withinLanes(index, t))
 	}
 	return f.build(t, func(i int) value { return f.choose(f.is(index, ir.EQ, int64(i)), element, f.member(vector, i)) })
 }
