@@ -32,6 +32,9 @@ func Validate(b *pipeline.Builder, subject, module string, v Validation) {
 		step.Add("--target-env", toolchains.VulkanEnvironment(v.Vulkan), "--scalar-block-layout", "--workgroup-scalar-block-layout")
 		step.Piped = ""
 	}
+	if v.Reflected && v.Vulkan.Minor < 3 { // with VK_KHR_maintenance4, which the module then lists among its needs
+		step.Add("--allow-localsizeid")
+	}
 	faults := b.Tools.ErrataOf(map[errata.Tool]int{errata.SPIRVVal: step.Tool.Major()})
 	b.NoteErrata(faults)
 	if v.Foreign && faults.Has(errata.ValidatorPrintf) {

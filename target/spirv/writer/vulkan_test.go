@@ -31,7 +31,7 @@ func forVulkan(t *testing.T, triple, text string) (*spirv.Module, error) {
 	}
 	m, err := writer.Write(text, writer.Options{Triple: triple[:len("spirv64")], Vulkan: &writer.Vulkan{Triple: parsed}})
 	if err == nil {
-		spirvtest.Validate(t, m, "--target-env", triple[len(triple)-len("vulkan1.x"):])
+		spirvtest.Validate(t, m, "--allow-localsizeid", "--target-env", triple[len(triple)-len("vulkan1.x"):])
 	}
 	return m, err
 }
@@ -98,6 +98,7 @@ func TestVulkanModules(t *testing.T) {
 		{"no fixed size", vulkan64, kernelIR(""), counts{"LocalSize": 0, "BuiltIn WorkgroupSize": 1}},
 		{"both kinds", vulkan64, kernelIR("", one, other), counts{"LocalSize 8 4 1": 1, "LocalSize 2 1 1": 1, "LocalSizeId": 1, "BuiltIn WorkgroupSize": 0}},
 		{"both kinds before 1.6", "spirv64-unknown-vulkan1.2", kernelIR("", one), counts{"LocalSizeId": 0, "BuiltIn WorkgroupSize": 1}},
+		{"two fixed sizes before 1.6", "spirv64-unknown-vulkan1.1", kernelIR("", one, other), counts{"LocalSizeId": 1, "BuiltIn WorkgroupSize": 0}},
 		{"a primitive with a literal", vulkan32, kernelIR(update("i32", "%y = call i32 @__spirv_GroupNonUniformIAdd(i32 3, i32 1, i32 %x)"), "declare i32 @__spirv_GroupNonUniformIAdd(i32, i32, i32)"),
 			counts{"InclusiveScan": 1, "Capability GroupNonUniformArithmetic": 1}},
 	} {
@@ -136,12 +137,11 @@ func TestVulkanScopesAndSemantics(t *testing.T) {
 
 func TestVulkanRefusals(t *testing.T) {
 	for _, c := range []struct{ triple, text, want string }{
-		{"spirv64-unknown-vulkan1.2", kernelIR("", sized("one", "i32 8, i32 4, i32 1"), sized("other", "i32 2, i32 1, i32 1")), "build for vulkan1.3"},
 		{vulkan64, kernelIR(update("i32", "%y = call i32 @_Z20__spirv_SpecConstantii(i32 1, i32 5)"), "declare i32 @_Z20__spirv_SpecConstantii(i32, i32)"), "the work-group size"},
 		{vulkan64, kernelIR("call void @f()", "declare void @f()"), "calls f, which nothing defines"},
 		{vulkan64, kernelIR("call void @__spirv_Nothing()", "declare void @__spirv_Nothing()"), "no such instruction"},
 		{vulkan64, kernelIR(update("float", "%a = call i1 @__spirv_IsFinite(float %x); %y = uitofp i1 %a to float"), "declare i1 @__spirv_IsFinite(float)"), "Vulkan does not have OpIsFinite"},
-		{"spirv32-unknown-vulkan1.0", kernelIR("call void @_Z17sub_group_barrierj(i32 1)", "declare void @_Z17sub_group_barrierj(i32)"), "needs SPIR-V 1.3"},
+		{"spirv32-unknown-vulkan1.0", kernelIR("call void @_Z17sub_group_barrierj(i32 1)", "declare void @_Z17sub_group_barrierj(i32)"), "has no sub-groups"},
 	} {
 		_, err := forVulkan(t, c.triple, c.text)
 		spirvtest.WantError(t, err, c.want)

@@ -40,8 +40,12 @@ func (w *writer) fixedSizes() (sizes []groupSize) {
 	return sizes
 }
 
-// hasLocalSizeID reports a module for which every device has the mode LocalSizeId, though a host must enable it.
-func (w *writer) hasLocalSizeID() bool { return w.Version >= spec.Version16 }
+// needsLocalSizeID reports that the host's choice cannot go through the built-in WorkgroupSize, which needs no feature but overrides
+// every kernel's LocalSize. Before SPIR-V 1.6 the feature is rarer, so the built-in serves if it can start as the one fixed size,
+// and under spirv32, whose hosts follow the reflection and set even a fixed size.
+func (w *writer) needsLocalSizeID(fixed []groupSize) bool {
+	return len(fixed) > 0 && w.Version >= spec.Version16 || len(fixed) > 1 && w.size == ir.I64
+}
 
 // sizeValues returns constants for a size. Where the host's choice must go for all kernels, it starts as what they fix.
 func (w *writer) sizeValues(size groupSize) []value {
@@ -50,7 +54,7 @@ func (w *writer) sizeValues(size groupSize) []value {
 	}
 	if w.chosenSize == nil {
 		initial := groupSize{1, 1, 1}
-		if fixed := w.fixedSizes(); len(fixed) > 0 && !w.hasLocalSizeID() {
+		if fixed := w.fixedSizes(); len(fixed) > 0 && !w.needsLocalSizeID(fixed) {
 			initial = fixed[0]
 		}
 		for i, id := range w.program.WorkGroupSizeIDs() {
@@ -68,20 +72,14 @@ func idsOf(values []value) []spirv.ID {
 	return xslices.Map(values, func(v value) spirv.ID { return v.id })
 }
 
-// declareGroupSizes lets the host choose through the built-in WorkgroupSize, which needs no feature.
-// But that overrides every entry point's LocalSize, so a module that has both kinds prefers LocalSizeId.
 func (w *writer) declareGroupSizes() {
 	fixed := w.fixedSizes()
 	for _, e := range w.entries {
 		switch size := groupSizeOf(e.kernel); {
 		case size.isFixed():
 			w.ExecutionMode(e.id, spec.ExecutionModeLocalSize, size[:]...)
-		case len(fixed) > 0 && w.hasLocalSizeID():
+		case w.needsLocalSizeID(fixed):
 			w.ExecutionMode(e.id, spec.ExecutionModeLocalSizeId, spirv.Words(idsOf(w.sizeValues(size))...)...)
-		case len(fixed) > 1 && w.size == ir.I64: // A host of spirv32 follows the reflection, and sets even a fixed size.
-			w.place = describe(e.kernel)
-			w.refuse("leaves its work-group size to the host while other kernels fix different ones, which one module cannot say before SPIR-V 1.6; " +
-				"build for vulkan1.3, or give it reqd_work_group_size")
 		case !w.Has(w.sizeVector(size), spec.DecorationBuiltIn):
 			w.Decorate(w.sizeVector(size), spec.DecorationBuiltIn, uint32(spec.BuiltInWorkgroupSize))
 		}
