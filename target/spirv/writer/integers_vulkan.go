@@ -22,6 +22,13 @@ func (f *function) integerInstructionOfVulkan(name string, t *ir.Type, args []va
 		return f.truncated(f.glsl(glslExtrema[name], t, f.withSign(x), f.withSign(args[1])))
 	case "ctpop", "ctlz", "cttz":
 		return f.resize(f.countBits(name, x), width, false)
+	case "fshl", "fshr": // by a constant, as hashes rotate, in the form that drivers know
+		if n, known := args[2].integer(); known && 0 < n && n < int64(width) {
+			if name == "fshr" {
+				n = int64(width) - n
+			}
+			return f.binary(ir.OpOr, f.with(ir.OpShl, x, int(n)), f.with(ir.OpLShr, args[1], width-int(n)))
+		}
 	case "bitreverse":
 		if width <= 32 {
 			word := f.container(t)

@@ -87,6 +87,8 @@ func TestVulkanModules(t *testing.T) {
 		{"contracted, and not regrouped", vulkan64, kernelIR(update("float", "%a = fmul contract float %x, %x; %y = fsub contract float %x, %a")),
 			counts{"NoContraction": 1, "Fma": 1, "OpFMul": 0}},
 		{"fast floats", vulkan64, kernelIR(update("float", "%a = fmul fast float %x, %x; %y = fadd fast float %a, %x")), counts{"NoContraction": 0, "OpExecutionMode": 0}},
+		{"a rotation", vulkan32, kernelIR(update("i32", "%y = call i32 @llvm.fshr.i32(i32 %x, i32 %x, i32 7)"), "declare i32 @llvm.fshr.i32(i32, i32, i32)"),
+			counts{"OpShift": 2, "OpISub": 0}},
 		{"a local barrier", vulkan64, kernelIR(update("i32", "call void @_Z7barrierj(i32 1); %y = add i32 %x, 1"), barrier), counts{"Coherent": 0}},
 		{"a global barrier, by address", vulkan64, kernelIR(update("i32", "call void @_Z7barrierj(i32 2); %y = add i32 %x, 1"), barrier), counts{"0 Coherent": 1, "OpConvertUToPtr": 2}},
 		{"a global barrier, by descriptor", vulkan32, kernelIR(update("i32", "call void @_Z7barrierj(i32 2); %y = add i32 %x, 1"), barrier), counts{"Coherent": 2}},
