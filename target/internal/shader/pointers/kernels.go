@@ -1,6 +1,7 @@
 package pointers
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -36,42 +37,84 @@ func (l *lowering) dropUnreached() {
 	l.Functions = slices.DeleteFunc(l.Functions, func(fn *ir.Function) bool { return fn.Blocks != nil && !live[fn] })
 }
 
-// separateKernels gives each kernel its own copy of the functions that follow addresses. Such a function names all that
-// it may find, and a kernel must not name the buffers or the local memory of another.
-func (l *lowering) separateKernels() {
-	follows := map[*ir.Function]bool{}
-	var followsAddresses func(*ir.Function) bool
-	followsAddresses = func(fn *ir.Function) bool {
-		if _, known := follows[fn]; !known {
-			follows[fn] = false // in case it is recursive
-			follows[fn] = takesAddresses(fn) || slices.ContainsFunc(callees(fn), followsAddresses)
-		}
-		return follows[fn]
-	}
-	for number, kernel := range l.Kernels() {
-		l.kernelOf[kernel] = kernel
-		copies := map[*ir.Function]*ir.Function{}
-		for pending := []*ir.Function{kernel}; len(pending) > 0; pending = pending[1:] {
-			for in := range pending[0].Instructions() {
-				callee := definedCallee(in)
-				if callee == nil {
-					continue
-				}
-				if owner := l.kernelOf[callee]; owner != nil && owner != kernel && followsAddresses(callee) {
-					if copies[callee] == nil {
-						copies[callee] = l.Clone(callee, fmt.Sprintf("%s.for.%d", callee.Name, number))
-					}
-					callee, in.Operands[0] = copies[callee], copies[callee]
-				}
-				if l.kernelOf[callee] == nil {
-					l.kernelOf[callee], pending = kernel, append(pending, callee)
-				}
-			}
-		}
+// A variant is a function as one kernel calls it, with pointers of some origins.
+type variant struct {
+	original, kernel *ir.Function
+	arguments        string
+}
+
+// A tracer goes down the calls, and copies a function for each of its variants. So a parameter is known as well as it
+// would be if the function were inlined, and a function that follows addresses names nothing of another kernel.
+type tracer struct {
+	*lowering
+	variants        map[variant]*ir.Function
+	originals       map[*ir.Function]*ir.Function
+	follows, active map[*ir.Function]bool
+}
+
+func (l *lowering) traceKernels() {
+	t := tracer{l, map[variant]*ir.Function{}, map[*ir.Function]*ir.Function{}, map[*ir.Function]bool{}, map[*ir.Function]bool{}}
+	for _, kernel := range l.Kernels() {
+		t.visit(kernel, kernel)
 	}
 }
 
-// takesAddresses reports a function with a pointer that the analysis cannot trace to its objects.
+func (t tracer) visit(fn, kernel *ir.Function) {
+	t.current, t.kernelOf[fn] = fn, kernel
+	t.trace(fn)
+	for in := range fn.Instructions() {
+		if callee := definedCallee(in); callee != nil {
+			in.Operands[0] = t.variantFor(in, cmp.Or(t.originals[callee], callee), kernel)
+		}
+	}
+	t.callees[fn] = callees(fn)
+}
+
+func (t tracer) variantFor(call *ir.Inst, original, kernel *ir.Function) *ir.Function {
+	if t.current = original; t.active[original] {
+		t.refuse("is recursive, which Vulkan does not allow; turn the recursion into a loop")
+	}
+	v := variant{original: original}
+	if t.followsAddresses(original) {
+		v.kernel = kernel
+	}
+	if passesOrigins(call) {
+		v.arguments = fmt.Sprint(xslices.Map(pointersIn(call), t.originOf))
+	}
+	if t.variants[v] != nil {
+		return t.variants[v]
+	}
+	fn := original
+	if t.kernelOf[original] != nil {
+		fn = t.Clone(original, fmt.Sprintf("%s.variant.%d", original.Name, len(t.variants)))
+	}
+	t.variants[v], t.originals[fn] = fn, original
+	for i, param := range fn.Params {
+		if isTraced(param.Typ) && passesOrigins(call) {
+			t.origins[param] = t.originOf(call.Args()[i])
+		}
+	}
+	t.active[original] = true
+	t.visit(fn, kernel)
+	t.active[original] = false
+	return fn
+}
+
+// passesOrigins reports a call whose pointers stay traced. Those of any other become addresses.
+func passesOrigins(in *ir.Inst) bool {
+	callee := definedCallee(in)
+	return callee != nil && in.Elem == callee.Sig && !callee.Sig.Variadic
+}
+
+func (t tracer) followsAddresses(fn *ir.Function) bool {
+	if _, known := t.follows[fn]; !known {
+		t.follows[fn] = false // in case it is recursive
+		t.follows[fn] = takesAddresses(fn) || slices.ContainsFunc(callees(fn), t.followsAddresses)
+	}
+	return t.follows[fn]
+}
+
+// takesAddresses reports a function with a pointer that does not start from an object in it.
 func takesAddresses(fn *ir.Function) bool {
 	for in := range fn.Instructions() {
 		if isTraced(in.Typ) && in.Op != ir.OpAlloca && !derives(in) && !isDeviceAddress(in) {

@@ -1,6 +1,7 @@
 package pointers
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/builtins"
@@ -16,6 +17,11 @@ type origin struct {
 	addresses spaces
 	// zeros is how many of the lowest bits of its offset are surely zero.
 	zeros int
+}
+
+// String is the same for two origins only if they are.
+func (o *origin) String() string {
+	return fmt.Sprint(xslices.Map(o.objects, func(x *object) int64 { return x.number }), o.null, o.addresses, o.zeros)
 }
 
 // spaces is a set of the address spaces in which addresses have become pointers.
@@ -126,7 +132,6 @@ func (l *lowering) originOf(v ir.Value) *origin {
 
 // trace finds the origins of a function's pointers, and exposes the objects of those that become addresses.
 func (l *lowering) trace(fn *ir.Function) {
-	l.callees[fn] = callees(fn)
 	var pending []*ir.Inst
 	users, queued := map[ir.Value][]*ir.Inst{}, map[*ir.Inst]bool{}
 	for _, block := range fn.ReversePostOrder() {
@@ -198,7 +203,7 @@ func (l *lowering) widen(in *ir.Inst) (changed bool) {
 func escaping(in *ir.Inst) []ir.Value {
 	list := pointersIn(in)
 	switch {
-	case len(list) == 0, derives(in), in.Op == ir.OpLoad, in.Op == ir.OpICmp, in.Op == ir.OpOpaque, in.Op == ir.OpCall && definedCallee(in) == nil:
+	case len(list) == 0, derives(in), in.Op == ir.OpLoad, in.Op == ir.OpICmp, in.Op == ir.OpOpaque, in.Op == ir.OpCall && definedCallee(in) == nil, passesOrigins(in):
 		return nil
 	case in.Op == ir.OpStore:
 		return list[:len(list)-1]

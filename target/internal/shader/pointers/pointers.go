@@ -4,7 +4,7 @@
 // an offset in it, each variable becomes an array of one type, and an access picks its object and is cut to that type.
 // An analysis finds the objects that each pointer may be in. As a rule there is one, and only an index is left.
 //
-// A pointer that goes where the analysis does not follow (into an integer, memory, an aggregate or a call) becomes an
+// A pointer that goes where the analysis does not follow (into an integer, memory, an aggregate or a result) becomes an
 // address, and exposes its objects. An access through an address looks for it among those.
 package pointers
 
@@ -80,9 +80,8 @@ func Lower(m *ir.Module, program *shader.Program, pointerBits int) (err error) {
 	if l.size == ir.I32 {
 		l.eachFunction(l.pairLongs)
 	}
-	l.separateKernels()
 	l.poolObjects()
-	l.eachFunction(l.trace)
+	l.traceKernels()
 	l.placeObjects()
 	l.eachFunction(l.noteAccesses)
 	l.chooseCells()
@@ -137,14 +136,15 @@ func (l *lowering) plain(t *ir.Type) *ir.Type {
 	return result
 }
 
-func (l *lowering) plainSignature(sig *ir.Type) *ir.Type {
-	return l.Types.Func(l.plain(sig.Elem), xslices.Map(sig.Fields, l.plain), sig.Variadic)
-}
-
 func (l *lowering) retypeSignature(fn *ir.Function) {
-	if sig := l.plainSignature(fn.Sig); sig != fn.Sig {
+	params := xslices.Map(fn.Params, func(p *ir.Param) *ir.Type { return p.Typ })
+	if sig := l.Types.Func(l.plain(fn.Sig.Elem), params, fn.Sig.Variadic); sig != fn.Sig {
 		fn.Sig, fn.ResultAttrs = sig, nil
 	}
+}
+
+func (l *lowering) plainSignature(sig *ir.Type) *ir.Type {
+	return l.Types.Func(l.plain(sig.Elem), xslices.Map(sig.Fields, l.plain), sig.Variadic)
 }
 
 // A refusal unwinds the pass when it meets what Vulkan cannot do.

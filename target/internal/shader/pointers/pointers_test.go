@@ -131,7 +131,7 @@ func TestForm(t *testing.T) {
 			%p{n} = select i1 %c{n}, ptr %v{n}, ptr %p{before}`) + "store i32 1, ptr %p20",
 		has: []string{"alloca [61 x i32]"}, lacks: []string{"switch"},
 	}, {
-		name: "a call takes an address, and copies what is passed by value", bits: 64,
+		name: "a call takes an index, and copies what is passed by value", bits: 64,
 		globals: `define ptr addrspace(1) @f(ptr byval({ptr addrspace(1), [70 x i32]}) align 8 %s, <2 x ptr addrspace(1)> %v) {
 			%p = load ptr addrspace(1), ptr %s
 			%both = getelementptr i32, <2 x ptr addrspace(1)> %v, <2 x i32> <i32 1, i32 2>
@@ -143,7 +143,17 @@ func TestForm(t *testing.T) {
 			%v = insertelement <2 x ptr addrspace(1)> zeroinitializer, ptr addrspace(1) %b, i32 0
 			%p = call ptr addrspace(1) @f(ptr byval({ptr addrspace(1), [70 x i32]}) align 8 %s, <2 x ptr addrspace(1)> %v)
 			store i32 1, ptr addrspace(1) %p`,
-		has: []string{"define i64 @f(i64 %s, <2 x i64> %v)", "addrspace(10) global [72 x i32]", "alloca [72 x i32]"},
+		has: []string{"define i64 @f(i32 %s, <2 x i64> %v)", "addrspace(10) global [72 x i32]", "alloca [72 x i32]"},
+	}, {
+		name: "a function is copied for each object that it is given", bits: 32,
+		globals: `define void @f(ptr addrspace(1) %p) {
+			store i32 1, ptr addrspace(1) %p
+			ret void
+		}`,
+		body: `call void @f(ptr addrspace(1) %a)
+			call void @f(ptr addrspace(1) %b)
+			call void @f(ptr addrspace(1) %a)`,
+		has: []string{"@f(i32 %p)", "@f.variant.1(i32"}, lacks: []string{"variant.2", "switch", "ArrayLength"},
 	}, {
 		name: "aligned bytes need no narrow storage", bits: 64,
 		body: `%v = load <4 x i8>, ptr addrspace(1) %a, align 4
@@ -222,6 +232,7 @@ func TestRefusals(t *testing.T) {
 		{"", "store ptr @number, ptr addrspace(1) %a", "takes the address of the function number"},
 		{"declare void @f(ptr addrspace(1))", "call void @f(ptr addrspace(1) %a)", "calls f, which is not defined"},
 		{"@x = external addrspace(2) constant i32", "%v = load i32, ptr addrspace(2) @x", "the variable x, which nothing defines"},
+		{"define void @f(ptr %p) {\n%own = alloca i32\ncall void @f(ptr %own)\nret void\n}", "call void @f(ptr null)", "function f is recursive"},
 		{"", "%v = atomicrmw xchg ptr addrspace(1) %a, i128 1 monotonic", "an atomic operation on i128"},
 	} {
 		if _, err := lower(t, 32, test.globals, test.body); err == nil || !strings.Contains(err.Error(), test.want) {

@@ -25,16 +25,52 @@ func (l *lowering) rewrite(fn *ir.Function) {
 		builder: &builder{lowering: l}, start: &builder{lowering: l, block: &ir.Block{}},
 		pointers: map[ir.Value]pointer{}, values: map[ir.Value]ir.Value{}, extents: map[*object]ir.Value{}, bases: map[*object]ir.Value{},
 	}
-	for i, param := range fn.Params {
-		if t := l.plain(param.Typ); t != param.Typ {
-			fn.Params[i] = &ir.Param{Name: param.Name, Typ: t}
-			f.define(param, fn.Params[i])
-		}
+	var params []*ir.Param
+	for _, param := range fn.Params {
+		params = append(params, f.parameters(param)...)
 	}
+	fn.Params = params
 	for _, phi := range f.rebuild(fn, f.instruction) {
 		f.completePhi(phi)
 	}
 	fn.Prepend(slices.Concat(f.allocas, f.start.block.Insts))
+}
+
+// parameters returns what takes the place of one. A pointer comes as its index, after its tag if it needs one.
+func (f *function) parameters(old *ir.Param) (list []*ir.Param) {
+	t := f.plain(old.Typ)
+	if t == old.Typ {
+		return []*ir.Param{old}
+	}
+	param := &ir.Param{Name: old.Name, Typ: t}
+	if !isTraced(old.Typ) {
+		f.define(old, param)
+		return []*ir.Param{param}
+	}
+	p := f.startOf(f.originOf(old))
+	if p.hasTag() {
+		list = []*ir.Param{{Typ: ir.I32}}
+		p.tag = list[0]
+	}
+	param.Typ, p.index, p.shift = p.index.Type(), param, p.zeros
+	f.pointers[old] = p
+	return append(list, param)
+}
+
+// arguments is the other side of parameters.
+func (f *function) arguments(old []ir.Value) (list []ir.Value) {
+	for _, v := range old {
+		if !isTraced(v.Type()) {
+			list = append(list, f.value(v))
+			continue
+		}
+		p := f.pointer(v)
+		if p.hasTag() {
+			list = append(list, p.tag)
+		}
+		list = append(list, f.inUnits(p, p.zeros))
+	}
+	return list
 }
 
 func (f *function) pointer(v ir.Value) pointer {
@@ -141,6 +177,11 @@ func (f *function) call(in *ir.Inst) {
 		f.refuse("calls through a pointer, and Vulkan has no pointers to functions; choose among them with a switch")
 	case sig == in.Elem && len(pointersIn(in)) == 0:
 		f.pass(in, in.Args())
+	case passesOrigins(in):
+		args := f.arguments(in.Args())
+		in.Operands = append(in.Operands[:1], args...)
+		call := f.pass(in, nil)
+		call.Elem, call.Call = f.Types.Func(sig.Elem, ir.TypesOf(args), false), &ir.CallSite{Conv: in.Call.Conv, Attrs: in.Call.Attrs}
 	case callee.Blocks != nil:
 		call := f.pass(in, in.Args())
 		call.Elem, call.Call = sig, &ir.CallSite{Conv: in.Call.Conv, Attrs: in.Call.Attrs}

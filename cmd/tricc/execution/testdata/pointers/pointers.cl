@@ -188,6 +188,28 @@ KERNEL(copies) {
   __builtin_memcpy(out + 24, (constant char *)primes + x % 8, y % 24);
 }
 
+// This is long enough to stay a call, and has a variant for each kind of argument.
+#define EIGHT(x) x x x x x x x x
+__attribute__((noinline)) static uint bulky(uint *to, const uchar *from, uint count) {
+  uint sum = 0;
+  EIGHT(EIGHT(EIGHT(sum += 0; sum += 0; sum += 0;)))
+  for (const uchar *end = from + count; from < end; from++) sum = sum * 33 + *from;
+  if (to) to[sum % 2] += sum, to[-1] ^= count;
+  return sum;
+}
+
+KERNEL(calls) {
+  START;
+  uint own[4] = {x, y, z, id}, other[3] = {z, y, x};
+  scratch[me] = y;
+  PUT(bulky(own + 1, (global uchar *)in + y % 5, x % 9)), PUT(bulky(own + 2, (global uchar *)in + 1, 7));
+  PUT(bulky(more + 3, (uchar *)own, 16)), PUT(bulky(other + 1, (local uchar *)(scratch + me), 4));
+  PUT(bulky(0, (uchar *)other + 3, 9)), PUT(bulky(x & 1 ? own + 1 : 0, (global uchar *)more, 20));
+  PUT(bulky(y & 1 ? (uint *)(more + 9) : other + 1, z & 1 ? (uchar *)own : (uchar *)in, 11));
+  uint *kept[2] = {own + 2, more + 20};
+  PUT(bulky(kept[z >> 31], (uchar *)other, 12)), PUT(digest(own, 16)), PUT(digest(other, 12));
+}
+
 KERNEL(atomics) {
   START;
   local uint counts[4];
