@@ -40,7 +40,7 @@ func extensionWays(full bool) []extensionWay {
 		{"amd-rocm", emulated, 64, []string{"tricc -mcpu=gfx942" + withROCm + source + "-o k.hsaco"}, nil},
 		{"amd-from-spirv", emulated, 32, []string{toSPIRV + forOwnInstructions + "-o in.spv", "tricc -mcpu=gfx1100 --device-libs=libclc in.spv -o k.hsaco"}, nil},
 		{"ptx", nvidia, 32, []string{"tricc -march=sm_80 " + source + "-o k.ptx", assemblePTX}, nil},
-		{"vulkan64", eightLanes, 8, []string{forVulkan64 + "-cl-ext=+cl_khr_kernel_clock " + source + "-o k.spv"}, nil},
+		{"vulkan64", eightLanes, 8, []string{forVulkan64 + "-cl-ext=+cl_khr_kernel_clock,+cl_khr_integer_dot_product " + source + "-o k.spv"}, nil},
 	}
 	if !full {
 		return ways

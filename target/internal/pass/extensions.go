@@ -35,7 +35,7 @@ func (m module) lowerExtensions() error {
 		case builtins.BitField:
 			return b.lanewise(in.Typ, args, func(scalars []ir.Value) ir.Value { return b.bitField(spec.Op(o.Code), scalars) })
 		case builtins.IntegerDot:
-			return b.integerDot(o.Signs, args)
+			return b.integerDot(o, args)
 		case builtins.Atomic, builtins.LegacyAtomic:
 			return b.floatAtomic(o, args, updaters)
 		case builtins.IntelShuffle:
@@ -101,14 +101,17 @@ func (b builder) bitField(op spec.Op, args []ir.Value) ir.Value {
 	return b.either(isEmpty, like(base, 0), b.apply(xslices.Pick(op == spec.OpBitFieldSExtract, ir.OpAShr, ir.OpLShr), atTop, spare))
 }
 
-func (b builder) integerDot(signs [2]bool, args []ir.Value) ir.Value {
-	x, y := b.convert(ir.OpBitCast, args[0], ir.I32), b.convert(ir.OpBitCast, args[1], ir.I32)
+func (b builder) integerDot(o builtins.Overload, args []ir.Value) ir.Value {
+	x, y, signs := b.convert(ir.OpBitCast, args[0], ir.I32), b.convert(ir.OpBitCast, args[1], ir.I32), o.Signs
 	if signs[1] && !signs[0] {
 		x, y, signs = y, x, [2]bool{true, false}
 	}
 	letter := func(i int) string { return xslices.Pick(signs[i], "s", "u") }
 	var sum ir.Value = i32(0)
 	switch {
+	case b.Target.Family == target.Vulkan && slices.Contains(b.AskedExtensions, builtins.DotProducts):
+		operands := slices.Concat([]ir.Value{x, y}, args[2:], []ir.Value{i32(int(spec.PackedVectorFormatPackedVectorFormat4x8Bit))})
+		return spelling{builder: b}.instruction(spec.Op(o.Code), ir.I32, pureAttributes(), operands...)
 	case b.Target.Family == target.NVPTX && b.Target.Processor.Capability() >= 61:
 		sum = b.assembly(fmt.Sprintf("dp4a.%s32.%s32 $0, $1, $2, 0; %s", letter(0), letter(1), ownAssembly), "=r,r,r", ir.I32, x, y)
 	case b.Target.Family == target.AMDGPU && b.hasSupplement():
