@@ -47,6 +47,9 @@ func TestBuiltInProfiles(t *testing.T) {
 		}
 	}
 	for _, unit := range supplement.Names() {
+		if unit == supplement.SpecialForSPIRV { // which the language chooses
+			continue
+		}
 		if !used[unit] {
 			t.Errorf("no profile uses the supplement's unit %s", unit)
 		}

@@ -14,6 +14,7 @@ const (
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
+	TypedAddresses   ID = "clang-typed-addresses"
 	TypedPointers    ID = "clang-typed-pointers"
 	FeatureMacros    ID = "clang-feature-macros"
 	ValidatorClock   ID = "spirv-val-clock"
@@ -111,10 +112,10 @@ func inClang() []Erratum {
 		Upstream:   "Driver/ToolChains/Clang.cpp",
 		Workaround: Workaround{Pass: "llvm-link is told so"},
 	}, {
-		ID: "clang-typed-addresses", In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("Vulkan", target.Vulkan),
+		ID: TypedAddresses, In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("Vulkan", target.Vulkan),
 		Fault:      "clang writes typed pointers, where tricc's passes address bytes",
 		Upstream:   "Driver/ToolChains/Clang.cpp",
-		Workaround: Workaround{FrontEnd: []string{"-Xclang", "-opaque-pointers"}, BackEnd: []string{"-Xclang", "-opaque-pointers"}},
+		Workaround: Workaround{Pass: "clang is told to write opaque ones"},
 	}, {
 		ID: FeatureMacros, In: LLVM, Releases: Releases{Fixed: 22}, Targets: kernelTargets(),
 		Fault:      "some features of OpenCL are only macros in the header, which `-cl-ext` does not reach",

@@ -202,7 +202,8 @@ func (b builder) joinEdges(sources []*ir.Block, to *ir.Block) {
 				kept = append(kept, v, from)
 			}
 		}
-		phi.Operands = append(kept, joined, b.block)
+		kept = append(kept, joined, b.block)
+		phi.Operands = kept
 	}
 	for _, from := range sources {
 		for i, operand := range from.Terminator().Operands {
