@@ -83,8 +83,8 @@ func TestLibclcLayouts(t *testing.T) {
 		{"spirv64", "", "spirv64-unknown-unknown/libclc.spv spirv64-mesa-mesa3d/libclc.spv spirv64-mesa3d-.spv", ""},
 		{"spirv64v1.2", "", "spirv64-unknown-unknown/libclc.spv", ""},
 		{"spirv-mesa3d-", "", "spirv32-unknown-unknown/libclc.spv spirv-mesa-mesa3d/libclc.spv spirv-mesa3d-.spv", ""},
-		{"clspv64--", "", "spirv64-unknown-vulkan/libclc.bc clspv64--.bc", ""},
-		{"spirv32-unknown-vulkan1.3", "", "spirv32-unknown-vulkan/libclc.bc clspv--.bc", ""},
+		{"clspv64--", "[vulkan-builtins]", "spirv64-unknown-vulkan/libclc.bc clspv64--.bc", ""},
+		{"spirv32-unknown-vulkan1.3", "[vulkan-builtins]", "spirv32-unknown-vulkan/libclc.bc clspv--.bc", ""},
 	} {
 		for _, folder := range []string{"usr/lib/clc", "usr/share/clc", "usr/lib64/clc", "usr/local/share/clc", resourceDir + "/lib/libclc", resourceDir + "/lib"} {
 			t.Run(c.target+" in "+folder, func(t *testing.T) {
