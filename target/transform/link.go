@@ -3,7 +3,6 @@ package transform
 import (
 	"strings"
 
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/ircode"
 	"github.com/tricc/tricc/target/internal/irlink"
@@ -48,25 +47,27 @@ func (l Linker) Finish() (string, error) {
 	return ir.Print(m), nil
 }
 
-// LinkLibraries returns a whole program with what it needs of some libraries, as its own. It returns "" if only LLVM can do that.
-func LinkLibraries(text string, libraries [][]byte, t target.Target, release int) (string, error) {
-	l := NewLinker(false)
-	if err := l.Add("the program", text); err != nil {
-		return "", err
+// withLibraries returns a whole program with what it needs of its device libraries, as its own. It returns "" if only LLVM can do that.
+func withLibraries(program *ir.Module, of Summary, o Options) string {
+	libraries, err := o.Slices(of.Undefined())
+	if err != nil {
+		return ""
 	}
+	l := NewLinker(false)
+	l.linker.Add("the program", program)
 	for _, library := range libraries {
-		if !l.AddBitcode("a device library", library, release) {
-			return "", nil
+		if !l.AddBitcode("a device library", library, o.LinkLLVM) {
+			return ""
 		}
 	}
-	m, err := l.linker.Finish()
+	m, err := l.linker.Finish() // LLVM lets the first of two definitions win
+	if err == nil {
+		_, err = pass.Apply(m, pass.Linked, Options{Target: o.Target, Whole: true})
+	}
 	if err != nil {
-		return "", nil //nolint:nilerr // LLVM lets the first of two definitions win
+		return ""
 	}
-	if _, err := pass.Apply(m, pass.Linked, Options{Target: t, Whole: true}); err != nil {
-		return "", err
-	}
-	return ir.Print(m), nil
+	return ir.Print(m)
 }
 
 // KnowsBitcode reports a version of LLVM, such as "22.1.8", for which [Linker.AddBitcode] and [Assemble] may do without it.

@@ -17,6 +17,18 @@ type Summary struct {
 	Notes []string `json:"-"`
 	// Parts are those of a module that has been divided.
 	Parts []Part `json:"-"`
+	// Linked is the text with that of the device libraries, if that was asked for and could be done.
+	Linked string `json:"-"`
+}
+
+// Undefined returns the names of what the module uses and lacks.
+func (s Summary) Undefined() (names []string) {
+	for _, symbol := range s.Symbols {
+		if !symbol.Defined {
+			names = append(names, string(symbol.Name))
+		}
+	}
+	return names
 }
 
 // A Part is a module with some kernels of a larger one, and all that they reach.

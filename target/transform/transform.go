@@ -33,7 +33,7 @@ func Normalize(text string, language target.Format, o Options) (string, error) {
 }
 
 // Prepare readies unoptimised IR for another link, or with [Options].Lower for the code generator.
-// It returns no text for a module that it has divided, whose summary has the parts.
+// It returns no text for a module that it has divided or linked, whose summary then has the result.
 func Prepare(text string, o Options) (string, Summary, error) {
 	phase := pass.Object
 	if o.Lower {
@@ -44,6 +44,13 @@ func Prepare(text string, o Options) (string, Summary, error) {
 		return "", Summary{}, err
 	}
 	summary := Summary{Symbols: symbolsOf(result.Module), Needs: result.Needs, Notes: result.Notes}
+	if o.LinkLLVM != 0 {
+		if summary.Linked = withLibraries(result.Module, summary, o); summary.Linked != "" {
+			return "", summary, nil
+		}
+		o.LinkLLVM = 0
+		return Prepare(text, o) // the linker has taken the module apart
+	}
 	if o.Divide {
 		for part := range split.Parts(result.Module) {
 			needs := ptx.Needs{Version: result.Needs.Version, Pause: pass.Suspected(part, o)}

@@ -113,6 +113,7 @@ type Module struct {
 	summary string
 	// parts is set if it may have been divided.
 	parts *plan.Parts
-	// libraries are those that clang must link.
+	// libraries are those that clang must link, unless the file linked has the result already.
 	libraries []string
+	linked    string
 }

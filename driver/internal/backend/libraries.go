@@ -41,13 +41,11 @@ func (b *Backend) compileSupplement(name string, source []byte) string {
 }
 
 // withLibraries gives a prepared module what it needs of the device libraries.
-func (b *Backend) withLibraries(m Module) Module { return b.with(m, b.libraries) }
-
-func (b *Backend) with(m Module, libraries []string) Module {
-	if len(libraries) == 0 {
+func (b *Backend) withLibraries(m Module) Module {
+	if len(b.libraries) == 0 {
 		return m
 	}
-	m.libraries = libraries
+	m.libraries = b.libraries
 	// Bitcode that the user's own options link may need more.
 	if !slices.ContainsFunc(b.Args(command.BackEnd).Strings(), linksBitcode) {
 		m.libraries = b.slice(m)

@@ -29,12 +29,11 @@ var openCLSPIRV = Family{
 func lowerSPIRV(b *Backend, m Module) string {
 	route, options := b.Tools.Route(), b.prepareOptions(m)
 	options.RefuseTraps, options.ForSPIRVBackEnd = route != toolchains.Native, route == toolchains.Backend
-	m = b.prepare(m, options)
 	if route == toolchains.Native {
-		return b.writeSPIRV(m)
+		return b.writeSPIRV(m, options)
 	}
 
-	m = b.withLibraries(m)
+	m = b.withLibraries(b.prepare(m, options))
 	var module string
 	if route == toolchains.Translator {
 		module = b.runTranslator(m)
@@ -52,13 +51,14 @@ func lowerSPIRV(b *Backend, m Module) string {
 }
 
 // writeSPIRV has LLVM only optimise, and tricc's own writer translate.
-func (b *Backend) writeSPIRV(m Module) string {
+func (b *Backend) writeSPIRV(m Module, options *passes.Prepare) string {
 	hasCUDA := slices.ContainsFunc(b.Languages, func(l target.Format) bool { return language.Of(l).HasHostSide() })
-	if hasCUDA && !b.Toolchain.NoLibraries {
+	if hasCUDA && !b.Toolchain.NoLibraries && b.deviceLibraries() == nil {
 		source, _ := supplement.Source(supplement.SpecialForSPIRV)
-		m = b.with(m, []string{b.compileSupplement(supplement.SpecialForSPIRV, source)})
+		b.libraries = []string{b.compileSupplement(supplement.SpecialForSPIRV, source)}
 	}
-	if b.Optimise || hasCUDA {
+	m = b.prepareForWriter(m, options)
+	if b.Optimise || b.libraries != nil {
 		m.Path = b.optimiseForWriter(m)
 	}
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: m.Whole, Options: b.RelaxedMath()}

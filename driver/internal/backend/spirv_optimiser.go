@@ -29,15 +29,25 @@ func (b *Backend) optimiseForWriter(m Module) string {
 	return b.Run(step, m.Subject, b.linkLibraries(m))
 }
 
-// linkLibraries plans tricc's own linker, and clang for what that cannot read.
+// prepareForWriter has tricc link the libraries as it prepares a module, and leaves to later jobs only those that it cannot read.
+func (b *Backend) prepareForWriter(m Module, options *passes.Prepare) Module {
+	c := b.Tools.Compiler
+	if b.deviceLibraries() == nil || !m.Whole || !b.canRunOpt() || !transform.KnowsBitcode(c.Version) {
+		return b.withLibraries(b.prepare(m, options))
+	}
+	options.LinkLLVM, m.linked = c.Major, b.Temp(m.Subject, "with libraries", target.IR.Extension())
+	m = b.prepare(m, options, m.linked)
+	defer b.OnlyIf(m.Path, len(b.Plan.Jobs))
+	return b.withLibraries(m)
+}
+
 func (b *Backend) linkLibraries(m Module) string {
 	if m.libraries == nil {
 		return m.Path
 	}
 	link := b.clang("link libraries", m, b.Args(command.BackEnd), target.IR, "-Xclang", "-disable-llvm-passes", "-fno-discard-value-names", "-S", "-emit-llvm")
-	if c := b.Tools.Compiler; m.Whole && transform.KnowsBitcode(c.Version) {
-		own := &passes.LinkLibraries{Target: b.Tools.Target, LLVM: c.Major}
-		link.Unless, link.Piped = b.RunPass(own, m.Subject, target.IR, append([]string{m.Path}, m.libraries...)...), ""
+	if m.linked != "" {
+		link.Unless, link.Piped = m.linked, ""
 	}
 	return b.runAll(m, link)
 }

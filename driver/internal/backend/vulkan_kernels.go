@@ -23,7 +23,7 @@ var vulkanKernels = Family{
 
 func lowerVulkan(b *Backend, m Module) string {
 	m.Whole = true // also for -S
-	m = b.withLibraries(b.prepare(m, b.prepareOptions(m)))
+	m = b.prepareForWriter(m, b.prepareOptions(m))
 	m.Path = b.optimiseForWriter(m)
 	write := &passes.Translate{Triple: b.Tools.Target.Triple, Whole: true, Options: b.RelaxedMath(), Layout: b.Layout, Dump: b.DumpPasses}
 	m.Path = b.RunPass(write, m.Subject, target.SPIRVFile, m.Path)

@@ -31,13 +31,13 @@ func (n *Normalize) run(job files) error {
 // Prepare runs [transform.Prepare] on its first input. Any others are the device libraries, or for an object what [FindMacro] wrote.
 // A second output gets the module's summary. For NVIDIA, two more get the target features that the module
 // calls for, and the errata for which the code generator must pause. If the module may be divided, a last one gets
-// all of these for each of its parts.
+// all of these for each of its parts. If it is to be linked, a last one gets the result.
 type Prepare transform.Options
 
 func (p *Prepare) run(job files) error {
 	p.DumpPrefix = job.dumpPrefix()
 	if p.Lower {
-		p.Libraries, p.DefinedBy = job.inputs[1:], job.definedBy
+		p.Libraries, p.DefinedBy, p.Slices = job.inputs[1:], job.definedBy, job.slices
 	} else if len(job.inputs) > 1 {
 		macro, err := readText(job.inputs[1])
 		if err != nil {
@@ -57,6 +57,10 @@ func (p *Prepare) run(job files) error {
 		return err
 	}
 	reports := job.outputs[1:]
+	if p.LinkLLVM != 0 {
+		reports = reports[:len(reports)-1]
+		err = os.WriteFile(job.outputs[len(job.outputs)-1], asBytes(summary.Linked), 0o666)
+	}
 	if p.Divide {
 		reports = reports[:len(reports)-1]
 		err = os.WriteFile(job.outputs[len(job.outputs)-1], p.archiveOfParts(summary.Parts, len(reports)), 0o666)

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/tricc/tricc/driver/internal/xslices"
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/bitcode"
 	"github.com/tricc/tricc/target/spirv/link"
 	"github.com/tricc/tricc/target/transform"
@@ -61,24 +60,6 @@ func collectAfter(text string) {
 	if len(text) > long {
 		runtime.GC()
 	}
-}
-
-// LinkLibraries gives a whole program, its first input, the slices of its device libraries. Its output is empty if only LLVM can read one.
-type LinkLibraries struct {
-	Target target.Target `json:"target"`
-	LLVM   int           `json:"llvm"`
-}
-
-func (l *LinkLibraries) run(job files) error {
-	var libraries [][]byte
-	for _, path := range job.inputs[1:] {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		libraries = append(libraries, data)
-	}
-	return job.rewrite(func(text string) (string, error) { return transform.LinkLibraries(text, libraries, l.Target, l.LLVM) })
 }
 
 // WriteBitcode turns IR into bitcode for a release of LLVM. Its output is empty if only LLVM can.

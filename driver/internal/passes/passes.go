@@ -102,7 +102,6 @@ var table = [...]struct {
 	{"reconcile", (*Reconcile)(nil)},
 	{"write bitcode", (*WriteBitcode)(nil)},
 	{"link", (*LinkIR)(nil)},
-	{"link libraries", (*LinkLibraries)(nil)},
 	{"link SPIR-V", (*LinkSPIRV)(nil)},
 	{"disassemble", (*Disassemble)(nil)},
 	{"check environment", (*CheckEnvironment)(nil)},

@@ -17,14 +17,9 @@ import (
 type Slice bitcode.Edits
 
 func (p *Slice) run(job files) error {
-	var wanted []string
 	// From the first thing that cannot be read, libraries are left whole, for the compiler to take or refuse.
 	summary, doubt := readSummary(job.inputs[0])
-	for _, symbol := range summary.Symbols {
-		if !symbol.Defined {
-			wanted = append(wanted, string(symbol.Name))
-		}
-	}
+	wanted := summary.Undefined()
 	for i, path := range job.inputs[1:] {
 		err := mapped.File(path, func(data []byte) error {
 			if doubt == nil {
@@ -49,6 +44,20 @@ func (p *Slice) slice(s store.Store, path string, whole []byte, wanted []string)
 		return whole, nil, err
 	}
 	return sliced, undefined, nil
+}
+
+// slices returns those of the libraries that follow a job's first input.
+func (job files) slices(wanted []string) (all [][]byte, err error) {
+	for _, path := range job.inputs[1:] {
+		if err := mapped.File(path, func(data []byte) error {
+			data, wanted, err = (&Slice{InlineSmall: true}).slice(job.store, path, data, wanted)
+			all = append(all, slices.Clone(data))
+			return err
+		}); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
 // definedBy returns the symbols of a library whose names have one of some prefixes.

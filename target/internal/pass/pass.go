@@ -92,6 +92,9 @@ type Options struct {
 	// Libraries are the paths of the device libraries that will be linked. DefinedBy returns the symbols of one that have certain prefixes.
 	Libraries []string                                                  `json:"-"`
 	DefinedBy func(library string, prefixes []string) ([]string, error) `json:"-"`
+	// LinkLLVM, unless it is 0, has those libraries linked at once, as bitcode of that release. Slices returns what they have of some symbols.
+	LinkLLVM int                                     `json:"link_llvm,omitempty"`
+	Slices   func(wanted []string) ([][]byte, error) `json:"-"`
 	// Optimised is set if the module has been through the optimiser.
 	Optimised bool `json:"optimised,omitempty"`
 	// WaveSize, CodeObjectVersion and Runtime are AMD's. With no Runtime, the module's languages decide.
