@@ -32,9 +32,13 @@ func (v *VerifyShader) run(job files) error {
 	if err != nil {
 		return err
 	}
+	// The rest is about what glslc lets through.
+	if err := v.checkModule(m); err != nil || reflection.Has(m) {
+		return err
+	}
 	program, err := inspect.Read(data)
-	if err == nil {
-		err = v.checkModule(m, program)
+	if err == nil && len(program.Undefined) > 0 {
+		err = fmt.Errorf("undefined symbol %s; add the module that defines it", program.Undefined[0])
 	}
 	if err == nil && hlsl.Is(m) {
 		err = checkOverlaps(program)
@@ -72,10 +76,11 @@ func checkOverlaps(program *inspect.Program) (err error) {
 	return err
 }
 
-func (v *VerifyShader) checkModule(m *spirv.Module, program *inspect.Program) error {
-	if _, newest := v.Triple.VulkanVersions(); program.Version.Compare(newest) > 0 {
-		needed, _ := triples.Triple{Arch: triples.SPIRV, SubArch: program.Version.String()}.VulkanVersions()
-		return fmt.Errorf("the module is SPIR-V %s, but %s takes up to %s; use --target=vulkan%s", program.Version, v.Triple, newest, needed)
+func (v *VerifyShader) checkModule(m *spirv.Module) error {
+	version := triples.Version{Major: m.Version.Major(), Minor: m.Version.Minor()}
+	if _, newest := v.Triple.VulkanVersions(); version.Compare(newest) > 0 {
+		needed, _ := triples.Triple{Arch: triples.SPIRV, SubArch: version.String()}.VulkanVersions()
+		return fmt.Errorf("the module is SPIR-V %s, but %s takes up to %s; use --target=vulkan%s", version, v.Triple, newest, needed)
 	}
 	if len(m.EntryPoints) == 0 {
 		return errors.New("the module has no entry point; link it with one that does")
@@ -90,9 +95,6 @@ func (v *VerifyShader) checkModule(m *spirv.Module, program *inspect.Program) er
 		if slices.Contains(v.Lacks, need.Name) {
 			return fmt.Errorf("the module needs %s, which the command says that the device lacks; `tricc inspect` of one built without that option lists all that it needs", need.Name)
 		}
-	}
-	if len(program.Undefined) > 0 {
-		return fmt.Errorf("undefined symbol %s; add the module that defines it", program.Undefined[0])
 	}
 	return nil
 }
