@@ -114,7 +114,9 @@ func TestWarpsInSPIRV(t *testing.T) {
 func TestWarpsWithinSubGroups(t *testing.T) {
 	t.Parallel()
 	in := warpInputs()
-	loadKernels(t, vulkanDevice(t), "testdata/warps", withClang22+toVulkan+"-cl-std=CL2.0 sizes.cl").overWarps("fours", in, func(i int) uint32 {
+	k := loadKernels(t, vulkanDevice(t), "testdata/warps", withClang22+toVulkan+"-cl-std=CL2.0 sizes.cl")
+	k.overWarps("numbered", in, func(i int) uint32 { return in[i] })
+	k.overWarps("fours", in, func(i int) uint32 {
 		return 16*in[i^3] + tiles(4).vote(func(j int) int { return j % 4 }, func(_, j int) bool { return in[j]&1 != 0 })(i)
 	})
 }

@@ -30,8 +30,7 @@ func (m module) lowerSubGroups() error {
 			return nil
 		}
 		if g.size > m.waveSize() {
-			item := b.resize(b.callOpenCL("get_local_linear_id", m.Types.Int(m.Target.PointerBits), nil), 32, false)
-			return b.with(xslices.Pick(spec.BuiltIn(o.Code) == spec.BuiltInSubgroupId, ir.OpUDiv, ir.OpURem), item, g.size)
+			return b.numberInGroup(o, g.size)
 		}
 		g.lane = b.callConvergent("__tricc_lane_id", ir.I32)
 		g.id, g.first = b.with(ir.OpAnd, g.lane, g.size-1), b.with(ir.OpAnd, g.lane, -g.size)
@@ -48,6 +47,12 @@ func (m module) lowerSubGroups() error {
 		return b.convert(ir.OpZExt, v, in.Typ)
 	})
 	return nil
+}
+
+// numberInGroup returns the id of a sub-group, or that in one, where each is so many work-items in a row.
+func (b builder) numberInGroup(o builtins.Overload, size int) ir.Value {
+	item := b.resize(b.callOpenCL("get_local_linear_id", b.Types.Int(b.Target.PointerBits), nil), 32, false)
+	return b.with(xslices.Pick(spec.BuiltIn(o.Code) == spec.BuiltInSubgroupId, ir.OpUDiv, ir.OpURem), item, size)
 }
 
 func involvesSubGroup(o builtins.Overload) bool {

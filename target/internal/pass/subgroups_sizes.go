@@ -71,9 +71,8 @@ func (m module) findNumberers() map[*ir.Symbol]*ir.Symbol {
 // spreadSizes returns the required size that each function runs with, if any. One that leads to some
 // built-in functions, and that kernels of several sizes call, gets a copy for each.
 func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.Function]int, error) {
-	sizes := map[*ir.Function]int{}
 	if !slices.ContainsFunc(m.Kernels(), func(fn *ir.Function) bool { return requiredSize(fn) != 0 }) {
-		return sizes, nil
+		return map[*ir.Function]int{}, nil
 	}
 	dependents := m.usersOfSymbols().Reach(xslices.Map(slices.Collect(maps.Keys(leaves)), func(fn *ir.Function) *ir.Symbol { return &fn.Symbol }))
 	otherUses := m.usesBesidesCalls()
@@ -82,6 +81,11 @@ func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.
 	}); err != nil {
 		return nil, err
 	}
+	return m.copyForSizes(dependents, requiredSize), nil
+}
+
+func (m module) copyForSizes(dependents map[*ir.Symbol]*ir.Symbol, sizeOf func(*ir.Function) int) map[*ir.Function]int {
+	sizes, otherUses := map[*ir.Function]int{}, m.usesBesidesCalls()
 	type version struct {
 		original *ir.Function
 		size     int
@@ -93,7 +97,7 @@ func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.
 	}
 	for _, fn := range m.Functions {
 		if fn.Blocks != nil && (fn.IsKernel() || !fn.Linkage.IsLocal() || otherUses[fn] > 0) {
-			settle(fn, version{fn, requiredSize(fn)})
+			settle(fn, version{fn, sizeOf(fn)})
 		}
 	}
 	for ; len(pending) > 0; pending = pending[1:] {
@@ -114,7 +118,7 @@ func (m module) spreadSizes(leaves map[*ir.Function]builtins.Overload) (map[*ir.
 			in.Operands[0], in.Call.Conv = versions[v], versions[v].Conv
 		}
 	}
-	return sizes, nil
+	return sizes
 }
 
 // checkSizedCalls refuses a kernel whose sub-groups are not waves if it reaches code that would not know of them.

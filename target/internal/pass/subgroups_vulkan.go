@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/xslices"
@@ -39,6 +40,27 @@ func (m module) spellOutSubGroups() (err error) {
 		return s.convert(ir.OpZExt, s.inSubGroup(nonUniformLike(spec.Op(o.Code)), args), in.Typ)
 	})
 	return err
+}
+
+// numberSubGroups frees a kernel of its need for sub-groups wider than most devices have, if it only asks for their ids.
+func (m module) numberSubGroups() {
+	kernels := slices.DeleteFunc(m.Kernels(), func(fn *ir.Function) bool { return requiredSize(fn) <= target.WarpSize })
+	if len(kernels) == 0 || m.Warps == target.OnSubGroups {
+		return
+	}
+	numberers, found := m.findNumberers(), m.findBuiltins(involvesSubGroup)
+	kernels = slices.DeleteFunc(kernels, func(fn *ir.Function) bool { return numberers[&fn.Symbol] == nil })
+	dependents := m.usersOf(func(fn *ir.Function) bool { _, ok := found[fn]; return ok })
+	sizes := m.copyForSizes(dependents, func(fn *ir.Function) int { return xslices.Pick(slices.Contains(kernels, fn), requiredSize(fn), 0) })
+	m.replaceCalls(found, func(b builder, o builtins.Overload, _ *ir.Inst) ir.Value {
+		if sizes[b.fn] == 0 {
+			return nil
+		}
+		return b.numberInGroup(o, sizes[b.fn])
+	})
+	for _, kernel := range kernels {
+		kernel.Meta = slices.DeleteFunc(kernel.Meta, func(a ir.Attachment) bool { return a.Kind == sizeMetadata })
+	}
 }
 
 func (m module) checkSubGroupsExist() error {

@@ -64,6 +64,7 @@ func table() []pass {
 		{name: "access-kernels", in: Lower, on: spirv, edit: module.addAccessKernels},
 		{name: "require-warps", in: Lower, edit: module.requireWarps},
 		{name: "emulate-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, run: module.emulateWarps},
+		{name: "number-sub-groups", in: Lower, on: vulkan, edit: module.numberSubGroups},
 		{name: "check-stubs", in: Object | Lower, on: known, run: module.CheckStubs},
 		{name: "check-processor", in: Lower, on: gpus, run: module.checkProcessor},
 		{name: "check-vendor", in: Lower, on: gpus, run: module.checkVendor},
