@@ -63,8 +63,8 @@ func TestIntrinsics(t *testing.T) {
 			if strings.Contains(c.command, asHIP) {
 				tables = append(tables, hipTable(in))
 			}
-			if strings.Contains(c.command, "k.spv") { // in which warps cannot wait for each other
-				tables = slices.DeleteFunc(tables, func(t table) bool { return slices.Contains([]string{"tiles64", "tiles128", "grid"}, t.name) })
+			if strings.Contains(c.command, "k.spv") { // in which blocks cannot wait for each other
+				tables = slices.DeleteFunc(tables, func(t table) bool { return t.name == "grid" })
 			}
 			runTables(t, c.command, `#include "harness.h"`, in, tables)
 		})

@@ -205,7 +205,12 @@ func (g expressionGroup) source() string {
 	return strings.ReplaceAll(text.String(), "$", g.scalar) + "}\n"
 }
 
-func (g expressionGroup) check(k kernels, random *rand.Rand) {
+func (f floatFormat) isDenormal(x float64) bool {
+	return x != 0 && math.Abs(x) < math.Ldexp(1, f.leastExponent-1)
+}
+
+// check passes over a case that has a flushed number among its inputs or results.
+func (g expressionGroup) check(k kernels, random *rand.Rand, isFlushed func(float64) bool) {
 	rows, count := eachThread(func(int32) numberRow { return g.row(random) }), 0
 	for _, e := range g.expressions {
 		count += len(e.want(rows[0]))
@@ -215,7 +220,8 @@ func (g expressionGroup) check(k kernels, random *rand.Rand) {
 	for _, row := range rows {
 		for _, e := range g.expressions {
 			want := e.want(row)
-			if !slices.EqualFunc(got[:len(want)], want, e.accepts) && !failed[e.code] {
+			isJudged := !slices.ContainsFunc(slices.Concat(row.X[:], row.Y[:], []float64{row.Wide}, want), isFlushed)
+			if isJudged && !slices.EqualFunc(got[:len(want)], want, e.accepts) && !failed[e.code] {
 				failed[e.code] = true
 				k.Errorf("%s: %s = %v, want %v, for %v", g.scalar, e.code, got[:len(want)], want, row)
 			}
@@ -255,8 +261,14 @@ func TestNumbers(t *testing.T) {
 			rounds = 8
 		}
 		for _, g := range groups {
+			// Vulkan may flush denormals, and lavapipe does. A narrow float is computed as a float.
+			format := singleFormat
+			if g.scalar == "double" {
+				format = doubleFormat
+			}
+			isFlushed := func(x float64) bool { return strings.Contains(way.command, toVulkan) && format.isDenormal(x) }
 			for i := 0; i < rounds && (i == 0 || !t.Failed()); i++ {
-				g.check(k, random)
+				g.check(k, random, isFlushed)
 			}
 		}
 		sums := k.launch("sums", make(runner.Buffer, 4), make(runner.Buffer, 4), make(runner.Buffer, 4), make(runner.Buffer, 4)).Memory

@@ -83,6 +83,16 @@ func TestWarpsInSPIRV(t *testing.T) {
 			return 0
 		},
 		"escaping": func(i int) uint32 { return (in[i^1] + in[i]%2) * oneIf(i%warpBlock >= 32) },
+		"halving":  func(i int) uint32 { return sum(i, warpBlock) * oneIf(i%warpBlock == 0) },
+		"strided": func(i int) (sum uint32) {
+			for j := i % warpBlock; j < 200; j += warpBlock {
+				sum = 3*sum + in[j^1]
+			}
+			return sum
+		},
+		"locked":  func(i int) uint32 { return sum(i, warpBlock) - sum(i|96, 32) },
+		"passed":  func(i int) uint32 { return sum(i, 32) * oneIf(i%warpBlock >= 32) },
+		"waiting": func(i int) uint32 { return in[i^(warpBlock-1)] },
 	}
 	for _, c := range []struct {
 		device  func(*testing.T) device
@@ -108,6 +118,23 @@ func TestWarpsInSPIRV(t *testing.T) {
 			}
 		})
 	}
+}
+
+// TestWarpsFromSPIRV emulates those of a module that was built for sub-groups of 32, and has been optimised.
+func TestWarpsFromSPIRV(t *testing.T) {
+	t.Parallel()
+	in := warpInputs()
+	b := build{files: filesIn(t, "testdata/warps"), artifact: "k.spv", steps: []string{
+		withClang22 + "--target=spirv64 --warps=sub-groups uneven.cu -o portable.spv", withClang22 + toVulkan + "portable.spv",
+	}}
+	turned := func(i int) uint32 {
+		x, y := in[i], in[i^1]
+		for range in[i&^1] % 5 {
+			x, y = 3*x+y, 3*y+x
+		}
+		return x
+	}
+	kernels{t, b.load(t, vulkanDevice(t))}.overWarps("uneven", in, func(i int) uint32 { return turned(i ^ 16) })
 }
 
 // TestWarpsWithinSubGroups takes the way that CUDA takes on a GPU, with a size that lavapipe's sub-groups hold.

@@ -15,7 +15,12 @@ import (
 const TwinPrefix = "__clang_ocl_kern_imp_"
 
 // SourceName returns a symbol's name as the source wrote it.
-func SourceName(symbol string) string { return mangle.Demangle(strings.TrimPrefix(symbol, TwinPrefix)) }
+func SourceName(symbol string) string {
+	if symbol = strings.TrimPrefix(symbol, TwinPrefix); strings.HasPrefix(symbol, "_Z") {
+		symbol, _, _ = strings.Cut(symbol, ".") // which a copy has
+	}
+	return mangle.Demangle(symbol)
+}
 
 // TrapName is that of the empty function which SPIR-V calls in place of llvm.trap.
 const TrapName = "__tricc_trap"

@@ -95,6 +95,16 @@ func (m module) passDynamicShared() error {
 	return nil
 }
 
+// checkGridBarriers looks for what the prelude calls in their place.
+func (m module) checkGridBarriers() error {
+	for _, fn := range m.declarations() {
+		if fn.Name == "__tricc_grid_barrier" {
+			return fmt.Errorf("%s waits for the whole grid, but the blocks of SPIR-V need not run at the same time; end the kernel there, and launch another for the rest", m.user(fn))
+		}
+	}
+	return nil
+}
+
 // addAccessKernels lets a host reach each __device__ and __constant__ variable, for which OpenCL has no call.
 func (m module) addAccessKernels() {
 	bytes := m.Types.PointerTo(ir.I8, m.Target.Spaces.Global)

@@ -1,6 +1,7 @@
 package pass
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 
@@ -15,8 +16,12 @@ type divergence struct {
 	// isCautious counts what cannot be followed as differing. Without it, only what is computed from a source does.
 	isCautious bool
 	varies     map[ir.Value]bool
-	// regions has the blocks that lie between each such branch and the place where its ways meet.
-	regions map[*ir.Block][]*ir.Block
+	// bits numbers the variables, for the sets of those whose contents differ.
+	bits map[*ir.Inst]int
+	// escaped is the set of those that cannot be followed.
+	escaped *big.Int
+	// isApart has the blocks that lie between such a branch and the place where its ways meet.
+	isApart map[*ir.Block]bool
 }
 
 func (m module) divergenceSources() map[*ir.Symbol]*ir.Symbol {
@@ -49,22 +54,30 @@ func isAddressStep(in *ir.Inst) bool {
 	return in.Op == ir.OpAddrSpaceCast || in.Op == ir.OpGetElementPtr || in.Op == ir.OpBitCast && in.Typ.Kind == ir.PointerKind
 }
 
-// contents stands for what a variable holds, where the alloca itself stands for its address.
-type contents struct{ *ir.Inst }
-
 func findDivergence(fn *ir.Function, sources map[*ir.Symbol]*ir.Symbol, isCautious bool) divergence {
-	d := divergence{sources, isCautious, map[ir.Value]bool{}, map[*ir.Block][]*ir.Block{}}
-	joins, isApart, isJoin := postDominators(fn), map[*ir.Block]bool{}, map[*ir.Block]bool{}
-	for known := -1; known != len(d.varies); {
-		known = len(d.varies)
-		for _, block := range fn.Blocks {
+	d := divergence{sources, isCautious, map[ir.Value]bool{}, map[*ir.Inst]int{}, new(big.Int), map[*ir.Block]bool{}}
+	joins, isSplit, isJoin := postDominators(fn), map[*ir.Block]bool{}, map[*ir.Block]bool{}
+	order, atStart := fn.ReversePostOrder(), map[*ir.Block]*big.Int{}
+	for _, block := range order {
+		atStart[block] = new(big.Int)
+	}
+	for known, grew := -1, false; grew || known != len(d.varies); {
+		known, grew = len(d.varies), false
+		for _, block := range order {
+			held := new(big.Int).Set(atStart[block])
 			for _, in := range block.Insts {
-				d.follow(in, isCautious && (isApart[block] || in.Op == ir.OpPhi && isJoin[block]))
+				d.follow(in, held, d.isApart[block] || in.Op == ir.OpPhi && isJoin[block])
 			}
-			if last := block.Terminator(); d.varies[last] && d.regions[block] == nil && len(last.Successors()) > 1 {
-				d.regions[block], isJoin[joins[block]] = blocksBefore(joins[block], block), true
-				for _, inside := range d.regions[block] {
-					isApart[inside] = true
+			last := block.Terminator()
+			for _, next := range last.Successors() {
+				if both := new(big.Int).Or(atStart[next], held); both.Cmp(atStart[next]) != 0 {
+					atStart[next], grew = both, true
+				}
+			}
+			if d.varies[last] && !d.isApart[block] && len(last.Successors()) > 1 && !isSplit[block] {
+				isSplit[block], isJoin[joins[block]], grew = true, true, true
+				for _, inside := range blocksBefore(joins[block], block) {
+					d.isApart[inside] = true
 				}
 			}
 		}
@@ -72,10 +85,15 @@ func findDivergence(fn *ir.Function, sources map[*ir.Symbol]*ir.Symbol, isCautio
 	return d
 }
 
-// follow notes what an instruction makes differ. One that only some threads may run is apart.
-func (d divergence) follow(in *ir.Inst, isApart bool) {
+// follow notes what an instruction makes differ, and updates the set of variables that do. One that only some threads may run is apart.
+func (d divergence) follow(in *ir.Inst, held *big.Int, isApart bool) {
 	addresses, written := 0, -1 // a bit for each operand that is only looked through; the one that is stored to
 	switch {
+	case in.Op == ir.OpAlloca:
+		if _, has := d.bits[in]; !has {
+			d.bits[in] = len(d.bits)
+		}
+		return
 	case in.Op == ir.OpLoad, isAddressStep(in):
 		addresses = 1
 	case in.Op == ir.OpStore:
@@ -83,24 +101,41 @@ func (d divergence) follow(in *ir.Inst, isApart bool) {
 	case callsIntrinsic(in, "memcpy", "memmove", "memset", "lifetime"):
 		addresses, written = 6, 1
 	}
-	varies := isApart && !isAddressStep(in) && in.Op != ir.OpAlloca || isRacy(in) || in.Callee() != nil && d.sources[&in.Callee().Symbol] != nil
+	varies := isApart && !isAddressStep(in) || isRacy(in) || in.Callee() != nil && d.sources[&in.Callee().Symbol] != nil
 	for i, operand := range in.Operands {
 		varies = varies || d.varies[operand]
 		switch variable := variableOf(operand); {
 		case variable == nil, i == written:
 		case addresses>>i&1 != 0:
-			varies = varies || !isAddressStep(in) && d.varies[contents{variable}]
-		case d.isCautious: // its address escapes
-			varies, d.varies[contents{variable}] = true, true
+			varies = varies || !isAddressStep(in) && held.Bit(d.bits[variable])|d.escaped.Bit(d.bits[variable]) != 0
+		case d.isCautious:
+			varies = true
+			d.escaped.SetBit(d.escaped, d.bits[variable], 1)
 		}
 	}
-	if !varies {
+	if varies {
+		d.varies[in] = true
+	}
+	if written < 0 {
 		return
 	}
-	d.varies[in] = true
-	if written >= 0 && variableOf(in.Operands[written]) != nil {
-		d.varies[contents{variableOf(in.Operands[written])}] = true
+	switch variable := variableOf(in.Operands[written]); {
+	case variable == nil:
+	case varies:
+		held.SetBit(held, d.bits[variable], 1)
+	case in.Op == ir.OpStore && in.Operands[0].Type() == variable.Elem: // as when C's one counter serves several loops
+		held.SetBit(held, d.bits[variable], 0)
 	}
+}
+
+// reaches reports whether only some threads may come to one of the instructions that are picked.
+func (d divergence) reaches(picks func(*ir.Inst) bool) bool {
+	for block := range d.isApart {
+		if slices.ContainsFunc(block.Insts, picks) {
+			return true
+		}
+	}
+	return false
 }
 
 // blocksBefore returns those that can follow a block before another, which may be nil.

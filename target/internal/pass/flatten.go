@@ -43,7 +43,45 @@ func (m module) flatten(fn *ir.Function, wanted func(*ir.Function) bool) error {
 	fn.Blocks = blocks
 	fn.Prepend(allocas)
 	fn.ReplaceUses(replaced)
+	for again := err == nil; again; {
+		again = forwardFixedValues(fn)
+	}
 	return err
+}
+
+// forwardFixedValues removes each variable whose only store is of a value that never changes, as those of references and of
+// functions among the parameters are. LLVM no longer could, once any block may follow any other. It reports whether there was one.
+func forwardFixedValues(fn *ir.Function) bool {
+	allocas, isTaken := takeAllocas(fn), map[ir.Value]bool{}
+	fn.Prepend(allocas)
+	for _, in := range allocas {
+		isTaken[in] = true
+	}
+	isFixed := func(v ir.Value) bool { _, isInst := v.(*ir.Inst); return !isInst || isTaken[v] }
+	values, isKept := map[*ir.Inst]ir.Value{}, map[*ir.Inst]bool{nil: true}
+	for in := range fn.Instructions() {
+		for i, operand := range in.Operands {
+			switch variable := variableOf(operand); {
+			case variable == nil, in.Op == ir.OpAddrSpaceCast, in.Op == ir.OpLoad && in.Typ == variable.Elem:
+			case in.Op == ir.OpStore && i == 1 && values[variable] == nil && in.Operands[0].Type() == variable.Elem && isFixed(in.Operands[0]):
+				values[variable] = in.Operands[0]
+			default:
+				isKept[variable] = true
+			}
+		}
+	}
+	replaced, found := map[ir.Value]ir.Value{}, false
+	fn.Rebuild(func(list []*ir.Inst, in *ir.Inst) []*ir.Inst {
+		if in.Op == ir.OpLoad || in.Op == ir.OpStore {
+			if variable := variableOf(in.Operands[len(in.Operands)-1]); !isKept[variable] && values[variable] != nil {
+				replaced[in], found = values[variable], true
+				return list
+			}
+		}
+		return append(list, in)
+	})
+	fn.ReplaceUses(replaced)
+	return found
 }
 
 // enter ends a block with a jump into a body that is to stand for a call, and has that return to another block.

@@ -3,6 +3,7 @@ package pass
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,8 +72,12 @@ func (m module) placeFormats() error {
 			continue
 		}
 		for i, argument := range call.Args() {
-			if g, _ := stringAt(argument); g != nil {
-				call.Args()[i] = m.constantCopy(argument, g)
+			if g, text := stringAt(argument); g != nil {
+				init := g.Init
+				if i == 0 && text != "" {
+					init = ir.NewString(m.Types, m.withOpenCLLengths(text))
+				}
+				call.Args()[i] = m.constantCopy(argument, g, init)
 			}
 		}
 		if call.Args()[0].Type() != constant {
@@ -86,18 +91,31 @@ func (m module) placeFormats() error {
 	return nil
 }
 
+// withOpenCLLengths respells the lengths that only C has, as in %lld and %zu. A format keeps its size.
+func (m module) withOpenCLLengths(format string) string {
+	respelt := regexp.MustCompile(`%%|%[-+ #\d.*]*(ll|[jzt])`).ReplaceAllStringFunc(format, func(start string) string {
+		switch rest := strings.TrimRight(start, "ljzt"); {
+		case rest == start, m.Target.PointerBits == 32 && strings.ContainsAny(start, "zt"):
+			return rest
+		default:
+			return rest + "l"
+		}
+	})
+	return respelt + strings.Repeat("\x00", len(format)-len(respelt))
+}
+
 // constantCopy returns the address that matches one in a variable, in a copy of it in constant memory.
-func (m module) constantCopy(address ir.Value, of *ir.Global) ir.Value {
+func (m module) constantCopy(address ir.Value, of *ir.Global, init ir.Value) ir.Value {
 	space := m.Target.Spaces.Constant
 	c, isExpression := address.(*ir.Const)
 	if !isExpression {
 		twin := m.AddGlobal(fmt.Sprintf(".format.%d", len(m.Globals)), of.Elem, space)
-		twin.Linkage, twin.UnnamedAddr, twin.Constant, twin.Init, twin.Align = ir.Private, "unnamed_addr", true, of.Init, of.Align
+		twin.Linkage, twin.UnnamedAddr, twin.Constant, twin.Init, twin.Align = ir.Private, "unnamed_addr", true, init, of.Align
 		return twin
 	}
 	in := *c.Expr
 	in.Typ, in.Operands = m.Types.PointerTo(in.Typ.Elem, space), slices.Clone(in.Operands)
-	in.Operands[0] = m.constantCopy(in.Operands[0], of)
+	in.Operands[0] = m.constantCopy(in.Operands[0], of, init)
 	if in.Op == ir.OpAddrSpaceCast {
 		in.Op = ir.OpBitCast
 		if in.Typ == in.Operands[0].Type() {

@@ -62,6 +62,7 @@ func table() []pass {
 		{name: "lower-spirv-calls", in: Lower, on: known, run: module.lowerSPIRVCalls},
 		{name: "dynamic-shared", in: Lower, on: spirv, run: module.passDynamicShared},
 		{name: "access-kernels", in: Lower, on: spirv, edit: module.addAccessKernels},
+		{name: "check-grid-barriers", in: Lower, run: module.checkGridBarriers},
 		{name: "require-warps", in: Lower, edit: module.requireWarps},
 		{name: "emulate-warps", in: Lower, on: []target.Family{target.SPIRV, target.Vulkan}, run: module.emulateWarps},
 		{name: "number-sub-groups", in: Lower, on: vulkan, edit: module.numberSubGroups},

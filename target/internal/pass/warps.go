@@ -17,15 +17,17 @@ const hasWarps = "tricc-warps"
 // The functions of OpenCL that the prelude builds warps on.
 const (
 	warpShuffle = "_Z17sub_group_shufflejj"
-	warpBallot  = "_Z16sub_group_balloti"
-	warpBarrier = "_Z17sub_group_barrierj"
-	warpLane    = "_Z22get_sub_group_local_idv"
+	// signedShuffle is the same once it has been SPIR-V, whose integers have no sign.
+	signedShuffle = "_Z17sub_group_shuffleij"
+	warpBallot    = "_Z16sub_group_balloti"
+	warpBarrier   = "_Z17sub_group_barrierj"
+	warpLane      = "_Z22get_sub_group_local_idv"
 )
 
 const bothFences = localFence | globalFence
 
 func isWarpFunction(fn *ir.Function) bool {
-	return fn != nil && fn.Blocks == nil && slices.Contains([]string{warpShuffle, warpBallot, warpBarrier, warpLane}, fn.Name)
+	return fn != nil && fn.Blocks == nil && slices.Contains([]string{warpShuffle, signedShuffle, warpBallot, warpBarrier, warpLane}, fn.Name)
 }
 
 func (m module) markWarps() {
@@ -111,7 +113,9 @@ func (m module) emulateWarps() error {
 		return isFound && !isWarpFunction(fn) && (involvesSubGroup(o) || o.Form != builtins.Barrier) || m.isInOtherObject(fn)
 	})
 	waits := m.usersOf(func(fn *ir.Function) bool { return found[fn].Form != 0 })
-	traps := m.usersOf(func(fn *ir.Function) bool { return fn.Name == "llvm.trap" })
+	mayStop := m.usersOf(func(fn *ir.Function) bool {
+		return found[fn].Form != 0 || fn.Name == "llvm.trap" || slices.ContainsFunc(slices.Collect(fn.Instructions()), isRacy)
+	})
 	graph, otherUses, sources := m.SymbolGraph(), m.usesBesidesCalls(), m.divergenceSources()
 	for _, kernel := range kernels {
 		name, cause := builtins.SourceName(kernel.Name), hinders[&kernel.Symbol]
@@ -129,12 +133,15 @@ func (m module) emulateWarps() error {
 		}
 		flat := m.Clone(kernel, kernel.Name+".on-sub-groups")
 		flat.Conv, flat.Attrs = ir.SPIRFunc, flat.Attrs.Without("noinline", "optnone").With(ir.Attr{Key: "alwaysinline"})
-		if err := m.flatten(flat, func(fn *ir.Function) bool { return waits[&fn.Symbol] != nil || traps[&fn.Symbol] != nil }); err != nil {
+		if err := m.flatten(flat, func(fn *ir.Function) bool { return mayStop[&fn.Symbol] != nil }); err != nil {
 			return err
+		}
+		if !kernel.Attrs.Has(hasWarps) {
+			sortBlocks(flat)
 		}
 		release, _ := m.Target.Triple.VulkanVersions()
 		switch isVulkan := m.Target.Family == target.Vulkan; {
-		case kernel.Attrs.Has(hasWarps) && skipsBarriers(flat, sources, isBarrier):
+		case kernel.Attrs.Has(hasWarps) && (slices.ContainsFunc(slices.Collect(flat.Instructions()), yields) || skipsBarriers(flat, sources, isBarrier)):
 			m.runByTurns(kernel, flat, isBarrier)
 		case requiredSize(kernel) == 0:
 		case m.Warps == target.Emulated, isVulkan && release.Minor == 0, !isVulkan && partsAtWarps(flat, sources):
@@ -151,29 +158,30 @@ func (m module) isInOtherObject(fn *ir.Function) bool {
 	return !m.Whole && fn.Blocks == nil && !fn.IsIntrinsic() && !builtins.Is(fn.Name) && !strings.HasPrefix(fn.Name, "__")
 }
 
-func anyHas(blocks []*ir.Block, picks func(*ir.Inst) bool) bool {
-	return slices.ContainsFunc(blocks, func(block *ir.Block) bool { return slices.ContainsFunc(block.Insts, picks) })
+// sortBlocks puts what follows a loop after all of it, as a source would. An optimiser may have left any order, and turns go by it.
+func sortBlocks(fn *ir.Function) {
+	loops, _ := findLoops(fn)
+	place := map[*ir.Block]int{}
+	for i, block := range loops.order {
+		place[block] = i - len(loops.order) // so that unreachable ones come last
+	}
+	slices.SortStableFunc(fn.Blocks, func(a, b *ir.Block) int { return place[a] - place[b] })
 }
 
-// skipsBarriers reports a kernel in which some threads return before a barrier. The vendors' GPUs do not wait for those, and SPIR-V leaves it undefined.
+// skipsBarriers reports a kernel in which only some threads may come to a barrier. The vendors' GPUs do not wait for those
+// that return, and SPIR-V leaves it undefined.
 func skipsBarriers(flat *ir.Function, sources map[*ir.Symbol]*ir.Symbol, isBarrier func(*ir.Inst) bool) bool {
-	for branch, region := range findDivergence(flat, sources, false).regions {
-		isFinal := func(way *ir.Block) bool { return !anyHas(append(blocksBefore(nil, way), way), isBarrier) }
-		if !slices.Contains(region, branch) && anyHas(region, isBarrier) && slices.ContainsFunc(branch.Terminator().Successors(), isFinal) {
-			return true
-		}
-	}
-	return false
+	return findDivergence(flat, sources, false).reaches(isBarrier)
 }
 
 // partsAtWarps reports a kernel in which only some of a work-group may come to a function of a warp. PoCL 7.1 would have all follow the first.
 func partsAtWarps(flat *ir.Function, sources map[*ir.Symbol]*ir.Symbol) bool {
-	for _, region := range findDivergence(flat, sources, true).regions {
-		if anyHas(region, func(in *ir.Inst) bool { return isWarpFunction(in.Callee()) }) {
-			return true
-		}
-	}
-	return false
+	return findDivergence(flat, sources, true).reaches(func(in *ir.Inst) bool { return isWarpFunction(in.Callee()) })
+}
+
+// yields reports the prelude's __nanosleep, a barrier with no fence. Its caller may be waiting for another warp, and SPIR-V does not promise that one runs meanwhile.
+func yields(in *ir.Inst) bool {
+	return in.Callee() != nil && in.Callee().Name == warpBarrier && ir.IsNull(in.Args()[0])
 }
 
 // runByTurns gives a kernel the body of its flat copy, which then needs no sub-groups.
@@ -226,7 +234,7 @@ func (w warps) useSubGroups(fn *ir.Function) {
 		lane := b.query("get_sub_group_local_id")
 		first := b.with(ir.OpAnd, lane, -w.size)
 		switch in.Callee().Name {
-		case warpShuffle:
+		case warpShuffle, signedShuffle:
 			return b.callConvergent(warpShuffle, ir.I32, in.Args()[0], b.apply(ir.OpOr, first, b.with(ir.OpAnd, in.Args()[1], w.size-1)))
 		case warpBallot:
 			word := b.emit(ir.OpExtractElement, ir.I32, b.callOpenCL("sub_group_ballot", in.Typ, []mangle.Base{mangle.Int}, in.Args()[0]), b.with(ir.OpLShr, lane, 5))

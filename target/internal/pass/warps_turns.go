@@ -17,6 +17,9 @@ import (
 // mostThreads is CUDA's limit for a block.
 const mostThreads = 1024
 
+// pollsPerRound is more than the turns that a compare-and-swap takes when a whole sub-group contends.
+const pollsPerRound = 128
+
 // The ranks of stops. The highest goes first, and those of a warp's own stops fall in the order of the source.
 const (
 	returned = iota + 1
@@ -87,17 +90,17 @@ func (b builder) barrier(fences int) {
 }
 
 // A thread has the variables in which a stop and the rounds talk to each other.
-type thread struct{ rank, place, word, source, read, votes, parity *ir.Inst }
+type thread struct{ rank, place, word, source, read, votes, parity, polls *ir.Inst }
 
 // takeTurns rewrites a flat function.
 func (w warps) takeTurns(fn *ir.Function, isBarrier func(*ir.Inst) bool) {
 	allocas := takeAllocas(fn)
 	var t thread
-	for _, v := range []**ir.Inst{&t.rank, &t.place, &t.word, &t.source, &t.read, &t.votes, &t.parity} {
+	for _, v := range []**ir.Inst{&t.rank, &t.place, &t.word, &t.source, &t.read, &t.votes, &t.parity, &t.polls} {
 		*v = &ir.Inst{Op: ir.OpAlloca, Typ: w.Types.PointerTo(ir.I32, 0), Elem: ir.I32}
 		allocas = append(allocas, *v)
 	}
-	w.stopAtLatches(fn)
+	w.stopAtLatches(fn, t)
 	round, again := &ir.Block{}, &ir.Block{}
 	places := w.cutAtStops(fn, t, again, isBarrier)
 	allocas = append(allocas, keepInMemory(fn, w.Types)...)
@@ -105,7 +108,7 @@ func (w warps) takeTurns(fn *ir.Function, isBarrier func(*ir.Inst) bool) {
 	b := builder{w.module, fn, &ir.Block{Insts: allocas}}
 	fn.Blocks = slices.Concat([]*ir.Block{b.block, round}, fn.Blocks, []*ir.Block{again})
 	item := w.item(b)
-	for _, v := range []*ir.Inst{t.place, t.word, t.source, t.parity} {
+	for _, v := range []*ir.Inst{t.place, t.word, t.source, t.parity, t.polls} {
 		b.store(i32(0), v, 0)
 	}
 	b.store(i32(firstRank), t.rank, 0)
@@ -150,16 +153,14 @@ func (w warps) round(b builder, t thread, item ir.Value) (place, isOver ir.Value
 }
 
 // stopAtLatches keeps the lanes in one turn of each loop that has a stop of theirs. One that went round first would else seem to be behind.
-func (w warps) stopAtLatches(fn *ir.Function) {
-	at, stopsBefore, latches := map[*ir.Block]int{}, []int{0}, map[*ir.Block][]*ir.Block{}
+// A loop with atomics may be waiting for a warp that has stopped, and so stops now and then too.
+func (w warps) stopAtLatches(fn *ir.Function, t thread) {
+	at, latches := map[*ir.Block]int{}, map[*ir.Block][]*ir.Block{}
 	for i, block := range fn.Blocks {
 		at[block] = i
-		stops := stopsBefore[i]
-		if slices.ContainsFunc(block.Insts, func(in *ir.Inst) bool { return isWarpFunction(in.Callee()) && in.Callee().Name != warpLane }) {
-			stops++
-		}
-		stopsBefore = append(stopsBefore, stops)
 	}
+	stops := countBefore(fn.Blocks, func(in *ir.Inst) bool { return isWarpFunction(in.Callee()) && in.Callee().Name != warpLane })
+	polls := countBefore(fn.Blocks, isRacy)
 	var headers []*ir.Block
 	loops, reducible := findLoops(fn)
 	for i, block := range fn.Blocks {
@@ -175,7 +176,8 @@ func (w warps) stopAtLatches(fn *ir.Function) {
 	after := map[*ir.Block][]*ir.Block{}
 	for _, header := range slices.Backward(headers) {
 		last := latches[header][len(latches[header])-1]
-		if stopsBefore[at[last]+1] == stopsBefore[at[header]] {
+		start, end := at[header], at[last]+1
+		if stops[start] == stops[end] && polls[start] == polls[end] {
 			continue
 		}
 		b := builder{w.module, fn, &ir.Block{}}
@@ -183,12 +185,38 @@ func (w warps) stopAtLatches(fn *ir.Function) {
 		b.callConvergent(warpBarrier, ir.Void, i32(0))
 		b.emit(ir.OpBr, ir.Void, header)
 		after[last] = append(after[last], b.block)
+		if stops[start] == stops[end] {
+			after[last] = append(after[last], b.stopSeldom(t)...)
+		}
 	}
 	var blocks []*ir.Block
 	for _, block := range fn.Blocks {
 		blocks = append(append(blocks, block), after[block]...)
 	}
 	fn.Blocks = blocks
+}
+
+// countBefore gives each index the number of blocks before it that have an instruction which is picked.
+func countBefore(blocks []*ir.Block, picks func(*ir.Inst) bool) []int {
+	counts := make([]int, len(blocks)+1)
+	for i, block := range blocks {
+		if counts[i+1] = counts[i]; slices.ContainsFunc(block.Insts, picks) {
+			counts[i+1]++
+		}
+	}
+	return counts
+}
+
+// stopSeldom has most turns pass by the stop that ends a block, as a round is dear. It returns the blocks that are to follow.
+func (b builder) stopSeldom(t thread) []*ir.Block {
+	i := len(b.block.Insts) - 2
+	stop := builder{b.module, b.fn, &ir.Block{Insts: []*ir.Inst{b.block.Insts[i]}}}
+	rest := cutOut(b.block, i)
+	stop.emit(ir.OpBr, ir.Void, rest)
+	polls := b.with(ir.OpAdd, b.emit(ir.OpLoad, ir.I32, t.polls), 1)
+	b.store(polls, t.polls, 0)
+	b.emit(ir.OpBr, ir.Void, b.is(b.with(ir.OpAnd, polls, pollsPerRound-1), ir.EQ, 0), stop.block, rest)
+	return []*ir.Block{stop.block, rest}
 }
 
 // joinEdges leads those from some blocks to another into the builder's empty block, which is then to jump there.
@@ -236,7 +264,7 @@ func (w warps) cutAtStops(fn *ir.Function, t thread, again *ir.Block, isBarrier 
 			after := builder{w.module, fn, &ir.Block{}}
 			rank := firstRank - len(places)
 			switch name := call.Callee().Name; {
-			case name == warpShuffle:
+			case name == warpShuffle, name == signedShuffle:
 				b.store(args[0], t.word, 0)
 				b.store(args[1], t.source, 0)
 				results[call] = after.emit(ir.OpLoad, ir.I32, t.read)

@@ -79,3 +79,70 @@ KERNEL(escaping) {
   __syncwarp();
   out[I] = in[I] % 2 ? odd : even;
 }
+
+// Nor for those that have left a loop on their way out.
+KERNEL(halving) {
+  __shared__ unsigned sums[128];
+  sums[threadIdx.x] = in[I];
+  for (unsigned left = blockDim.x / 2; __syncthreads(), left; left /= 2) {
+    if (threadIdx.x >= left) return;
+    sums[threadIdx.x] += sums[threadIdx.x + left];
+  }
+  out[I] = sums[0];
+}
+KERNEL(strided) {
+  __shared__ unsigned words[128];
+  unsigned sum = 0;
+  for (unsigned i = threadIdx.x; i < 200; i += blockDim.x) {
+    words[threadIdx.x] = in[i];
+    __syncthreads();
+    sum = 3 * sum + words[threadIdx.x ^ 1];
+    __syncthreads();
+  }
+  out[I] = sum;
+}
+
+// The first warp waits in a loop for the last.
+KERNEL(waiting) {
+  __shared__ unsigned words[128], arrivals;
+  if (threadIdx.x == 0) arrivals = 0;
+  __syncthreads();
+  words[threadIdx.x] = in[I];
+  __threadfence_block();
+  atomicAdd(&arrivals, 1);
+  while (atomicAdd(&arrivals, 0) < blockDim.x) __nanosleep(20);
+  __threadfence_block();
+  out[I] = words[127 - threadIdx.x];
+}
+
+// A warp holds the lock across a shuffle, while the others spin.
+static __device__ void acquire(int *lock) {
+  while (atomicCAS(lock, 0, 1)) {}
+  __threadfence_block();
+}
+KERNEL(locked) {
+  __shared__ int lock;
+  __shared__ unsigned total;
+  if (threadIdx.x == 0) lock = total = 0;
+  __syncthreads();
+  if (threadIdx.x % 32 == 0) acquire(&lock);
+  unsigned sum = threadIdx.x < 96 ? warp_sum({in[I], 0}).sum : 0;
+  if (threadIdx.x % 32 == 0) {
+    total += sum;
+    __threadfence_block();
+    atomicExch(&lock, 0);
+  }
+  __syncthreads();
+  out[I] = total;
+}
+
+// A function that is passed by its name must end as a plain call, though it waits in a variable for several rounds.
+static __device__ unsigned add(unsigned a, unsigned b) { return a + b; }
+template <class F> static __device__ unsigned butterfly(unsigned x, F &&combine) {
+  for (int step = 16; step; step /= 2) x = combine(x, __shfl_xor_sync(all, x, step));
+  return x;
+}
+template <class F> static __device__ unsigned reduce(unsigned x, F combine) { return butterfly(x, combine); }
+KERNEL(passed) {
+  if (threadIdx.x >= 32) out[I] = reduce(in[I], add);
+}

@@ -42,7 +42,12 @@ __TRICC_MEMBER unsigned *__arrivals(unsigned __size) {
 __TRICC_INLINE void __sync_waves(unsigned __size) {
   __threadfence_block();
   unsigned __goal = (atomicAdd(__arrivals(__size), 1u) | (__size - 1)) + 1;
-  while ((int)(*(volatile unsigned *)__arrivals(__size) - __goal) < 0) __nanosleep(64);
+  while ((int)(*(volatile unsigned *)__arrivals(__size) - __goal) < 0)
+#ifdef __SPIRV__ // where to sleep here would have the warps take turns in each kernel with a thread_group
+    __tricc_meet(-1);
+#else
+    __nanosleep(64);
+#endif
   __threadfence_block();
 }
 
@@ -88,10 +93,9 @@ __TRICC_INLINE void __wait_in_grid(unsigned __phase) {
   __syncthreads();
 }
 #elif defined(__SPIRV__)
-// A call is reported by this name, as that of an undefined function.
-__device__ void __barrier_of_a_grid_which_SPIRV_lacks();
+extern "C" __device__ void __tricc_grid_barrier(); // which tricc refuses, if a kernel reaches it
 __TRICC_INLINE unsigned __arrive_in_grid() { return 0; }
-__TRICC_INLINE void __wait_in_grid(unsigned) { __barrier_of_a_grid_which_SPIRV_lacks(); }
+__TRICC_INLINE void __wait_in_grid(unsigned) { __tricc_grid_barrier(); }
 #else
 // ROCm's barrier has no halves. Some releases of it leave out the fence afterwards.
 __TRICC_INLINE unsigned __arrive_in_grid() { return 0; }
@@ -117,7 +121,8 @@ public:
   __TRICC_MEMBER void sync() const {
     if (__is == __lanes) __tricc_meet(__mask);
     else if (__is == __whole_block) __syncthreads();
-#ifdef __SPIRV__ // which has no pointers to functions, and no barrier for the other groups
+#ifdef __SPIRV__ // which has no pointers to functions, and no barrier for the grid
+    else if (__is == __waves) __sync_waves(__size);
     else __builtin_trap();
 #else
     else __sync_others(__size);
@@ -249,9 +254,11 @@ public:
   // All threads of the parent call this, so none still waits at an earlier tile's barrier.
   template <class __Parent> __TRICC_MEMBER void __span_waves(const __Parent &__parent) {
 #ifdef __SPIRV__
-    static_assert(!sizeof(__Parent), "in SPIR-V a tile has 32 threads at most, since warps cannot wait for each other; use the block");
-#endif
+    __is = __waves;
+    __nanosleep(0); // so that the warps take turns
+#else
     __is = __waves, __sync_others = __sync;
+#endif
     if (__parent.__is == __waves && __parent.size() == __size) return;
     __parent.sync();
     if (__rank == 0) *__arrivals(__size) = 0;

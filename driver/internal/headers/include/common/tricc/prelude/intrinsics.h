@@ -37,6 +37,8 @@ __TRICC_FALLBACK void __nanosleep(unsigned __ns) {
 #ifdef __AMDGCN__
   // A step is 64 cycles.
   for (unsigned __steps = (__ns < 1000000 ? __ns : 1000000) / 64; __steps; __steps--) __builtin_amdgcn_s_sleep(1);
+#elif defined(__SPIRV__)
+  __tricc_sub_group_barrier(0); // With no fence, this has the kernel's warps take turns, so that one can wait for another.
 #elif __CUDA_ARCH__ >= 700
   __asm__ volatile("nanosleep.u32 %0; // tricc" : : "r"(__ns));
 #endif
