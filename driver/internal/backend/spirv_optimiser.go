@@ -22,6 +22,11 @@ func (b *Backend) optimiseForWriter(m Module) string {
 		flags, pipeline = flags.Add("-O1"), command.LeastPasses
 	}
 	if !b.canRunOpt() {
+		// Clang's pipeline would merge a loop's header with an inner one's, after which work-items no longer meet between the two.
+		// And it would ask whether two buffers overlap, which descriptors do not say, to choose between versions of a loop.
+		if b.Tools.Target.Family == target.Vulkan {
+			flags = flags.Add("-mllvm", "-keep-loops", "-mllvm", "-runtime-check-per-loop-load-elim=0")
+		}
 		return b.runAll(m, b.clang("optimise", m, flags, target.IR, "-S", "-emit-llvm"))
 	}
 	step := b.Tool("optimise", toolchains.Opt, target.IR, "-mtriple="+b.Tools.Target.OfIR().Triple.String(), pipeline, "-S")

@@ -321,7 +321,9 @@ var toolOptions = [...]struct {
 	{llvm, hermetic, names{"-amdgpu-early-inline-all", "-amdgpu-function-calls", "-amdgpu-internalize-symbols", "-amdgpu-kernarg-preload-count",
 		"-amdgpu-unroll-threshold-local", "-amdgpu-unroll-threshold-private", "-inline-threshold", "-nvptx-fma-level", "-nvptx-prec-divf32",
 		"-nvptx-prec-sqrtf32", "-pragma-unroll-threshold", "-unroll-threshold"}},
-	{llvm, remote, names{"-amdgpu-spill-sgpr-to-vgpr", "-replexitval", "-start-after", "-stop-after", "-vectorize-loops"}},
+	{llvm, remote, names{
+		"-amdgpu-spill-sgpr-to-vgpr", "-keep-loops", "-replexitval", "-runtime-check-per-loop-load-elim", "-start-after", "-stop-after", "-vectorize-loops",
+	}},
 	{Linker, pure, names{"-s", "-S", "-x", "-strip-all", "-strip-debug", "-discard-all", "-gc-sections", "-no-gc-sections", "-no-undefined",
 		"-fatal-warnings", "-Bsymbolic", "-O1", "-O2", "-hash-style", "-icf"}},
 	{Ptxas, hermetic, names{"-O0", "-O1", "-O2", "-O3", "-opt-level", "-v", "-verbose", "-w", "-Werror", "-warning-as-error", "-warn-on-spills",

@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
+	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/internal/xslices"
 	"github.com/tricc/tricc/target/spirv/spec"
 	"github.com/tricc/tricc/triples"
@@ -144,5 +145,9 @@ func (s spelling) meet(op spec.Op, result *ir.Type, x ir.Value, more []ir.Value)
 	if builtins.TakesOperation(op) {
 		operands = append(operands, i32(int(s.o.Operation)))
 	}
-	return s.instruction(op, result, nil, append(append(operands, x), more...)...)
+	call := s.instruction(op, result, nil, append(append(operands, x), more...)...).(*ir.Inst)
+	if s.o.Form == builtins.Group {
+		call.Call.Attrs = call.Call.Attrs.With(ir.Attr{Key: shader.WholeSubGroup, Quoted: true})
+	}
+	return call
 }

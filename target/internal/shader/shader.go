@@ -45,6 +45,9 @@ func NewProgram() *Program {
 // Reflection returns what a host must know. It is complete once the writer has asked for its specialisation constants.
 func (p *Program) Reflection() *reflection.Module { return &p.reflection }
 
+// WholeSubGroup is the attribute of a call of a primitive that all of a sub-group reach together.
+const WholeSubGroup = "tricc-whole-sub-group"
+
 // A Resource is memory, an image or a sampler that a host supplies.
 type Resource struct {
 	Set, Binding uint32

@@ -7,6 +7,7 @@ import (
 	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/mangle"
+	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
@@ -98,5 +99,9 @@ func (f *function) namedInstruction(op spec.Op, in *ir.Inst) value {
 	} else if in.Typ == ir.Void {
 		return f.emit(op, value{}, operands)
 	}
-	return f.truncated(f.op(op, in.Typ, operands...))
+	result := f.op(op, in.Typ, operands...)
+	if in.Call.Attrs.Has(shader.WholeSubGroup) {
+		f.uniforms[result.id] = true
+	}
+	return f.truncated(result)
 }

@@ -39,6 +39,8 @@ type shaderState struct {
 	// hostConstants are the specialisation constants that tricc adds, by their SpecId.
 	hostConstants map[uint32]spirv.ID
 	primitives    map[*ir.Function]func(*function, *ir.Inst) value
+	// uniforms are the results of the functions that a whole sub-group calls.
+	uniforms map[spirv.ID]bool
 	groupSizes
 }
 
@@ -76,7 +78,7 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	}
 	w.shaderState = shaderState{
 		program: result.Program, factsOf: map[*ir.Function]*facts{}, views: map[*shader.Resource]int{},
-		images:  map[*shader.View]spirv.ID{},
+		images: map[*shader.View]spirv.ID{}, uniforms: map[spirv.ID]bool{},
 		laidOut: map[*ir.Type]spirv.ID{}, hostConstants: map[uint32]spirv.ID{}, primitives: map[*ir.Function]func(*function, *ir.Inst) value{},
 	}
 	for _, g := range w.source.Globals {
@@ -90,7 +92,7 @@ func (w *writer) forVulkan() (*spirv.Module, error) {
 	lower.Traps(w.out)
 	w.checkBound()
 	prune.Run(w.out, false)
-	if err := structure.Module(w.out); err != nil {
+	if err := structure.Module(w.out, w.uniforms); err != nil {
 		return nil, err
 	}
 	w.out.Compact()

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/target/internal/xslices"
+	"github.com/tricc/tricc/target/spirv"
 	"github.com/tricc/tricc/target/spirv/spec"
 )
 
@@ -25,9 +26,8 @@ func (g *graph) findLoops(body []*block, outer *loop) {
 		entries := slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return !slices.ContainsFunc(b.in, l.isEnteredBy) })
 		if l.header = entries[0]; len(entries) > 1 {
 			blocks = append(blocks, g.dispatch(l, blocks, entries, outer)...)
-		} else if inner := l.innerBackEdges(blocks); inner != nil {
-			l.header = g.funnel(l.header, l, func(e *edge) bool { return !inner[e] })
-			blocks = append(blocks, l.header)
+		} else if l.sync >= uniform && l.header.sync != l.sync {
+			blocks = append(blocks, g.separateInnerLoop(l, blocks)...)
 		}
 		l.preheader = g.funnel(l.header, outer, l.isEnteredBy)
 		l.preheader.starts = l
@@ -128,12 +128,9 @@ func (l *loop) successors(b *block) (next []*block) {
 	return next
 }
 
-// innerBackEdges returns the ways back that never pass a barrier, if the rest always do. They may be an inner loop
-// whose header the optimiser has merged with this one's, and work-items must finish it before any goes on to the barrier.
-func (l *loop) innerBackEdges(blocks []*block) (inner map[*edge]bool) {
-	if l.sync != barrier || l.header.sync == barrier {
-		return nil
-	}
+// separateInnerLoop makes a loop of the ways back that never pass a barrier, if the rest always do, and returns its new blocks. They may
+// be an inner loop that shares this one's header, and work-items must finish it before any goes on. Uniform code counts as a barrier.
+func (g *graph) separateInnerLoop(l *loop, blocks []*block) (added []*block) {
 	reach := func(avoid func(*block) bool, roots ...*block) map[*block]bool {
 		reached := map[*block]bool{}
 		xslices.Reach(func(b *block) []*block {
@@ -142,17 +139,37 @@ func (l *loop) innerBackEdges(blocks []*block) (inner map[*edge]bool) {
 		}, roots...)
 		return reached
 	}
-	before := reach(func(b *block) bool { return b.sync == barrier }, l.header)
-	after := reach(func(b *block) bool { return b == l.header }, slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return b.sync != barrier })...)
-	inner = map[*edge]bool{}
+	before := reach(func(b *block) bool { return b.sync == l.sync }, l.header)
+	after := reach(func(b *block) bool { return b == l.header }, slices.DeleteFunc(slices.Clone(blocks), func(b *block) bool { return b.sync != l.sync })...)
+	isEarly, isMixed := func(e *edge) bool { return before[e.from] }, func(e *edge) bool { return before[e.from] && after[e.from] }
+	// The optimiser may also have led both kinds through one empty latch.
+	cannotPart := func(e *edge) bool {
+		return isMixed(e) && (len(e.from.code) > 0 || len(e.from.out) > 1 || slices.ContainsFunc(e.from.in, isMixed))
+	}
+	if !slices.ContainsFunc(l.header.in, isEarly) || slices.ContainsFunc(l.header.in, cannotPart) {
+		return nil
+	}
 	for _, e := range l.header.in {
-		if before[e.from] && after[e.from] {
-			return nil
-		} else if before[e.from] {
-			inner[e] = true
+		if latch := e.from; isMixed(e) {
+			early := g.funnel(latch, l, isEarly)
+			early.bypass(latch)
+			added, before[early], before[latch] = append(added, early), true, false
 		}
 	}
-	return xslices.Pick(len(inner) > 0, inner, nil)
+	l.header = g.funnel(l.header, l, func(e *edge) bool { return !isEarly(e) })
+	return append(added, l.header)
+}
+
+// bypass leads a block's one edge past an empty block, which has one too.
+func (b *block) bypass(empty *block) {
+	past, onward := b.out[0], empty.out[0]
+	b.out, empty.in = nil, slices.DeleteFunc(empty.in, func(e *edge) bool { return e == past })
+	connect(b, onward.to, xslices.Map(onward.args, func(arg spirv.ID) spirv.ID {
+		if i := slices.IndexFunc(empty.params, func(p param) bool { return p.id == arg }); i >= 0 {
+			return past.args[i]
+		}
+		return arg
+	})...)
 }
 
 // Code that is taken into a loop runs in each turn in which some work-item leaves. These bound its instructions.

@@ -20,9 +20,10 @@ import (
 )
 
 // Module structures each function. Merge instructions that are already there count for nothing, except that
-// an OpLoopMerge before a branch back gives that loop its controls.
-func Module(m *spirv.Module) error {
-	s := &module{Builder: spirv.NewBuilder(m), funcs: map[spirv.ID]*spirv.Func{}, syncs: map[spirv.ID]sync{}, dropped: map[spirv.ID]bool{}}
+// an OpLoopMerge before a branch back gives that loop its controls. The uniforms are the results of instructions
+// that all of a sub-group must reach together, which Vulkan's do not say.
+func Module(m *spirv.Module, uniforms map[spirv.ID]bool) error {
+	s := &module{Builder: spirv.NewBuilder(m), uniforms: uniforms, funcs: map[spirv.ID]*spirv.Func{}, syncs: map[spirv.ID]sync{}, dropped: map[spirv.ID]bool{}}
 	for i := range m.Funcs {
 		s.funcs[m.Funcs[i].ID()] = &m.Funcs[i]
 	}
@@ -40,8 +41,9 @@ func Module(m *spirv.Module) error {
 
 type module struct {
 	*spirv.Builder
-	funcs map[spirv.ID]*spirv.Func
-	syncs map[spirv.ID]sync // of functions
+	uniforms map[spirv.ID]bool
+	funcs    map[spirv.ID]*spirv.Func
+	syncs    map[spirv.ID]sync // of functions
 	// dropped has the old labels, and the results of code that nothing reaches.
 	dropped map[spirv.ID]bool
 	// definitions are by id, and shared so that no function pays for the ids of the others.
@@ -71,6 +73,7 @@ type sync int
 const (
 	independent sync = iota
 	convergent       // its result does
+	uniform          // all of a sub-group must
 	barrier          // all must
 )
 
@@ -79,6 +82,8 @@ func (m *module) syncOf(code []spirv.Inst) (most sync) {
 		switch name := in.Op.String(); {
 		case in.Op == spec.OpControlBarrier:
 			return barrier
+		case m.uniforms[in.Result]:
+			most = max(most, uniform)
 		case in.Op == spec.OpFunctionCall:
 			most = max(most, m.syncOfCall(in.ID(0)))
 		case strings.HasPrefix(name, "OpGroup"), strings.HasPrefix(name, "OpSubgroup"):

@@ -26,7 +26,7 @@ func validate(t *testing.T, m *spirv.Module, flags ...string) {
 func (p *program) structured(t *testing.T) (after [][]*lane) {
 	t.Helper()
 	before := p.m.Clone()
-	if err := Module(p.m); err != nil {
+	if err := Module(p.m, nil); err != nil {
 		t.Fatal(err)
 	}
 	p.Builder = spirv.NewBuilder(p.m)
@@ -182,14 +182,14 @@ OpFunctionEnd`
 
 func TestImagesAreLoadedAgain(t *testing.T) {
 	m := spirvtest.Parse(t, "1.3", handles)
-	if err := Module(m); err != nil {
+	if err := Module(m, nil); err != nil {
 		t.Fatal(err)
 	}
 	image := m.Globals[slices.IndexFunc(m.Globals, func(in spirv.Inst) bool { return in.Op == spec.OpTypeImage })].Result
 	spirvtest.Expect(t, m, spirvtest.Counts{"OpLoad " + image.String() + " ": 2, "OpLoopMerge": 1, "DontUnroll": 1})
 
 	chosen := strings.Replace(handles, "%inside = OpLabel", "%inside = OpLabel\n%p = OpPhi %pointer %picture %entry %picture %load", 1)
-	spirvtest.WantError(t, Module(spirvtest.Parse(t, "1.3", chosen)), "main chooses a pointer")
+	spirvtest.WantError(t, Module(spirvtest.Parse(t, "1.3", chosen), nil), "main chooses a pointer")
 }
 
 func TestPlainCodeHasNoFlags(t *testing.T) {
@@ -267,7 +267,7 @@ func TestLoopsTooDeep(t *testing.T) {
 	const n = 2 * (maxDepth + 1)
 	s := xslices.Make(n+2, func(i int) []int { return xslices.Pick(i > n/2, []int{i + 1, n + 1 - i}, []int{i + 1}) })
 	s[n+1] = []int{}
-	spirvtest.WantError(t, Module(newProgram().plainly(s).m), "SPIR-V's limit is 1023")
+	spirvtest.WantError(t, Module(newProgram().plainly(s).m, nil), "SPIR-V's limit is 1023")
 }
 
 func BenchmarkModule(b *testing.B) {
@@ -276,7 +276,7 @@ func BenchmarkModule(b *testing.B) {
 			m := newProgram().plainly(s).m
 			b.Run(fmt.Sprint(name, "/", n), func(b *testing.B) {
 				for b.Loop() {
-					if err := Module(m.Clone()); err != nil {
+					if err := Module(m.Clone(), nil); err != nil {
 						b.Fatal(err)
 					}
 				}
