@@ -51,6 +51,8 @@ type lowering struct {
 	// firstFree is the address after those of the objects whose sizes are known.
 	firstFree int64
 
+	// functionNumbers stand for the functions in tables.
+	functionNumbers map[*ir.Function]uint64
 	withoutPointers map[*ir.Type]*ir.Type
 	arrayLength     *ir.Function
 }
@@ -65,6 +67,7 @@ func Lower(m *ir.Module, program *shader.Program, pointerBits int) (err error) {
 		objectOf: map[ir.Value]*object{}, origins: map[ir.Value]*origin{},
 		named: map[*ir.Function][]*object{}, reached: map[*ir.Function][]*object{}, kernelOf: map[*ir.Function]*ir.Function{},
 		callees: map[*ir.Function][]*ir.Function{}, searched: map[search][]*object{}, withoutPointers: map[*ir.Type]*ir.Type{},
+		functionNumbers: map[*ir.Function]uint64{},
 	}
 	defer func() {
 		switch cause := recover().(type) {

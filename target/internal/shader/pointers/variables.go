@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tricc/tricc/target/internal/builtins"
 	"github.com/tricc/tricc/target/internal/ir"
 	"github.com/tricc/tricc/target/internal/shader"
 	"github.com/tricc/tricc/target/internal/xslices"
@@ -125,7 +124,11 @@ func (l *lowering) evaluate(v ir.Value) uint64 {
 	case *ir.Global:
 		return uint64(l.address(l.objectOf[v]))
 	case *ir.Function:
-		l.refuse("uses a table with the address of the function %s, and Vulkan has no pointers to functions; choose among them with a switch", builtins.SourceName(v.Name))
+		// A class has its table even if every call is direct. The number leads to nothing, and a call through it is refused.
+		if l.functionNumbers[v] == 0 {
+			l.functionNumbers[v] = 2 * uint64(len(l.functionNumbers)+1)
+		}
+		return l.functionNumbers[v]
 	case *ir.Const:
 		if v.Kind != ir.ConstExpr {
 			return v.Bits
