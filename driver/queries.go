@@ -109,17 +109,24 @@ func (d *Driver) crossFile(ctx context.Context, b *build, tc *toolchains.Toolcha
 }
 
 func (d *Driver) version(ctx context.Context, b *build) string {
-	heading, compiler := "", "none found; run `tricc doctor`"
+	var heading string
+	var found []string
 	if tc, err := d.toolchain(ctx, b); err == nil {
-		program := toolchains.GLSLC
-		if b.target.Family != target.Vulkan {
+		var programs []toolchains.Program
+		if tc.Compiler.Path != "" {
 			// Meson takes the first number for the compiler's, and by that allows a standard or an option.
-			program, heading = toolchains.Clang, fmt.Sprintf("tricc for clang version %s\n", tc.Compiler.Version)
+			programs, heading = append(programs, toolchains.Clang), fmt.Sprintf("tricc for clang version %s\n", tc.Compiler.Version)
 		}
-		if tool, err := tc.Tool(ctx, program); err == nil {
-			compiler = fmt.Sprintf("%s (%s)", tool, tool.Path)
+		if b.target.Family == target.Vulkan {
+			programs = append(programs, toolchains.GLSLC)
+		}
+		for _, program := range programs {
+			if tool, err := tc.Tool(ctx, program); err == nil {
+				found = append(found, fmt.Sprintf("%s (%s)", tool, tool.Path))
+			}
 		}
 	}
+	compiler := cmp.Or(strings.Join(found, ", "), "none found; run `tricc doctor`")
 	return heading + fmt.Sprintf("tricc version %s\nTarget: %s\nCompiler: %s", Version+revision(), b.target.Triple, compiler)
 }
 

@@ -10,7 +10,9 @@ import (
 	"slices"
 
 	"github.com/tricc/tricc/driver/internal/command"
+	"github.com/tricc/tricc/driver/internal/language"
 	"github.com/tricc/tricc/driver/internal/place"
+	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/reproducer"
 	"github.com/tricc/tricc/driver/plan"
 	"github.com/tricc/tricc/target"
@@ -81,6 +83,7 @@ func (d *Driver) gather(ctx context.Context, builds []*build, p *plan.Plan) (*re
 	build.Options = slices.Concat(options, builds[0].typed)
 	for _, b := range builds {
 		t := reproducer.Target{Command: b.Command, Tools: b.chosen}
+		t.IsShader = planner.Request{Files: build.Inputs}.BackEnd(b.target).Takes(language.ShaderSPIRV)
 		if t.Tools == nil {
 			t.Tools, _ = d.toolchain(ctx, b) // the plan's error tells why there may be none
 		}

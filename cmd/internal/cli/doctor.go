@@ -91,6 +91,7 @@ func doctorCommand() *cobra.Command {
 			{Target: "amdgcn", Format: target.CodeObject, inputs: kernel},
 			{Target: "nvptx64", Format: target.PTX, inputs: kernel},
 			{Target: "nvptx64", Format: target.Cubin, Optional: true, inputs: kernel},
+			{Target: "spirv64-unknown-vulkan1.3", Format: target.SPIRVFile, Optional: true, inputs: kernel},
 			{Target: shaderTarget, Format: target.SPIRVFile, Optional: true, inputs: []string{source("shader.comp")}},
 			{Target: "nvptx64", Format: target.PTX, Language: target.CUDA, Optional: true, inputs: []string{source("kernel.cu")}},
 			{Target: "amdgcn", Format: target.CodeObject, Language: target.HIP, Optional: true, inputs: []string{"-xhip", source("kernel.cu")}},

@@ -75,7 +75,7 @@ func (f tripleFacts) print(w io.Writer) {
 }
 
 func (f tripleFacts) conventions() [][2]string {
-	// A shader is never LLVM IR. The target's own facts are those of libclc's bitcode for Vulkan.
+	// Its modules have none of LLVM's spaces and conventions.
 	if f.Family == target.Vulkan {
 		vulkan, spirv := f.Triple.VulkanVersions()
 		return [][2]string{{"Vulkan", vulkan.String()}, {"SPIR-V", spirv.String()}, {"kernels", "GLCompute entry points"}}

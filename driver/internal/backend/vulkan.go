@@ -29,9 +29,12 @@ func finishShader(b *Backend, m Module) string {
 
 // finishForVulkan takes a validation whose message has a verb for the release.
 func (b *Backend) finishForVulkan(m Module, v Validation) string {
-	if triple := b.Tools.Target.Triple; !b.NoVerify {
-		b.RunPass(&passes.VerifyShader{Triple: triple, Lacks: b.DeviceLacks}, m.Subject, "", m.Path)
-		v.Vulkan, _ = triple.VulkanVersions()
+	triple := b.Tools.Target.Triple
+	if v.Vulkan, _ = triple.VulkanVersions(); b.DeviceLacks != nil {
+		b.RunPass(&passes.CheckNeeds{Release: v.Vulkan, Lacks: b.DeviceLacks}, m.Subject, "", m.Path)
+	}
+	if !b.NoVerify {
+		b.RunPass(&passes.VerifyShader{Triple: triple}, m.Subject, "", m.Path)
 		v.Failure = fmt.Sprintf(v.Failure, v.Vulkan)
 		Validate(b.Builder, m.Subject, m.Path, v)
 	}

@@ -8,8 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tricc/tricc/driver/internal/args"
 	"github.com/tricc/tricc/target/spirv/reflection"
 	"github.com/tricc/tricc/triples"
+	"github.com/tricc/tricc/triples/nearest"
 )
 
 // clspvOptions are those that clang lacks, in each of LLVM's spellings. None marks a command line: the first rows become
@@ -122,6 +124,15 @@ func (p *parser) byteCount(o Option) uint32 {
 		p.fail("%s takes a number of bytes, from 4, not %q", o.Name, o.Value())
 	}
 	return uint32(n)
+}
+
+func (p *parser) deviceLacks(o Option) {
+	known := reflection.NeedNames()
+	for _, name := range args.SplitList(o.Value()) {
+		if p.DeviceLacks = append(p.DeviceLacks, name); !slices.Contains(known, name) {
+			p.fail("%s takes what a module may need, by Vulkan's name, and %q is none%s", o.Name, name, cmp.Or(nearest.Hint(name, known), "; `tricc inspect` lists those of a module"))
+		}
+	}
 }
 
 func (p *parser) clspvArch(o Option) {

@@ -162,8 +162,7 @@ var table = [...]section{
 		{names: names{"-spv-version="}, shape: args.Joined, flags: global | untrusted, set: (*parser).spvVersion},
 		{names: names{"-spv-arch="}, shape: args.Joined, flags: global | untrusted, values: names{"spir", "spir64"}, set: (*parser).clspvArch},
 		{names: names{"-physical-storage-buffers"}, shape: args.Flag, flags: global | untrusted, set: (*parser).clspvArch},
-		{names: names{"--device-lacks="}, shape: args.Joined, flags: required | untrusted,
-			set:  func(p *parser, o Option) { p.DeviceLacks = append(p.DeviceLacks, args.SplitList(o.Value())...) },
+		{names: names{"--device-lacks="}, shape: args.Joined, flags: required | untrusted, set: (*parser).deviceLacks,
 			meta: "LIST", help: "refuse a module that needs any of these, as in shaderInt64,shaderFloat64"},
 	}},
 

@@ -148,7 +148,7 @@ struct tricc_vulkan_need {
      "global_offset"   along the axis that index gives; it and "work_dim" need not be set
      "sub_group_size"  the amount that the pipeline must require
      "printf"          a buffer of amount bytes, whose first word is 0
-     "variables"       a buffer of amount bytes, or as a push constant its device address */
+     "variables"       a buffer of amount bytes, or as a push constant its device address; push that before the arguments */
 struct tricc_vulkan_supply {
 	const char *what;
 	const char *kernel;  /* or "" for all */
@@ -235,7 +235,8 @@ type $NameVulkanNeed struct {
 //	"global_offset"   along the axis that Index gives; it and "work_dim" need not be set
 //	"sub_group_size"  the Amount that the pipeline must require
 //	"printf"          a buffer of Amount bytes, whose first word is 0
-//	"variables"       a buffer of Amount bytes: Variables, and then zeros; as a push constant, its device address
+//	"variables"       a buffer of Amount bytes: Variables, and then zeros; as a push constant, its device address,
+//	                  which is pushed before the arguments
 type $NameVulkanSupply struct {
 	What           string
 	Kernel         string // or "" for all

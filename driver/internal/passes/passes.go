@@ -110,6 +110,7 @@ var table = [...]struct {
 	{"mask printf", (*MaskPrintf)(nil)},
 	{"tidy", (*TidyShader)(nil)},
 	{"verify shader", (*VerifyShader)(nil)},
+	{"check needs", (*CheckNeeds)(nil)},
 	{"escape rule", (*EscapeRule)(nil)},
 	{"list words", (*ListWords)(nil)},
 	{"bundle", (*Bundle)(nil)},

@@ -19,8 +19,6 @@ import (
 // VerifyShader refuses a module from which Vulkan could make no compute pipeline.
 type VerifyShader struct {
 	Triple triples.Triple `json:"triple"`
-	// Lacks names features, properties and extensions that the module must not need.
-	Lacks []string `json:"lacks,omitempty"`
 }
 
 func (v *VerifyShader) run(job files) error {
@@ -78,7 +76,8 @@ func checkOverlaps(program *inspect.Program) (err error) {
 
 func (v *VerifyShader) checkModule(m *spirv.Module) error {
 	version := triples.Version{Major: m.Version.Major(), Minor: m.Version.Minor()}
-	if _, newest := v.Triple.VulkanVersions(); version.Compare(newest) > 0 {
+	release, newest := v.Triple.VulkanVersions()
+	if version.Compare(newest) > 0 {
 		needed, _ := triples.Triple{Arch: triples.SPIRV, SubArch: version.String()}.VulkanVersions()
 		return fmt.Errorf("the module is SPIR-V %s, but %s takes up to %s; use --target=vulkan%s", version, v.Triple, newest, needed)
 	}
@@ -91,12 +90,47 @@ func (v *VerifyShader) checkModule(m *spirv.Module) error {
 			return fmt.Errorf("the entry point %s is a %s shader, and tricc builds only compute shaders", name, model)
 		}
 	}
-	for _, need := range reflection.NeedsOf(m) {
-		if slices.Contains(v.Lacks, need.Name) {
-			return fmt.Errorf("the module needs %s, which the command says that the device lacks; `tricc inspect` of one built without that option lists all that it needs", need.Name)
-		}
+	if addressing, _ := m.Models(); addressing == spec.AddressingModelPhysicalStorageBuffer64 && v.Triple.Arch == triples.SPIRV32 && reflection.Has(m) {
+		return fmt.Errorf("its kernels take buffers by address, and those for %s by descriptor; use --target=spirv64-unknown-vulkan%s, or give tricc the source", v.Triple, release)
 	}
 	return nil
+}
+
+// CheckNeeds refuses a module that needs what a device lacks.
+type CheckNeeds struct {
+	Release triples.Version `json:"release"`
+	// Lacks names features, properties and extensions.
+	Lacks []string `json:"lacks"`
+}
+
+func (c *CheckNeeds) run(job files) error {
+	data, err := os.ReadFile(job.inputs[0])
+	if err != nil {
+		return err
+	}
+	m, err := spirv.Decode(data)
+	if err == nil {
+		err = m.Check()
+	}
+	if err != nil {
+		return err
+	}
+	var lacked []string
+	for _, need := range reflection.NeedsOf(m) {
+		isCore := need.Since != triples.Version{} && need.Since.Compare(c.Release) <= 0
+		if slices.Contains(c.Lacks, need.Name) && (need.Kind != reflection.Extension || !isCore) || slices.Contains(c.Lacks, need.Extension) && !isCore {
+			lacked = append(lacked, need.Name)
+		}
+	}
+	if lacked == nil {
+		return nil
+	}
+	cure := "`tricc inspect` of one built without that option lists all that it needs"
+	if addressing, _ := m.Models(); addressing == spec.AddressingModelPhysicalStorageBuffer64 && reflection.Has(m) &&
+		(slices.Contains(lacked, "shaderInt64") || slices.Contains(lacked, "bufferDeviceAddress")) {
+		cure = "kernels for --target=spirv32-unknown-vulkan" + c.Release.String() + " take no addresses"
+	}
+	return fmt.Errorf("the module needs %s, which the command says that the device lacks; %s", strings.Join(lacked, " and "), cure)
 }
 
 // mayShare reports whether one descriptor can serve two variables, and is likely meant to.

@@ -23,6 +23,9 @@ func (p *planner) checkCode(family *backend.Family) bool {
 	if isForKernels := p.Tools.Target.Family == target.Vulkan && family.Takes(language.LLVM); !isForKernels && p.Label == "" && p.Layout != (reflection.Layout{}) {
 		p.Warn("clspv's options are unused, as the command builds no kernels for Vulkan")
 	}
+	if p.Tools.Target.Family != target.Vulkan && p.Label == "" && p.DeviceLacks != nil {
+		p.Warn("--device-lacks= is unused, as the target is not Vulkan")
+	}
 	for _, in := range p.request.Files {
 		if !family.Takes(language.LLVM) && (in.Library != "" || in.Format == target.Archive) {
 			p.Check(fmt.Errorf("%s: a shader takes no library or archive; #include the code that it shares", cmp.Or(in.Name, "-l"+in.Library)))

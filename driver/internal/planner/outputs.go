@@ -78,6 +78,9 @@ func (p *planner) checkName(output string, format target.Format) {
 	for _, row := range outputHints {
 		// Each refusal goes through all inputs, so only the first is worked out.
 		if p.Err == nil && row.format == promised && promised != format && (row.misleads || p.Mode == command.Link) {
+			if promised == target.SPIRVFile && p.Tools.Target.Family == target.Vulkan {
+				row.hint = "leave out -c, -S, -r and -emit-llvm"
+			}
 			// To name an input is the likelier slip, and the graver.
 			guard, err := place.NewGuard(p.Plan.Dir, []plan.Output{{To: output}})
 			p.Check(cmp.Or(err, guard.Spare(p.namedFiles()...),

@@ -20,7 +20,6 @@ import (
 	"github.com/tricc/tricc/driver/internal/planner"
 	"github.com/tricc/tricc/driver/internal/runner"
 	"github.com/tricc/tricc/driver/plan"
-	"github.com/tricc/tricc/target"
 	"github.com/tricc/tricc/target/archive"
 	"github.com/tricc/tricc/toolchains"
 )
@@ -50,9 +49,9 @@ type Target struct {
 	Profiles []string
 	// Tools is nil if no compiler could serve it.
 	Tools *toolchains.Toolchain
+	// IsShader is set if its compiler is glslc, and not clang.
+	IsShader bool
 }
-
-func (t Target) isVulkan() bool { return t.Tools != nil && t.Tools.Target.Family == target.Vulkan }
 
 // An Archive is a reproducer that is ready to be written.
 type Archive struct {
@@ -76,7 +75,7 @@ func Gather(ctx context.Context, b Build) (*Archive, error) {
 	for _, t := range b.Targets {
 		words = append(words, a.addLibraries(t)...)
 		unknown := t.Effects.Unknown
-		if t.isVulkan() {
+		if t.IsShader {
 			options, _ := t.Shader() // the plan has reported any error
 			unknown = options.Unknown
 		}
@@ -213,7 +212,7 @@ func (a *Archive) addLibraries(t Target) (options []string) {
 func (a *Archive) addHeaders(headers []string) []string {
 	var own, absolute []string
 	for _, t := range a.build.Targets {
-		if t.Tools != nil && !t.isVulkan() {
+		if t.Tools != nil && !t.IsShader {
 			own = append(own, t.Tools.HeaderFolders()...)
 		}
 	}
@@ -227,7 +226,7 @@ func (a *Archive) addHeaders(headers []string) []string {
 			absolute = append(absolute, header)
 		}
 	}
-	if slices.ContainsFunc(a.build.Targets, Target.isVulkan) {
+	if slices.ContainsFunc(a.build.Targets, func(t Target) bool { return t.IsShader }) {
 		return nil // glslc has no overlays
 	}
 	return a.addOverlay(absolute)

@@ -76,7 +76,7 @@ func quote(word string) string {
 // onlyCompiler returns the compiler, if all targets have the same.
 func (a *Archive) onlyCompiler() (compiler toolchains.Compiler, ok bool) {
 	for _, t := range a.build.Targets {
-		if t.Tools == nil || t.isVulkan() || ok && t.Tools.Compiler.Path != compiler.Path {
+		if t.Tools == nil || t.IsShader || ok && t.Tools.Compiler.Path != compiler.Path {
 			return compiler, false
 		}
 		compiler, ok = t.Tools.Compiler, true
@@ -120,7 +120,7 @@ func (a *Archive) versions() string {
 		if t.Tools == nil {
 			continue
 		}
-		if !t.isVulkan() {
+		if !t.IsShader {
 			add(t.Tools.Compiler.String() + " " + t.Tools.Compiler.Path)
 		}
 		lines = append(lines, fmt.Sprintf("\n%s, profile %s", t.Tools.Target, t.Tools.Profile.Name))

@@ -26,8 +26,8 @@ type abi struct {
 	layout reflection.Layout
 	// hasAddresses is set if buffers are passed by address, and not by descriptor.
 	hasAddresses bool
-	// room is what a kernel may take of the push constants.
-	room int64
+	// maxPushed is the size of the push constants.
+	maxPushed int64
 	// sets counts the descriptor sets so far. Hosts that were written for clspv count on their order: arguments, variables, printf.
 	sets uint32
 }
@@ -39,6 +39,7 @@ type kernel struct {
 	fn           *ir.Function
 	set          uint32
 	bindings     uint32 // how many it has so far
+	room         int64  // for its values and facts, among the push constants
 	values       []*value
 	pushed       *block
 	blocks       []*block // the others
@@ -64,7 +65,7 @@ func (v *value) isIndirect() bool { return v.param != nil && copiedType(v.param)
 // the same for dynamic shared memory, program-scope variables and the buffer of printf.
 func (p *Program) Arguments(m *ir.Module, layout reflection.Layout) error {
 	a := &abi{Program: p, Module: m, layout: layout, hasAddresses: m.Layout.PointerBits(Physical) == 64}
-	a.room = int64(cmp.Or(layout.MaxPushConstants, reflection.DefaultMaxPushConstants)) &^ 3
+	a.maxPushed = int64(cmp.Or(layout.MaxPushConstants, reflection.DefaultMaxPushConstants)) &^ 3
 	a.separateCallees()
 	m.Globals = slices.DeleteFunc(m.Globals, func(g *ir.Global) bool { return g.Name == "llvm.used" || g.Name == "llvm.compiler.used" })
 	users, functions := usersIn(m), m.Kernels()
@@ -76,12 +77,12 @@ func (p *Program) Arguments(m *ir.Module, layout reflection.Layout) error {
 	if err != nil {
 		return err
 	}
-	if data != nil && a.hasAddresses {
-		a.room = a.room&^7 - 8 // for their address
-	}
 	kernels := make([]*kernel, len(functions))
 	for i, fn := range functions {
-		k := &kernel{abi: a, Kernel: &p.reflection.Kernels[i], fn: fn, replacements: map[ir.Value]ir.Value{}}
+		k := &kernel{abi: a, Kernel: &p.reflection.Kernels[i], fn: fn, room: a.maxPushed, replacements: map[ir.Value]ir.Value{}}
+		if data != nil && a.hasAddresses && data.reaches[&fn.Symbol] {
+			k.room = a.lastAddress()
+		}
 		k.set = xslices.Pick(layout.DistinctSets, uint32(i), 0)
 		if err := k.placeArguments(); err != nil {
 			return err

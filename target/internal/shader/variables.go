@@ -218,15 +218,18 @@ func (a *abi) bindVariables(d *programData, kernels []*kernel) error {
 	return nil
 }
 
-// pushAddress finds the one place that a module has for the buffer's address, after the push constants of all
-// its kernels. It returns the variable in which the kernels leave it.
+// lastAddress returns the offset of the last one that the push constants can hold.
+func (a *abi) lastAddress() int64 { return a.maxPushed&^7 - 8 }
+
+// pushAddress finds the one place that a module has for the buffer's address. That is after the push constants of all its
+// kernels, but for those that fill them and have no use for it. It returns the variable in which the kernels leave it.
 func (a *abi) pushAddress(d *programData, kernels []*kernel) (*ir.Global, error) {
-	if a.room < 0 {
+	if a.lastAddress() < 0 {
 		return nil, errors.New("the address of the program-scope variables takes 8 bytes of push constants; raise -max-pushconstant-size=")
 	}
 	offset := int64(0)
 	for _, k := range kernels {
-		offset = max(offset, roundUp(k.pushed.size, 8))
+		offset = min(max(offset, roundUp(k.pushed.size, 8)), a.lastAddress())
 	}
 	holder := addPrivate(a.Module, "__tricc_variables", ir.I64)
 	for _, k := range kernels {

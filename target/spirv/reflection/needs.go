@@ -120,55 +120,72 @@ func lowerFirst(c spec.Capability) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-// ofExtension returns what an extension needs that no capability goes with.
-func ofExtension(name string) row {
-	switch name {
-	case "SPV_KHR_storage_buffer_storage_class":
-		return row{Extension, "VK_KHR_storage_buffer_storage_class", 1, "KHR_storage_buffer_storage_class"}
-	case extension:
-		return row{Extension, "VK_KHR_shader_non_semantic_info", 3, "KHR_shader_non_semantic_info"}
-	case "SPV_KHR_maximal_reconvergence":
-		return row{Feature, "shaderMaximalReconvergence", never, "KHR_shader_maximal_reconvergence"}
-	case "SPV_KHR_subgroup_uniform_control_flow":
-		return row{Feature, "shaderSubgroupUniformControlFlow", never, "KHR_shader_subgroup_uniform_control_flow"}
-	}
-	return row{}
+// extensionRows has what the extensions need that no capability goes with.
+var extensionRows = [...]struct {
+	name string
+	row  row
+}{
+	{"SPV_KHR_storage_buffer_storage_class", row{Extension, "VK_KHR_storage_buffer_storage_class", 1, "KHR_storage_buffer_storage_class"}},
+	{extension, row{Extension, "VK_KHR_shader_non_semantic_info", 3, "KHR_shader_non_semantic_info"}},
+	{"SPV_KHR_maximal_reconvergence", row{Feature, "shaderMaximalReconvergence", never, "KHR_shader_maximal_reconvergence"}},
+	{"SPV_KHR_subgroup_uniform_control_flow", row{Feature, "shaderSubgroupUniformControlFlow", never, "KHR_shader_subgroup_uniform_control_flow"}},
 }
 
-func ofMode(in *spirv.Inst) row {
-	switch mode := spec.ExecutionMode(in.Operands[1]); mode {
+// Nothing declares these; they follow from how an instruction is used.
+const (
+	localSizeID = iota
+	zeroedLocal
+	subGroupClock
+	deviceClock
+	extendedTypes
+	dynamicBroadcast
+	sizeControl
+)
+
+var useRows = [...]row{
+	localSizeID:      {Feature, "maintenance4", 3, "KHR_maintenance4"},
+	zeroedLocal:      {Feature, "shaderZeroInitializeWorkgroupMemory", 3, "KHR_zero_initialize_workgroup_memory"},
+	subGroupClock:    {Feature, "shaderSubgroupClock", never, "KHR_shader_clock"},
+	deviceClock:      {Feature, "shaderDeviceClock", never, "KHR_shader_clock"},
+	extendedTypes:    {Feature, "shaderSubgroupExtendedTypes", 2, "KHR_shader_subgroup_extended_types"},
+	dynamicBroadcast: {Feature, "subgroupBroadcastDynamicId", 2, ""},
+	sizeControl:      {Feature, "subgroupSizeControl", 3, "EXT_subgroup_size_control"},
+}
+
+// ofMode takes the mode's last operand, which for a mode of floats is their width.
+func ofMode(mode spec.ExecutionMode, width int) row {
+	switch mode {
 	case spec.ExecutionModeLocalSizeId:
-		return row{Feature, "maintenance4", 3, "KHR_maintenance4"}
+		return useRows[localSizeID]
 	case spec.ExecutionModeDenormPreserve, spec.ExecutionModeDenormFlushToZero, spec.ExecutionModeSignedZeroInfNanPreserve,
 		spec.ExecutionModeRoundingModeRTE, spec.ExecutionModeRoundingModeRTZ:
-		return row{Property, "shader" + mode.String() + "Float" + strconv.Itoa(int(in.Operands[2])), 2, "KHR_shader_float_controls"}
+		return row{Property, "shader" + mode.String() + "Float" + strconv.Itoa(width), 2, "KHR_shader_float_controls"}
 	}
 	return row{}
 }
 
-func ofAtomic(x *spirv.Index, in *spirv.Inst) row {
-	pointer := x.TypeOf(in.ID(0))
-	if pointer.Op != spec.OpTypePointer {
-		return row{}
-	}
+func ofFma(width int) row {
+	return row{Feature, "shaderFmaFloat" + strconv.Itoa(width), never, "KHR_shader_fma"}
+}
+
+func ofAtomic(op spec.Op, class spec.StorageClass, scalar spec.Op, width int) row {
 	where := "shaderBuffer"
-	switch spec.StorageClass(pointer.Operands[0]) {
+	switch class {
 	case spec.StorageClassWorkgroup:
 		where = "shaderShared"
 	case spec.StorageClassImage:
 		where = "shaderImage"
 	}
-	width := x.Width(pointer.ID(1))
 	float := row{Feature, where + "Float" + strconv.Itoa(width), never, "EXT_shader_atomic_float"}
 	switch {
-	case x.Def(pointer.ID(1)).Op != spec.OpTypeFloat:
+	case scalar != spec.OpTypeFloat:
 		if width == 64 && where != "shaderImage" {
 			return row{Feature, where + "Int64Atomics", 2, "KHR_shader_atomic_int64"}
 		}
 		return row{}
-	case in.Op == spec.OpAtomicFAddEXT:
+	case op == spec.OpAtomicFAddEXT:
 		float.name += "AtomicAdd"
-	case in.Op == spec.OpAtomicFMinEXT, in.Op == spec.OpAtomicFMaxEXT:
+	case op == spec.OpAtomicFMinEXT, op == spec.OpAtomicFMaxEXT:
 		float.name += "AtomicMinMax"
 	default:
 		float.name += "Atomics"
@@ -179,27 +196,59 @@ func ofAtomic(x *spirv.Index, in *spirv.Inst) row {
 	return float
 }
 
+// NeedNames lists the names and the extensions of all that [NeedsOf] can return.
+func NeedNames() (names []string) {
+	rows := slices.Clone(useRows[:])
+	for _, e := range extensionRows {
+		rows = append(rows, e.row)
+	}
+	for _, c := range spec.KindCapability.Values() {
+		rows = append(rows, ofCapability(spec.Capability(c)))
+	}
+	for _, width := range [...]int{16, 32, 64} {
+		rows = append(rows, ofFma(width))
+		for _, mode := range spec.KindExecutionMode.Values() {
+			rows = append(rows, ofMode(spec.ExecutionMode(mode), width))
+		}
+		for _, class := range [...]spec.StorageClass{spec.StorageClassStorageBuffer, spec.StorageClassWorkgroup, spec.StorageClassImage} {
+			for _, op := range [...]spec.Op{spec.OpAtomicExchange, spec.OpAtomicFAddEXT, spec.OpAtomicFMinEXT} {
+				rows = append(rows, ofAtomic(op, class, spec.OpTypeFloat, width), ofAtomic(op, class, spec.OpTypeInt, width))
+			}
+		}
+	}
+	for _, r := range rows {
+		names = append(names, r.name, r.need().Extension)
+	}
+	return slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool { return name == "" })
+}
+
 // ofInstruction returns the needs that the capabilities do not tell apart.
 func ofInstruction(x *spirv.Index, in *spirv.Inst) row {
 	switch {
 	case in.Op == spec.OpCapability:
 		return ofCapability(spec.Capability(in.Operands[0]))
 	case in.Op == spec.OpExtension:
-		return ofExtension(in.Text(0))
+		for _, e := range extensionRows {
+			if e.name == in.Text(0) {
+				return e.row
+			}
+		}
 	case in.Op == spec.OpExecutionMode, in.Op == spec.OpExecutionModeId:
-		return ofMode(in)
+		return ofMode(spec.ExecutionMode(in.Operands[1]), int(in.Operands[len(in.Operands)-1]))
 	case in.Op == spec.OpVariable && spec.StorageClass(in.Operands[0]) == spec.StorageClassWorkgroup && len(in.Operands) > 1:
-		return row{Feature, "shaderZeroInitializeWorkgroupMemory", 3, "KHR_zero_initialize_workgroup_memory"}
+		return useRows[zeroedLocal]
 	case in.Op == spec.OpReadClockKHR:
 		if scope, _ := x.IntValue(in.ID(0)); spec.Scope(scope) == spec.ScopeSubgroup {
-			return row{Feature, "shaderSubgroupClock", never, "KHR_shader_clock"}
+			return useRows[subGroupClock]
 		}
-		return row{Feature, "shaderDeviceClock", never, "KHR_shader_clock"}
+		return useRows[deviceClock]
 	case in.Op.String() == "OpFmaKHR":
 		scalar, _ := x.Scalar(in.Type)
-		return row{Feature, "shaderFmaFloat" + strconv.Itoa(x.Width(scalar.Result)), never, "KHR_shader_fma"}
+		return ofFma(x.Width(scalar.Result))
 	case in.Op.Class() == spec.ClassAtomic:
-		return ofAtomic(x, in)
+		if pointer := x.TypeOf(in.ID(0)); pointer.Op == spec.OpTypePointer {
+			return ofAtomic(in.Op, spec.StorageClass(pointer.Operands[0]), x.Def(pointer.ID(1)).Op, x.Width(pointer.ID(1)))
+		}
 	case in.Op.Class() == spec.ClassNonUniform:
 		typ := in.Type
 		if in.Op == spec.OpGroupNonUniformAllEqual {
@@ -207,7 +256,7 @@ func ofInstruction(x *spirv.Index, in *spirv.Inst) row {
 		}
 		scalar, _ := x.Scalar(typ)
 		if width := x.Width(scalar.Result); width != 0 && width != 32 && (width != 64 || scalar.Op == spec.OpTypeInt) {
-			return row{Feature, "shaderSubgroupExtendedTypes", 2, "KHR_shader_subgroup_extended_types"}
+			return useRows[extendedTypes]
 		}
 	}
 	return row{}
@@ -222,11 +271,11 @@ func NeedsOf(m *spirv.Module) (needs []Need) {
 			rows[r] = true
 		}
 		if in.Op == spec.OpGroupNonUniformBroadcast && x.Def(in.ID(2)).Op.Class() != spec.ClassConstantCreation {
-			rows[row{Feature, "subgroupBroadcastDynamicId", 2, ""}] = true
+			rows[useRows[dynamicBroadcast]] = true
 		}
 	}
 	if r, _ := Read(m); r != nil && slices.ContainsFunc(r.Kernels, func(k Kernel) bool { return k.SubGroupSize != 0 }) {
-		rows[row{Feature, "subgroupSizeControl", 3, "EXT_subgroup_size_control"}] = true
+		rows[useRows[sizeControl]] = true
 	}
 	for r := range rows {
 		needs = append(needs, r.need())

@@ -21,6 +21,7 @@ type Module struct {
 
 	Samplers []LiteralSampler `json:"samplers,omitempty"`
 	// Variables is the buffer of the program-scope variables, which lives from one launch to the next.
+	// A host pushes its address before the arguments, which may take that place in a kernel that uses no variable.
 	Variables *Data `json:"variables,omitempty"`
 	// Constants is a buffer that is only read. Only clspv asks for one.
 	Constants *Data   `json:"constants,omitempty"`

@@ -79,6 +79,15 @@ func (k Kind) Enumerant(value uint32) *Enumerant {
 	return nil
 }
 
+// Values lists all values or bits, in order.
+func (k Kind) Values() []uint32 {
+	values := make([]uint32, len(kinds[k].enumerants))
+	for i, e := range kinds[k].enumerants {
+		values[i] = e.Value
+	}
+	return values
+}
+
 // Named returns the value or bit that has a name, or nil.
 func (k Kind) Named(name string) *Enumerant {
 	list := kinds[k].enumerants

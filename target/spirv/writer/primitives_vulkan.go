@@ -31,7 +31,7 @@ func (w *writer) primitiveNamed(symbol string) func(*function, *ir.Inst) value {
 	whole, _, _ := strings.Cut(symbol, ".")
 	name, isPrimitive := strings.CutPrefix(mangle.BaseName(whole), "__spirv_")
 	if !isPrimitive {
-		w.refuse("calls %s, which nothing defines; a module for Vulkan must be whole", builtins.SourceName(symbol))
+		w.refuse("calls %s, which nothing defines; add the file or -l library that does, as a module for Vulkan must be whole", builtins.SourceName(symbol))
 	}
 	if rest, ok := strings.CutPrefix(name, "BuiltIn"); ok && spec.KindBuiltIn.Named(rest) != nil {
 		which := spec.BuiltIn(spec.KindBuiltIn.Named(rest).Value)

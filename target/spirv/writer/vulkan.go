@@ -134,7 +134,7 @@ func (f *function) callBuiltinOfVulkan(b *builtin, in *ir.Inst) value {
 	case builtins.SpecConstant:
 		return f.fromExact(f.specConstant(t, args()[0], args()[1]))
 	}
-	f.refuse("calls %s, which tricc does not have for Vulkan", builtins.SourceName(in.Callee().Name))
+	f.refuse("calls %s, which tricc does not have for Vulkan, or which -nogpulib left out; add a file that defines it", builtins.SourceName(in.Callee().Name))
 	return value{}
 }
 

@@ -39,6 +39,7 @@ func (c *call) prepareKernel(described inspect.Kernel, launch runner.Launch) {
 		c.fail(fmt.Errorf("it takes %d arguments, not %d", len(kernel.Arguments), len(args)))
 		return
 	}
+	k.passModule(kernel, launch.Range) // first, as arguments may take the place of the variables' address
 	for i, a := range kernel.Arguments {
 		if a.Kind != reflection.Local {
 			k.pass(i, a)
@@ -50,7 +51,6 @@ func (c *call) prepareKernel(described inspect.Kernel, launch runner.Launch) {
 			argumentAs[runner.Local](c, i, "local memory")
 		}
 	}
-	k.passModule(kernel, launch.Range)
 	made := c.pipeline(p, launch.Range)
 	sets := c.descriptorSets(p.slots, made.setLayouts, k.fill)
 	c.recordDispatch(made, sets, k.blocks[slot{}], runner.Range{Global: launch.Range.Global, Local: launch.Range.Local})

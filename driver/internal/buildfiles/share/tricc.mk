@@ -41,7 +41,7 @@ tricc.state := $(tricc.out).tricc
 # What the name of the output says. For out/fx/k.gfx90a.hsaco, the path is fx/k.gfx90a.hsaco, the
 # label is gfx90a and the stem is fx/k.
 tricc.path = $(@:$(tricc.out)%=%)
-tricc.vulkan = $(if $(filter .vulkan1,$(suffix $(basename $(basename $@)))),vulkan1$(suffix $(basename $@)))
+tricc.vulkan = $(patsubst .%,%$(suffix $(basename $@)),$(filter .vulkan1 .spirv32-vulkan1 .spirv64-vulkan1 .spirv32-unknown-vulkan1 .spirv64-unknown-vulkan1,$(suffix $(basename $(basename $@)))))
 tricc.label = $(or $(tricc.vulkan),$(patsubst .%,%,$(filter .gfx% .sm_% .spir32 .spir64 .spirv32 .spirv64,$(suffix $(basename $@)))))
 tricc.stem = $(patsubst %.$(or $(tricc.label),cl),%,$(basename $(tricc.path)))
 tricc.record = $(tricc.state)/$(subst /,+,$(tricc.path))
