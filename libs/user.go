@@ -117,6 +117,11 @@ func (p Path) earlierProcessors(folder string) (layouts []string) {
 // TripleFolder names the sub-folder for a triple, whatever its versions.
 func TripleFolder(t triples.Triple) string {
 	t.SubArch, t.OSVersion = "", triples.Version{}
+	if t.OS == triples.Vulkan { // vulkan1.3 has the kernels of spirv64-unknown-vulkan1.3
+		if t.Env = ""; t.Arch == triples.SPIRV {
+			t.Arch = triples.SPIRV64
+		}
+	}
 	return t.String()
 }
 

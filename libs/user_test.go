@@ -61,6 +61,8 @@ func TestFindSearchOrder(t *testing.T) {
 		}},
 		{"nvptx64", "sm_90a", []string{"a/sm_90a/libx.bc", "a/nvptx64-nvidia-cuda/sm_90/libx.bc", "a/nvptx64-nvidia-cuda/libx.so", "b/libx.spv"}},
 		{"nvptx64", "sm_120", []string{"a/libx.spv", "a/nvptx64-nvidia-cuda/sm_100/libx.bc", "a/nvptx64-nvidia-cuda/sm_80/libx.bc", "a/nvptx64-nvidia-cuda/sm_75/libx.bc", "b/libx.bc"}},
+		{"vulkan1.3", "", []string{"a/spirv64-unknown-vulkan/libx.bc", "a/libx.spv", "a/spirv64-unknown-unknown/libx.spv"}},
+		{"spirv64-unknown-vulkan1.1-compute", "", []string{"a/spirv64-unknown-vulkan/libx.bc", "a/libx.spv"}},
 		{"spirv64v1.2", "", []string{"a/spirv64-unknown-unknown/libx.spv", "a/spirv64/libx.spv", "a/libx.spv", "a/spir64/libx.bc"}},
 	} {
 		tr := newTree(t)
