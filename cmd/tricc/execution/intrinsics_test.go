@@ -66,6 +66,11 @@ func TestIntrinsics(t *testing.T) {
 			if strings.Contains(c.command, "k.spv") { // in which blocks cannot wait for each other
 				tables = slices.DeleteFunc(tables, func(t table) bool { return t.name == "grid" })
 			}
+			if strings.Contains(c.command, toSPIRV) { // PoCL's to_local takes any pointer for a local one
+				for i := range tables {
+					tables[i].rows = slices.DeleteFunc(tables[i].rows, func(r row) bool { return strings.Contains(r.code, "__isShared") })
+				}
+			}
 			runTables(t, c.command, `#include "harness.h"`, in, tables)
 		})
 	}

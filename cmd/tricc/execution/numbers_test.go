@@ -39,7 +39,7 @@ var dialectWays = []dialectWay{
 
 // These have no textures.
 var spirvDialectWays = []dialectWay{
-	{"cuda-spirv", openCL, withClang22 + toSPIRV, false},
+	{"cuda-spirv", openCL, withClang22 + toSPIRV + "-D__TRICC_NO_FMA_F16", false}, // PoCL has no functions of half
 	{"hip-vulkan", vulkanDevice, withClang22 + toVulkan + "-x hip", false},
 }
 
