@@ -30,7 +30,9 @@ func Validate(b *pipeline.Builder, subject, module string, v Validation) {
 	if v.Vulkan != (triples.Version{}) {
 		// A source must ask for these layouts, and a device feature permits them.
 		step.Add("--target-env", toolchains.VulkanEnvironment(v.Vulkan), "--scalar-block-layout", "--workgroup-scalar-block-layout")
-		step.Piped = ""
+		if !v.Reflected {
+			step.Piped = ""
+		}
 	}
 	if v.Reflected && v.Vulkan.Minor < 3 { // with VK_KHR_maintenance4, which the module then lists among its needs
 		step.Add("--allow-localsizeid")

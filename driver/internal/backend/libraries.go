@@ -37,6 +37,12 @@ func (b *Backend) compileSupplement(name string, source []byte) string {
 		"-nostdlibinc", "-cl-std=CL3.0", "-Xclang", "-cl-ext=+all", "-fvisibility=default",
 		"-O2", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", "-x", "cl")...)
 	step.Stdin, step.Reusable = b.Constant(name, target.OpenCLC.Extension(), source), true
+	library := b.Run(step, name)
+	if b.Tools.Target.Family != target.Vulkan || !b.canRunOpt() {
+		return library
+	}
+	step = b.Tool("shorten supplement", toolchains.Opt, target.Bitcode, command.LibraryPasses)
+	step.Stdin, step.Reusable = library, true
 	return b.Run(step, name)
 }
 
@@ -72,7 +78,7 @@ const controlPrefix = "oclc_"
 func (b *Backend) slice(m Module) (linked []string) {
 	inputs, sliced := []string{m.summary}, []string{}
 	for _, library := range m.libraries {
-		name := strings.TrimSuffix(pipeline.Stem(library), ".compile-supplement")
+		name := strings.TrimSuffix(strings.TrimSuffix(pipeline.Stem(library), ".compile-supplement"), ".shorten-supplement")
 		if !strings.HasPrefix(name, controlPrefix) {
 			inputs, library = append(inputs, library), b.Temp(m.Subject, "from "+name, target.Bitcode.Extension())
 			sliced = append(sliced, library)

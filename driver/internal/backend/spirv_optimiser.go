@@ -20,6 +20,8 @@ func (b *Backend) optimiseForWriter(m Module) string {
 	}
 	if !b.Optimise {
 		flags, pipeline = flags.Add("-O1"), command.LeastPasses
+	} else if b.Tools.Target.Family == target.Vulkan {
+		pipeline = command.VulkanPasses
 	}
 	if !b.canRunOpt() {
 		// Clang's pipeline would merge a loop's header with an inner one's, after which work-items no longer meet between the two.

@@ -24,17 +24,18 @@ func finishShader(b *Backend, m Module) string {
 		m.Path = b.RunPass(&passes.Specialize{Values: b.SpecConstants}, m.Subject, target.SPIRVFile, m.Path)
 	}
 	// With no source, the module may be a finished one of kernels.
+	if !b.NoVerify {
+		b.RunPass(&passes.VerifyShader{Triple: b.Tools.Target.Triple}, m.Subject, "", m.Path)
+	}
 	return b.finishForVulkan(m, Validation{Reflected: len(b.Languages) == 0, Failure: "the module is not valid for Vulkan %s; a later release may allow it, or keep it with --no-verify"})
 }
 
 // finishForVulkan takes a validation whose message has a verb for the release.
 func (b *Backend) finishForVulkan(m Module, v Validation) string {
-	triple := b.Tools.Target.Triple
-	if v.Vulkan, _ = triple.VulkanVersions(); b.DeviceLacks != nil {
+	if v.Vulkan, _ = b.Tools.Target.Triple.VulkanVersions(); b.DeviceLacks != nil {
 		b.RunPass(&passes.CheckNeeds{Release: v.Vulkan, Lacks: b.DeviceLacks}, m.Subject, "", m.Path)
 	}
 	if !b.NoVerify {
-		b.RunPass(&passes.VerifyShader{Triple: triple}, m.Subject, "", m.Path)
 		v.Failure = fmt.Sprintf(v.Failure, v.Vulkan)
 		Validate(b.Builder, m.Subject, m.Path, v)
 	}

@@ -39,7 +39,7 @@ func CheckHermetic(program toolchains.Program, words, reads, writes []string) er
 		switch word := words[i]; {
 		case word == "-o" && i+1 < len(words) && slices.Contains(writes, words[i+1]):
 			i++
-		case tool == llvmOpt && (word == PortablePasses || word == LeastPasses): // other passes read and write files
+		case tool == llvmOpt && slices.Contains([]string{PortablePasses, VulkanPasses, LeastPasses, LibraryPasses}, word): // other passes read and write files
 		case word == "-", slices.Contains(reads, word):
 		case toolFlags(tool, word)&remote == 0:
 			return errNotHermetic(word)

@@ -27,7 +27,7 @@ func TestGapsCoverWhatADeviceLacks(t *testing.T) {
 	spirv, _ := triples.Parse("spirv64-unknown-unknown")
 	always := []string{"Addresses", "Linkage", "Kernel", "Int8", "Int16", "Int64", "Vector16", "Float16Buffer"}
 	asked := func(features []string, sample []*suite.Case) (capabilities []string) {
-		poor := trial{Test: Test{Driver: d}, folder: t.TempDir()}
+		poor := trial{Test: Test{Driver: d}, code: runner.Target{Triple: spirv}, folder: t.TempDir()}
 		poor.Verdict.Device = device.Device{Runtime: device.OpenCL, Device: runner.Device{Takes: []runner.Target{{Triple: spirv}}, Features: features}}
 		for _, program := range suite.GPUBatching.Programs(cases.Gaps().At(poor.places(t.Context())...).Apply(sample).Cases) {
 			built, err := poor.buildCases(t.Context(), program)
