@@ -46,7 +46,8 @@ func Gaps() suite.Gaps {
 		skip("amd libclc", `image`, "libclc has no images for AMD"),
 
 		{Where: "vulkan", Except: onlyMoves, Lanes: hasDenormalFloat, Why: "a device may flush the denormals of floats that it computes with"},
-		excuse("vulkan", `^\W`, hasDenormal(suite.Double, 0x1p-1022), "a device may flush the denormals of doubles in operators"),
+		excuse("vulkan", `^(\*|uncontracted|peephole)`, underflowsOnTheWay, "a device may flush a float before it is rounded, or before it is used again"),
+		excuse("vulkan", `^(\W|uncontracted)`, hasDenormal(suite.Double, 0x1p-1022), "a device may flush the denormals of doubles in operators"),
 		excuse("vulkan from SPIR-V", `^is(not)?(equal|greater|less)`, hasDenormal(suite.Double, 0x1p-1022), "SPIR-V has one instruction for these and the operators"),
 		lackingInVulkan("shaderFloat64", usesDouble),
 		lackingInVulkan("shaderFloat16", usesHalf),
@@ -104,4 +105,11 @@ func hasDenormal(scalar suite.Scalar, least float64) suite.Excuse {
 	return func(inputs []suite.Value, want suite.Value) bool {
 		return isDenormal(want) || slices.ContainsFunc(inputs, isDenormal)
 	}
+}
+
+// underflowsOnTheWay takes a double for a result too, as a peephole widens its floats.
+func underflowsOnTheWay(inputs []suite.Value, want suite.Value) bool {
+	const justNormal = 0x1.000002p-126
+	isWidened := len(inputs) > 0 && inputs[0].Scalar == suite.Float
+	return hasDenormal(suite.Float, justNormal)(inputs, want) || isWidened && hasDenormal(suite.Double, justNormal)(nil, want)
 }
