@@ -8,7 +8,7 @@ import (
 )
 
 func TestNames(t *testing.T) {
-	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-cuda-math", "nvptx-libdevice", "vulkan-builtins"}
+	want := []string{"amdgcn-builtins", "amdgcn-rocm", "nvptx-builtins", "nvptx-cuda-math", "nvptx-libdevice", "spirv-special", "vulkan-builtins"}
 	if got := Names(); !slices.Equal(got, want) {
 		t.Errorf("Names() = %q, want %q", got, want)
 	}

@@ -14,7 +14,6 @@ const (
 	LinksOnlySources ID = "clang-links-only-sources"
 	NoConfigOption   ID = "clang-no-config-option"
 	DeviceKernel     ID = "clang-device-kernel"
-	TypedAddresses   ID = "clang-typed-addresses"
 	TypedPointers    ID = "clang-typed-pointers"
 	FeatureMacros    ID = "clang-feature-macros"
 	ValidatorClock   ID = "spirv-val-clock"
@@ -107,15 +106,10 @@ func inClang() []Erratum {
 		Upstream:   "Attr.td",
 		Workaround: Workaround{Pass: "a macro makes an annotation of it"},
 	}, {
-		ID: TypedPointers, In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("SPIR-V for OpenCL", target.SPIRV),
+		ID: TypedPointers, In: LLVM, Releases: Releases{Fixed: 16}, Targets: spirv(),
 		Fault:      "clang writes typed pointers, which llvm-link does not expect",
 		Upstream:   "Driver/ToolChains/Clang.cpp",
 		Workaround: Workaround{Pass: "llvm-link is told so"},
-	}, {
-		ID: TypedAddresses, In: LLVM, Releases: Releases{Fixed: 16}, Targets: only("Vulkan", target.Vulkan),
-		Fault:      "clang writes typed pointers, where tricc's passes address bytes",
-		Upstream:   "Driver/ToolChains/Clang.cpp",
-		Workaround: Workaround{Pass: "clang is told to write opaque ones"},
 	}, {
 		ID: FeatureMacros, In: LLVM, Releases: Releases{Fixed: 22}, Targets: kernelTargets(),
 		Fault:      "some features of OpenCL are only macros in the header, which `-cl-ext` does not reach",

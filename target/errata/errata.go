@@ -83,10 +83,6 @@ func (t Targets) String() string { return t.name }
 // MarshalText returns the description.
 func (t Targets) MarshalText() ([]byte, error) { return []byte(t.name), nil }
 
-func only(name string, family target.Family) Targets {
-	return Targets{name, func(t target.Target) bool { return t.Family == family }}
-}
-
 // families counts Vulkan as SPIR-V, which it is to LLVM.
 func families(name string, list ...target.Family) Targets {
 	return Targets{name, func(t target.Target) bool { return slices.Contains(list, t.OfIR().Family) }}

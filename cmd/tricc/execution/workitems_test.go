@@ -11,7 +11,7 @@ func TestWorkGroupSizesOnVulkan(t *testing.T) {
 	t.Parallel()
 	for name, k := range map[string]kernels{
 		"spirv64":                loadKernels(t, vulkanDevice(t), "testdata/workitems", forVulkan64+"-cl-std=CL2.0 -g sizes.cl -o k.spv"),
-		"spirv64 for Vulkan 1.1": loadKernels(t, vulkan11Device(t), "testdata/workitems", "--target=spirv64-unknown-vulkan1.1 -cl-std=CL2.0 sizes.cl -o k.spv"),
+		"spirv64 for Vulkan 1.1": loadKernels(t, vulkan11Device(t), "testdata/workitems", "tricc --target=spirv64-unknown-vulkan1.1 -cl-std=CL2.0 sizes.cl -o k.spv"),
 		"spirv32":                loadKernels(t, vulkan11Device(t), "testdata/workitems", forVulkan32+"-cl-std=CL2.0 sizes.cl -o k.spv"),
 	} {
 		for kernel, local := range map[string][]int{"chosen": {8, 1, 4}, "flat": {4, 2, 1}, "deep": {2, 3, 2}} {

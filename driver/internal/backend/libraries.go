@@ -58,9 +58,6 @@ func (b *Backend) withLibraries(m Module) Module {
 	}
 	if b.Tools.Errata.Has(errata.LinksOnlySources) {
 		link := b.Tool("link libraries", toolchains.LLVMLink, target.Bitcode, "--only-needed", "--internalize", "--suppress-warnings")
-		if b.Tools.Errata.Has(errata.TypedPointers) {
-			link.Add("--opaque-pointers=0")
-		}
 		link.Trailing, link.Inputs = pipeline.InputWords(m.libraries), m.libraries
 		m.Path, m.libraries = b.Run(link, m.Subject, m.Path), nil
 	}

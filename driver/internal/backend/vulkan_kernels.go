@@ -8,7 +8,6 @@ import (
 	"github.com/tricc/tricc/driver/internal/passes"
 	"github.com/tricc/tricc/driver/internal/pipeline"
 	"github.com/tricc/tricc/target"
-	"github.com/tricc/tricc/target/errata"
 	"github.com/tricc/tricc/toolchains"
 	"github.com/tricc/tricc/triples"
 )
@@ -43,9 +42,6 @@ func configureVulkanKernels(b *Backend) pipeline.ClangFlags {
 		b.Check(fmt.Errorf("%s has no addresses for buffers; use --target=spirv32-unknown-vulkan1.0, or a later release", t.Triple))
 	}
 	flags := configureSPIRV(b)
-	if b.Tools.Errata.Has(errata.TypedAddresses) {
-		flags.Target = []string{"-Xclang", "-opaque-pointers"}
-	}
 	flags.Offload = append(flags.Offload, "-fhip-kernel-arg-name") // for the reflection
 	// Or the optimiser would turn work on the bits of a denormal into instructions that may flush it.
 	flags.Supplement = append(flags.Supplement, "-Xclang", "-no-implicit-float")
