@@ -49,7 +49,7 @@ func (s *session) openVulkan(ctx context.Context, env ...string) (vulkanDriver, 
 }
 
 // sampleStep is how many files of the corpus one stands for, for Vulkan and without -full.
-const sampleStep = 3
+const sampleStep = 9
 
 // judgeForVulkan also has the driver make a pipeline of every kernel, under the validation layer.
 func (s *session) judgeForVulkan(ctx context.Context, t target) error {

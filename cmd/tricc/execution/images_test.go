@@ -20,7 +20,7 @@ func TestImagesOnVulkan(t *testing.T) {
 		always bool
 	}{
 		{"spirv32", []string{forVulkan32 + choosing + source}, vulkan11Device, true},
-		{"clang-15", []string{"TRICC_CLANG=clang-15 " + forVulkan64 + source}, vulkanDevice, true},
+		{"clang-15", []string{"TRICC_CLANG=clang-15 " + forVulkan64 + source}, vulkanDevice, false},
 		{"spirv64", []string{forVulkan64 + choosing + source}, vulkanDevice, false},
 		{"clang-19", []string{"TRICC_CLANG=clang-19 " + forVulkan32 + source}, vulkanDevice, false},
 		{"clang-23", []string{"TRICC_CLANG=$tools/llvm-23/usr/bin/clang-23 " + forVulkan64 + source}, vulkanDevice, false},

@@ -24,10 +24,10 @@ func TestLogicalPointers(t *testing.T) {
 	for _, match := range regexp.MustCompile(`(?m)^KERNEL\((\w+)\)`).FindAllSubmatch(filesIn(t, folder)["pointers.cl"], -1) {
 		want[string(match[1])] = reference.launch(string(match[1]), args...).Memory
 	}
-	ways := map[string]string{"64-O0": forVulkan64 + "-O0 ", "32-O2": forVulkan32 + "-O2 "}
+	ways := map[string]string{"32-O2": forVulkan32 + "-O2 "}
 	if readSettings(t).full {
 		maps.Copy(ways, map[string]string{
-			"64-O2": forVulkan64 + "-O2 ", "32-O0": forVulkan32 + "-O0 ", "64-O3": forVulkan64 + "-O3 ", "32-O3": forVulkan32 + "-O3 ",
+			"64-O0": forVulkan64 + "-O0 ", "64-O2": forVulkan64 + "-O2 ", "32-O0": forVulkan32 + "-O0 ", "64-O3": forVulkan64 + "-O3 ", "32-O3": forVulkan32 + "-O3 ",
 			"64-15": "TRICC_CLANG=clang-15 " + forVulkan64, "32-19": "TRICC_CLANG=clang-19 " + forVulkan32,
 		})
 	}

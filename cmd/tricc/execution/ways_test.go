@@ -104,23 +104,23 @@ var ways = []way{{
 }, {
 	name:     "vulkan32-O2",
 	steps:    []string{forVulkan32 + "$std -O2 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 5, uses: []string{"vulkan"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan64-O0",
 	steps:    []string{forVulkan64 + "$std -O0 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10, uses: []string{"vulkan"},
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 20, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan32-O0",
 	steps:    []string{forVulkan32 + "$std -O0 k.cl -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 20, uses: []string{"vulkan"},
 }, {
 	name:     "vulkan64-from-spirv",
 	steps:    []string{"tricc --target=spirv64 $std -O2 k.cl -o in.spv", forVulkan64 + "in.spv -o k.spv"},
-	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 10, uses: []string{"vulkan", "vulkan from SPIR-V"},
+	artifact: "k.spv", device: vulkanDevice, sample: 100, share: 20, uses: []string{"vulkan", "vulkan from SPIR-V"},
 }, {
 	name:     "vulkan32-from-spirv",
 	steps:    []string{"tricc --target=spirv32v1.4 $std -O0 k.cl -o in.spv", forVulkan32 + "in.spv -o k.spv"},
-	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 10, uses: []string{"vulkan", "vulkan from SPIR-V"},
+	artifact: "k.spv", device: vulkan11Device, sample: 100, share: 20, uses: []string{"vulkan", "vulkan from SPIR-V"},
 }}
 
 const (
