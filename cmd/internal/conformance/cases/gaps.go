@@ -47,7 +47,7 @@ func Gaps() suite.Gaps {
 
 		{Where: "vulkan", Except: onlyMoves, Lanes: hasDenormalFloat, Why: "a device may flush the denormals of floats that it computes with"},
 		excuse("vulkan", `^(\*|uncontracted|peephole)`, underflowsOnTheWay, "a device may flush a float before it is rounded, or before it is used again"),
-		excuse("vulkan", `^(\W|uncontracted)`, hasDenormal(suite.Double, 0x1p-1022), "a device may flush the denormals of doubles in operators"),
+		excuse("vulkan", `^(\W|uncontracted)`, hasDenormal(suite.Double, 0x1.0000000000001p-1022), "a device may flush the denormals of doubles in operators"),
 		excuse("vulkan from SPIR-V", `^is(not)?(equal|greater|less)`, hasDenormal(suite.Double, 0x1p-1022), "SPIR-V has one instruction for these and the operators"),
 		lackingInVulkan("shaderFloat64", usesDouble),
 		lackingInVulkan("shaderFloat16", usesHalf),
